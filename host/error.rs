@@ -143,6 +143,13 @@ pub enum Error {
         reason: String,
     },
 
+    /// The process was forked from one that had started a GPU, which the driver does not allow.
+    #[error(
+        "a GPU that was started before a fork cannot be used after it; use the CPU, start the GPU \
+         after forking, or spawn a new process"
+    )]
+    Forked,
+
     /// A process of an MPI job failed, so the collective call failed on all of them.
     #[error("{reason} (on rank {rank})")]
     #[non_exhaustive]

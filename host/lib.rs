@@ -27,7 +27,7 @@
 //! | Multiply | [`Engine::mxm`], [`Engine::mxm_reduce`], [`Mask`], [`Transposed`] |
 //! | Reduce | [`Engine::reduce`], [`Engine::reduce_rows`] |
 //! | Sort, filter or permute entries on the device | [`Engine::build`], [`Engine::select`], [`Engine::transpose`], [`Engine::relabel_by_degree`] |
-//! | Keep matrices on the GPU between calls | [`Engine::upload`], [`Resident`] |
+//! | Keep matrices on the GPU between calls | [`Engine::upload`], [`Resident`], [`Engine::release_memory`] |
 //! | Pick a semiring, or define your own | [`algebra`] |
 //! | Find triangles, clustering, trusses or Jaccard scores | [`graph`] |
 //! | Read and write edge lists and Matrix Market files | [`io`] |
@@ -42,25 +42,29 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `cuda` | GPUs of compute capability 7.5 or later. The build needs `rust-src` and a `libcuda` to link, and the program needs the NVIDIA driver |
+//! | `cuda` | GPUs of compute capability 7.5 or later. The build needs `rust-src`, and the README's `[patch]` line. The program loads the NVIDIA driver if there is one |
 //! | `mpi` | The `cluster` module, which counts triangles across machines |
 //! | `sprs`, `ndarray`, `petgraph` | `TryFrom` conversions to and from those crates' types |
 
 pub mod algebra;
 
+mod api;
+#[doc(hidden)]
+pub use api::untyped;
+pub use api::{
+    EngineBuilder, Mask, Measurement, Operand, Relabelling, Repeats, Resident, Select, Stored,
+    Transposed, Usage,
+};
+
 #[cfg(feature = "mpi")]
 pub mod cluster;
 
 mod cpu;
+#[doc(hidden)]
+pub use cpu::threads_worth_starting;
 
 mod device;
 pub use device::{DeviceInfo, best as best_device, driver_is_present, list as list_devices};
-
-mod engine;
-pub use engine::{
-    Backend, Engine, EngineBuilder, Mask, Measurement, Operand, Relabelling, Repeats, Resident,
-    Select, Stored, Transposed, Usage,
-};
 
 mod error;
 pub use error::{Error, Result};
@@ -71,13 +75,16 @@ mod interop;
 
 pub mod io;
 
-mod matrix;
-pub use matrix::{Format, Matrix};
-
 mod ops;
-pub use ops::Variant;
+pub use ops::mxm::Variant;
 
-mod tiles;
+mod primitives;
+
+mod runtime;
+pub use runtime::{Backend, Engine};
+
+mod storage;
+pub use storage::{Format, Matrix};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

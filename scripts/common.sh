@@ -42,10 +42,6 @@ driver_library() {
         awk '$1 == "libcuda.so.1" && $2 ~ /64/ && !found++ { print $NF }')"
 }
 
-stub_library() {
-    first_file "$warpblas_toolchain/lib/stubs/libcuda.so" "${CUDA_PATH:-/usr/local/cuda}/lib64/stubs/libcuda.so"
-}
-
 # The library alone may be left over in a container with no GPU. /dev/dxg is WSL's device.
 has_driver() {
     { [ -e /dev/nvidiactl ] || [ -e /dev/dxg ] || [ -d /proc/driver/nvidia ]; } && driver_library >/dev/null
@@ -84,19 +80,17 @@ need_rust_source() {
     export WARPBLAS_RUST_SRC=$warpblas_toolchain/$library
 }
 
-need_stub_library() {
-    stub_library >/dev/null ||
-        conda_install "libcuda is missing. Install NVIDIA's driver or the CUDA toolkit" cuda-driver-dev=13.0
-}
-
-# What `cargo build --features cuda` needs. cust looks for libcuda.so in a toolkit's layout.
+# What a `cuda` build needs if it lacks this workspace's patch, as a dependent crate may. cust then
+# links libcuda.so from a toolkit's layout. warpblas defines what cust calls, so an empty one will do.
 need_cuda_build() {
     local library link=$warpblas_cache/link/lib64/stubs/libcuda.so
     need_rust && need_rust_source || return
     [ -n "${CUDA_LIBRARY_PATH:-}" ] && return
-    library=$(driver_library || { need_stub_library && stub_library; }) || return
-    if [ ! "$link" -ef "$library" ]; then
-        mkdir -p "${link%/*}" && ln -sf "$(realpath "$library")" "$link" || return
+    mkdir -p "${link%/*}" || return
+    if library=$(driver_library); then
+        [ "$link" -ef "$library" ] || ln -sf "$(realpath "$library")" "$link" || return
+    elif [ ! -f "$link" ]; then
+        rm -f "$link" && echo '/* A linker script that names nothing. */' >"$link" || return
     fi
     export CUDA_LIBRARY_PATH=$warpblas_cache/link
 }

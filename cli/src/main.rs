@@ -13,7 +13,6 @@ mod progress;
 mod ranks;
 mod session;
 mod summary;
-mod types;
 
 use clap::{CommandFactory, Parser, Subcommand};
 

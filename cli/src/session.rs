@@ -58,7 +58,7 @@ impl Session {
     /// The session is never dropped: the system takes a GPU back faster than we could release it.
     pub fn new(options: Options) -> Result<&'static Self> {
         rayon::ThreadPoolBuilder::new()
-            .num_threads(options.threads.map_or(0, usize::from))
+            .num_threads(warpblas::threads_worth_starting(options.threads.map_or(0, usize::from)))
             .build_global()
             .map_err(|cause| {
                 Failure::Run(format!("cannot start threads: {cause}; lower --threads"))

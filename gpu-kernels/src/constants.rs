@@ -4,9 +4,9 @@ use warpblas_simt::spec::Table;
 
 use crate::algebra::{BuiltinMonoid, BuiltinSemiring};
 
-/// A constant's place in the table, which is the `N` of `SPEC_N` in the PTX.
+/// A specialisation constant. Its number is the `N` of `SPEC_N` in the PTX.
 #[derive(Clone, Copy)]
-pub enum Slot {
+pub enum Constant {
     /// A `MonoidOp`.
     Monoid = 0,
     /// The monoid's `Type`.
@@ -47,10 +47,10 @@ pub enum Slot {
     Spacing = 18,
 }
 
-/// Reads the constant in a [`Slot`].
+/// Reads a [`Constant`]'s value.
 macro_rules! constant {
-    ($slot:ident) => {
-        warpblas_simt::spec::constant::<{ $crate::constants::Slot::$slot as usize }>()
+    ($name:ident) => {
+        warpblas_simt::spec::constant::<{ $crate::constants::Constant::$name as usize }>()
     };
 }
 pub(crate) use constant;
@@ -62,15 +62,15 @@ pub struct Constants(pub Table);
 impl Constants {
     /// Sets one constant.
     #[must_use]
-    pub fn with(mut self, slot: Slot, value: u32) -> Self {
-        self.0[slot as usize] = value;
+    pub fn with(mut self, constant: Constant, value: u32) -> Self {
+        self.0[constant as usize] = value;
         self
     }
 
     /// Sets the constants that describe a monoid.
     #[must_use]
     pub fn with_monoid(self, monoid: BuiltinMonoid) -> Self {
-        self.with(Slot::Monoid, monoid.op as u32).with(Slot::Output, monoid.of as u32)
+        self.with(Constant::Monoid, monoid.op as u32).with(Constant::Output, monoid.of as u32)
     }
 
     /// Sets the constants that describe a semiring. The type of an operand whose values are never
@@ -79,9 +79,9 @@ impl Constants {
     pub fn with_semiring(self, semiring: BuiltinSemiring) -> Self {
         let BuiltinSemiring { multiply, domain, a, b, .. } = semiring;
         self.with_monoid(semiring.addition())
-            .with(Slot::Multiply, multiply as u32)
-            .with(Slot::Domain, domain as u32)
-            .with(Slot::TypeA, if multiply.reads_a() { a as u32 } else { 0 })
-            .with(Slot::TypeB, if multiply.reads_b() { b as u32 } else { 0 })
+            .with(Constant::Multiply, multiply as u32)
+            .with(Constant::Domain, domain as u32)
+            .with(Constant::TypeA, if multiply.reads_a() { a as u32 } else { 0 })
+            .with(Constant::TypeB, if multiply.reads_b() { b as u32 } else { 0 })
     }
 }

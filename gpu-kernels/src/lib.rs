@@ -7,29 +7,19 @@
 pub mod algebra;
 
 #[doc(hidden)]
-pub mod buckets;
-#[doc(hidden)]
-pub mod compact;
-#[doc(hidden)]
 pub mod constants;
 #[doc(hidden)]
-pub mod dot;
-#[doc(hidden)]
-pub mod entry_points;
+pub mod list;
 #[doc(hidden)]
 pub mod operators;
 #[doc(hidden)]
-pub mod prepare;
+pub mod ops;
 #[doc(hidden)]
-pub mod reduce;
-#[doc(hidden)]
-pub mod scan;
+pub mod primitives;
 #[doc(hidden)]
 pub mod view;
 
 mod collective;
-mod ek_slice;
-mod sorted;
 
 /// Declares a kernel as a unit struct whose body follows, generic over one operator or none.
 macro_rules! kernel {

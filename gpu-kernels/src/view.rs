@@ -1,10 +1,11 @@
 //! A matrix in device memory, in any format.
 
 use bytemuck::{Pod, Zeroable};
+use cust_core::DeviceCopy;
 use warpblas_simt::Global;
 
+use crate::collective::sorted::Sorted;
 use crate::operators::Codec;
-use crate::sorted::Sorted;
 
 /// The most positions that a mask or a sparse matrix may have on a device. The gap below 2³² lets
 /// kernels step past the end without overflow.
@@ -14,7 +15,7 @@ pub const MAX_POSITIONS: usize = (1 << 32) - (1 << 24);
 ///
 /// A *slot* is a stored row: the row itself, unless the matrix is hypersparse. A *position* numbers
 /// the stored entries, or in a dense matrix is `row * columns + column`.
-#[derive(Clone, Copy, Pod, Zeroable)]
+#[derive(Clone, Copy, DeviceCopy, Pod, Zeroable)]
 #[repr(C)]
 pub struct View {
     /// The row in each slot, ascending.

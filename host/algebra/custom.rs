@@ -3,16 +3,13 @@
 use std::{any::type_name, fmt, marker::PhantomData};
 
 use bytemuck::{bytes_of, pod_read_unaligned};
-use warpblas_kernels::entry_points::DotKernels;
+use warpblas_kernels::list::{MonoidKernels, SemiringKernels};
 use warpblas_kernels::operators::User;
-use warpblas_kernels::prepare::row_sums::RowSums;
-use warpblas_kernels::reduce::Reduce;
-use warpblas_simt::Entry;
 
 use super::raw::{ErasedMonoid, ErasedSemiring};
 use super::traits::sealed::{LowerMonoid, LowerSemiring};
 use super::{Monoid, RawMonoid, RawSemiring, Semiring, UserMonoid, UserSemiring};
-use crate::matrix::Element;
+use crate::storage::Element;
 
 /// Makes a [`UserMonoid`] a [`Monoid`].
 ///
@@ -85,7 +82,10 @@ macro_rules! wrapper {
             ///
             /// # Safety
             /// `ptx` must be what `warpblas-ptx-builder` built from this version's kernels for this
-            /// very type. The GPU runs it unchecked.
+            /// very type. The GPU runs it unchecked, so the operator must compute from its arguments
+            /// alone. It must not read or write device memory, shared memory or a mutable static, as
+            /// the safe functions of `warpblas-simt` would let it, nor wait at a barrier, shuffle or
+            /// vote.
             pub const unsafe fn with_ptx(self, ptx: &'static str) -> Self {
                 Self { ptx: Some(ptx), ..self }
             }
@@ -119,16 +119,8 @@ type Term<S> = <<S as UserSemiring>::Monoid as UserMonoid>::Value;
 
 fn erase<M: UserMonoid>(ptx: Option<&'static str>) -> ErasedMonoid {
     let identity = || bytes_of(&M::IDENTITY).to_vec();
-    let kernel = Entry::of::<Reduce<User<M>>>;
-    let row_sums = Entry::of::<RowSums<User<M>>>;
-    ErasedMonoid {
-        element: Element::of::<M::Value>(),
-        identity,
-        fold: fold::<M>,
-        kernel,
-        row_sums,
-        ptx,
-    }
+    let (element, kernels) = (Element::of::<M::Value>(), MonoidKernels::of::<User<M>>);
+    ErasedMonoid { element, identity, fold: fold::<M>, kernels, ptx }
 }
 
 fn each<T: bytemuck::Pod>(bytes: &[u8]) -> impl Iterator<Item = T> {
@@ -158,10 +150,11 @@ impl<M: UserMonoid> Monoid<M::Value> for CustomMonoid<M> {}
 impl<S: UserSemiring> LowerSemiring<S::A, S::B> for CustomSemiring<S> {
     fn lower(&self) -> RawSemiring {
         let monoid = erase::<S::Monoid>(self.ptx);
-        let kernels = DotKernels::of::<User<S>>;
+        let kernels = SemiringKernels::of::<User<S>>;
         RawSemiring::User(ErasedSemiring {
             monoid,
             multiply: multiply::<S>,
+            operands: [Element::of::<S::A>(), Element::of::<S::B>()],
             kernels,
             ptx: self.ptx,
         })

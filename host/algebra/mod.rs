@@ -56,6 +56,7 @@
 //! ```
 
 mod custom;
+pub(crate) mod loops;
 mod named;
 mod operators;
 mod pairing;
@@ -68,6 +69,6 @@ pub use custom::{CustomMonoid, CustomSemiring};
 pub use named::{MonoidName, NamedMonoid, NamedSemiring, SemiringName};
 pub use operators::*;
 pub use pairing::*;
-pub(crate) use raw::{Fold, MultiplyEach, RawMonoid, RawSemiring};
+pub(crate) use raw::{MultiplyEach, RawMonoid, RawSemiring};
 pub use traits::{Monoid, Multiply, Semiring, Unsigned};
 pub use warpblas_kernels::algebra::{Scalar, Type, UserMonoid, UserSemiring, UserValue, Value};

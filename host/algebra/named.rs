@@ -63,8 +63,12 @@ impl MonoidName {
     /// # Errors
     /// If it is not defined on `T`.
     pub fn on<T: Scalar>(self) -> Result<NamedMonoid<T>> {
-        check_type(format_args!("the monoid {self}"), T::SCALAR, |of| self.0.accepts(of))?;
-        Ok(NamedMonoid(self.0, PhantomData))
+        self.on_type(T::SCALAR).map(|_| NamedMonoid(self.0, PhantomData))
+    }
+
+    pub(crate) fn on_type(self, of: Type) -> Result<RawMonoid> {
+        check_type(format_args!("the monoid {self}"), of, |of| self.0.accepts(of))?;
+        Ok(RawMonoid::Builtin(BuiltinMonoid { op: self.0, of }))
     }
 }
 
@@ -79,16 +83,19 @@ impl SemiringName {
     /// # Errors
     /// If it is not defined on `D`, or `O` is not `i64` for a positional one and `D` for the rest.
     pub fn on<D: Scalar, O: Scalar>(self) -> Result<NamedSemiring<D, O>> {
-        let Self(MonoidName(monoid), multiply) = self;
-        let output = |of| self.builtin(of, of, of).output();
-        let accepts = |of| multiply.accepts(of) && monoid.accepts(output(of));
-        check_type(format_args!("the semiring {self}"), D::SCALAR, accepts)?;
-        let (domain, output) = (D::SCALAR, output(D::SCALAR));
+        let (domain, output) = (D::SCALAR, self.on_type(D::SCALAR)?.output());
         if O::SCALAR != output {
             let reason = format!("{self} on {domain} gives {output}, not {}", O::SCALAR);
             return Err(Error::invalid(reason));
         }
         Ok(NamedSemiring(self, PhantomData))
+    }
+
+    /// The semiring that casts its operands to `domain`, for operands of that type.
+    pub(crate) fn on_type(self, domain: Type) -> Result<BuiltinSemiring> {
+        let (Self(MonoidName(monoid), multiply), on) = (self, |of| self.builtin(of, of, of));
+        let accepts = |of| multiply.accepts(of) && monoid.accepts(on(of).output());
+        check_type(format_args!("the semiring {self}"), domain, accepts).map(|()| on(domain))
     }
 
     fn builtin(self, domain: Type, a: Type, b: Type) -> BuiltinSemiring {

@@ -1,16 +1,15 @@
 //! Monoids and semirings with their types erased, as the back ends take them.
 
 use warpblas_kernels::algebra::{BuiltinMonoid, BuiltinSemiring, MonoidOp, MultiplyOp, Type};
-use warpblas_kernels::entry_points::DotKernels;
-use warpblas_kernels::prepare::row_sums::RowSumsArgs;
-use warpblas_kernels::reduce::ReduceArgs;
-use warpblas_simt::Entry;
+use warpblas_kernels::list::{MonoidKernels, SemiringKernels};
+use warpblas_kernels::operators::Atomic;
 
 use super::traits::sealed::{LowerMonoid, LowerSemiring};
-use crate::matrix::Element;
+use crate::Result;
+use crate::storage::{Element, Values};
 
 /// Adds an array of terms to one sum, and says whether that is now terminal.
-pub(crate) type Fold = fn(sum: &mut [u8], terms: &[u8]) -> bool;
+pub(crate) type AddEach = fn(sum: &mut [u8], terms: &[u8]) -> bool;
 
 /// Multiplies two arrays, element by element.
 pub(crate) type MultiplyEach = fn(a: &[u8], b: &[u8], terms: &mut [u8]);
@@ -32,9 +31,8 @@ pub(crate) enum RawSemiring {
 pub(crate) struct ErasedMonoid {
     pub(crate) element: Element,
     pub(crate) identity: fn() -> Vec<u8>,
-    pub(crate) fold: Fold,
-    pub(crate) kernel: fn() -> Entry<ReduceArgs>,
-    pub(crate) row_sums: fn() -> Entry<RowSumsArgs>,
+    pub(crate) fold: AddEach,
+    pub(crate) kernels: fn() -> MonoidKernels,
     pub(crate) ptx: Option<&'static str>,
 }
 
@@ -43,7 +41,8 @@ pub(crate) struct ErasedMonoid {
 pub(crate) struct ErasedSemiring {
     pub(crate) monoid: ErasedMonoid,
     pub(crate) multiply: MultiplyEach,
-    pub(crate) kernels: fn() -> DotKernels,
+    pub(crate) operands: [Element; 2],
+    pub(crate) kernels: fn() -> SemiringKernels,
     pub(crate) ptx: Option<&'static str>,
 }
 
@@ -65,6 +64,16 @@ impl RawMonoid {
         !matches!(self, Self::User(ErasedMonoid { ptx: None, .. }))
     }
 
+    /// The atomic that computes it exactly, if there is one.
+    pub(crate) fn atomic(&self) -> Option<Atomic> {
+        if let Self::Builtin(builtin) = *self { Atomic::of(builtin) } else { None }
+    }
+
+    /// The result for no terms.
+    pub(crate) fn of_nothing(&self) -> Result<Values> {
+        Values::from_bytes(self.element(), &self.identity())
+    }
+
     /// The bytes of the result for no terms.
     pub(crate) fn identity(&self) -> Vec<u8> {
         match *self {
@@ -82,26 +91,30 @@ impl RawSemiring {
     }
 
     /// plus_pair in `u64`, for operands of any type.
-    pub(crate) fn counting() -> Self {
-        Self::of_pair(MonoidOp::Plus, Type::U64)
-    }
+    pub(crate) const COUNTING: Self = Self::of_pair(MonoidOp::Plus, Type::U64);
 
     /// any_pair in `bool`, for operands of any type.
-    pub(crate) fn existence() -> Self {
-        Self::of_pair(MonoidOp::Any, Type::Bool)
-    }
+    pub(crate) const EXISTENCE: Self = Self::of_pair(MonoidOp::Any, Type::Bool);
 
-    fn of_pair(monoid: MonoidOp, domain: Type) -> Self {
+    const fn of_pair(monoid: MonoidOp, domain: Type) -> Self {
         let (multiply, a, b) = (MultiplyOp::Pair, Type::Bool, Type::Bool);
         Self::Builtin(BuiltinSemiring { monoid, multiply, domain, a, b })
     }
 
+    /// The type that it takes A's values to be, and B's, if the terms depend on them.
+    pub(crate) fn operands(&self) -> [Option<Element>; 2] {
+        match *self {
+            Self::Builtin(BuiltinSemiring { multiply, a, b, .. }) => {
+                [(a, multiply.reads_a()), (b, multiply.reads_b())]
+                    .map(|(of, is_read)| is_read.then(|| Element::of_type(of)))
+            }
+            Self::User(user) => user.operands.map(Some),
+        }
+    }
+
     /// Whether the terms depend on A's values, and on B's.
     pub(crate) fn reads(&self) -> [bool; 2] {
-        match self {
-            Self::Builtin(semiring) => [semiring.multiply.reads_a(), semiring.multiply.reads_b()],
-            Self::User(_) => [true; 2],
-        }
+        self.operands().map(|element| element.is_some())
     }
 
     /// What combines the terms. Its element is the result's.

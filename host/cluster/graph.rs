@@ -9,15 +9,16 @@ use rayon::prelude::*;
 use super::Cluster;
 use super::vertices::{Home, Numbered};
 use crate::Result;
+use crate::cpu::{GRAIN, memory};
 use crate::graph::{EdgeList, Generator};
 use crate::io::{GraphReader, Labels, Report, Share, Warning, number_positions};
-use crate::matrix::{GRAIN, RawMatrix, memory};
+use crate::storage::HostMatrix;
 
 /// A simple undirected graph, of which each rank holds a part. [The module](super) has an example.
 pub struct SpreadGraph<'a> {
     pub(super) cluster: &'a Cluster,
     /// This rank's rows of U, which has none for a vertex that is in no listed edge.
-    pub(super) rows: RawMatrix,
+    pub(super) rows: HostMatrix,
     pub(super) homes: Vec<Home>,
     /// The ids of all vertices, if the input states them.
     pub(super) declared: Option<Range<u64>>,

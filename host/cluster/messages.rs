@@ -7,7 +7,7 @@ use mpi::request::WaitGuard;
 use mpi::traits::{Communicator, CommunicatorCollectives, Destination, Root, Source};
 
 use super::Cluster;
-use crate::matrix::memory;
+use crate::cpu::memory;
 use crate::{Error, Result};
 
 /// MPI counts a message's bytes in an `int`.

@@ -6,7 +6,8 @@ use rayon::prelude::*;
 use super::Cluster;
 use super::messages::parts;
 use crate::Result;
-use crate::matrix::{GRAIN, Pattern, RawMatrix, memory, parallel};
+use crate::cpu::{GRAIN, memory, parallel};
+use crate::storage::{HostMatrix, Pattern};
 
 const ROWS_PER_TASK: usize = 1024;
 
@@ -17,7 +18,7 @@ impl Cluster {
     }
 
     /// This rank's rows, from every rank's edges, without loops and repeats.
-    pub(super) fn spread(&self, mut edges: Vec<[u32; 2]>, vertices: usize) -> Result<RawMatrix> {
+    pub(super) fn spread(&self, mut edges: Vec<[u32; 2]>, vertices: usize) -> Result<HostMatrix> {
         let ranks = self.ranks() as u32;
         edges.retain(|[u, v]| u != v);
         edges.par_iter_mut().with_min_len(GRAIN).for_each(|edge| edge.sort_unstable());
@@ -35,7 +36,7 @@ impl Cluster {
             let shape = [self.rows_of(self.rank(), vertices), vertices];
             Pattern::from_sorted(shape, false, |at| own[at][0] / ranks, indices)
         };
-        self.agree(build()).map(RawMatrix::structure_of)
+        self.agree(build()).map(HostMatrix::structure_of)
     }
 
     /// The rank `step` places on, and the rank as many places back.
@@ -44,19 +45,19 @@ impl Cluster {
     }
 
     /// Lends this rank's rows to the rank `step` places on, and gives those of the one as far back.
-    pub(super) fn pass_on(&self, rows: &RawMatrix, step: usize) -> Result<RawMatrix> {
+    pub(super) fn pass_on(&self, rows: &HostMatrix, step: usize) -> Result<HostMatrix> {
         if step == 0 {
             return Ok(rows.clone());
         }
         let (own, [to, _]) = (rows.pattern.compressed().expect("U is sparse"), self.partners(step));
         let (offsets, indices) = (self.send(to, own.offsets)?, self.send(to, own.indices)?);
         let shape = [offsets.len() - 1, rows.pattern.columns];
-        Ok(RawMatrix::structure_of(Pattern::from_compressed(shape, None, offsets, indices)))
+        Ok(HostMatrix::structure_of(Pattern::from_compressed(shape, None, offsets, indices)))
     }
 }
 
 /// The entries of `rows` whose columns are rows of `holder`, numbered as its `held` rows are.
-pub(super) fn mask(rows: &Pattern, holder: usize, ranks: usize, held: usize) -> Result<RawMatrix> {
+pub(super) fn mask(rows: &Pattern, holder: usize, ranks: usize, held: usize) -> Result<HostMatrix> {
     let (own, ranks) = (rows.compressed().expect("U is sparse"), ranks as u32);
     let kept = |row: usize| {
         let columns = own.indices[own.range(row)].iter();
@@ -73,5 +74,5 @@ pub(super) fn mask(rows: &Pattern, holder: usize, ranks: usize, held: usize) -> 
         places.iter_mut().zip(task.flat_map(kept)).for_each(|(to, column)| *to = column);
     });
     let shape = [rows.rows, held];
-    Ok(RawMatrix::structure_of(Pattern::from_compressed(shape, None, offsets, indices)))
+    Ok(HostMatrix::structure_of(Pattern::from_compressed(shape, None, offsets, indices)))
 }

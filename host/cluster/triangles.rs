@@ -5,7 +5,9 @@
 use super::SpreadGraph;
 use super::rows::mask;
 use crate::algebra::PlusPair;
-use crate::matrix::{Matrix, RawMatrix, memory};
+use crate::cpu::memory;
+use crate::ops::mxm::Tally;
+use crate::storage::{Array, HostMatrix, Matrix};
 use crate::{Engine, Result};
 
 impl SpreadGraph<'_> {
@@ -35,7 +37,9 @@ impl SpreadGraph<'_> {
         // At (i, j) and (i, k), the triangles on that edge whose first vertex is i.
         let mut on_edges = cluster.agree(memory::zeroed::<u32>(pattern.entries))?;
         self.each_tile(engine, |holder, tile| {
-            let [of_mask, of_a, _] = engine.tallies(tile.each_ref())?;
+            let tallies = engine.run(&Tally::<3>, tile.map(Array::from))?;
+            let [of_mask, of_a] = [0, 1].map(|at| tallies[at].values()?.into_vec::<u32>());
+            let (of_mask, of_a) = (of_mask?, of_a?);
             held_by(holder).zip(of_mask).for_each(|((at, _), count)| on_edges[at] += count);
             on_edges.iter_mut().zip(of_a).for_each(|(total, count)| *total += count);
             Ok(())
@@ -59,7 +63,7 @@ impl SpreadGraph<'_> {
     fn each_tile(
         &self,
         engine: &Engine,
-        mut compute: impl FnMut(usize, [RawMatrix; 3]) -> Result<()>,
+        mut compute: impl FnMut(usize, [HostMatrix; 3]) -> Result<()>,
     ) -> Result<()> {
         let (cluster, own) = (self.cluster, &self.rows);
         (0..cluster.ranks()).try_for_each(|step| {

@@ -8,8 +8,8 @@ use std::ops::Range;
 
 use super::Cluster;
 use super::messages::{Received, parts};
+use crate::cpu::memory;
 use crate::io::{Labels, compare_ids, merge_ids};
-use crate::matrix::memory;
 use crate::{Error, Result};
 
 /// The ids that each rank offers, from which the ranges are chosen.

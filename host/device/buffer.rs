@@ -1,4 +1,4 @@
-//! Typed arrays in device memory, and their allocation.
+//! Typed arrays in device memory.
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -7,7 +7,7 @@ use std::ops::Range;
 use bytemuck::Pod;
 use warpblas_simt::Global;
 
-use super::driver::{Place, Stream};
+use super::driver::{MemoryKind, Stream};
 use super::{Device, Step};
 use crate::{Error, Result};
 
@@ -17,30 +17,30 @@ const ALIGNMENT: usize = 16;
 /// Untyped memory, which keeps its device alive and is freed in stream order.
 pub(super) struct Allocation {
     pub device: Device,
-    pub place: Place,
+    pub kind: MemoryKind,
     /// Zero if there are no bytes.
     pub address: u64,
     bytes: usize,
 }
 
 /// What an allocation counts for against the limit.
-fn charge(place: Place, bytes: usize) -> u64 {
-    match place {
-        Place::Mailbox => 0,
+fn charge(kind: MemoryKind, bytes: usize) -> u64 {
+    match kind {
+        MemoryKind::Mailbox => 0,
         _ => bytes.checked_next_multiple_of(ALIGNMENT).map_or(u64::MAX, |bytes| bytes as u64),
     }
 }
 
 impl Allocation {
-    pub(super) fn new(device: &Device, place: Place, bytes: usize) -> Result<Self> {
-        let mut allocation = Self { device: device.clone(), place, address: 0, bytes };
+    pub(super) fn new(device: &Device, kind: MemoryKind, bytes: usize) -> Result<Self> {
+        let mut allocation = Self { device: device.clone(), kind, address: 0, bytes };
         if bytes == 0 {
             return Ok(allocation);
         }
-        let (ledger, needed) = (&device.shared.ledger, charge(place, bytes));
+        let (ledger, needed) = (&device.shared.ledger, charge(kind, bytes));
         let made = device.call_on(device.stream, Step::Allocation, |driver| {
             let Some(total) = ledger.claim(needed) else { return Ok(false) };
-            let address = driver.allocate(device.stream, place, bytes);
+            let address = driver.allocate(device.stream, kind, bytes);
             if let Ok(Some(address)) = address {
                 allocation.address = address;
                 ledger.note_peak(total);
@@ -49,10 +49,11 @@ impl Allocation {
             }
             Ok(address?.is_some())
         })?;
-        if !made {
-            return Err(Error::OutOfDeviceMemory { needed, available: device.available_bytes() });
+        match made {
+            true => Ok(allocation),
+            false if device.shared.spares.drop_all() => Self::new(device, kind, bytes),
+            false => Err(Error::OutOfDeviceMemory { needed, available: device.available_bytes() }),
         }
-        Ok(allocation)
     }
 }
 
@@ -63,10 +64,10 @@ impl Drop for Allocation {
         }
         let shared = &self.device.shared;
         // SAFETY: this driver gave the address, and only this drop frees it.
-        if let Err(error) = unsafe { shared.driver.free(self.place, self.address) } {
+        if let Err(error) = unsafe { shared.driver.free(self.kind, self.address) } {
             self.device.note_failure(Step::Other, &error);
         }
-        shared.ledger.release(charge(self.place, self.bytes));
+        shared.ledger.release(charge(self.kind, self.bytes));
     }
 }
 
@@ -78,11 +79,6 @@ pub(crate) struct Buffer<T> {
 }
 
 impl<T: Pod> Buffer<T> {
-    fn new(device: &Device, place: Place, len: usize) -> Result<Self> {
-        let allocation = Allocation::new(device, place, len.saturating_mul(size_of::<T>()))?;
-        Ok(Self::over(allocation, len))
-    }
-
     fn over(allocation: Allocation, len: usize) -> Self {
         const { assert!(align_of::<T>() <= ALIGNMENT) };
         Self { allocation, len, element: PhantomData }
@@ -97,6 +93,15 @@ impl<T: Pod> Buffer<T> {
         Global::from_address(self.allocation.address)
     }
 
+    /// The address of an array that a kernel may or may not be given.
+    pub(crate) fn pointer_or_null(buffer: Option<&Self>) -> Global<T> {
+        buffer.map_or(Global::NULL, Self::pointer)
+    }
+
+    pub(super) fn device(&self) -> &Device {
+        &self.allocation.device
+    }
+
     /// The same memory, as the whole elements of another type that fit in it.
     pub(crate) fn into_cast<U: Pod>(self) -> Buffer<U> {
         let len = self.allocation.bytes.checked_div(size_of::<U>()).unwrap_or(0);
@@ -105,7 +110,7 @@ impl<T: Pod> Buffer<T> {
 
     /// Locates `range`, if it lies in this buffer and this buffer on `device`.
     pub(super) fn span(&self, device: &Device, range: Range<usize>) -> Result<Span> {
-        let Allocation { device: owner, place, address, .. } = &self.allocation;
+        let Allocation { device: owner, kind, address, .. } = &self.allocation;
         if !owner.same_as(device) {
             return Err(Error::invalid("the data is on another engine's device"));
         }
@@ -114,7 +119,7 @@ impl<T: Pod> Buffer<T> {
             return Err(Error::invalid(format!("{range:?} is outside a device array of {len}")));
         }
         Ok(Span {
-            place: *place,
+            kind: *kind,
             // Memory allocated on the compute stream may still be in use by earlier kernels there.
             stream: if owner.stream == device.stream { owner.stream } else { Stream::Compute },
             address: address + (range.start * size_of::<T>()) as u64,
@@ -125,7 +130,7 @@ impl<T: Pod> Buffer<T> {
 
 /// A checked part of a buffer, and the stream on which to write it.
 pub(super) struct Span {
-    pub place: Place,
+    pub kind: MemoryKind,
     pub stream: Stream,
     pub address: u64,
     pub bytes: usize,
@@ -140,30 +145,13 @@ impl<T> fmt::Debug for Buffer<T> {
 impl Device {
     /// An array that must be written before it is read.
     pub(crate) fn allocate<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
-        Buffer::new(self, Place::Device, len)
+        let allocation = Allocation::new(self, self.memory, len.saturating_mul(size_of::<T>()))?;
+        Ok(Buffer::over(allocation, len))
     }
 
     pub(crate) fn zeroed<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
         let buffer = self.allocate(len)?;
         self.fill(&buffer, 0..len, 0)?;
         Ok(buffer)
-    }
-
-    /// An unwritten array in managed memory. It is refused beyond what the card has free, since
-    /// paging is far slower than tiling.
-    pub(crate) fn allocate_managed<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
-        Buffer::new(self, Place::Managed, len)
-    }
-
-    /// Readies a written, managed array for kernels that only read it. Others need nothing.
-    pub(crate) fn advise_read_mostly_and_prefetch<T: Pod>(&self, buffer: &Buffer<T>) -> Result<()> {
-        let span = buffer.span(self, 0..buffer.len())?;
-        if span.place != Place::Managed || span.bytes == 0 {
-            return Ok(());
-        }
-        // SAFETY: the span is checked, and its buffer is borrowed.
-        self.call(Step::Copy, |driver| unsafe {
-            driver.advise_read_mostly_and_prefetch(span.address, span.bytes)
-        })
     }
 }

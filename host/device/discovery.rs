@@ -1,4 +1,4 @@
-//! Which GPUs there are, and which is best.
+//! Finds the GPU to use.
 
 use std::cmp::Reverse;
 use std::path::Path;
@@ -25,7 +25,14 @@ pub struct DeviceInfo {
     pub sm_count: usize,
     /// The major and minor version of its architecture: `(9, 0)` for an H100.
     pub compute_capability: (u32, u32),
+    /// The peak, in bytes a second; 0 if the driver does not say.
+    pub(super) memory_bandwidth: u64,
+    /// An administrator can forbid it.
+    pub(super) allows_compute: bool,
 }
+
+/// The least compute capability that the kernels run on.
+const OLDEST: (u32, u32) = (7, 5);
 
 /// The numbers from which launches are planned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +49,7 @@ pub(crate) struct Properties {
 /// Starts the driver and lists its GPUs. A build without the `cuda` feature sees none.
 ///
 /// # Errors
-/// If the driver is unusable. Having no GPU is not an error.
+/// If the driver is unusable. Having no GPU, or no driver, is not an error.
 ///
 /// ```
 /// match warpblas::list_devices() {
@@ -52,20 +59,23 @@ pub(crate) struct Properties {
 /// ```
 pub fn list() -> Result<Vec<DeviceInfo>> {
     #[cfg(feature = "cuda")]
-    return super::cuda::list();
-    #[cfg(not(feature = "cuda"))]
+    if super::cuda::library_loads() || driver_is_present() {
+        return super::cuda::list();
+    }
     Ok(Vec::new())
 }
 
-/// The index of the best GPU: by compute capability, then multiprocessors, then memory.
-/// The first of equals wins.
+/// The index of the best GPU. Of those that can run the kernels, it is the one with the fastest
+/// memory, which is what sparse work waits for. Ties go by multiprocessors, then memory, then order.
 ///
 /// ```
 /// assert_eq!(warpblas::best_device(&[]), None);
 /// ```
 pub fn best(devices: &[DeviceInfo]) -> Option<usize> {
     let best = devices.iter().max_by_key(|device| {
-        (device.compute_capability, device.sm_count, device.memory_bytes, Reverse(device.index))
+        let is_usable = device.allows_compute && device.compute_capability >= OLDEST;
+        let size = (device.memory_bandwidth, device.sm_count, device.memory_bytes);
+        (is_usable, size, Reverse(device.index))
     });
     best.map(|device| device.index)
 }
@@ -96,11 +106,18 @@ pub(crate) fn driver_has_started() -> bool {
     false
 }
 
+/// Whether this process was forked from one that had started the driver, and so cannot use it.
+pub(crate) fn driver_is_inherited() -> bool {
+    #[cfg(feature = "cuda")]
+    return super::cuda::is_inherited();
+    #[cfg(not(feature = "cuda"))]
+    false
+}
+
 /// Takes the device with the user's index, or the best, if the kernels can run on it.
 #[cfg(any(feature = "cuda", test))]
 pub(super) fn choose(devices: Vec<DeviceInfo>, index: Option<usize>) -> Result<DeviceInfo> {
     use crate::Error;
-    const OLDEST: (u32, u32) = (7, 5);
 
     let count = devices.len();
     let index = index.unwrap_or(best(&devices).ok_or(Error::NoDevice)?);

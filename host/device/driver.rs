@@ -7,7 +7,7 @@ use warpblas_simt::{emulator, spec};
 
 use super::{DeviceInfo, Properties, Ptx, Shape};
 use crate::Result;
-use crate::matrix::parallel;
+use crate::cpu::parallel;
 
 /// A queue of work that runs in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub(super) enum Stream {
 
 /// Where an allocation lives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Place {
+pub(super) enum MemoryKind {
     Device,
     Managed,
     /// At most [`MAILBOX_BYTES`] on the host, which kernels can store to.
@@ -40,7 +40,7 @@ pub(super) struct Request<'a> {
 /// A kernel's argument struct, with its type erased.
 pub(super) trait Call {
     #[cfg(feature = "cuda")]
-    fn argument_bytes(&self) -> &[u8];
+    fn argument(&self) -> &dyn super::cuda::Argument;
 
     fn emulate(
         &self,
@@ -50,14 +50,14 @@ pub(super) trait Call {
 }
 
 /// The bytes of an upload, made on demand so that they can go straight into pinned memory.
-pub(super) struct Source<'a> {
+pub(super) struct Upload<'a> {
     pub bytes: usize,
     pub element_bytes: usize,
     /// Fills whole, aligned elements, given the index of the first.
     pub fill: &'a (dyn Fn(usize, &mut [u8]) + Sync),
 }
 
-impl Source<'_> {
+impl Upload<'_> {
     /// Cuts the bytes into ranges of whole elements: at most `bytes` each, but at least one element.
     pub(super) fn chunks(&self, bytes: usize) -> impl Iterator<Item = Range<usize>> + use<> {
         parallel::cut(0..self.bytes, (bytes / self.element_bytes).max(1) * self.element_bytes)
@@ -100,24 +100,27 @@ pub(super) trait Driver: Send + Sync {
     /// Bytes that the pool holds and no buffer uses. Quick.
     fn idle_bytes(&self) -> Result<u64>;
 
-    /// Bytes of the card that nothing holds. It may take a system call.
+    /// Bytes of the card that nothing holds, or only another engine's pool. It may take a system call.
     fn free_bytes(&self) -> Result<u64>;
 
+    /// Gives the [`Self::idle_bytes`] back to the card.
+    fn release_idle_memory(&self) -> Result<()>;
+
     /// A 16-byte aligned address, or `None` if there is no room.
-    fn allocate(&self, stream: Stream, place: Place, bytes: usize) -> Result<Option<u64>>;
+    fn allocate(&self, stream: Stream, kind: MemoryKind, bytes: usize) -> Result<Option<u64>>;
 
     /// Frees a whole allocation once the work queued so far has run.
-    unsafe fn free(&self, place: Place, address: u64) -> Result<()>;
+    unsafe fn free(&self, kind: MemoryKind, address: u64) -> Result<()>;
 
-    /// Keeps a copy of this managed memory on the card.
-    unsafe fn advise_read_mostly_and_prefetch(&self, address: u64, bytes: usize) -> Result<()>;
+    /// Keeps a copy of a whole allocation of managed memory on the card.
+    unsafe fn advise_read_mostly_and_prefetch(&self, address: u64) -> Result<()>;
 
-    unsafe fn write(&self, stream: Stream, address: u64, source: &Source) -> Result<()>;
+    unsafe fn write(&self, stream: Stream, address: u64, upload: &Upload) -> Result<()>;
 
     unsafe fn fill(&self, stream: Stream, address: u64, bytes: usize, byte: u8) -> Result<()>;
 
     /// Waits for the work queued so far, and reads what it left.
-    unsafe fn read(&self, place: Place, address: u64, into: &mut [u8]) -> Result<()>;
+    unsafe fn read(&self, kind: MemoryKind, address: u64, into: &mut [u8]) -> Result<()>;
 
     /// The two ranges must not overlap.
     unsafe fn copy(&self, to: u64, from: u64, bytes: usize) -> Result<()>;

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use warpblas_simt::emulator::{Fault, Launch, Memory};
 
-use super::driver::{Call, Driver, Place, Request, Source, Stopwatch, Stream};
+use super::driver::{Call, Driver, MemoryKind, Request, Stopwatch, Stream, Upload};
 use super::{DeviceInfo, Properties};
 use crate::{Error, Result};
 
@@ -42,6 +42,8 @@ impl Emulator {
             memory_bytes: PROPERTIES.memory_bytes,
             sm_count: PROPERTIES.sm_count as usize,
             compute_capability: (7, 5),
+            memory_bandwidth: 0,
+            allows_compute: true,
         };
         Self { info, memory: Memory::new(), seed }
     }
@@ -73,23 +75,27 @@ impl Driver for Emulator {
         Ok(PROPERTIES.memory_bytes)
     }
 
-    fn allocate(&self, _: Stream, _: Place, bytes: usize) -> Result<Option<u64>> {
+    fn release_idle_memory(&self) -> Result<()> {
+        Ok(())
+    }
+
+    fn allocate(&self, _: Stream, _: MemoryKind, bytes: usize) -> Result<Option<u64>> {
         Ok(self.memory.allocate(bytes))
     }
 
-    unsafe fn free(&self, _: Place, address: u64) -> Result<()> {
+    unsafe fn free(&self, _: MemoryKind, address: u64) -> Result<()> {
         self.memory.free(address);
         Ok(())
     }
 
-    unsafe fn advise_read_mostly_and_prefetch(&self, _: u64, _: usize) -> Result<()> {
+    unsafe fn advise_read_mostly_and_prefetch(&self, _: u64) -> Result<()> {
         Ok(())
     }
 
-    unsafe fn write(&self, _: Stream, address: u64, source: &Source) -> Result<()> {
-        source.chunks(CHUNK_BYTES).try_for_each(|range| {
+    unsafe fn write(&self, _: Stream, address: u64, upload: &Upload) -> Result<()> {
+        upload.chunks(CHUNK_BYTES).try_for_each(|range| {
             let to = address + range.start as u64;
-            source.with_bytes(range, |chunk| self.memory.write(to, chunk).map_err(reported))
+            upload.with_bytes(range, |chunk| self.memory.write(to, chunk).map_err(reported))
         })
     }
 
@@ -97,7 +103,7 @@ impl Driver for Emulator {
         self.memory.fill(address, bytes, byte).map_err(reported)
     }
 
-    unsafe fn read(&self, _: Place, address: u64, into: &mut [u8]) -> Result<()> {
+    unsafe fn read(&self, _: MemoryKind, address: u64, into: &mut [u8]) -> Result<()> {
         self.memory.read(address, into).map_err(reported)
     }
 

@@ -1,6 +1,7 @@
 //! Launches kernels, within the limits that a GPU has, on the emulator too.
 
 use bytemuck::Pod;
+use cust_core::DeviceCopy;
 use warpblas_simt::{Entry, emulator, spec};
 
 use super::driver::{Call, Request};
@@ -35,10 +36,10 @@ struct TypedCall<'a, A> {
     args: &'a A,
 }
 
-impl<A: Pod> Call for TypedCall<'_, A> {
+impl<A: DeviceCopy + Pod> Call for TypedCall<'_, A> {
     #[cfg(feature = "cuda")]
-    fn argument_bytes(&self) -> &[u8] {
-        bytemuck::bytes_of(self.args)
+    fn argument(&self) -> &dyn super::cuda::Argument {
+        self.args
     }
 
     fn emulate(
@@ -56,7 +57,7 @@ impl Device {
     /// # Safety
     /// The kernel must stay within buffers and mailboxes of this device that are alive now, and
     /// within its shared memory. Its entry point in `ptx` must take an `A`.
-    pub(crate) unsafe fn launch<A: Pod>(
+    pub(crate) unsafe fn launch<A: DeviceCopy + Pod>(
         &self,
         kernel: Entry<A>,
         ptx: Ptx,

@@ -46,7 +46,15 @@ impl Device {
         self.available_up_to(bytes) == bytes
     }
 
+    /// Spares give way, so they never decide how work is planned.
     fn available_up_to(&self, wanted: u64) -> u64 {
+        match self.unused_up_to(wanted) {
+            unused if unused < wanted && self.shared.spares.drop_all() => self.unused_up_to(wanted),
+            unused => unused,
+        }
+    }
+
+    fn unused_up_to(&self, wanted: u64) -> u64 {
         let wanted = wanted.min(self.shared.ledger.room());
         let on_card = self.call(Step::Other, |driver| {
             let idle = driver.idle_bytes()?;

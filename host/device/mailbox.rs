@@ -6,7 +6,7 @@ use bytemuck::Pod;
 use warpblas_simt::Global;
 
 use super::buffer::Allocation;
-use super::driver::{MAILBOX_BYTES, Place};
+use super::driver::{MAILBOX_BYTES, MemoryKind};
 use super::{Device, Step};
 use crate::Result;
 
@@ -35,7 +35,7 @@ impl<T: Pod> Mailbox<T> {
         assert!(into.len() <= size_of::<T>());
         // SAFETY: the allocation is alive, and is of one `T`.
         self.allocation.device.call(Step::Copy, |driver| unsafe {
-            driver.read(Place::Mailbox, self.allocation.address, into)
+            driver.read(MemoryKind::Mailbox, self.allocation.address, into)
         })
     }
 }
@@ -44,7 +44,7 @@ impl Device {
     /// An unwritten mailbox. It does not count against the memory limit.
     pub(crate) fn mailbox<T: Pod>(&self) -> Result<Mailbox<T>> {
         const { assert!(0 < size_of::<T>() && size_of::<T>() <= MAILBOX_BYTES) };
-        let allocation = Allocation::new(self, Place::Mailbox, size_of::<T>())?;
+        let allocation = Allocation::new(self, MemoryKind::Mailbox, size_of::<T>())?;
         Ok(Mailbox { allocation, content: PhantomData })
     }
 }

@@ -17,6 +17,7 @@ mod jit;
 mod launch;
 mod ledger;
 mod mailbox;
+mod spare;
 #[cfg(test)]
 mod tests;
 mod timing;
@@ -27,10 +28,11 @@ use std::sync::{Arc, OnceLock};
 
 pub(crate) use buffer::Buffer;
 pub use discovery::{DeviceInfo, best, driver_is_present, list};
-pub(crate) use discovery::{Properties, driver_has_started};
-use driver::{Driver, Stream};
+pub(crate) use discovery::{Properties, driver_has_started, driver_is_inherited};
+use driver::{Driver, MemoryKind, Stream};
 pub(crate) use launch::{Ptx, Shape};
 pub(crate) use mailbox::Mailbox;
+pub(crate) use spare::Spare;
 
 use crate::{Error, Result};
 
@@ -58,11 +60,14 @@ pub(crate) enum Step {
 pub(crate) struct Device {
     shared: Arc<Shared>,
     stream: Stream,
+    /// What this handle allocates.
+    memory: MemoryKind,
 }
 
 struct Shared {
     driver: Box<dyn Driver>,
     ledger: ledger::Ledger,
+    spares: spare::Spares,
     profiles: timing::Profiles,
     /// The driver's code and words for the error that ended the context.
     lost: OnceLock<(i32, String)>,
@@ -74,7 +79,7 @@ impl Device {
     /// Starts the GPU with this index, or the best one.
     #[cfg(feature = "cuda")]
     pub(crate) fn cuda(index: Option<usize>, settings: &Settings) -> Result<Self> {
-        let info = discovery::choose(list()?, index)?;
+        let info = discovery::choose(cuda::list()?, index)?;
         Ok(Self::over(cuda::Cuda::start(info)?, settings))
     }
 
@@ -94,12 +99,13 @@ impl Device {
         let shared = Shared {
             driver: Box::new(driver),
             ledger: ledger::Ledger::new(settings.memory_limit.unwrap_or(card).min(card)),
+            spares: spare::Spares::default(),
             profiles: timing::Profiles::default(),
             lost: OnceLock::new(),
             #[cfg(test)]
             faults: faults::Faults::default(),
         };
-        Self { shared: Arc::new(shared), stream: Stream::Compute }
+        Self { shared: Arc::new(shared), stream: Stream::Compute, memory: MemoryKind::Device }
     }
 
     /// The same device, allocating and writing on a second stream while kernels run on the first.
@@ -107,7 +113,19 @@ impl Device {
     /// Each such call is complete on return, so its buffers may then be used and dropped like any
     /// other. It does not wait for kernels, so rewrite no buffer through it that one may be using.
     pub(crate) fn uploader(&self) -> Self {
-        Self { shared: Arc::clone(&self.shared), stream: Stream::Upload }
+        Self { stream: Stream::Upload, ..self.clone() }
+    }
+
+    /// The same device, allocating managed memory, which is advised read-mostly and prefetched after
+    /// each write. It is refused beyond what the card has free, since paging is far slower than tiling.
+    pub(crate) fn managed(&self) -> Self {
+        Self { memory: MemoryKind::Managed, ..self.clone() }
+    }
+
+    /// Drops the spares, and gives the memory that no buffer uses back to the card.
+    pub(crate) fn release_memory(&self) -> Result<()> {
+        self.shared.spares.drop_all();
+        self.call(Step::Other, |driver| driver.release_idle_memory())
     }
 
     pub(crate) fn info(&self) -> &DeviceInfo {

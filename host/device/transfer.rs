@@ -5,21 +5,24 @@ use std::ops::Range;
 use bytemuck::Pod;
 
 use super::buffer::Span;
-use super::driver::{Driver, Source};
+use super::driver::{Driver, MemoryKind, Upload};
 use super::{Buffer, Device, Step};
+use crate::cpu::memory;
 use crate::{Error, Result};
 
 impl Device {
     pub(crate) fn upload<T: Pod + Sync>(&self, values: &[T]) -> Result<Buffer<T>> {
-        let buffer = self.allocate(values.len())?;
-        self.write(&buffer, 0, values)?;
-        Ok(buffer)
+        self.upload_with(values.len(), |first, to| to.copy_from_slice(&values[first..][..to.len()]))
     }
 
-    pub(crate) fn write<T: Pod + Sync>(&self, to: &Buffer<T>, at: usize, from: &[T]) -> Result<()> {
-        self.write_with(to, at, from.len(), |first, piece| {
-            piece.copy_from_slice(&from[first..][..piece.len()]);
-        })
+    /// A new array, filled as by [`Self::write_with`].
+    pub(crate) fn upload_with<T: Pod>(
+        &self,
+        len: usize,
+        fill: impl Fn(usize, &mut [T]) + Sync,
+    ) -> Result<Buffer<T>> {
+        let buffer = self.allocate(len)?;
+        self.write_with(&buffer, 0, len, fill).map(|()| buffer)
     }
 
     /// Writes `len` elements from `at` on, without their ever being whole on the host.
@@ -34,30 +37,20 @@ impl Device {
         fill: impl Fn(usize, &mut [T]) + Sync,
     ) -> Result<()> {
         let span = to.span(self, at..at.saturating_add(len))?;
-        let source = Source {
+        let upload = Upload {
             bytes: span.bytes,
             element_bytes: size_of::<T>(),
             fill: &|first, piece| fill(first, bytemuck::cast_slice_mut(piece)),
         };
         // SAFETY: the span is checked, and its buffer is borrowed.
-        self.transfer(&span, |driver| unsafe { driver.write(span.stream, span.address, &source) })
-    }
-
-    pub(crate) fn download<T: Pod>(&self, from: &Buffer<T>) -> Result<Vec<T>> {
-        let mut values = bytemuck::allocation::try_zeroed_vec(from.len()).map_err(|()| {
-            let bytes = from.len() * size_of::<T>();
-            Error::too_large(format!("host memory cannot hold a result of {bytes} bytes"))
-        })?;
-        self.read(from, 0, &mut values)?;
-        Ok(values)
-    }
-
-    /// Waits for the work queued so far, and reads the elements from `at` on.
-    pub(crate) fn read<T: Pod>(&self, from: &Buffer<T>, at: usize, into: &mut [T]) -> Result<()> {
-        let span = from.span(self, at..at.saturating_add(into.len()))?;
-        // SAFETY: the span is checked, and its buffer is borrowed.
         self.transfer(&span, |driver| unsafe {
-            driver.read(span.place, span.address, bytemuck::cast_slice_mut(into))
+            driver.write(span.stream, span.address, &upload)?;
+            match span.kind {
+                MemoryKind::Managed => {
+                    driver.advise_read_mostly_and_prefetch(to.pointer().address())
+                }
+                _ => Ok(()),
+            }
         })
     }
 
@@ -89,5 +82,21 @@ impl Device {
 
     fn transfer(&self, span: &Span, call: impl FnOnce(&dyn Driver) -> Result<()>) -> Result<()> {
         if span.bytes == 0 { Ok(()) } else { self.call_on(span.stream, Step::Copy, call) }
+    }
+}
+
+impl<T: Pod> Buffer<T> {
+    pub(crate) fn download(&self) -> Result<Vec<T>> {
+        let mut values = memory::zeroed(self.len())?;
+        self.read(0, &mut values).map(|()| values)
+    }
+
+    /// Waits for the work queued so far, and reads the elements from `at` on.
+    pub(crate) fn read(&self, at: usize, into: &mut [T]) -> Result<()> {
+        let span = self.span(self.device(), at..at.saturating_add(into.len()))?;
+        // SAFETY: the span is checked, and its buffer is borrowed.
+        self.device().transfer(&span, |driver| unsafe {
+            driver.read(span.kind, span.address, bytemuck::cast_slice_mut(into))
+        })
     }
 }

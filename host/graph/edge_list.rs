@@ -2,7 +2,8 @@
 
 use rayon::prelude::*;
 
-use crate::matrix::memory;
+use crate::cpu::Threads;
+use crate::cpu::memory;
 use crate::{Error, Result};
 
 /// Edges between the vertices `0..vertices`, in any order, with any loops and repeats.
@@ -32,7 +33,7 @@ impl EdgeList {
     /// If an edge names a vertex outside `0..vertices`, or there are more than 2³² − 1 vertices.
     pub fn new(vertices: usize, edges: Vec<[u32; 2]>) -> Result<Self> {
         let bound = narrowed(vertices)?;
-        match edges.par_iter().position_first(|&[u, v]| u.max(v) >= bound) {
+        match Threads::current(|| edges.par_iter().position_first(|&[u, v]| u.max(v) >= bound)) {
             Some(place) => Err(outside(place, edges[place].map(|end| end as usize), vertices)),
             None => Ok(Self { vertices, edges }),
         }

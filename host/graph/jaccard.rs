@@ -1,12 +1,13 @@
 //! Jaccard similarity: the neighbours that two vertices share, over all of their neighbours.
 
-use std::cmp::Ordering;
+use std::cmp::{Ordering, Reverse};
 
 use super::triangles::ratio;
 use super::{Graph, PerEdge, support};
 use crate::algebra::{Lor, PlusPair};
-use crate::matrix::memory;
-use crate::{Engine, Error, Matrix, Repeats, Resident, Result, cpu};
+use crate::cpu::memory;
+use crate::ops::relabel::names::invert;
+use crate::{Engine, Error, Matrix, Repeats, Resident, Result};
 
 fn similarity(shared: u64, degrees: u64) -> f64 {
     ratio(shared as f64, (degrees - shared) as f64)
@@ -61,7 +62,7 @@ pub fn jaccard_of_pairs(
             pairs[place]
         )));
     }
-    let rows = engine.install(|| cpu::invert(graph.order()?.typed()))?;
+    let rows = engine.install(|| invert(graph.order()?.typed()))?;
     let slots = |(u, v)| graph.numbering.slot_of(u).zip(graph.numbering.slot_of(v));
     let place =
         |(u, v): (usize, usize)| (rows[u].min(rows[v]) as usize, rows[u].max(rows[v]) as usize);
@@ -91,7 +92,14 @@ fn shared_neighbours(
     let count = |a: &Resident<bool>, b: &Resident<bool>| {
         engine.mxm(mask.structure(), a, b.transposed(), PlusPair.of::<u32>())?.download()
     };
-    Ok([count(upper, upper)?, count(upper, lower)?, count(lower, lower)?])
+    let mut parts = [count(upper, upper), count(upper, lower), count(lower, lower)];
+    // The limit that an error names must do for all three.
+    parts.sort_by_key(|part| match part {
+        Err(Error::MemoryLimitTooSmall { least, .. }) => Reverse(*least),
+        _ => Reverse(0),
+    });
+    let [first, second, third] = parts;
+    Ok([first?, second?, third?])
 }
 
 /// The `n` pairs with the highest scores, highest first. Equal scores keep their order. Scores

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::EdgeList;
 use crate::Result;
-use crate::matrix::{memory, prefers_hypersparse, sort::sort_by_key};
+use crate::cpu::{memory, sort::sort_by_key};
+use crate::storage::prefers_hypersparse;
 
 /// The vertices that are kept, each in a *slot*. Slots are in the order of their vertices.
 #[derive(Clone, Debug, PartialEq)]

@@ -4,9 +4,12 @@ use std::fmt;
 
 use super::EdgeList;
 use super::numbering::Numbering;
-use crate::engine::sealed::{Source, Target};
-use crate::engine::{Edges, Held};
-use crate::matrix::{Oriented, RawMatrix, Renaming, memory};
+use crate::api::sealed::{FromArray, ToArray};
+use crate::cpu::memory;
+use crate::ops::orient::{Edges, Orient};
+use crate::ops::relabel::Relabel;
+use crate::runtime::Input;
+use crate::storage::HostMatrix;
 use crate::{Engine, Matrix, Resident, Result};
 
 /// An [`EdgeList`] that is kept where an engine computes.
@@ -22,7 +25,7 @@ use crate::{Engine, Matrix, Resident, Result};
 #[derive(Clone, Debug)]
 pub struct ResidentEdges {
     numbering: Numbering,
-    /// Two slots in each value.
+    /// Each value has the bytes of one edge's `[u32; 2]`: the slots of its ends.
     pairs: Resident<u64>,
 }
 
@@ -82,26 +85,30 @@ impl Graph {
     /// # Errors
     /// Also if the edges belong to another engine.
     pub fn from_resident(engine: &Engine, edges: &ResidentEdges) -> Result<Self> {
-        let held = edges.pairs.held(engine)?;
-        let pairs = match &held {
-            Held::Host(pairs) => Edges::Host(bytemuck::cast_slice(pairs.values.bytes())),
-            Held::Device(pairs) => Edges::Device(pairs),
+        let array = edges.pairs.array(engine)?;
+        let on_host;
+        let pairs = match &array.copies().device {
+            Some(pairs) => Edges::Device(pairs),
+            None => {
+                on_host = array.values()?;
+                Edges::Host(bytemuck::cast_slice(on_host.bytes()))
+            }
         };
         // SAFETY: the pairs are of slots, and are this engine's.
         unsafe { Self::prepare(engine, edges.numbering.clone(), pairs) }
     }
 
     /// # Safety
-    /// As for [`Engine::orient`], with the slots as the vertices.
+    /// As for [`Orient::new`], with the slots as the vertices.
     unsafe fn prepare(engine: &Engine, numbering: Numbering, edges: Edges) -> Result<Self> {
         // SAFETY: the caller's promise.
-        let Oriented { upper, order, degrees } =
-            unsafe { engine.orient(edges, numbering.slots())? };
+        let orient = unsafe { Orient::new(edges, numbering.slots()) };
+        let [upper, order, degrees] = engine.run(&orient, [] as [Input; 0])?;
         Ok(Self {
             numbering,
-            upper: Target::from_held(engine, upper)?,
-            order: Target::from_held(engine, order)?,
-            degrees: Target::from_held(engine, degrees)?,
+            upper: FromArray::from_array(engine, upper)?,
+            order: FromArray::from_array(engine, order)?,
+            degrees: FromArray::from_array(engine, degrees)?,
         })
     }
 
@@ -135,23 +142,23 @@ impl Graph {
     }
 
     /// The slot of each row, as `u32`.
-    pub(super) fn order(&self) -> Result<RawMatrix> {
+    pub(super) fn order(&self) -> Result<HostMatrix> {
         self.order.download().map(Matrix::into_raw)
     }
 
     /// The degree in each slot, as `u64`.
-    pub(super) fn degrees(&self) -> Result<RawMatrix> {
+    pub(super) fn degrees(&self) -> Result<HostMatrix> {
         self.degrees.download().map(Matrix::into_raw)
     }
 
     /// Brings values on some of U's entries to the host, in the upper triangle of a matrix by slot.
-    pub(super) fn by_slot(&self, engine: &Engine, on_edges: &impl Source) -> Result<RawMatrix> {
-        let renaming = Renaming { names: self.order.held(engine)?, listed: None, to_upper: true };
-        let on_edges = on_edges.held(engine)?;
-        assert_eq!(on_edges.shape(), [self.upper.rows(); 2]);
+    pub(super) fn by_slot(&self, engine: &Engine, on_edges: &impl ToArray) -> Result<HostMatrix> {
+        let on_edges = on_edges.array(engine)?;
+        assert_eq!(on_edges.outline().shape(), [self.upper.rows(); 2]);
         // SAFETY: the order is a permutation of U's rows, and U is triangular.
-        let renamed = unsafe { engine.rename(&on_edges, &renaming)? };
-        engine.install(|| renamed.to_host())
+        let relabelled =
+            engine.run(&unsafe { Relabel::new(true) }, [on_edges, self.order.array(engine)?])?;
+        engine.install(|| relabelled.to_host())
     }
 }
 

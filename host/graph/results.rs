@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::numbering::Numbering;
 use crate::Result;
-use crate::matrix::{GRAIN, Pattern, memory, parallel};
+use crate::cpu::{GRAIN, memory, parallel};
+use crate::storage::Pattern;
 
 /// A value for every vertex. Isolated ones cost no memory if they are the great majority.
 ///

@@ -2,9 +2,10 @@
 
 use super::{Graph, PerEdge, PerVertex};
 use crate::algebra::PlusPair;
-use crate::engine::sealed::{Source, Target};
-use crate::matrix::memory;
-use crate::{Engine, Resident, Result, cpu};
+use crate::api::sealed::{FromArray, ToArray};
+use crate::cpu::memory;
+use crate::ops::{degrees::WeightedDegrees, mxm::Tally, relabel::names::invert};
+use crate::{Engine, Resident, Result};
 
 /// The number of triangles.
 ///
@@ -45,7 +46,8 @@ pub fn support(engine: &Engine, graph: &Graph) -> Result<Resident<u32>> {
 
 /// [`support`] in the subgraph that has some of U's entries.
 pub(super) fn support_within<T>(engine: &Engine, edges: &Resident<T>) -> Result<Resident<u32>> {
-    Target::from_held(engine, engine.support(&edges.held(engine)?)?)
+    let u = edges.array(engine)?;
+    FromArray::from_array(engine, engine.run(&Tally::<1>, [u.clone(), u.clone(), u])?.remove(0))
 }
 
 /// The triangles that each edge is in.
@@ -83,9 +85,9 @@ pub fn triangles_by_edge(engine: &Engine, graph: &Graph) -> Result<PerEdge<u64>>
 /// # Errors
 /// As for [`count_triangles`].
 pub fn triangles_by_vertex(engine: &Engine, graph: &Graph) -> Result<PerVertex<u64>> {
-    let sums = engine.weighted_degrees(&support(engine, graph)?.held(engine)?)?;
+    let sums = engine.run(&WeightedDegrees, [support(engine, graph)?.array(engine)?])?;
     engine.install(|| {
-        let (sums, rows) = (sums.to_host()?, cpu::invert(graph.order()?.typed())?);
+        let (sums, rows) = (sums.to_host()?, invert(graph.order()?.typed())?);
         let sums = sums.typed::<u64>();
         // A triangle lies on two of the edges at each of its vertices.
         let values = memory::tabulated(rows.len(), |slot| sums[rows[slot] as usize] / 2)?;

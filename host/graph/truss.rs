@@ -6,13 +6,13 @@
 use super::triangles::support_within;
 use super::{Graph, PerEdge, support};
 use crate::algebra::{Max, Min};
-use crate::engine::Held;
-use crate::engine::sealed::{Source, Target};
-use crate::{Engine, Error, Resident, Result, Select, cpu};
+use crate::api::sealed::{FromArray, ToArray};
+use crate::ops::peel;
+use crate::{Engine, Error, Resident, Result, Select};
 
-/// A graph on the host that still loses edges after this many rounds is finished edge by edge,
+/// A graph on the host that still loses edges after this many rounds is finished edge by edge.
 const PATIENCE: u32 = 16;
-/// if k is at most this. Denser trusses have too many triangles on an edge for one thread.
+/// The highest k that is finished edge by edge. Denser trusses have too many triangles on an edge for one thread.
 const MOST_K_BY_EDGE: u64 = 16;
 
 /// The edges of a k-truss. [`ktruss`] has an example.
@@ -162,11 +162,11 @@ fn peel(
         rounds += 1;
         if rounds > PATIENCE
             && k <= MOST_K_BY_EDGE
-            && let Held::Host(slow) = support.held(engine)?
+            && let Some(slow) = support.array(engine)?.copies().host.get()
         {
             tracing::info!(k, edges, "the truss is finished on the cpu: rounds remove too little");
-            let left = engine.install(|| cpu::peel(&slow, needed))?;
-            return Target::from_held(engine, Held::Host(left));
+            let left = engine.install(|| peel::peel(slow, needed))?;
+            return FromArray::from_array(engine, left.into());
         }
         let strong = engine.select(&{ support }, Select::AtLeast(needed))?;
         if strong.entries() == edges || strong.entries() == 0 {

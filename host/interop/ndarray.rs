@@ -3,7 +3,7 @@
 use ndarray::{Array2, ArrayView2};
 
 use crate::algebra::Value;
-use crate::matrix::memory;
+use crate::cpu::memory;
 use crate::{Error, Matrix, Result};
 
 /// Gives a full matrix. An array in row-major order hands over its memory.

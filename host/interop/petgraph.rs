@@ -5,8 +5,8 @@ use petgraph::visit::EdgeRef;
 use petgraph::{EdgeType, Graph};
 
 use crate::algebra::Value;
+use crate::cpu::memory;
 use crate::graph::EdgeList;
-use crate::matrix::memory;
 use crate::{Error, Matrix, Result};
 
 /// The edges without their weights, for the graph measures.

@@ -5,8 +5,10 @@ use std::any::Any;
 use sprs::{CsMatI, SpIndex};
 
 use crate::algebra::Value;
-use crate::matrix::{check_shape, memory};
-use crate::{Error, Matrix, Result, cpu};
+use crate::cpu::memory;
+use crate::primitives::transpose;
+use crate::storage::check_shape;
+use crate::{Error, Matrix, Result};
 
 /// A CSR matrix hands over its values, its offsets if they are `usize`, and its indices if they
 /// are `u32`. A CSC matrix is transposed into rows.
@@ -31,7 +33,7 @@ impl<T: Value, I: SpIndex + 'static, P: SpIndex + 'static> TryFrom<CsMatI<T, I, 
             offsets.iter_mut().for_each(|offset| *offset = offset.wrapping_sub(base));
         }
         let stored = Self::from_csr(outer, inner, offsets, retype(indices)?, values)?;
-        if by_column { cpu::transpose(stored.raw()).map(Self::from_raw) } else { Ok(stored) }
+        if by_column { transpose::on_cpu(stored.raw()).map(Self::from_raw) } else { Ok(stored) }
     }
 }
 

@@ -15,8 +15,8 @@ use super::pairs::{self, LoadedPairs};
 use super::report::Report;
 use super::text::{Progress, Text};
 use crate::Result;
+use crate::cpu::memory;
 use crate::graph::EdgeList;
-use crate::matrix::memory;
 
 /// A graph as a file gave it.
 ///

@@ -11,7 +11,7 @@ use super::ids::Keys;
 use super::labels::{Labels, SortedIds};
 use super::report::Report;
 use crate::Result;
-use crate::matrix::memory;
+use crate::cpu::memory;
 
 pub(super) fn warn_of_lookalikes(labels: &Labels, report: &mut Report) -> Result<()> {
     let hasher = DefaultHashBuilder::default();

@@ -22,6 +22,7 @@ mod share_ids;
 #[cfg(test)]
 mod tests;
 mod text;
+mod untyped;
 mod write;
 
 pub use graph_reader::{GraphReader, LoadedGraph};

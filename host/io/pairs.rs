@@ -7,7 +7,7 @@ use super::labels::{Id, Label, Labels};
 use super::report::Report;
 use super::text::Text;
 use crate::Result;
-use crate::matrix::memory;
+use crate::cpu::memory;
 
 /// Pairs of a graph's vertices, as a file gave them.
 ///

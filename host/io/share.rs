@@ -15,8 +15,8 @@ use super::labels::Labels;
 use super::number::whole;
 use super::report::Report;
 use super::text::Text;
+use crate::cpu::{GRAIN, memory};
 use crate::graph::EdgeList;
-use crate::matrix::{GRAIN, memory};
 use crate::{Error, Result};
 
 /// The rows of one share, with their ids as written.

@@ -8,7 +8,7 @@ use super::ids::{Column, RawEdges};
 use super::labels::{Id, Labels, compare_names};
 use super::number::{plain_at, whole};
 use crate::Result;
-use crate::matrix::GRAIN;
+use crate::cpu::GRAIN;
 
 /// The order of [`Labels`]. Unless they compare `as_text`, both are whole numbers.
 pub(crate) fn compare_ids(a: &str, b: &str, as_text: bool) -> Ordering {

@@ -8,7 +8,7 @@ use warpblas_kernels::algebra::{Scalar, Type};
 
 use super::market::{c_name, print};
 use crate::graph::EdgeList;
-use crate::matrix::{Matrix, RawMatrix};
+use crate::storage::{HostMatrix, Matrix};
 
 const LINES_PER_TASK: usize = 1 << 14;
 
@@ -29,7 +29,7 @@ pub fn write_matrix<T: Scalar>(mut out: impl Write, matrix: &Matrix<T>) -> io::R
     write_raw(&mut out, matrix.raw(), T::SCALAR)
 }
 
-fn write_raw(out: &mut dyn Write, matrix: &RawMatrix, of: Type) -> io::Result<()> {
+fn write_raw(out: &mut dyn Write, matrix: &HostMatrix, of: Type) -> io::Result<()> {
     let (pattern, field) = (&matrix.pattern, if of.is_float() { "real" } else { "integer" });
     let header = format!(
         "%%MatrixMarket matrix coordinate {field} general\n%%GraphBLAS type {}\n{} {} {}\n",

@@ -1,21 +1,18 @@
-//! Operations on a device: plan, then launch. The GPU and the emulator run the same sequences.
+//! The operations. Each folder holds one's checks, cost, device launches, CPU form and tuning numbers.
 
-mod compact;
-mod context;
-pub(crate) mod dot;
-mod matrix;
-mod operators;
-mod policy;
-pub(crate) mod prepare;
-mod reduce;
-mod scan;
-mod transfer;
-mod transpose;
+pub(crate) mod build;
+pub(crate) mod degrees;
+pub(crate) mod mxm;
+pub(crate) mod orient;
+pub(crate) mod peel;
+mod prelude;
+pub(crate) mod reduce;
+pub(crate) mod reduce_rows;
+pub(crate) mod relabel;
+pub(crate) mod select;
+pub(crate) mod transpose;
 
-pub(crate) use context::Context;
-pub use dot::Variant;
-pub(crate) use matrix::{DeviceLayout, DeviceMatrix, DevicePattern, Indices};
-pub(crate) use policy::Policy;
-pub(crate) use reduce::reduce;
-pub(crate) use transfer::{Placement, Uploads};
-pub(crate) use transpose::transpose;
+use crate::primitives::tuning::{Common, Table};
+
+/// Every table of tuning numbers.
+pub(crate) const TUNING: &[Table] = &[Common::TABLE, mxm::Tuning::TABLE];

@@ -49,6 +49,15 @@ pub enum Error {
         folder: PathBuf,
     },
 
+    /// The compiler cannot build the primitives, which use features of rustc that may change.
+    #[error(
+        "this Rust compiler cannot build warpblas's kernels, which use unstable features of its NVPTX \
+         back end. They are tested with Rust {0}: run `rustup toolchain install {0} --component \
+         rust-src`, and build with `cargo +{0}`",
+        env!("CARGO_PKG_RUST_VERSION")
+    )]
+    Compiler,
+
     /// The PTX calls a function that nothing defines, so no driver would load it.
     #[error(
         "a kernel calls a function that a GPU lacks (`==` on slices calls memcmp): {declaration}"
@@ -68,6 +77,17 @@ pub enum Error {
         /// The system's error.
         source: io::Error,
     },
+}
+
+impl Error {
+    /// Blames the compiler if cargo's messages show that a crate failed which is not the user's.
+    pub(crate) fn of_failed_build(folder: &Path, messages: &str) -> Self {
+        let failed = |name| messages.contains(&format!("could not compile `{name}`"));
+        match ["core", "compiler_builtins", "warpblas-simt"].into_iter().any(failed) {
+            true => Self::Compiler,
+            false => Self::Compile { folder: folder.to_owned() },
+        }
+    }
 }
 
 impl fmt::Debug for Error {

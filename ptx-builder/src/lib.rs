@@ -130,6 +130,7 @@ impl CudaBuilder {
         }
         cargo
             .env("RUSTC_BOOTSTRAP", "1")
+            .env("CARGO_TERM_COLOR", "never")
             .env("RUSTC_WRAPPER", "")
             .env("RUSTC_WORKSPACE_WRAPPER", "")
             .env("CARGO_ENCODED_RUSTFLAGS", self.rustflags().join("\x1f"))
@@ -143,8 +144,11 @@ impl CudaBuilder {
             // rustc runs in the wrapper's folder, and would split a full path at any comma.
             .args(["--", "--emit=asm=out.ptx"])
             .stdout(Stdio::null());
-        if !cargo.status().map_err(at(cargo.get_program()))?.success() {
-            return Err(Error::Compile { folder: self.folder.clone() });
+        let output = cargo.output().map_err(at(cargo.get_program()))?;
+        let messages = String::from_utf8_lossy(&output.stderr);
+        eprint!("{messages}");
+        if !output.status.success() {
+            return Err(Error::of_failed_build(&self.folder, &messages));
         }
         wrapper.watch_sources(&target_dir.join(TARGET).join("release"))?;
         let ptx = wrapper.folder.join("out.ptx");

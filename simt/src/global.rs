@@ -4,12 +4,13 @@ use core::fmt;
 use core::marker::PhantomData;
 
 use bytemuck::{Pod, Zeroable};
+use cust_core::DeviceCopy;
 
 use crate::instruction::{Address, Atomic, Load, widest_piece};
 use crate::target;
 
 /// Sixteen bytes that move in one access.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, DeviceCopy, Pod, Zeroable)]
 #[repr(C, align(16))]
 pub struct Quad(pub [u32; 4]);
 
@@ -165,3 +166,6 @@ unsafe impl<T> Zeroable for Global<T> {}
 
 // SAFETY: it is `repr(C)`, and the only field with a size is a `u64`, so there is no padding.
 unsafe impl<T: 'static> Pod for Global<T> {}
+
+// SAFETY: it is an address on the device, and means the same wherever it is copied.
+unsafe impl<T> DeviceCopy for Global<T> {}

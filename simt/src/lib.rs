@@ -48,7 +48,13 @@
     target_arch = "nvptx64",
     no_std,
     allow(internal_features),
-    feature(allow_internal_unstable, asm_experimental_arch, link_llvm_intrinsics, stdarch_nvptx)
+    feature(
+        allow_internal_unstable,
+        asm_experimental_arch,
+        core_float_math,
+        link_llvm_intrinsics,
+        stdarch_nvptx
+    )
 )]
 
 mod global;

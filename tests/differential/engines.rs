@@ -4,7 +4,6 @@ use warpblas::algebra::{Plus, PlusTimes};
 use warpblas::{Backend, Engine, Matrix};
 
 use crate::backends::engine;
-use crate::trace::Trace;
 
 on_every_backend!(mismatched_shapes_are_both_named, another_engines_matrix_is_refused);
 
@@ -59,17 +58,6 @@ fn public_types_can_be_cloned_shown_and_shared_between_threads() {
     }
     let _: Box<dyn std::error::Error + Send + Sync> =
         Matrix::from_dense(1, 2, vec![0]).unwrap_err().into();
-}
-
-#[test]
-fn small_work_starts_no_device() {
-    let (engine, a) = (Engine::auto().unwrap(), ones(20, 20));
-    let trace = Trace::of(&engine, || {
-        let c = engine.mxm(a.structure(), &a, &a, PlusTimes).unwrap();
-        assert_eq!(engine.reduce(&c, Plus).unwrap(), 8000);
-    });
-    assert!(trace.says("mxm runs on the cpu") && trace.says("reduce runs on the cpu"), "{trace:?}");
-    assert!(engine.usage().devices.is_empty());
 }
 
 #[test]

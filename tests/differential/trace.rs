@@ -42,10 +42,6 @@ impl Trace {
     pub fn count(&self, name: &str) -> usize {
         self.fields.iter().find(|field| field.0 == name).map_or(0, |field| field.1.parse().unwrap())
     }
-
-    pub fn says(&self, words: &str) -> bool {
-        self.fields.iter().any(|(name, text)| *name == "message" && text.contains(words))
-    }
 }
 
 struct Recorder;

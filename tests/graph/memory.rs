@@ -1,7 +1,7 @@
 //! What preparation and the measures hold on a device, and what they do when it is too small.
 
-use warpblas::graph::{EdgeList, Generator, Graph};
-use warpblas::{Backend, Engine};
+use warpblas::graph::{EdgeList, Generator, Graph, jaccard_of_pairs};
+use warpblas::{Backend, Engine, Error};
 
 use crate::measures::{
     assert_clustering, assert_jaccard, assert_triangles, assert_trusses, oracle_of,
@@ -35,5 +35,24 @@ fn every_measure_works_under_a_memory_limit() {
             assert(&engine, &graph, &expected);
         }
         assert!(engine.usage().peak_device_bytes <= limit);
+    }
+}
+
+#[test]
+fn the_least_limit_that_scoring_pairs_names_is_enough() {
+    let emulator = |limit| Engine::builder().backend(Backend::Emulator).memory_limit(limit).build();
+    for seed in 0..40 {
+        let (edges, mut random) =
+            (Generator::Kron(6).edges(seed).unwrap(), fastrand::Rng::with_seed(seed));
+        let pairs: Vec<_> = (0..5).map(|_| (random.usize(..64), random.usize(..64))).collect();
+        let scores =
+            |engine: Engine| jaccard_of_pairs(&engine, &Graph::new(&engine, &edges)?, &pairs);
+        let expected = scores(Engine::new(Backend::Cpu).unwrap()).unwrap();
+        match scores(emulator(1).unwrap()) {
+            Err(Error::MemoryLimitTooSmall { least, .. }) => {
+                assert_eq!(scores(emulator(least).unwrap()).unwrap(), expected, "seed {seed}");
+            }
+            other => panic!("one byte is too little, but: {other:?}"),
+        }
     }
 }

@@ -42,8 +42,29 @@ fn a_full_gpu_gives_way_to_tiles_or_the_cpu() {
     let _card = crate::CARD.write();
     let early = started();
     let held = fill_card();
-    assert!(!runs_whole_on_the_card(&early));
-    assert!(!runs_whole_on_the_card(&started()));
+    let late = started();
+    assert!(!runs_whole_on_the_card(&early) && !runs_whole_on_the_card(&late));
     drop(held);
-    assert!(runs_whole_on_the_card(&early));
+    late.start().unwrap();
+    assert!(runs_whole_on_the_card(&early) && runs_whole_on_the_card(&late));
+}
+
+#[test]
+#[ignore = "needs a GPU to itself"]
+fn an_idle_gpu_pool_is_given_back_on_request_or_to_an_engine_that_runs_short() {
+    let _card = crate::CARD.write();
+    let block = Matrix::from_dense(1, 1 << 30, vec![0_u8; 1 << 30]).unwrap();
+    let fill = |engine: &Engine| {
+        std::iter::from_fn(|| engine.upload(&block).ok()).collect::<Vec<_>>().len()
+    };
+    let [first, second] = [(); 2].map(|()| Engine::new(Backend::Gpu).unwrap());
+    let blocks = fill(&first);
+    assert!(fill(&second) + 1 >= blocks);
+
+    let device = cust::device::Device::get_device(first.usage().devices[0].index as u32).unwrap();
+    let _context = cust::context::Context::new(device).unwrap();
+    let free_blocks = || cust::memory::mem_get_info().unwrap().0 >> 30;
+    assert!(free_blocks() <= 1);
+    second.release_memory().unwrap();
+    assert!(free_blocks() + 1 >= blocks);
 }

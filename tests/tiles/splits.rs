@@ -93,6 +93,8 @@ fn long_band(engine: &Engine, rows: usize) {
     let (mask, b, semiring) = (a.clone(), a.clone(), "plus_times");
     let case = Case { mask, a, b, structural: false, transposes: false, semiring };
     case.check(&engine.with_tuning("tile_positions", 2 * rows as u32)).unwrap();
+    // A stored product and a total, each of several tiles.
+    assert!(engine.usage().tiles >= 4, "{:?}", engine.usage());
 }
 
 #[test]

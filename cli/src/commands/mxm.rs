@@ -2,18 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use warpblas::algebra::{NamedSemiring, Scalar, SemiringName, Type};
-use warpblas::io::write_matrix;
-use warpblas::{Engine, Format, Mask, Matrix};
+use warpblas::Format;
+use warpblas::algebra::{SemiringName, Type};
+use warpblas::untyped::{Calls, Matrix, Semiring};
 
 use crate::failure::{Failure, Result};
 use crate::input::is_stdin;
 use crate::input::matrix::{OpenMatrix, in_format};
 use crate::options::one_of;
-use crate::output::Output;
 use crate::session::{Phase, Session};
 use crate::summary::Summary;
-use crate::types::with_type;
 
 /// Compute the masked product C<M> = A·B of Matrix Market files
 #[derive(clap::Args)]
@@ -79,31 +77,21 @@ struct Files {
     mask: Option<OpenMatrix>,
 }
 
-/// A matrix of any type, so that the product is not compiled anew for each type of mask.
-trait AnyMask {
-    fn as_mask(&self, structural: bool) -> Mask<'_>;
-}
-
-impl<T: Scalar> AnyMask for Matrix<T> {
-    fn as_mask(&self, structural: bool) -> Mask<'_> {
-        if structural { self.structure() } else { self.nonzeros() }
-    }
-}
-
-struct Operands<T: Scalar> {
-    mask: Box<dyn AnyMask>,
-    a: Matrix<T>,
-    b: Matrix<T>,
-}
-
 impl Arguments {
     pub fn run(self, session: &'static Session) -> Result<()> {
         let output = session.output(self.output.as_deref())?;
         let (files, of) = self.open(session)?;
-        let summary = with_type!(of, T => match self.semiring.is_positional() {
-            true => self.run_as::<T, i64>(session, files, output),
-            false => self.run_as::<T, T>(session, files, output),
+        let semiring = Semiring::new(self.semiring, of).map_err(Failure::wrong_type)?;
+        let [mask, a, b] = &self.read(session, files, of)?;
+        let (mask, operands) =
+            (mask.as_mask(self.structural), [(a, self.transpose_a), (b, self.transpose_b)]);
+        let c = session.on_engine(Phase::Compute, |engine| {
+            Calls(engine).mxm(mask, operands, semiring)?.to_host(None)
         })?;
+        session.write(output, |out, _| c.write(out))?;
+        let (mut summary, [rows, columns, entries]) = (Summary::default(), c.sizes());
+        summary.field("rows", rows).field("columns", columns);
+        summary.field("entries", entries).field("type", c.value_type().name());
         session.finish(summary)
     }
 
@@ -134,59 +122,16 @@ impl Arguments {
         Ok((Files { a, b, mask }, of))
     }
 
-    fn run_as<T: Scalar, C: Scalar>(
-        &self,
-        session: &Session,
-        files: Files,
-        output: Option<Output>,
-    ) -> Result<Summary> {
-        let semiring = self.semiring.on::<T, C>().map_err(Failure::wrong_type)?;
-        let operands = self.read::<T>(session, files)?;
-        let c = session.on_engine(Phase::Compute, |it| self.multiply(it, &operands, semiring))?;
-        session.write(output, |out, _| write_matrix(out, &c))?;
-        let mut summary = Summary::default();
-        summary.field("rows", c.rows()).field("columns", c.columns());
-        summary.field("entries", c.entries()).field("type", C::SCALAR.name());
-        Ok(summary)
-    }
-
-    fn read<T: Scalar>(&self, session: &Session, files: Files) -> Result<Operands<T>> {
-        let a = files.a.read::<T>()?;
-        let b = files.b.map_or_else(|| Ok(a.clone()), OpenMatrix::read)?;
-        Ok(Operands {
-            mask: match files.mask {
-                Some(file) => self.read_mask(session, file)?,
-                None => self.mask_from(session, if self.mask == self.a { &a } else { &b })?,
-            },
-            a: in_format(session, &a, &self.a, self.format_a)?,
-            b: in_format(session, &b, &self.b, self.format_b)?,
-        })
-    }
-
-    fn read_mask(&self, session: &Session, file: OpenMatrix) -> Result<Box<dyn AnyMask>> {
-        with_type!(file.value_type(), M => self.mask_from(session, &file.read::<M>()?))
-    }
-
-    fn mask_from<M: Scalar>(
-        &self,
-        session: &Session,
-        mask: &Matrix<M>,
-    ) -> Result<Box<dyn AnyMask>> {
-        Ok(Box::new(in_format(session, mask, &self.mask, self.format_mask)?))
-    }
-
-    fn multiply<T: Scalar, C: Scalar>(
-        &self,
-        engine: &Engine,
-        Operands { mask, a, b }: &Operands<T>,
-        semiring: NamedSemiring<T, C>,
-    ) -> warpblas::Result<Matrix<C>> {
-        let mask = mask.as_mask(self.structural);
-        match (self.transpose_a, self.transpose_b) {
-            (false, false) => engine.mxm(mask, a, b, semiring),
-            (false, true) => engine.mxm(mask, a, b.transposed(), semiring),
-            (true, false) => engine.mxm(mask, a.transposed(), b, semiring),
-            (true, true) => engine.mxm(mask, a.transposed(), b.transposed(), semiring),
-        }
+    /// The mask, A and B, in the formats that were asked for.
+    fn read(&self, session: &Session, files: Files, of: Type) -> Result<[Matrix; 3]> {
+        let a = files.a.read(Some(of))?;
+        let b = files.b.map_or_else(|| Ok(a.clone()), |file| file.read(Some(of)))?;
+        let operand = if self.mask == self.a { &a } else { &b };
+        let mask = files.mask.map_or_else(|| Ok(operand.clone()), |file| file.read(None))?;
+        Ok([
+            in_format(session, mask, &self.mask, self.format_mask)?,
+            in_format(session, a, &self.a, self.format_a)?,
+            in_format(session, b, &self.b, self.format_b)?,
+        ])
     }
 }

@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use serde_json::Value;
-use warpblas::algebra::{MonoidName, Scalar, Type};
+use warpblas::algebra::{MonoidName, Type};
+use warpblas::untyped::{Calls, Monoid, Number};
 
 use crate::failure::{Failure, Result};
 use crate::input::matrix::OpenMatrix;
 use crate::options::one_of;
 use crate::session::{Phase, Session};
 use crate::summary::Summary;
-use crate::types::with_type;
 
 /// Combine all entries of a matrix into one value
 #[derive(clap::Args)]
@@ -33,27 +33,29 @@ impl Arguments {
     pub fn run(self, session: &'static Session) -> Result<()> {
         let file = OpenMatrix::new(session, &self.matrix)?;
         let of = self.value_type.unwrap_or(file.value_type());
-        let mut summary = with_type!(of, T => self.reduce::<T>(session, file))?;
-        summary.field("type", of.name());
+        let monoid = Monoid::new(self.monoid, of).map_err(Failure::wrong_type)?;
+        let matrix = file.read(Some(of))?;
+        let total =
+            session.on_engine(Phase::Compute, |engine| Calls(engine).reduce(&matrix, monoid))?;
+        let (mut summary, (value, text)) = (Summary::default(), show(total, of));
+        summary.key("value", value).line("value", text);
+        summary.field("entries", matrix.sizes()[2]).field("type", of.name());
         session.finish(summary)
-    }
-
-    fn reduce<T: Scalar + Into<Value>>(
-        &self,
-        session: &Session,
-        file: OpenMatrix,
-    ) -> Result<Summary> {
-        let monoid = self.monoid.on::<T>().map_err(Failure::wrong_type)?;
-        let matrix = file.read::<T>()?;
-        let value = session.on_engine(Phase::Compute, |engine| engine.reduce(&matrix, monoid))?;
-        Ok(summarise(value.into(), &format!("{value:?}"), matrix.entries()))
     }
 }
 
-fn summarise(value: Value, text: &str, entries: usize) -> Summary {
-    let (mut summary, text) = (Summary::default(), text.to_lowercase());
-    // JSON has no number for inf, -inf or nan.
-    let value = if value.is_null() { Value::from(text.as_str()) } else { value };
-    summary.key("value", value).line("value", text).field("entries", entries);
-    summary
+/// A number for JSON, and for people.
+fn show(number: Number, of: Type) -> (Value, String) {
+    fn both(value: impl Into<Value> + Copy + std::fmt::Debug) -> (Value, String) {
+        let text = format!("{value:?}").to_lowercase();
+        // JSON has no number for inf, -inf or nan.
+        (Some(value.into()).filter(|it| !it.is_null()).unwrap_or(text.as_str().into()), text)
+    }
+    match of {
+        Type::Bool => both(number.cast::<bool>()),
+        Type::F32 => both(number.cast::<f32>()),
+        Type::F64 => both(number.cast::<f64>()),
+        Type::U64 => both(number.cast::<u64>()),
+        _ => both(number.cast::<i64>()),
+    }
 }

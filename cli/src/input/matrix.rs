@@ -3,9 +3,9 @@
 use std::io;
 use std::path::Path;
 
-use warpblas::algebra::{Scalar, Type};
+use warpblas::algebra::Type;
 use warpblas::io::MatrixFile;
-use warpblas::{Format, Matrix};
+use warpblas::{Format, untyped::Matrix};
 
 use super::{STDIN, is_stdin, watch};
 use crate::failure::{Failure, Result};
@@ -37,19 +37,21 @@ impl OpenMatrix {
         self.file.value_type()
     }
 
-    pub fn read<T: Scalar>(self) -> Result<Matrix<T>> {
-        Ok(self.session.on_host(Phase::Read, || self.file.read())?)
+    /// Reads the values as this type, or as the file's own.
+    pub fn read(self, of: Option<Type>) -> Result<Matrix> {
+        let of = of.unwrap_or(self.value_type());
+        Ok(self.session.on_host(Phase::Read, || self.file.read_as(of))?)
     }
 }
 
 /// The matrix from `path`, in the format that was asked for, if any.
-pub fn in_format<T: Scalar>(
+pub fn in_format(
     session: &Session,
-    matrix: &Matrix<T>,
+    matrix: Matrix,
     path: &Path,
     format: Option<Format>,
-) -> Result<Matrix<T>> {
-    let Some(format) = format else { return Ok(matrix.clone()) };
-    let converted = session.on_host(Phase::Prepare, || matrix.to_format(format));
+) -> Result<Matrix> {
+    let Some(format) = format else { return Ok(matrix) };
+    let converted = session.on_host(Phase::Prepare, || matrix.to_host(Some(format)));
     converted.map_err(|error| Failure::Run(format!("{}: {error}", path.display())))
 }

@@ -139,3 +139,10 @@ fn real_data_has_its_counts_on_four_ranks() {
         assert_has(&on_ranks(&folder, 4, &call).json(), expected);
     }
 }
+
+#[test]
+fn a_launcher_of_another_mpi_is_refused() {
+    // MPICH's launcher sets these, which mean nothing to Open MPI.
+    let run = Folder::with(&[]).script("PMI_RANK=0 PMI_SIZE=2 timeout 120 \"$W\" triangles mesh:4");
+    run.fails(1, &["PMI_SIZE", "mpirun of the MPI library"]);
+}

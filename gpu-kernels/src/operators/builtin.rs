@@ -6,7 +6,7 @@
 use warpblas_simt::Global;
 use warpblas_simt::warp::{FULL_MASK, warp_shuffle_xor};
 
-use super::{Atomic, Codec, Fold, Terms};
+use super::{Atomic, Codec, Monoid, Semiring};
 use crate::algebra::{Bits, BuiltinMonoid, BuiltinSemiring, MonoidOp, MultiplyOp, Type, cast};
 use crate::constants::constant;
 
@@ -63,7 +63,7 @@ impl Codec for Type {
     }
 }
 
-impl Fold for BuiltinMonoid {
+impl Monoid for BuiltinMonoid {
     type Codec = Type;
 
     #[cfg_attr(target_arch = "nvptx64", inline(always))]
@@ -110,10 +110,10 @@ impl Fold for BuiltinMonoid {
     }
 }
 
-impl Terms for BuiltinSemiring {
+impl Semiring for BuiltinSemiring {
     type A = Type;
     type B = Type;
-    type Fold = BuiltinMonoid;
+    type Monoid = BuiltinMonoid;
 
     #[cfg_attr(target_arch = "nvptx64", inline(always))]
     fn current() -> Self {

@@ -30,11 +30,11 @@ pub trait Codec: Copy {
     fn exchange(self, value: Self::Value, flip: u32) -> Self::Value;
 }
 
-/// What a [`Fold`] holds in registers.
-pub type Sum<F> = <<F as Fold>::Codec as Codec>::Value;
+/// What a [`Monoid`] holds in registers.
+pub type Sum<M> = <<M as Monoid>::Codec as Codec>::Value;
 
 /// A monoid.
-pub trait Fold: Copy + 'static {
+pub trait Monoid: Copy + 'static {
     /// Moves its values.
     type Codec: Codec;
 
@@ -50,20 +50,20 @@ pub trait Fold: Copy + 'static {
     fn can_stop(self) -> bool;
     /// Whether a fold of one term or more may stop at `value`.
     fn is_terminal(self, value: Sum<Self>) -> bool;
-    /// The fold of `count` ones. Used only if [`Terms::only_counts`].
+    /// The fold of `count` ones. Used only if [`Semiring::only_counts`].
     fn of_ones(self, count: u32) -> Sum<Self>;
     /// Adds `value` to a total that started at zero. Used only if the monoid has an [`Atomic`].
     fn commit(self, total: Global<u64>, value: Sum<Self>);
 }
 
-/// A semiring: makes the terms that its [`Fold`] combines.
-pub trait Terms: Copy + 'static {
+/// A semiring: makes the terms that its [`Monoid`] combines.
+pub trait Semiring: Copy + 'static {
     /// Moves A's values.
     type A: Codec;
     /// Moves B's values.
     type B: Codec;
     /// The monoid.
-    type Fold: Fold;
+    type Monoid: Monoid;
 
     /// The semiring of this launch.
     fn current() -> Self;
@@ -87,5 +87,5 @@ pub trait Terms: Copy + 'static {
         a: <Self::A as Codec>::Value,
         b: <Self::B as Codec>::Value,
         position: [u32; 3],
-    ) -> Sum<Self::Fold>;
+    ) -> Sum<Self::Monoid>;
 }

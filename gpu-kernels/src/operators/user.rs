@@ -6,7 +6,7 @@ use bytemuck::Pod;
 use warpblas_simt::Global;
 use warpblas_simt::warp::{FULL_MASK, warp_shuffle_xor};
 
-use super::{Codec, Fold, Sum, Terms};
+use super::{Codec, Monoid, Semiring, Sum};
 use crate::algebra::{UserMonoid, UserSemiring};
 
 /// Stands for a value type, a monoid or a semiring of the user's.
@@ -49,7 +49,7 @@ impl<T: Pod> Codec for User<T> {
     }
 }
 
-impl<M: UserMonoid> Fold for User<M> {
+impl<M: UserMonoid> Monoid for User<M> {
     type Codec = User<M::Value>;
 
     #[inline(always)]
@@ -93,10 +93,10 @@ impl<M: UserMonoid> Fold for User<M> {
     }
 }
 
-impl<S: UserSemiring> Terms for User<S> {
+impl<S: UserSemiring> Semiring for User<S> {
     type A = User<S::A>;
     type B = User<S::B>;
-    type Fold = User<S::Monoid>;
+    type Monoid = User<S::Monoid>;
 
     #[inline(always)]
     fn current() -> Self {
@@ -114,7 +114,7 @@ impl<S: UserSemiring> Terms for User<S> {
     }
 
     #[inline(always)]
-    fn multiply(self, a: S::A, b: S::B, _position: [u32; 3]) -> Sum<Self::Fold> {
+    fn multiply(self, a: S::A, b: S::B, _position: [u32; 3]) -> Sum<Self::Monoid> {
         S::multiply(a, b)
     }
 }

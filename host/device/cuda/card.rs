@@ -1,109 +1,80 @@
-//! Starts the driver, and asks it about each card.
+//! Asks the driver about each card.
 
-use std::ffi::CStr;
-use std::sync::OnceLock;
+use cust::device::{Device, DeviceAttribute as Attribute};
+use cust::sys::CUdevice_attribute::{self, *};
+use cust::sys::{CUcomputemode, cuDeviceGetAttribute};
 
-use super::api::sys::CUdevice_attribute::{self, *};
-use super::api::{self, call, sys};
+use super::error::Outcome;
+use super::start::start;
+use crate::Result;
 use crate::device::{DeviceInfo, Properties};
-use crate::{Error, Result};
-
-const NO_DEVICE: i32 = sys::CUresult::CUDA_ERROR_NO_DEVICE as i32;
-
-/// What `cuInit` returned. It gives the same for the life of the process.
-static START: OnceLock<i32> = OnceLock::new();
-
-pub(in crate::device) fn has_started() -> bool {
-    START.get() == Some(&0)
-}
 
 pub(in crate::device) fn list() -> Result<Vec<DeviceInfo>> {
-    // SAFETY: the flags must be zero.
-    match *START.get_or_init(|| unsafe { api::cuInit(0) }) {
-        0 => {}
-        NO_DEVICE => return Ok(Vec::new()),
-        code => return Err(Error::DriverUnusable { code, reason: api::describe(code) }),
-    }
-    let mut count = 0;
-    // SAFETY: the driver writes one integer.
-    unsafe { call!(cuDeviceGetCount(&mut count)) }?;
+    let count = if start()? { Device::num_devices().checked()? } else { 0 };
     (0..count as usize).map(|index| Card::at(index)?.info(index)).collect()
 }
 
-/// Names the driver's compiler as exactly as it can be had cheaply.
-pub(super) fn driver_version() -> Result<String> {
-    let mut cuda = 0;
-    // SAFETY: the driver writes one integer.
-    unsafe { call!(cuDriverGetVersion(&mut cuda)) }?;
-    // Many releases of the driver share one version of CUDA.
-    let release = std::fs::read_to_string("/proc/driver/nvidia/version").unwrap_or_default();
-    Ok(format!("{cuda} {}", release.lines().next().unwrap_or_default()))
-}
-
-/// The driver's handle to a GPU.
-#[derive(Clone, Copy)]
-pub(super) struct Card(pub sys::CUdevice);
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Card(pub Device);
 
 impl Card {
     pub(super) fn at(index: usize) -> Result<Self> {
-        let mut handle = 0;
-        // SAFETY: the driver writes one handle.
-        unsafe { call!(cuDeviceGet(&mut handle, index as i32)) }?;
-        Ok(Self(handle))
+        Device::get_device(index as u32).checked().map(Self)
     }
 
-    fn attribute(self, attribute: CUdevice_attribute) -> Result<u32> {
+    fn get(self, attribute: Attribute) -> Result<u32> {
+        self.0.get_attribute(attribute).checked().map(|value| value as u32)
+    }
+
+    /// For the attributes that are newer than cust's list.
+    fn get_raw(self, attribute: CUdevice_attribute) -> Result<u32> {
         let mut value = 0;
         // SAFETY: the driver writes one integer.
-        unsafe { call!(cuDeviceGetAttribute(&mut value, attribute, self.0)) }?;
+        unsafe { cuDeviceGetAttribute(&mut value, attribute, self.0.as_raw()) }.checked()?;
         Ok(value as u32)
     }
 
-    fn has(self, feature: CUdevice_attribute) -> bool {
-        self.attribute(feature).is_ok_and(|value| value != 0)
-    }
-
     pub(super) fn has_pools(self) -> bool {
-        self.has(CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED)
+        matches!(self.get_raw(CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED), Ok(1..))
     }
 
     /// Whether the host may touch managed memory while kernels run, and give advice about it.
     pub(super) fn has_concurrent_managed_access(self) -> bool {
-        self.has(CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS)
+        matches!(self.get(Attribute::ConcurrentManagedAccess), Ok(1..))
     }
 
-    /// Whether the card reads the host's ordinary memory directly, as on Grace Hopper.
-    pub(super) fn shares_page_tables(self) -> bool {
-        self.has(CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS_USES_HOST_PAGE_TABLES)
+    /// Whether its memory is the host's, as on a Jetson.
+    pub(super) fn is_integrated(self) -> bool {
+        matches!(self.get(Attribute::Integrated), Ok(1..))
     }
 
     fn info(self, index: usize) -> Result<DeviceInfo> {
-        let (mut name, mut memory_bytes) = ([0_u8; 256], 0);
-        // SAFETY: the driver writes no more of the name than it is told, and one size.
-        unsafe {
-            call!(cuDeviceGetName(name.as_mut_ptr().cast(), name.len() as i32 - 1, self.0))?;
-            call!(cuDeviceTotalMem_v2(&mut memory_bytes, self.0))?;
-        }
+        let [kilohertz, bus_bits, mode] =
+            [Attribute::MemoryClockRate, Attribute::GlobalMemoryBusWidth, Attribute::ComputeMode]
+                .map(|attribute| self.get(attribute).map_or(0, u64::from));
         Ok(DeviceInfo {
             index,
-            name: CStr::from_bytes_until_nul(&name).unwrap_or_default().to_string_lossy().into(),
-            memory_bytes: memory_bytes as u64,
-            sm_count: self.attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)? as usize,
+            name: self.0.name().checked()?,
+            memory_bytes: self.0.total_memory().checked()? as u64,
+            sm_count: self.get(Attribute::MultiprocessorCount)? as usize,
             compute_capability: (
-                self.attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)?,
-                self.attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?,
+                self.get(Attribute::ComputeCapabilityMajor)?,
+                self.get(Attribute::ComputeCapabilityMinor)?,
             ),
+            // Two transfers in each cycle.
+            memory_bandwidth: 2 * 1000 * kilohertz * bus_bits / 8,
+            allows_compute: mode != CUcomputemode::CU_COMPUTEMODE_PROHIBITED as u64,
         })
     }
 
     pub(super) fn properties(self, info: &DeviceInfo) -> Result<Properties> {
-        let get = |attribute| self.attribute(attribute);
         Ok(Properties {
             sm_count: info.sm_count as u32,
-            threads_per_sm: get(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR)?,
-            shared_per_block: get(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)?,
-            shared_per_sm: get(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR)?,
-            l2_bytes: get(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE)?.into(),
+            threads_per_sm: self.get(Attribute::MaxThreadsPerMultiprocessor)?,
+            shared_per_block: self
+                .get_raw(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)?,
+            shared_per_sm: self.get(Attribute::MaxSharedMemoryPerMultiprocessor)?,
+            l2_bytes: self.get(Attribute::L2CacheSize)?.into(),
             memory_bytes: info.memory_bytes,
         })
     }

@@ -1,13 +1,17 @@
-//! Has the driver compile PTX to machine code, load it, and launch it.
+//! The life of a kernel on a GPU, from PTX to its launches.
 
 use std::ffi::{CStr, CString, c_void};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::{ptr, slice};
+use std::{mem, ptr, slice};
 
-use super::api::sys::{CUfunction_attribute::*, CUjit_option::*};
-use super::api::{self, call, sys};
-use super::context::{Context, Owned, Queue};
+use cust::function::{Function, FunctionAttribute};
+use cust::module::Module;
+use cust::stream::Stream;
+use cust::sys::{self, CUfunction_attribute::*, CUjit_option::*};
+
+use super::argument::Argument;
+use super::context::{Gpu, OnGpu};
 use crate::device::{Shape, jit};
 use crate::{Error, Result};
 
@@ -16,40 +20,49 @@ const LOG_BYTES: usize = 16 << 10;
 /// A kernel must opt in to more shared memory than this.
 const DEFAULT_SHARED_BYTES: u32 = 48 << 10;
 
-/// Compiles for the card of its context.
-pub(super) struct Compiler(pub Arc<Context>);
+/// Compiles for one card.
+pub(super) struct Compiler(pub Arc<Gpu>);
 
 fn terminated(text: &str) -> Result<CString> {
     CString::new(text).map_err(|_| Error::invalid("the PTX holds a NUL byte"))
 }
 
 impl Compiler {
+    /// cust's `Linker` gives no log, and leaves out the PTX's final NUL.
     fn link(&self, name: &CStr, ptx: CString, log: &mut [u8]) -> Result<Vec<u8>> {
-        let context = &self.0;
         let mut ptx = ptx.into_bytes_with_nul();
         // The driver writes to these until the link state is destroyed. A size is passed by value.
         let mut options = [CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES];
         let mut values: [*mut c_void; 2] =
             [log.as_mut_ptr().cast(), ptr::without_provenance_mut(log.len() - 1)];
-        let (mut cubin, mut cubin_bytes) = (ptr::null_mut(), 0);
+        let (mut state, mut cubin, mut cubin_bytes) = (ptr::null_mut(), ptr::null_mut(), 0);
+        let (gpu, kind) = (&self.0, sys::CUjitInputType::CU_JIT_INPUT_PTX);
         // SAFETY: the options and the log outlive the state, the PTX ends with its NUL, and the
-        // machine code, which the state owns, is copied before the state is dropped.
+        // machine code, which the state owns, is copied before the state is destroyed.
         unsafe {
-            let state = Owned::new(context, api::cuLinkDestroy, |it| {
-                call!(cuLinkCreate_v2(2, options.as_mut_ptr(), values.as_mut_ptr(), it))
+            gpu.call(|| {
+                sys::cuLinkCreate_v2(2, options.as_mut_ptr(), values.as_mut_ptr(), &mut state)
             })?;
-            call!(context => cuLinkAddData_v2(
-                state.handle,
-                sys::CUjitInputType::CU_JIT_INPUT_PTX,
-                ptx.as_mut_ptr().cast(),
-                ptx.len(),
-                name.as_ptr(),
-                0,
-                ptr::null_mut(),
-                ptr::null_mut(),
-            ))?;
-            call!(context => cuLinkComplete(state.handle, &mut cubin, &mut cubin_bytes))?;
-            Ok(slice::from_raw_parts(cubin.cast::<u8>(), cubin_bytes).to_vec())
+            let (text, len, none) = (ptx.as_mut_ptr().cast(), ptx.len(), ptr::null_mut::<u8>());
+            let linked = gpu
+                .call(|| {
+                    sys::cuLinkAddData_v2(
+                        state,
+                        kind,
+                        text,
+                        len,
+                        name.as_ptr(),
+                        0,
+                        none.cast(),
+                        none.cast(),
+                    )
+                })
+                .and_then(|()| {
+                    gpu.call(|| sys::cuLinkComplete(state, &mut cubin, &mut cubin_bytes))
+                })
+                .map(|()| slice::from_raw_parts(cubin.cast::<u8>(), cubin_bytes).to_vec());
+            drop(gpu.call(|| sys::cuLinkDestroy(state)));
+            linked
         }
     }
 }
@@ -70,27 +83,19 @@ impl jit::Compiler for Compiler {
     }
 
     unsafe fn load(&self, name: &str, cubin: &[u8]) -> Result<Kernel> {
-        let (context, name, mut function) = (&self.0, terminated(name)?, ptr::null_mut());
-        // SAFETY: the caller's promise, and the first two calls are a pair.
-        unsafe {
-            let load = |it: &mut _| call!(cuModuleLoadData(it, cubin.as_ptr().cast()));
-            let module = Owned::new(context, api::cuModuleUnload, load)?;
-            call!(context => cuModuleGetFunction(&mut function, module.handle, name.as_ptr()))?;
-            Ok(Kernel { module, function, opted_in: AtomicBool::new(false) })
-        }
+        let module = self.0.make(|| Module::from_cubin(cubin, &[]))?;
+        let function = self.0.call(|| module.get_function(name))?;
+        // SAFETY: the function holds no reference, only a handle, and stays beside its module.
+        let function = unsafe { mem::transmute::<Function<'_>, Function<'static>>(function) };
+        Ok(Kernel { module, function, opted_in: AtomicBool::new(false) })
     }
 }
 
 pub(super) struct Kernel {
-    module: Owned<sys::CUmodule>,
-    function: sys::CUfunction,
+    module: OnGpu<Module>,
+    function: Function<'static>,
     opted_in: AtomicBool,
 }
-
-// SAFETY: the function's handle is valid on any thread for as long as its module.
-unsafe impl Send for Kernel {}
-// SAFETY: as above; the driver does its own locking.
-unsafe impl Sync for Kernel {}
 
 impl Kernel {
     /// Allows all that the card has, so that threads which want different amounts cannot race.
@@ -98,33 +103,27 @@ impl Kernel {
         if wanted <= DEFAULT_SHARED_BYTES || self.opted_in.load(Ordering::Acquire) {
             return Ok(());
         }
-        let (context, function, mut fixed) = (&self.module.context, self.function, 0);
-        // SAFETY: the module is loaded, and the driver writes one integer.
-        unsafe {
-            let attribute = CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES;
-            call!(context => cuFuncGetAttribute(&mut fixed, attribute, function))?;
-            let attribute = CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
-            call!(context => cuFuncSetAttribute(function, attribute, card_limit as i32 - fixed))?;
-        }
+        let (gpu, function) = (&self.module.gpu, &self.function);
+        let fixed =
+            gpu.call(|| function.get_attribute(FunctionAttribute::SharedMemorySizeBytes))?;
+        let (attribute, bytes) =
+            (CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, card_limit as i32 - fixed);
+        // SAFETY: the module is loaded.
+        gpu.call(|| unsafe { sys::cuFuncSetAttribute(function.to_raw(), attribute, bytes) })?;
         self.opted_in.store(true, Ordering::Release);
         Ok(())
     }
 
     /// # Safety
-    /// The kernel takes these bytes as its one parameter, and stays in bounds.
-    pub(super) unsafe fn launch(&self, queue: &Queue, shape: Shape, argument: &[u8]) -> Result<()> {
-        let mut parameters = [argument.as_ptr().cast_mut().cast::<c_void>()];
-        // SAFETY: the caller's promise. The driver copies the parameter before it returns.
-        unsafe {
-            call!(queue.context => cuLaunchKernel(
-                self.function,
-                shape.grid, 1, 1,
-                shape.block, 1, 1,
-                shape.shared_bytes,
-                queue.handle,
-                parameters.as_mut_ptr(),
-                ptr::null_mut(),
-            ))
-        }
+    /// As for [`Argument::launch`].
+    pub(super) unsafe fn launch(
+        &self,
+        stream: &Stream,
+        shape: Shape,
+        argument: &dyn Argument,
+    ) -> Result<()> {
+        let shape = [shape.grid, shape.block, shape.shared_bytes];
+        // SAFETY: the caller's promise.
+        self.module.gpu.call(|| unsafe { argument.launch(&self.function, shape, stream) })
     }
 }

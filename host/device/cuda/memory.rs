@@ -1,15 +1,16 @@
-//! Device memory from a stream-ordered pool, and managed memory.
+//! Allocates the memory of one engine on a card.
 
 use std::sync::Arc;
 
+use cust::memory::{self, DevicePointer, MemoryAdvise, UnifiedBuffer};
+use cust::stream::Stream;
 use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
 
-use super::api::sys::CUmemPool_attribute::{self, *};
-use super::api::{self, call, if_possible, sys, unless_full};
-use super::context::{Context, Owned, Queue};
-use crate::Result;
-
-pub(super) const ATTACH_GLOBAL: u32 = sys::CUmemAttach_flags::CU_MEM_ATTACH_GLOBAL as u32;
+use super::context::OnGpu;
+use super::error::{if_possible, unless_full};
+use super::pool::Pool;
+use crate::{Result, cpu};
 
 /// The pool starts with this share of the card, 40 MB of an H100's, so small calls never grow it.
 const WARM_SHARE: u64 = 2048;
@@ -17,60 +18,19 @@ const WARM_SHARE: u64 = 2048;
 /// Managed memory leaves this much of the card free, for page tables and rounding.
 const MANAGED_MARGIN: u64 = 64 << 20;
 
-type Pool = Owned<sys::CUmemoryPool>;
-
-impl Pool {
-    /// A pool that keeps what is freed. By default it would give it back at every wait.
-    fn retaining(context: &Arc<Context>) -> Result<Self> {
-        let properties = sys::CUmemPoolProps {
-            allocType: sys::CUmemAllocationType::CU_MEM_ALLOCATION_TYPE_PINNED,
-            handleTypes: sys::CUmemAllocationHandleType::CU_MEM_HANDLE_TYPE_NONE,
-            location: sys::CUmemLocation {
-                type_: sys::CUmemLocationType::CU_MEM_LOCATION_TYPE_DEVICE,
-                id: context.card.0,
-            },
-            win32SecurityAttributes: std::ptr::null_mut(),
-            reserved: [0; 64],
-        };
-        let (attribute, mut threshold) = (CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, u64::MAX);
-        // SAFETY: the first two calls are a pair, and the attribute is a 64-bit integer.
-        unsafe {
-            let create = |it: &mut _| call!(cuMemPoolCreate(it, &properties));
-            let pool = Self::new(context, api::cuMemPoolDestroy, create)?;
-            let threshold = (&raw mut threshold).cast();
-            call!(context => cuMemPoolSetAttribute(pool.handle, attribute, threshold))?;
-            Ok(pool)
-        }
-    }
-
-    fn count(&self, attribute: CUmemPool_attribute) -> Result<u64> {
-        let mut bytes = 0_u64;
-        let into = (&raw mut bytes).cast();
-        // SAFETY: no attribute is wider than 64 bits.
-        unsafe { call!(self.context => cuMemPoolGetAttribute(self.handle, attribute, into)) }?;
-        Ok(bytes)
-    }
-}
-
 pub(super) struct Memory {
-    compute: Arc<Queue>,
+    compute: Arc<OnGpu<Stream>>,
     /// Without one, allocation is plain and each free waits for the compute stream.
-    pool: Option<Pool>,
-    /// Without it the card cannot page or take advice, so "managed" buffers are plain ones.
-    pub concurrent_managed_access: bool,
-    /// Held from the look at free memory until a managed allocation occupies its share.
-    managed_turn: Mutex<()>,
+    pool: Option<Arc<Pool>>,
+    /// By address. The lock is held from the look at free memory until a new one occupies its share.
+    managed: Mutex<FxHashMap<u64, OnGpu<UnifiedBuffer<u8>>>>,
 }
 
 impl Memory {
-    pub(super) fn new(compute: &Arc<Queue>, card_bytes: u64) -> Result<Self> {
-        let (context, card) = (&compute.context, compute.context.card);
-        let memory = Self {
-            compute: Arc::clone(compute),
-            pool: if card.has_pools() { if_possible(Pool::retaining(context))? } else { None },
-            concurrent_managed_access: card.has_concurrent_managed_access(),
-            managed_turn: Mutex::new(()),
-        };
+    pub(super) fn new(compute: &Arc<OnGpu<Stream>>, card_bytes: u64) -> Result<Self> {
+        let pool =
+            if compute.gpu.card.has_pools() { if_possible(Pool::new(compute))? } else { None };
+        let memory = Self { compute: Arc::clone(compute), pool, managed: Mutex::default() };
         if memory.pool.is_some()
             && let Some(address) = memory.allocate(compute, (card_bytes / WARM_SHARE) as usize)?
         {
@@ -81,116 +41,100 @@ impl Memory {
     }
 
     pub(super) fn idle_bytes(&self) -> Result<u64> {
-        let Some(pool) = &self.pool else { return Ok(0) };
-        let reserved = pool.count(CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT)?;
-        Ok(reserved.saturating_sub(pool.count(CU_MEMPOOL_ATTR_USED_MEM_CURRENT)?))
+        self.pool.as_ref().map_or(Ok(0), |pool| pool.idle_bytes())
     }
 
+    /// What nothing holds, and what other engines' pools would give back.
     pub(super) fn free_bytes(&self) -> Result<u64> {
-        let (mut free, mut total) = (0, 0);
-        // SAFETY: the driver writes two sizes.
-        unsafe { call!(self.compute.context => cuMemGetInfo_v2(&mut free, &mut total)) }?;
-        Ok(free as u64)
+        let is_other =
+            |pool: &Arc<Pool>| self.pool.as_ref().is_none_or(|own| !Arc::ptr_eq(own, pool));
+        let idle =
+            Pool::all_on(self.compute.gpu.card).filter(is_other).map(|pool| pool.idle_bytes());
+        Ok(self.unheld_bytes()? + idle.sum::<Result<u64>>()?)
     }
 
-    pub(super) fn allocate(&self, queue: &Queue, bytes: usize) -> Result<Option<u64>> {
-        let attempt = || {
-            let (context, mut address) = (&queue.context, 0);
-            // SAFETY: the pool and the stream are alive, and the driver writes one address.
-            let outcome = unsafe {
-                match &self.pool {
-                    Some(pool) => call!(context =>
-                        cuMemAllocFromPoolAsync(&mut address, bytes, pool.handle, queue.handle)),
-                    None => call!(context => cuMemAlloc_v2(&mut address, bytes)),
-                }
-            };
-            unless_full(outcome.map(|()| address))
-        };
-        match attempt()? {
-            None => self.trim().and_then(|()| attempt()),
-            address => Ok(address),
+    fn unheld_bytes(&self) -> Result<u64> {
+        let gpu = &self.compute.gpu;
+        let free = gpu.call(memory::mem_get_info)?.0 as u64;
+        // There the driver leaves out the page cache, which the system gives up on demand.
+        Ok(if gpu.card.is_integrated() {
+            free.max(cpu::memory::available_bytes(false).unwrap_or(0))
+        } else {
+            free
+        })
+    }
+
+    pub(super) fn trim(&self) -> Result<()> {
+        self.pool.as_ref().map_or(Ok(()), |pool| pool.trim())
+    }
+
+    /// If `attempt` finds no room, tries again once every pool has given its idle memory back.
+    fn insisting<T>(&self, mut attempt: impl FnMut() -> Result<Option<T>>) -> Result<Option<T>> {
+        if let Some(made) = attempt()? {
+            return Ok(Some(made));
         }
+        Pool::all_on(self.compute.gpu.card).try_for_each(|pool| pool.trim())?;
+        attempt()
     }
 
-    /// Gives the pool's idle memory back to the card. Frees count only once the host has seen them.
-    fn trim(&self) -> Result<()> {
-        let Some(pool) = &self.pool else { return Ok(()) };
-        self.compute.wait()?;
-        // SAFETY: the pool is alive.
-        unsafe { call!(pool.context => cuMemPoolTrimTo(pool.handle, 0)) }
+    pub(super) fn allocate(&self, stream: &OnGpu<Stream>, bytes: usize) -> Result<Option<u64>> {
+        // SAFETY: the memory is only ever used through its address.
+        let plain = || unsafe { memory::cuda_malloc::<u8>(bytes) }.map(|pointer| pointer.as_raw());
+        self.insisting(|| {
+            unless_full(match &self.pool {
+                Some(pool) => pool.allocate(stream, bytes),
+                None => stream.gpu.call(plain),
+            })
+        })
     }
 
     /// # Safety
     /// `allocate` gave the address, and only work already on the compute stream still uses it.
     pub(super) unsafe fn free(&self, address: u64) -> Result<()> {
-        let compute = &self.compute;
-        // SAFETY: the caller's promise.
+        let (compute, pointer) = (&self.compute, DevicePointer::<u8>::from_raw(address));
+        // SAFETY: the caller's promise. A plain free is not documented to wait for kernels.
         unsafe {
             match self.pool {
-                Some(_) => call!(compute.context => cuMemFreeAsync(address, compute.handle)),
-                None => self.free_plain(address),
+                Some(_) => compute.gpu.call(|| memory::cuda_free_async(compute, pointer)),
+                None => {
+                    compute.wait().and_then(|()| compute.gpu.call(|| memory::cuda_free(pointer)))
+                }
             }
         }
-    }
-
-    /// # Safety
-    /// As for `free`, of memory that is not from the pool.
-    pub(super) unsafe fn free_plain(&self, address: u64) -> Result<()> {
-        // The documentation does not promise that this free waits for kernels.
-        self.compute.wait()?;
-        // SAFETY: the caller's promise, and the stream is past its last use.
-        unsafe { call!(self.compute.context => cuMemFree_v2(address)) }
     }
 
     /// The driver would promise more than the card holds, so this checks first.
     pub(super) fn allocate_managed(&self, bytes: usize) -> Result<Option<u64>> {
-        let _turn = self.managed_turn.lock();
-        let needed = (bytes as u64).saturating_add(MANAGED_MARGIN);
-        if self.free_bytes()? < needed {
-            self.trim()?;
-            if self.free_bytes()? < needed {
-                return Ok(None);
-            }
-        }
-        let (context, mut address) = (&self.compute.context, 0);
-        // SAFETY: the driver writes one address, which is then prefetched or freed as a whole.
-        unsafe {
-            if !self.concurrent_managed_access {
-                let outcome = call!(context => cuMemAlloc_v2(&mut address, bytes));
-                return unless_full(outcome.map(|()| address));
-            }
-            let outcome = call!(context => cuMemAllocManaged(&mut address, bytes, ATTACH_GLOBAL));
+        let (gpu, mut managed) = (&self.compute.gpu, self.managed.lock());
+        let occupy = || {
+            // SAFETY: the host never reads it through a reference.
+            let buffer = gpu.make(|| unsafe { UnifiedBuffer::uninitialized(bytes) })?;
             // Pages count against free memory only once they are on the card.
-            let outcome = outcome.and_then(|()| {
-                let occupied = self.prefetch(address, bytes).and_then(|()| self.compute.wait());
-                occupied.inspect_err(|_| drop(self.free_plain(address)))
-            });
-            unless_full(outcome.map(|()| address))
-        }
+            gpu.call(|| buffer.prefetch_to_device(&self.compute, &gpu.card.0))?;
+            self.compute.wait().map(|()| buffer)
+        };
+        let fits = || Ok(self.unheld_bytes()? >= (bytes as u64).saturating_add(MANAGED_MARGIN));
+        let made = self.insisting(|| {
+            fits().and_then(|fits| if fits { unless_full(occupy()) } else { Ok(None) })
+        })?;
+        Ok(made.map(|mut buffer| {
+            let address = buffer.as_unified_ptr().as_raw() as u64;
+            managed.insert(address, buffer);
+            address
+        }))
     }
 
-    /// # Safety
-    /// The range lies in an allocation from `allocate_managed`.
-    pub(super) unsafe fn advise_read_mostly_and_prefetch(
-        &self,
-        at: u64,
-        bytes: usize,
-    ) -> Result<()> {
-        if !self.concurrent_managed_access {
-            return Ok(());
-        }
-        let (context, advice) =
-            (&self.compute.context, sys::CUmem_advise::CU_MEM_ADVISE_SET_READ_MOSTLY);
-        // SAFETY: the caller's promise.
-        unsafe {
-            call!(context => cuMemAdvise(at, bytes, advice, context.card.0))?;
-            self.prefetch(at, bytes)
-        }
+    /// Frees what `allocate_managed` gave, once the work queued so far has run.
+    pub(super) fn free_managed(&self, address: u64) -> Result<()> {
+        let waited = self.compute.wait();
+        self.managed.lock().remove(&address);
+        waited
     }
 
-    unsafe fn prefetch(&self, address: u64, bytes: usize) -> Result<()> {
-        let (context, stream) = (&self.compute.context, self.compute.handle);
-        // SAFETY: the callers pass managed memory.
-        unsafe { call!(context => cuMemPrefetchAsync(address, bytes, context.card.0, stream)) }
+    pub(super) fn advise_read_mostly_and_prefetch(&self, address: u64) -> Result<()> {
+        let (gpu, managed) = (&self.compute.gpu, self.managed.lock());
+        let Some(buffer) = managed.get(&address) else { return Ok(()) };
+        gpu.call(|| buffer.advise_read_mostly(true))?;
+        gpu.call(|| buffer.prefetch_to_device(&self.compute, &gpu.card.0))
     }
 }

@@ -1,21 +1,28 @@
-//! The driver for NVIDIA GPUs, over cust's bindings.
+//! The driver for NVIDIA GPUs, on cust's types, and on `cust::sys` for what they lack.
 
-mod api;
+mod argument;
 mod card;
 mod context;
+mod error;
+mod forward;
 mod kernel;
 mod mailboxes;
 mod memory;
+mod pool;
 mod staging;
+mod start;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use api::{call, sys};
-pub(super) use card::{has_started, list};
-use context::{Context, Event, Queue};
+pub(super) use argument::Argument;
+pub(super) use card::list;
+use context::{Gpu, OnGpu};
+use cust::event::{Event, EventFlags};
+use cust::{stream, sys};
+pub(super) use start::{has_started, is_inherited, library_loads};
 
-use super::driver::{Call, Driver, Place, Request, Source, Stopwatch, Stream};
+use super::driver::{Call, Driver, MemoryKind, Request, Stopwatch, Stream, Upload};
 use super::jit::{DiskCache, Jit};
 use super::{DeviceInfo, Properties, Ptx};
 use crate::Result;
@@ -25,8 +32,10 @@ static BUILTIN_PTX: &str = include_str!(concat!(env!("OUT_DIR"), "/kernels.ptx")
 pub(super) struct Cuda {
     info: DeviceInfo,
     properties: Properties,
-    compute: Arc<Queue>,
-    upload: Queue,
+    compute: Arc<OnGpu<stream::Stream>>,
+    upload: OnGpu<stream::Stream>,
+    /// Without concurrent access a card cannot page or take advice, so "managed" buffers are plain.
+    can_manage: bool,
     memory: memory::Memory,
     mailboxes: mailboxes::Mailboxes,
     staging: staging::Staging,
@@ -38,16 +47,18 @@ impl Cuda {
     pub(super) fn start(info: DeviceInfo) -> Result<Self> {
         let started = Instant::now();
         let card = card::Card::at(info.index)?;
-        let context = Context::retain(card)?;
-        let compute = Arc::new(Queue::non_blocking(&context)?);
+        let gpu = Gpu::new(card)?;
+        let compute = Arc::new(gpu.stream()?);
         let memory = memory::Memory::new(&compute, info.memory_bytes)?;
-        let target = format!("{:?} {}", info.compute_capability, card::driver_version()?);
+        let target = format!("{:?} {}", info.compute_capability, start::driver_version()?);
+        let can_manage = card.has_concurrent_managed_access();
         let cuda = Self {
             properties: card.properties(&info)?,
-            upload: Queue::non_blocking(&context)?,
-            mailboxes: mailboxes::Mailboxes::new(&context, memory.concurrent_managed_access),
-            staging: staging::Staging::new(card.shares_page_tables()),
-            jit: Jit::new(kernel::Compiler(context), DiskCache::from_environment(target)),
+            upload: gpu.stream()?,
+            mailboxes: mailboxes::Mailboxes::new(&gpu, can_manage),
+            can_manage,
+            staging: staging::Staging::default(),
+            jit: Jit::new(kernel::Compiler(gpu), DiskCache::from_environment(target)),
             info,
             compute,
             memory,
@@ -57,7 +68,7 @@ impl Cuda {
         Ok(cuda)
     }
 
-    fn queue(&self, stream: Stream) -> &Queue {
+    fn stream(&self, stream: Stream) -> &OnGpu<stream::Stream> {
         match stream {
             Stream::Compute => &self.compute,
             Stream::Upload => &self.upload,
@@ -101,44 +112,45 @@ impl Driver for Cuda {
         self.memory.free_bytes()
     }
 
-    fn allocate(&self, stream: Stream, place: Place, bytes: usize) -> Result<Option<u64>> {
-        match place {
-            Place::Device => self.memory.allocate(self.queue(stream), bytes),
-            Place::Managed => self.memory.allocate_managed(bytes),
-            Place::Mailbox => self.mailboxes.take().map(Some),
+    fn release_idle_memory(&self) -> Result<()> {
+        self.memory.trim()
+    }
+
+    fn allocate(&self, stream: Stream, kind: MemoryKind, bytes: usize) -> Result<Option<u64>> {
+        match kind {
+            MemoryKind::Mailbox => self.mailboxes.take().map(Some),
+            MemoryKind::Managed if self.can_manage => self.memory.allocate_managed(bytes),
+            _ => self.memory.allocate(self.stream(stream), bytes),
         }
     }
 
-    unsafe fn free(&self, place: Place, address: u64) -> Result<()> {
-        // SAFETY: the caller's promise, and the upload stream is idle between calls.
-        unsafe {
-            match place {
-                Place::Device => self.memory.free(address)?,
-                Place::Managed => self.memory.free_plain(address)?,
-                Place::Mailbox => self.mailboxes.give_back(address),
-            }
+    unsafe fn free(&self, kind: MemoryKind, address: u64) -> Result<()> {
+        match kind {
+            MemoryKind::Mailbox => self.mailboxes.give_back(address),
+            MemoryKind::Managed if self.can_manage => self.memory.free_managed(address)?,
+            // SAFETY: the caller's promise, and the upload stream is idle between calls.
+            _ => unsafe { self.memory.free(address) }?,
         }
         Ok(())
     }
 
-    unsafe fn advise_read_mostly_and_prefetch(&self, address: u64, bytes: usize) -> Result<()> {
-        // SAFETY: the caller's promise.
-        unsafe { self.memory.advise_read_mostly_and_prefetch(address, bytes) }
+    unsafe fn advise_read_mostly_and_prefetch(&self, address: u64) -> Result<()> {
+        self.memory.advise_read_mostly_and_prefetch(address)
     }
 
-    unsafe fn write(&self, stream: Stream, address: u64, source: &Source) -> Result<()> {
+    unsafe fn write(&self, stream: Stream, address: u64, upload: &Upload) -> Result<()> {
         // SAFETY: the caller's promise.
-        unsafe { self.staging.write(self.queue(stream), address, source) }
+        unsafe { self.staging.write(self.stream(stream), address, upload) }
     }
 
     unsafe fn fill(&self, stream: Stream, address: u64, bytes: usize, byte: u8) -> Result<()> {
-        let queue = self.queue(stream);
+        let stream = self.stream(stream);
         // SAFETY: the caller's promise.
-        unsafe { call!(queue.context => cuMemsetD8Async(address, byte, bytes, queue.handle)) }
+        stream.gpu.call(|| unsafe { sys::cuMemsetD8Async(address, byte, bytes, stream.as_inner()) })
     }
 
-    unsafe fn read(&self, place: Place, address: u64, into: &mut [u8]) -> Result<()> {
-        if place != Place::Mailbox {
+    unsafe fn read(&self, kind: MemoryKind, address: u64, into: &mut [u8]) -> Result<()> {
+        if kind != MemoryKind::Mailbox {
             // SAFETY: the caller's promise.
             return unsafe { self.staging.read(&self.compute, address, into) };
         }
@@ -149,9 +161,9 @@ impl Driver for Cuda {
     }
 
     unsafe fn copy(&self, to: u64, from: u64, bytes: usize) -> Result<()> {
-        let queue = &self.compute;
+        let stream = &self.compute;
         // SAFETY: the caller's promise.
-        unsafe { call!(queue.context => cuMemcpyDtoDAsync_v2(to, from, bytes, queue.handle)) }
+        stream.gpu.call(|| unsafe { sys::cuMemcpyDtoDAsync_v2(to, from, bytes, stream.as_inner()) })
     }
 
     fn preload(&self, request: &Request) -> Result<()> {
@@ -162,34 +174,34 @@ impl Driver for Cuda {
         let kernel = self.kernel(request)?;
         kernel.allow_shared_memory(request.shape.shared_bytes, self.properties.shared_per_block)?;
         // SAFETY: the caller's promise.
-        unsafe { kernel.launch(&self.compute, request.shape, call.argument_bytes()) }
+        unsafe { kernel.launch(&self.compute, request.shape, call.argument()) }
     }
 
     fn synchronize(&self, stream: Stream) -> Result<()> {
-        self.queue(stream).wait()
+        self.stream(stream).wait()
     }
 
     fn start_stopwatch(&self) -> Result<Box<dyn Stopwatch>> {
-        let queue = Arc::clone(&self.compute);
-        let event = || Event::with_flags(&queue.context, sys::CUevent_flags::CU_EVENT_DEFAULT);
+        let (stream, gpu) = (Arc::clone(&self.compute), &self.compute.gpu);
+        let event = || gpu.make(|| Event::new(EventFlags::DEFAULT));
         let (start, end) = (event()?, event()?);
-        start.record(&queue)?;
-        Ok(Box::new(EventPair { queue, start, end }))
+        gpu.call(|| start.record(&stream))?;
+        Ok(Box::new(EventPair { stream, start, end }))
     }
 }
 
 struct EventPair {
-    queue: Arc<Queue>,
-    start: Event,
-    end: Event,
+    stream: Arc<OnGpu<stream::Stream>>,
+    start: OnGpu<Event>,
+    end: OnGpu<Event>,
 }
 
 impl Stopwatch for EventPair {
     fn stop(&mut self) -> Result<()> {
-        self.end.record(&self.queue)
+        self.stream.gpu.call(|| self.end.record(&self.stream))
     }
 
     fn elapsed(&self) -> Result<Duration> {
-        self.end.since(&self.start)
+        self.stream.gpu.call(|| self.end.synchronize().and_then(|()| self.end.elapsed(&self.start)))
     }
 }

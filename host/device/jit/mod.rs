@@ -8,13 +8,13 @@ mod template;
 mod tests;
 
 use std::hash::Hash;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::Instant;
 
 pub(super) use disk::DiskCache;
 use module::Module;
-use parking_lot::{Mutex, RwLock};
-use rustc_hash::FxHashMap;
+use quick_cache::{UnitWeighter, sync::Cache};
+use rustc_hash::FxBuildHasher;
 use template::{Template, Variant};
 use tracing::debug;
 use warpblas_simt::spec;
@@ -34,30 +34,11 @@ pub(super) trait Compiler {
 }
 
 /// Makes each key's value once, and different keys' values in parallel. A failure is not kept.
-struct Memo<K, V>(RwLock<FxHashMap<K, Arc<Slot<V>>>>);
+type Memo<K, V> = Cache<K, Arc<V>, UnitWeighter, FxBuildHasher>;
 
-struct Slot<V> {
-    value: OnceLock<Arc<V>>,
-    making: Mutex<()>,
-}
-
-impl<K: Hash + Eq, V> Memo<K, V> {
-    fn new() -> Self {
-        Self(RwLock::default())
-    }
-
-    fn get(&self, key: K, make: impl FnOnce() -> Result<Arc<V>>) -> Result<Arc<V>> {
-        if let Some(value) = self.0.read().get(&key).and_then(|slot| slot.value.get()) {
-            return Ok(Arc::clone(value));
-        }
-        let empty = || Arc::new(Slot { value: OnceLock::new(), making: Mutex::new(()) });
-        let slot = Arc::clone(self.0.write().entry(key).or_insert_with(empty));
-        let _making = slot.making.lock();
-        match slot.value.get() {
-            Some(value) => Ok(Arc::clone(value)),
-            None => make().map(|value| Arc::clone(slot.value.get_or_init(|| value))),
-        }
-    }
+/// It never evicts, since a kernel that is queued must stay loaded.
+fn memo<K: Hash + Eq, V>() -> Memo<K, V> {
+    Cache::with(32, u64::MAX, UnitWeighter, FxBuildHasher, Default::default())
 }
 
 /// Stands for a static string, without reading it.
@@ -83,7 +64,7 @@ pub(super) struct Jit<C: Compiler> {
 
 impl<C: Compiler> Jit<C> {
     pub(super) fn new(compiler: C, disk: DiskCache) -> Self {
-        Self { compiler, disk, modules: Memo::new(), by_name: Memo::new(), by_address: Memo::new() }
+        Self { compiler, disk, modules: memo(), by_name: memo(), by_address: memo() }
     }
 
     pub(super) fn kernel(
@@ -93,14 +74,16 @@ impl<C: Compiler> Jit<C> {
         spec: &spec::Table,
         shape: Shape,
     ) -> Result<Arc<C::Kernel>> {
-        let entry = self.by_address.get((address(ptx), address(name)), || {
-            self.by_name.get((address(ptx), name), || {
-                let module = self.modules.get(address(ptx), || Module::parse(ptx).map(Arc::new))?;
-                Ok(Arc::new(EntryPoint { template: module.cut(name)?, kernels: Memo::new() }))
+        let entry = self.by_address.get_or_insert_with(&(address(ptx), address(name)), || {
+            self.by_name.get_or_insert_with(&(address(ptx), name), || {
+                let module = self
+                    .modules
+                    .get_or_insert_with(&address(ptx), || Module::parse(ptx).map(Arc::new))?;
+                module.cut(name).map(|template| Arc::new(EntryPoint { template, kernels: memo() }))
             })
         })?;
         let variant = entry.template.variant(spec, shape);
-        entry.kernels.get(variant, || {
+        entry.kernels.get_or_insert_with(&variant, || {
             debug!(kernel = name, "not in the memory cache");
             self.build(name, &entry.template.specialise(&variant)).map(Arc::new)
         })

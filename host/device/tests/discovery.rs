@@ -4,22 +4,29 @@ use crate::Error;
 use crate::device::discovery::choose;
 use crate::device::{DeviceInfo, best};
 
-fn cards(figures: &[((u32, u32), usize, u64)]) -> Vec<DeviceInfo> {
-    let card = |(index, &(compute_capability, sm_count, memory_bytes))| DeviceInfo {
+/// From the compute capability, the gigabytes a second and the multiprocessors of each.
+fn cards(figures: &[((u32, u32), u64, usize)]) -> Vec<DeviceInfo> {
+    let card = |(index, &(compute_capability, gigabytes, sm_count))| DeviceInfo {
         index,
         name: "card".into(),
-        memory_bytes,
+        memory_bytes: 1 << 30,
         sm_count,
         compute_capability,
+        memory_bandwidth: gigabytes << 30,
+        allows_compute: true,
     };
     figures.iter().enumerate().map(card).collect()
 }
 
 #[test]
-fn capability_outranks_multiprocessors_which_outrank_memory() {
-    assert_eq!(best(&cards(&[((8, 6), 200, 99), ((9, 0), 100, 1)])), Some(1));
-    assert_eq!(best(&cards(&[((9, 0), 100, 99), ((9, 0), 101, 1)])), Some(1));
-    assert_eq!(best(&cards(&[((9, 0), 100, 1), ((9, 0), 100, 2), ((9, 0), 100, 2)])), Some(1));
+fn the_best_card_is_the_usable_one_with_the_fastest_memory() {
+    let (display, a100, v100) = (((8, 9), 272, 24), ((8, 0), 1555, 108), ((7, 0), 900, 80));
+    assert_eq!(best(&cards(&[display, a100])), Some(1));
+    assert_eq!(best(&cards(&[v100, display])), Some(1));
+    assert_eq!(best(&cards(&[((8, 0), 1555, 56), a100, a100])), Some(1));
+    let mut forbidden = cards(&[a100, display]);
+    forbidden[0].allows_compute = false;
+    assert_eq!(best(&forbidden), Some(1));
 }
 
 #[test]

@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 
 use super::limited_to;
-use crate::Error;
-use crate::device::{Device, Settings};
+use crate::device::{Buffer, Device, Settings};
+use crate::{Error, Result};
 
 /// Starts devices of one kind.
 struct Kind {
@@ -17,6 +17,16 @@ impl Kind {
     fn device(&self) -> Device {
         (self.start)(&Settings::default())
     }
+}
+
+fn write<T: bytemuck::Pod + Sync>(
+    device: &Device,
+    to: &Buffer<T>,
+    at: usize,
+    from: &[T],
+) -> Result<()> {
+    device
+        .write_with(to, at, from.len(), |first, to| to.copy_from_slice(&from[first..][..to.len()]))
 }
 
 macro_rules! on_both {
@@ -62,19 +72,19 @@ fn transfers_of_any_size_come_back_unchanged(kind: &Kind) {
         let values = numbered(len, 7);
         let buffer = device.upload(&values).unwrap();
         assert_eq!(buffer.pointer().address() % 16, 0);
-        assert!(device.download(&buffer).unwrap() == values, "{len} elements differ");
+        assert!(buffer.download().unwrap() == values, "{len} elements differ");
     }
 }
 
 fn parts_are_filled_copied_and_read(kind: &Kind) {
     let device = kind.device();
     let buffer = device.zeroed::<u16>(8).unwrap();
-    device.write(&buffer, 1, &[1, 2]).unwrap();
+    write(&device, &buffer, 1, &[1, 2]).unwrap();
     device.fill(&buffer, 3..4, 0xff).unwrap();
     device.copy(&buffer, 4, &buffer, 1..4).unwrap();
-    assert_eq!(device.download(&buffer).unwrap(), [0, 1, 2, 0xffff, 1, 2, 0xffff, 0]);
+    assert_eq!(buffer.download().unwrap(), [0, 1, 2, 0xffff, 1, 2, 0xffff, 0]);
     let mut part = [0_u32; 1];
-    device.read(&buffer.into_cast(), 2, &mut part).unwrap();
+    buffer.into_cast().read(2, &mut part).unwrap();
     assert_eq!(part, [0x0002_0001]);
 }
 
@@ -82,9 +92,9 @@ fn ranges_outside_a_buffer_and_foreign_buffers_are_refused(kind: &Kind) {
     let (device, other) = (kind.device(), kind.device());
     let buffer = device.zeroed::<u32>(4).unwrap();
     for outcome in [
-        device.write(&buffer, 3, &[1, 2]),
-        device.write(&buffer, usize::MAX, &[1]),
-        device.read(&buffer, 5, &mut []),
+        write(&device, &buffer, 3, &[1, 2]),
+        write(&device, &buffer, usize::MAX, &[1]),
+        buffer.read(5, &mut []),
         device.fill(&buffer, 0..5, 0),
         device.copy(&buffer, 1, &buffer, 0..2),
         other.fill(&buffer, 0..1, 0),
@@ -110,7 +120,7 @@ fn the_limit_holds_to_sixteen_bytes(kind: &Kind) {
 fn more_than_the_card_has_is_refused(kind: &Kind) {
     let device = kind.device();
     let too_many = device.properties().memory_bytes as usize + 1;
-    for outcome in [device.allocate::<u8>(too_many), device.allocate_managed(too_many)] {
+    for outcome in [device.allocate::<u8>(too_many), device.managed().allocate(too_many)] {
         assert!(matches!(outcome, Err(Error::OutOfDeviceMemory { .. })));
     }
     assert!(matches!(device.allocate::<u64>(usize::MAX), Err(Error::OutOfDeviceMemory { .. })));
@@ -120,12 +130,11 @@ fn more_than_the_card_has_is_refused(kind: &Kind) {
 fn managed_and_uploaded_buffers_serve_like_any_other(kind: &Kind) {
     let (device, values) = (kind.device(), numbered(kind.many, 1));
     let uploaded = device.uploader().upload(&values).unwrap();
-    let managed = device.allocate_managed(values.len()).unwrap();
+    let managed = device.managed().allocate(values.len()).unwrap();
     device.copy(&managed, 0, &uploaded, 0..values.len()).unwrap();
     drop(uploaded);
-    device.write(&managed, 0, &values[..1]).unwrap();
-    device.advise_read_mostly_and_prefetch(&managed).unwrap();
-    assert!(device.download(&managed).unwrap() == values);
+    write(&device, &managed, 0, &values[..1]).unwrap();
+    assert!(managed.download().unwrap() == values);
 }
 
 fn rayon_tasks_transfer_at_once(kind: &Kind) {
@@ -134,7 +143,7 @@ fn rayon_tasks_transfer_at_once(kind: &Kind) {
     let round_trip = |tag| {
         let values = numbered(kind.many / 3, tag);
         let sender = if tag % 2 == 0 { device.clone() } else { device.uploader() };
-        device.download(&sender.upload(&values).unwrap()).unwrap() == values
+        sender.upload(&values).unwrap().download().unwrap() == values
     };
     assert!(pool.install(|| (0..24).into_par_iter().all(round_trip)));
     assert_eq!(device.used_bytes(), 0);

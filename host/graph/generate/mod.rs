@@ -12,10 +12,9 @@ use std::str::FromStr;
 
 use kronecker::Kronecker;
 use random::Random;
-use rayon::prelude::*;
 
 use super::EdgeList;
-use crate::matrix::memory;
+use crate::cpu::memory;
 use crate::{Error, Result};
 
 /// 2³² vertices would be one too many.
@@ -106,11 +105,8 @@ impl Generator {
         edge: impl Fn(u64) -> [u32; 2] + Sync,
     ) -> Result<Vec<[u32; 2]>> {
         let len = usize::try_from(range.end - range.start).unwrap_or(usize::MAX);
-        let mut edges = memory::with_capacity(len)
-            .map_err(|cause| Error::too_large(format!("cannot draw {self}: {cause}")))?;
-        let places = (0..len).into_par_iter().with_min_len(1 << 12);
-        edges.par_extend(places.map(|place| edge(range.start + place as u64)));
-        Ok(edges)
+        memory::tabulated(len, |place| edge(range.start + place as u64))
+            .map_err(|cause| Error::too_large(format!("cannot draw {self}: {cause}")))
     }
 
     fn parts(self) -> (&'static str, u32) {

@@ -6,8 +6,8 @@ use rayon::prelude::*;
 
 use super::column::Column;
 use crate::Result;
+use crate::cpu::memory;
 use crate::io::labels::SortedIds;
-use crate::matrix::memory;
 
 /// The widest span of values for each id read. It keeps the bitmap within 6 bytes an edge.
 const SPAN_PER_ID: usize = 16;

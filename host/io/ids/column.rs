@@ -3,8 +3,8 @@
 use super::interner::Interner;
 use super::keys::{Keys, Names};
 use crate::Result;
+use crate::cpu::memory;
 use crate::io::labels::Id;
-use crate::matrix::memory;
 
 pub(in crate::io) enum Column {
     Narrow(Vec<u32>),

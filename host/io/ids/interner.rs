@@ -10,8 +10,8 @@ use hashbrown::{DefaultHashBuilder, HashTable};
 use rayon::prelude::*;
 
 use super::keys::Keys;
+use crate::cpu::memory;
 use crate::io::fault::out_of_memory;
-use crate::matrix::memory;
 use crate::{Error, Result};
 
 /// A ticket is `place * SHARDS + shard`.

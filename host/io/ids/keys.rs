@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 use std::hash::Hash;
 
 use crate::Result;
+use crate::cpu::memory;
 use crate::io::fault::out_of_memory;
-use crate::matrix::memory;
 
 pub(in crate::io) trait Keys: Default + Send + Sync {
     type Key: ?Sized + Eq + Hash;

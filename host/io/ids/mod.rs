@@ -17,8 +17,8 @@ pub(super) use self::keys::{Keys, Names};
 use super::labels::{Labels, SortedIds, compare_names};
 use super::number::whole;
 use crate::Result;
+use crate::cpu::memory;
 use crate::graph::EdgeList;
-use crate::matrix::memory;
 
 /// An edge list's ids as they were read, before any numbering.
 #[derive(Default)]

@@ -6,13 +6,14 @@ use super::entries::Entries;
 use super::header::{Field, Header, Symmetry};
 use super::value::parse;
 use crate::Result;
+use crate::cpu::memory;
 use crate::io::fault::fault;
 use crate::io::report::Report;
 use crate::io::text::Text;
-use crate::matrix::{Arrangement, Coordinate, Element, Pattern, RawMatrix, Values, memory};
+use crate::storage::{Arrangement, Coordinate, Element, HostMatrix, Pattern, Values};
 
 impl Header {
-    pub(super) fn read_matrix(&self, text: &mut Text<'_>, of: Type) -> Result<RawMatrix> {
+    pub(super) fn read_matrix(&self, text: &mut Text<'_>, of: Type) -> Result<HostMatrix> {
         self.check_signed(of).map_err(|why| fault(1, why))?;
         let mut report = Report::default();
         let entries = self.read_entries(text, Some(of), &mut report)?;
@@ -68,7 +69,7 @@ impl Header {
         1 + usize::from(self.symmetry == Symmetry::Skew)
     }
 
-    fn full_matrix(&self, entries: &Entries, of: Type) -> Result<RawMatrix> {
+    fn full_matrix(&self, entries: &Entries, of: Type) -> Result<HostMatrix> {
         let ([rows, columns], size) = (self.shape, of.size());
         let stored = entries.values.chunks(size * self.values_per_entry());
         let values = Values::filled_by(Element::of_type(of), rows * columns, |bytes| {
@@ -81,10 +82,10 @@ impl Header {
             }
             Ok(())
         })?;
-        Ok(RawMatrix::new(Pattern::full(self.shape), values, false))
+        Ok(HostMatrix::new(Pattern::full(self.shape), values, false))
     }
 
-    fn sparse_matrix(&self, mut entries: Entries, of: Type) -> Result<RawMatrix> {
+    fn sparse_matrix(&self, mut entries: Entries, of: Type) -> Result<HostMatrix> {
         let (stride, mirrored) = (self.values_per_entry(), self.symmetry != Symmetry::General);
         let mut coordinates =
             memory::with_capacity(entries.positions.len() << usize::from(mirrored))?;

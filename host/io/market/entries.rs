@@ -5,11 +5,11 @@ use warpblas_kernels::algebra::{Bits, Type};
 use super::header::{Field, Header, Symmetry};
 use super::value::{negate, parse};
 use crate::Result;
+use crate::cpu::memory;
 use crate::io::fault::{excerpt, fault};
 use crate::io::number::{plain_at, whole};
 use crate::io::report::Report;
 use crate::io::text::{Lines, Text, after_line_end, is_comment, trim};
-use crate::matrix::memory;
 
 /// A file's entries in its own order, without the mirror images of a symmetric one.
 #[derive(Default)]

@@ -12,7 +12,7 @@ use crate::Result;
 use crate::io::fault::{fault, in_file};
 use crate::io::report::Report;
 use crate::io::text::{Progress, Text};
-use crate::matrix::{Matrix, RawMatrix};
+use crate::storage::{HostMatrix, Matrix};
 
 /// An open Matrix Market file, gzipped or not. Look at its type and shape, then [`read`](Self::read) it.
 ///
@@ -99,7 +99,7 @@ impl<'a> MatrixFile<'a> {
         self.read_raw(T::SCALAR).map(Matrix::from_raw)
     }
 
-    fn read_raw(mut self, of: Type) -> Result<RawMatrix> {
+    fn read_raw(mut self, of: Type) -> Result<HostMatrix> {
         in_file(&self.name, || self.header.read_matrix(&mut self.text, of))
     }
 }

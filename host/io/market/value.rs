@@ -5,7 +5,7 @@ use std::io::Write;
 use warpblas_kernels::algebra::{Bits, Scalar, Type};
 
 use crate::io::number::whole;
-use crate::matrix::with_scalar;
+use crate::storage::with_scalar;
 
 /// The C name of each type, as a `%%GraphBLAS type` line gives it.
 pub(in crate::io) fn c_name(of: Type) -> String {

@@ -23,7 +23,7 @@ use self::mapped::Mapped;
 use self::stream::Stream;
 use super::fault::{shifted, system_fault};
 use crate::Result;
-use crate::matrix::memory;
+use crate::cpu::memory;
 
 /// How much of the text is looked at to tell its format.
 const HEAD_BYTES: usize = 1 << 18;

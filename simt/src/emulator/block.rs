@@ -7,10 +7,13 @@ use corosensei::CoroutineResult;
 use fastrand::Rng;
 
 use super::collective::{Call, Calls, Collective, complete, lanes, same_site, select};
-use super::fiber::{self, Body, Context, Fiber, Pause, Site};
+use super::fiber::{self, Body, Fiber, Pause, Running};
 use super::region::Region;
 use super::stacks::Stacks;
-use super::{Fault, Launch, MAX_BLOCK, Memory, fault::fault};
+use super::{
+    Fault, Launch, MAX_BLOCK, Memory,
+    fault::{Site, fault},
+};
 use crate::warp::{FULL_MASK, WARP_SIZE};
 
 const LANES: usize = WARP_SIZE as usize;
@@ -34,7 +37,7 @@ pub(super) fn run_grid(
     let shared = Region::new("shared memory", launch.shared_bytes as usize)?;
     let state = &mut *memory.lock();
     state.order.begin_launch();
-    fiber::enter(Context { kernel, launch, state, shared, block: 0 }, || {
+    fiber::enter(Running { kernel, launch, state, shared, block: 0 }, || {
         let mut scheduler = Scheduler::new(launch, body);
         let blocks = scattered(launch.grid, &mut scheduler.random);
         let run = || blocks.into_iter().try_for_each(|block| scheduler.run_block(block));

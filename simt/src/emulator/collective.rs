@@ -1,6 +1,6 @@
 //! What each warp collective gives its lanes.
 
-use super::fiber::Site;
+use super::fault::Site;
 use crate::instruction::Shuffle;
 use crate::warp::WARP_SIZE;
 

@@ -5,6 +5,9 @@ use std::panic::Location;
 
 use crate::warp::WARP_SIZE;
 
+/// A line of a kernel's source.
+pub(super) type Site = &'static Location<'static>;
+
 /// The kinds of mistake that the emulator finds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

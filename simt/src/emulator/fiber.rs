@@ -12,10 +12,7 @@ use corosensei::{Coroutine, Yielder};
 use super::collective::Call;
 use super::memory::State;
 use super::region::Region;
-use super::{Fault, Launch, Place};
-
-/// A line of a kernel's source.
-pub(super) type Site = &'static Location<'static>;
+use super::{Fault, Launch, Place, fault::Site};
 
 /// One thread's work.
 pub(super) type Body = Rc<dyn Fn()>;
@@ -31,7 +28,7 @@ pub(super) enum Pause {
 }
 
 /// What the primitives see of the launch.
-pub(super) struct Context<'a> {
+pub(super) struct Running<'a> {
     pub kernel: &'static str,
     pub launch: &'a Launch,
     pub state: &'a mut State,
@@ -39,14 +36,14 @@ pub(super) struct Context<'a> {
     pub block: u32,
 }
 
-impl Context<'_> {
+impl Running<'_> {
     pub(super) fn place(&self, thread: u32, site: &Location<'_>) -> Place {
         Place::new(self.kernel, self.block, thread, site)
     }
 }
 
 thread_local! {
-    static CONTEXT: Cell<*mut Context<'static>> = const { Cell::new(ptr::null_mut()) };
+    static CONTEXT: Cell<*mut Running<'static>> = const { Cell::new(ptr::null_mut()) };
     static YIELDER: Cell<*const Yielder<u64, Pause>> = const { Cell::new(ptr::null()) };
     static PANIC_SITE: Cell<Option<(String, u32)>> = const { Cell::new(None) };
 }
@@ -58,7 +55,7 @@ pub(super) fn is_in_launch() -> bool {
 }
 
 /// Runs `scheduler` with `context` available through [`with`].
-pub(super) fn enter<R>(mut context: Context<'_>, scheduler: impl FnOnce() -> R) -> R {
+pub(super) fn enter<R>(mut context: Running<'_>, scheduler: impl FnOnce() -> R) -> R {
     struct Leave;
     impl Drop for Leave {
         fn drop(&mut self) {
@@ -75,7 +72,7 @@ pub(super) fn enter<R>(mut context: Context<'_>, scheduler: impl FnOnce() -> R) 
 /// Lends the launch's state to `action`, which must not pause, call `with`, or run a kernel's code.
 #[inline(always)]
 #[track_caller]
-pub(super) fn with<R>(action: impl FnOnce(&mut Context<'_>) -> R) -> R {
+pub(super) fn with<R>(action: impl FnOnce(&mut Running<'_>) -> R) -> R {
     // SAFETY: the pointer is set only while `enter` holds the context, on this thread. No action
     // pauses or nests, so this is the only reference.
     action(unsafe { CONTEXT.get().as_mut() }.expect(OUTSIDE))

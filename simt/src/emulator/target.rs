@@ -6,7 +6,7 @@ use std::panic::Location;
 use bytemuck::Pod;
 
 use super::collective::{Call, Collective};
-use super::fiber::{self, Context, Pause};
+use super::fiber::{self, Pause, Running};
 use super::order::Access;
 use super::region::Region;
 use super::{Fault, fault::fault};
@@ -198,7 +198,7 @@ fn access<R>(
 ) -> R {
     let checked = fiber::with(
         #[inline(always)]
-        |Context { state, shared, .. }| {
+        |Running { state, shared, .. }| {
             // Shared memory is new with each block, so what earlier blocks did there does not count.
             let ((region, range), epoch) = match address {
                 Address::Global(at) => (state.heap.find(at, len)?, state.order.launch),

@@ -3,22 +3,17 @@
 //! LLVM knows that these are convergent. It would move or duplicate inline assembly across branches.
 
 use core::arch::nvptx;
+pub(crate) use core::f32::math::mul_add as fma_f32;
+pub(crate) use core::f64::math::mul_add as fma_f64;
 
 use crate::instruction::{Register, Shuffle};
 
 /// What one shuffle moves.
 pub(crate) type ShuffleWord = u32;
 
-// None of these touches memory. That all lanes of a mask arrive is part of the launch's contract.
+// `core::arch::nvptx` lacks these. None touches memory.
+// That all lanes of a mask arrive is part of the launch's contract.
 unsafe extern "C" {
-    #[link_name = "llvm.nvvm.read.ptx.sreg.tid.x"]
-    safe fn thread() -> u32;
-    #[link_name = "llvm.nvvm.read.ptx.sreg.ctaid.x"]
-    safe fn block() -> u32;
-    #[link_name = "llvm.nvvm.read.ptx.sreg.ntid.x"]
-    safe fn block_size() -> u32;
-    #[link_name = "llvm.nvvm.read.ptx.sreg.nctaid.x"]
-    safe fn grid_size() -> u32;
     #[link_name = "llvm.nvvm.shfl.sync.down.i32"]
     safe fn shuffle_down(mask: u32, value: u32, delta: u32, last_lane: u32) -> u32;
     #[link_name = "llvm.nvvm.shfl.sync.up.i32"]
@@ -37,22 +32,21 @@ unsafe extern "C" {
     pub(crate) safe fn ballot(mask: u32, predicate: bool) -> u32;
     #[link_name = "llvm.nvvm.match.any.sync.i32"]
     pub(crate) safe fn match_any(mask: u32, value: u32) -> u32;
-    #[link_name = "llvm.fma.f32"]
-    pub(crate) safe fn fma_f32(a: f32, b: f32, c: f32) -> f32;
-    #[link_name = "llvm.fma.f64"]
-    pub(crate) safe fn fma_f64(a: f64, b: f64, c: f64) -> f64;
 }
 
 #[inline(always)]
 pub(crate) fn register(register: Register) -> u32 {
-    match register {
-        Register::Thread => thread(),
-        // Blocks have one dimension, so this is %laneid without a second special-register read.
-        Register::Lane => thread() % crate::warp::WARP_SIZE,
-        Register::Block => block(),
-        Register::BlockSize => block_size(),
-        Register::GridSize => grid_size(),
-    }
+    // SAFETY: reading a special register has no effect.
+    let value = unsafe {
+        match register {
+            Register::Thread | Register::Lane => nvptx::_thread_idx_x(),
+            Register::Block => nvptx::_block_idx_x(),
+            Register::BlockSize => nvptx::_block_dim_x(),
+            Register::GridSize => nvptx::_grid_dim_x(),
+        }
+    };
+    // Blocks have one dimension, so this is %laneid without a second special-register read.
+    if matches!(register, Register::Lane) { value % crate::warp::WARP_SIZE } else { value }
 }
 
 #[inline(always)]

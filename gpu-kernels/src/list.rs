@@ -1,0 +1,135 @@
+//! The one list of kernels. The PTX's entry points, the tables that the host launches from, and the
+//! macros that export a user's operators are all made from it.
+
+pub use warpblas_simt::entry;
+use warpblas_simt::{Entry, Kernel};
+
+use crate::algebra::{BuiltinMonoid, BuiltinSemiring};
+use crate::operators::{Monoid, Semiring};
+
+/// Hands one group of kernels, each as `entry_point = path`, to the macro `$then`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! kernels {
+    (for_each_semiring => $then:ident!($($argument:tt)*)) => {
+        $then! { [$($argument)*]
+            dot_thread = ops::mxm::thread::Thread,
+            dot_sieve = ops::mxm::sieve::Sieve,
+            dot_merge_path = ops::mxm::merge_path::MergePath,
+            dot_search = ops::mxm::search::Search,
+            dot_resident = ops::mxm::resident::ResidentRow,
+            dot_sparse_dense = ops::mxm::sparse_dense::SparseDense,
+            dot_dense = ops::mxm::dense::Dense,
+            dot_dense_quads = ops::mxm::dense::DenseQuads,
+        }
+    };
+    (for_each_monoid => $then:ident!($($argument:tt)*)) => {
+        $then! { [$($argument)*]
+            reduce = primitives::reduce::Reduce,
+            segmented_reduce = primitives::segmented_reduce::SegmentedReduce,
+        }
+    };
+    (without_operator => $then:ident!($($argument:tt)*)) => {
+        $then! { [$($argument)*]
+            compact_entries = primitives::compact::CompactEntries,
+            compact_offsets = primitives::compact::CompactOffsets,
+            edge_keys = primitives::keys::EdgeKeys,
+            entry_keys = primitives::keys::EntryKeys,
+            gather = primitives::keys::Gather,
+            invert = primitives::keys::Invert,
+            row_starts = primitives::keys::RowStarts,
+            split_keys = primitives::keys::SplitKeys,
+            list_runs = primitives::runs::ListRuns,
+            mark_runs = primitives::runs::MarkRuns,
+            scan_ranges = primitives::scan::ScanRanges,
+            scan_rows = primitives::scan::ScanRows,
+            scan_sum_ranges = primitives::scan::SumRanges,
+            sort_count = primitives::sort::CountDigits,
+            sort_scatter = primitives::sort::ScatterDigits,
+            transpose_dense = primitives::transpose::TransposeDense,
+
+            degrees = ops::degrees::Degrees,
+            bucket_entries = ops::mxm::buckets::entries::ClassifyEntries,
+            bucket_extents = ops::mxm::buckets::extents::Extents,
+            bucket_owners = ops::mxm::buckets::owners::ClassifyOwners,
+            dot_hubs = ops::mxm::hubs::HubCount,
+            hub_bitmaps = ops::mxm::hubs::HubBitmaps,
+            dot_survey = ops::mxm::survey::Survey,
+            mark_selected = ops::select::MarkSelected,
+        }
+    };
+}
+
+/// Defines the PTX entry points of a group, for one operator if it takes any.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! entry_points {
+    ([] $($name:ident = $($path:ident)::+,)*) => {
+        $($crate::list::entry!($name = $crate::$($path)::+);)*
+    };
+    ([$operator:ty] $($name:ident = $($path:ident)::+,)*) => {
+        $($crate::list::entry!($name = $crate::$($path)::+<$operator>);)*
+    };
+}
+
+/// Defines a struct with a field for each kernel of a group.
+macro_rules! table {
+    ([$table:ident, $bound:ident, $builtin:ty] $($name:ident = $($path:ident)::+,)*) => {
+        /// The kernels of one operator, by the names of their entry points.
+        #[derive(Clone, Copy)]
+        #[allow(missing_docs)]
+        pub struct $table {
+            $(pub $name: Entry<<crate::$($path)::+<$builtin> as Kernel>::Args>,)*
+        }
+
+        impl $table {
+            /// Monomorphises them for the emulator.
+            pub const fn of<Operator: $bound>() -> Self {
+                Self { $($name: Entry::of::<crate::$($path)::+<Operator>>(),)* }
+            }
+        }
+    };
+}
+
+kernels!(for_each_semiring => table!(SemiringKernels, Semiring, BuiltinSemiring));
+kernels!(for_each_monoid => table!(MonoidKernels, Monoid, BuiltinMonoid));
+
+/// The kernels of every built-in semiring, compiled once, here.
+#[cfg(not(target_arch = "nvptx64"))]
+pub static BUILTIN_SEMIRING: SemiringKernels = SemiringKernels::of::<BuiltinSemiring>();
+
+/// The kernels of every built-in monoid.
+#[cfg(not(target_arch = "nvptx64"))]
+pub static BUILTIN_MONOID: MonoidKernels = MonoidKernels::of::<BuiltinMonoid>();
+
+/// Puts the kernels for a [`UserMonoid`](crate::algebra::UserMonoid) in this crate's PTX.
+/// It is used as [`export_semiring!`](crate::export_semiring) is, and a crate uses one of them, once.
+#[macro_export]
+macro_rules! export_monoid {
+    ($monoid:ty) => {
+        const _: () = {
+            use $crate::entry_points;
+    $crate::kernels!(for_each_monoid => entry_points!($crate::operators::User<$monoid>));
+        };
+    };
+}
+
+/// Puts the kernels for a [`UserSemiring`](crate::algebra::UserSemiring), and for its monoid, in
+/// this crate's PTX. A crate exports one monoid or one semiring. The trait has an example.
+#[macro_export]
+macro_rules! export_semiring {
+    ($semiring:ty) => {
+        const _: () = {
+            use $crate::entry_points;
+            $crate::kernels!(for_each_semiring => entry_points!($crate::operators::User<$semiring>));
+        };
+        $crate::export_monoid!(<$semiring as $crate::algebra::UserSemiring>::Monoid);
+    };
+}
+
+#[cfg(feature = "entry-points")]
+const _: () = {
+    kernels!(for_each_semiring => entry_points!(BuiltinSemiring));
+    kernels!(for_each_monoid => entry_points!(BuiltinMonoid));
+    kernels!(without_operator => entry_points!());
+};

@@ -1,0 +1,50 @@
+//! Feeds a warp its entries, 32 at a time, from the mask itself or from a bucket's list.
+
+use warpblas_simt::warp::{WARP_SIZE, lane_id};
+
+use super::mask::Pair;
+use super::multiplier::{Multiplier, Partial};
+use super::sink::Output;
+use super::{DotArgs, Item};
+use crate::collective::ek_slice::{LaneEntry, Slice};
+use crate::collective::{from_lane, warp_share};
+use crate::constants::constant;
+use crate::operators::Semiring;
+
+/// Moves the first lanes' places to every `1 << spacing`th lane. The whole warp calls this.
+#[inline(always)]
+fn spaced(LaneEntry { position, slot, live }: LaneEntry, spacing: u32) -> LaneEntry {
+    let source = lane_id() >> spacing;
+    let live = (from_lane(live.into(), source) != 0) & (source << spacing == lane_id());
+    LaneEntry { position: from_lane(position, source), slot: from_lane(slot, source), live }
+}
+
+/// Has the whole warp call `dot` with an entry in each lane, and stores the sum that each returns.
+#[inline(always)]
+pub(super) fn for_each_batch<S: Semiring>(
+    args: &DotArgs,
+    dot: impl Fn(&Multiplier<S>, Pair) -> Partial<S>,
+) {
+    let listed = constant!(Listed) != 0;
+    let product = Multiplier::<S>::new(args);
+    let mut output = Output::new(product);
+    let mut share = warp_share(args.count, args.per_warp);
+    let mut slice = Slice::new(args.operands.mask(), if listed { 0..0 } else { share.clone() });
+    loop {
+        let place = if !listed {
+            slice.step()
+        } else if share.is_empty() {
+            None
+        } else {
+            let mine = share.start + lane_id();
+            share.start += WARP_SIZE;
+            let Item(position, slot) = args.items.read(mine.min(share.end - 1) as usize);
+            Some(LaneEntry { position, slot, live: mine < share.end })
+        };
+        let Some(place) = place else { break };
+        let spacing = constant!(Spacing);
+        let pair = args.operands.pair(if spacing == 0 { place } else { spaced(place, spacing) });
+        output.put(pair.position, dot(&product, pair), !listed && spacing == 0);
+    }
+    output.finish();
+}

@@ -1,0 +1,21 @@
+//! Gathers what phase 1 asks about each row of B into 16 bytes, so that an entry needs one scattered
+//! load and not three.
+
+use warpblas_simt::Quad;
+use warpblas_simt::thread::index_1d;
+
+use super::BucketArgs;
+use crate::ops::mxm::overlap::Extent;
+
+crate::kernel! {
+    /// One thread for each slot of B.
+    Extents = "bucket_extents", |args: &BucketArgs| {
+        let (b, slot) = (args.operands.b(), index_1d());
+        if slot < b.view.slots as usize {
+            let row = b.slot(slot as u32);
+            let Extent { first, last, .. } =
+                if row.is_empty() { Extent { row, first: 0, last: 0 } } else { Extent::of(row) };
+            args.extents.store(slot, Quad([row.start, row.end, first, last]));
+        }
+    }
+}

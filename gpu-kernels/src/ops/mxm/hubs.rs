@@ -1,0 +1,120 @@
+//! Hub bitmaps: each row's last 1024 columns as bits, so that `and` and `popcount` do 32 probes at
+//! once. The rows are then cut short, and the other variants count what is left.
+//!
+//! Chosen for a total of plus_pair when pairs share many of those columns, as they do when a skewed
+//! graph is in order of degree.
+
+use bytemuck::{Pod, Zeroable};
+use cust_core::DeviceCopy;
+use warpblas_simt::Global;
+use warpblas_simt::shared::dynamic_shared_mem;
+use warpblas_simt::thread::{index_1d, thread_idx_x};
+use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, lane_id, sync_warp};
+
+use super::DotArgs;
+use super::batches::for_each_batch;
+use super::dense::by_quads;
+use super::stream::live_columns;
+use crate::algebra::{Bits, BuiltinMonoid, Type};
+use crate::collective::sorted::Sorted;
+use crate::operators::Semiring;
+use crate::unroll;
+use crate::view::{Matrix, View};
+
+/// The words in a row's bitmap: one cache line, and one for each lane.
+pub const WORDS: u32 = WARP_SIZE;
+
+/// The bytes of shared memory that [`HubBitmaps`] needs for a warp. A spare word after each row keeps
+/// the lanes on different banks.
+pub const SHARED_PER_WARP: u32 = WARP_SIZE * (WORDS + 1) * 4;
+
+/// The first of the hub columns.
+#[inline(always)]
+pub(super) fn first_hub(columns: u32) -> u32 {
+    columns.saturating_sub(32 * WORDS)
+}
+
+/// The arguments of [`HubBitmaps`].
+#[derive(Clone, Copy, DeviceCopy, Pod, Zeroable)]
+#[repr(C)]
+pub struct HubArgs {
+    /// Sparse.
+    pub matrix: View,
+    /// Gets [`WORDS`] for each row.
+    pub bitmaps: Global<u32>,
+    /// Gets the position at which each row's hub columns start.
+    pub ends: Global<u32>,
+}
+
+crate::kernel! {
+    /// One thread for each row. The warp then stores its rows together.
+    HubBitmaps = "hub_bitmaps", |args: &HubArgs| {
+        let (matrix, slots) = (Matrix::new(args.matrix, 0), args.matrix.slots as usize);
+        let words_of = |lane: u32| {
+            dynamic_shared_mem::<u32>().offset((thread_idx_x() - lane_id() + lane) * (WORDS + 1))
+        };
+        let (slot, mine) = (index_1d(), words_of(lane_id()));
+        for word in 0..WORDS {
+            mine.store(word, 0);
+        }
+        if slot < slots {
+            let (row, first) = (matrix.slot(slot as u32), first_hub(args.matrix.columns));
+            let hubs = Sorted { start: row.lower_bound(first), ..row };
+            let mut position = hubs.start & !3;
+            while position < hubs.end {
+                let (columns, live) = (hubs.quad_at(position), live_columns(hubs, position, 4));
+                unroll!(index in 4 => if live >> index & 1 != 0 {
+                    let bit = columns[index] - first;
+                    mine.atomic_or(bit / 32, 1 << (bit % 32));
+                });
+                position += 4;
+            }
+            args.ends.store(slot, hubs.start);
+        }
+        sync_warp(FULL_MASK);
+        let first = slot - lane_id() as usize;
+        for lane in 0..slots.saturating_sub(first).min(WARP_SIZE as usize) {
+            let word = words_of(lane as u32).load(lane_id());
+            args.bitmaps.store((first + lane) * WORDS as usize + lane_id() as usize, word);
+        }
+    }
+}
+
+/// The multiply that counts the bits which two words share.
+#[derive(Clone, Copy)]
+struct SharedBits;
+
+impl Semiring for SharedBits {
+    type A = Type;
+    type B = Type;
+    type Monoid = BuiltinMonoid;
+
+    #[inline(always)]
+    fn current() -> Self {
+        Self
+    }
+
+    #[inline(always)]
+    fn a(self) -> Option<Type> {
+        Some(Type::U32)
+    }
+
+    #[inline(always)]
+    fn b(self) -> Option<Type> {
+        Some(Type::U32)
+    }
+
+    #[inline(always)]
+    fn multiply(self, a: Bits, b: Bits, _position: [u32; 3]) -> Bits {
+        ((a & b) as u32).count_ones().into()
+    }
+}
+
+crate::kernel! {
+    /// The dense variant, with the bitmaps as full operands and an integer sum as the monoid.
+    HubCount = "dot_hubs", |args: &DotArgs| {
+        for_each_batch::<SharedBits>(args, #[inline(always)] |product, pair| {
+            by_quads(product, pair)
+        });
+    }
+}

@@ -1,0 +1,55 @@
+//! One warp for each pair: the merge of the two rows is cut into 32 equal pieces, one for each lane.
+//!
+//! Chosen for two long rows of like length, when the mask is too thin for a resident row to pay.
+
+use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, lane_id, warp_shuffle_down};
+
+use super::DotArgs;
+use super::batches::for_each_batch;
+use super::pair_by_pair::pair_by_pair;
+use super::thread::merge;
+use crate::collective::sorted::Sorted;
+use crate::operators::Semiring;
+
+/// How many of the first `steps` of the merge come from `a`, which goes first on a tie.
+#[inline(always)]
+fn taken_from_a(a: Sorted, b: Sorted, steps: u64) -> u32 {
+    let mut low = steps.saturating_sub(b.len().into()) as u32;
+    let mut high = steps.min(a.len().into()) as u32;
+    while low < high {
+        let middle = low + (high - low) / 2;
+        if a.at(a.start + middle) <= b.at(b.start + (steps - 1 - u64::from(middle)) as u32) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    low
+}
+
+/// This lane's piece of the merge. Its part of `b` runs on to the end, as the match of its last
+/// column of `a` may be the next lane's first. The whole warp calls this.
+#[inline(always)]
+fn piece(a: Sorted, b: Sorted) -> (Sorted, Sorted) {
+    let total = u64::from(a.len()) + u64::from(b.len());
+    let steps = total * u64::from(lane_id()) / u64::from(WARP_SIZE);
+    let taken = taken_from_a(a, b, steps);
+    let next = warp_shuffle_down(FULL_MASK, taken, 1);
+    let end = if lane_id() == WARP_SIZE - 1 { a.end } else { a.start + next };
+    let from_b = (steps - u64::from(taken)) as u32;
+    (Sorted { start: a.start + taken, end, ..a }, Sorted { start: b.start + from_b, ..b })
+}
+
+crate::kernel! {
+    /// The merge-path variant.
+    MergePath<S: Semiring> = "dot_merge_path", |args: &DotArgs| {
+        for_each_batch::<S>(args, #[inline(always)] |product, pair| {
+            let (a, b) = (product.a.row(pair.i, pair.allowed), product.b.row(pair.j, pair.allowed));
+            let waiting = !a.is_empty() && !b.is_empty();
+            let mine = ((a, b), product.anchor(pair));
+            pair_by_pair(product, mine, waiting, #[inline(always)] |(a, b), anchor| {
+                merge(product, product.empty(), piece(a, b), anchor)
+            })
+        });
+    }
+}

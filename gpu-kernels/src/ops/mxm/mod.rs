@@ -1,0 +1,93 @@
+//! The masked dot product: `C(i,j)` is row i of A times row j of B, for each entry of the mask.
+//!
+//! Each variant is one file. All but the resident row take their entries through `batches`, and
+//! all hand their sums to `sink`.
+
+pub mod buckets;
+pub mod dense;
+pub mod hubs;
+pub mod merge_path;
+pub mod resident;
+pub mod search;
+pub mod sieve;
+pub mod sparse_dense;
+pub mod survey;
+pub mod thread;
+
+mod batches;
+mod long_pairs;
+pub(crate) mod mask;
+mod multiplier;
+pub(crate) mod overlap;
+mod pair_by_pair;
+mod resident_table;
+mod sink;
+mod stream;
+
+use bytemuck::{Pod, Zeroable};
+use cust_core::DeviceCopy;
+use warpblas_simt::Global;
+
+pub use sink::Sink;
+
+use crate::view::View;
+
+/// The three matrices of a product.
+#[derive(Clone, Copy, DeviceCopy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Operands {
+    /// The mask.
+    pub mask: View,
+    /// A.
+    pub a: View,
+    /// B, by rows.
+    pub b: View,
+    /// If `Windowed`, the column of the mask that is B's first row, and the number of B's rows.
+    pub window: [u32; 2],
+}
+
+/// Where the sums go. The [`Sink`] says which of these are used.
+#[derive(Clone, Copy, DeviceCopy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Outputs {
+    /// A value for each position of the mask.
+    pub values: Global<u8>,
+    /// A bit for each position of the mask, zeroed.
+    pub present: Global<u32>,
+    /// One word, zeroed.
+    pub total: Global<u64>,
+    /// A counter for each position of the mask, of A and of B. They may be one array.
+    pub tallies: [Global<u32>; 3],
+}
+
+/// A bucket's note of one entry: its mask position and slot, or for the resident row the start and
+/// the end of the run to stream.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(8))]
+pub struct Item(pub u32, pub u32);
+
+/// The arguments of every variant.
+#[derive(Clone, Copy, DeviceCopy, Pod, Zeroable)]
+#[repr(C)]
+pub struct DotArgs {
+    /// What is multiplied.
+    pub operands: Operands,
+    /// Where the sums go.
+    pub outputs: Outputs,
+    /// The bucket's items, if the entries are listed.
+    pub items: Global<Item>,
+    /// Resident row: the mask position of each item, if the sink or the semiring needs it.
+    pub positions: Global<u32>,
+    /// Resident row: one task for each block.
+    pub tasks: Global<resident::Task>,
+    /// Added to `i` and `j` for positional multiplies.
+    pub origin: [u32; 2],
+    /// The number of items, or of mask positions.
+    pub count: u32,
+    /// How many of them a warp takes: a power of two.
+    pub per_warp: u32,
+    /// A run longer than this gets the whole warp, not a group.
+    pub long: u32,
+    /// Resident row: the bytes of shared memory.
+    pub table_bytes: u32,
+}

@@ -1,0 +1,27 @@
+//! The kernels that operations are composed from.
+//!
+//! An entry that is between matrices is a [`key`], so that sorting puts it in row-major order.
+
+pub mod compact;
+pub mod keys;
+pub mod reduce;
+pub mod runs;
+pub mod scan;
+pub mod segmented_reduce;
+pub mod sort;
+pub mod transpose;
+
+/// The first bit of the row in a [`key`].
+pub const ROW_SHIFT: u32 = 32;
+
+/// A position in a matrix, as one number.
+#[inline(always)]
+pub fn key(row: u32, column: u32) -> u64 {
+    u64::from(row) << ROW_SHIFT | u64::from(column)
+}
+
+/// Whether an optional array was passed. Testing this costs less than compiling a second kernel.
+#[inline(always)]
+pub(crate) fn is_given<T>(array: warpblas_simt::Global<T>) -> bool {
+    array.address() != 0
+}

@@ -1,0 +1,89 @@
+//! Reduces an array of values to one for each block, or with an atomic to one in all.
+//!
+//! Each thread's terms and the order of combining depend on the grid alone, so floats repeat exactly.
+
+use bytemuck::{Pod, Zeroable};
+use cust_core::DeviceCopy;
+use warpblas_simt::Global;
+use warpblas_simt::thread::{block_dim_x, block_idx_x, grid_dim_x, index_1d, thread_idx_x};
+use warpblas_simt::warp::{FULL_MASK, warp_vote_any};
+
+use crate::collective::block_reduce;
+use crate::constants::constant;
+use crate::operators::{Codec, Monoid, Sum};
+use crate::unroll;
+use crate::view::{Form, Matrix, View};
+
+/// The arguments of [`Reduce`].
+#[derive(Clone, Copy, DeviceCopy, Pod, Zeroable)]
+#[repr(C)]
+pub struct ReduceArgs {
+    /// Of `FormA`. Only its values, and its bits if it is a bitmap, are read.
+    pub matrix: View,
+    /// A value for each block, or if `Mode` is 1 the zeroed word of an `Atomic`.
+    pub output: Global<u8>,
+    /// The number of positions.
+    pub count: u64,
+}
+
+#[inline(always)]
+fn add_one<M: Monoid>(monoid: M, sum: Sum<M>, matrix: Matrix, position: usize) -> Sum<M> {
+    if matrix.holds(position) {
+        monoid.add(sum, matrix.value(monoid.codec(), position))
+    } else {
+        sum
+    }
+}
+
+/// This thread's share of an array with no gaps, with four vector loads in flight. Gives the sum,
+/// and the position from which the rest is left to do.
+#[inline(always)]
+fn add_quads<M: Monoid>(monoid: M, matrix: Matrix, count: usize) -> (Sum<M>, usize) {
+    let block = block_dim_x() as usize;
+    let (tile, tiles) = (4 * block, count / (16 * block).max(1));
+    let (mut sum, mut next) = (monoid.neutral(), block_idx_x() as usize);
+    while next < tiles {
+        let mut quads = [[sum; 4]; 4];
+        unroll!(quad in 4 => {
+            let at = next * tile + quad * block + thread_idx_x() as usize;
+            quads[quad] = matrix.value_quad(monoid.codec(), at);
+        });
+        unroll!(quad in 4 => {
+            let [a, b, c, d] = quads[quad];
+            sum = monoid.add(sum, monoid.add(monoid.add(a, b), monoid.add(c, d)));
+        });
+        if monoid.can_stop() && warp_vote_any(FULL_MASK, monoid.is_terminal(sum)) {
+            return (sum, count);
+        }
+        next += grid_dim_x() as usize;
+    }
+    (sum, 4 * tile * tiles)
+}
+
+crate::kernel! {
+    /// Needs shared memory for one value a warp, and at least 8 bytes each.
+    Reduce<M: Monoid> = "reduce", |args: &ReduceArgs| {
+        let (monoid, count) = (M::current(), args.count as usize);
+        let matrix = Matrix::new(args.matrix, constant!(FormA));
+        let (mut sum, done) = match matrix.is(Form::BITMAP) {
+            true => (monoid.neutral(), 0),
+            false => add_quads(monoid, matrix, count),
+        };
+        let mut position = done + index_1d();
+        while position < count {
+            sum = add_one(monoid, sum, matrix, position);
+            if monoid.can_stop() && matrix.holds(position) && monoid.is_terminal(sum) {
+                break;
+            }
+            position += grid_dim_x() as usize * block_dim_x() as usize;
+        }
+        let sum = block_reduce(monoid, sum);
+        if thread_idx_x() == 0 {
+            if constant!(Mode) != 0 {
+                monoid.commit(args.output.cast(), sum);
+            } else {
+                monoid.codec().store(args.output, block_idx_x() as usize, sum);
+            }
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! Builds a matrix on the CPU.
+
+use crate::ops::prelude::*;
+use crate::primitives::reduce_on_cpu::reduce_segments;
+use crate::storage::{Arrangement, Coordinate};
+
+/// Without a monoid to merge its values, a repeated place is an error.
+pub(super) fn build(
+    shape: [usize; 2],
+    places: &[[u32; 2]],
+    values: &Values,
+    merge: Option<&RawMonoid>,
+) -> Result<HostMatrix> {
+    let coordinates = memory::tabulated(places.len(), |source| {
+        let [row, column] = places[source];
+        Coordinate { row, column, source }
+    })?;
+    let mut arrangement = Arrangement::new(shape, coordinates)?;
+    let monoid = match (arrangement.first_repeat(), merge) {
+        (None, _) => return arrangement.into_matrix(values, false),
+        (Some(repeat), None) => return Err(repeat.into()),
+        (Some(_), Some(monoid)) => monoid,
+    };
+
+    let sorted = &arrangement.sorted;
+    let terms = values.gathered(sorted.len(), |at| sorted[at].source)?;
+    // From here on, a source is the start of a run of `terms`.
+    let mut heads = memory::filtered(sorted.len(), |at| {
+        let is_head = at == 0 || sorted[at - 1].place() != sorted[at].place();
+        is_head.then_some(Coordinate { source: at, ..sorted[at] })
+    })?;
+    let terms = HostMatrix::new(Pattern::full([1, sorted.len()]), terms, false);
+    let run =
+        |run: usize| heads[run].source..heads.get(run + 1).map_or(sorted.len(), |next| next.source);
+    let sums = reduce_segments(&terms, monoid, heads.len(), run)?;
+    heads.iter_mut().enumerate().for_each(|(run, head)| head.source = run);
+    arrangement.sorted = heads;
+    arrangement.into_matrix(&sums, false)
+}

@@ -1,0 +1,220 @@
+//! One task of a product: for each mask entry, it picks the row to hold and how to hold it.
+//!
+//! The first pass goes along the mask's rows, holding A's row and streaming B's. It puts off each
+//! entry whose row of B is much longer than the part of A's that could meet it. The second pass
+//! takes those by column, holding B's row and streaming only that part. For triangles in a graph
+//! ordered by degree, that is a quarter of the reads.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::overlap::{Columns, Overlap, Row, TINY};
+use super::row_table::RowTable;
+use super::simd::prefetch;
+use crate::storage::{Compressed, HostMatrix};
+
+/// Putting an entry off costs about as much as streaming this many columns.
+pub(super) const DEFERRAL_COST: usize = 96;
+/// A row no longer than this is cheaper to stream whole than to clip.
+const CLIP_FROM: usize = 64;
+/// A search costs about as much as loading this many columns into the table.
+const SEARCH_COST: usize = 4;
+/// How many entries ahead a row is prefetched.
+const AHEAD: usize = 8;
+
+/// A mask entry.
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub(super) position: usize,
+    pub(super) row: usize,
+    pub(super) column: usize,
+}
+
+/// What is done with each mask entry's two rows.
+pub(super) trait Consumer: Sync {
+    /// A task's working state.
+    type State;
+    type Partial: Send;
+
+    fn start(&self) -> Self::State;
+
+    /// Called at most once for an entry. Returns whether the whole product can stop.
+    fn visit(&self, state: &mut Self::State, entry: Entry, overlap: &Overlap<'_>) -> bool;
+
+    fn finish(&self, state: Self::State) -> Self::Partial;
+}
+
+/// A mask entry left for the second pass, with the part of A's row that it streams.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Deferred {
+    start: usize,
+    pub(super) len: u32,
+    /// The entry's position, from the start of its block.
+    place: u32,
+    row: u32,
+    pub(super) column: u32,
+}
+
+pub(super) struct Operand<'a> {
+    matrix: &'a HostMatrix,
+    compressed: Option<Compressed<'a>>,
+    dense_values: &'a [u8],
+    dense_row_bytes: usize,
+}
+
+impl<'a> Operand<'a> {
+    pub(super) fn new(matrix: &'a HostMatrix) -> Self {
+        let size = if matrix.iso { 0 } else { matrix.element().size };
+        Self {
+            matrix,
+            compressed: matrix.pattern.compressed(),
+            dense_values: matrix.values.bytes(),
+            dense_row_bytes: matrix.pattern.columns * size,
+        }
+    }
+
+    #[inline(always)]
+    fn row(&self, row: usize) -> Row<'a> {
+        let Some(compressed) = self.compressed else {
+            let (len, present) = (self.matrix.pattern.columns, self.matrix.pattern.bitmap());
+            return Row { start: row * len, columns: Columns::Dense { len, present } };
+        };
+        let range = compressed.row_range(row);
+        Row { start: range.start, columns: Columns::Listed(&compressed.indices[range]) }
+    }
+
+    /// Prefetches the start of row `near`, and what will locate row `far`.
+    #[inline(always)]
+    fn prefetch(&self, near: usize, far: usize) {
+        match self.compressed {
+            Some(Compressed { row_ids: None, offsets, indices }) => {
+                prefetch(offsets, far);
+                prefetch(indices, offsets[near]);
+                prefetch(indices, offsets[near + 1].wrapping_sub(1));
+            }
+            Some(_) => {}
+            None => (0..self.dense_row_bytes.min(512)).step_by(64).for_each(|byte| {
+                prefetch(self.dense_values, near * self.dense_row_bytes + byte);
+            }),
+        }
+    }
+}
+
+/// The part of a listed row between the first and last of `other`, which is not empty.
+#[inline(always)]
+fn clip<'a>(mut start: usize, mut columns: &'a [u32], other: &[u32]) -> Row<'a> {
+    let (first, last) = (other[0], other[other.len() - 1]);
+    if columns[columns.len() - 1] > last {
+        columns = &columns[..columns.partition_point(|&column| column <= last)];
+    }
+    if columns.first().is_some_and(|&column| column < first) {
+        let skipped = columns.partition_point(|&column| column < first);
+        (start, columns) = (start + skipped, &columns[skipped..]);
+    }
+    Row { start, columns: Columns::Listed(columns) }
+}
+
+/// What every task of one product works on.
+pub(super) struct Job<'a, C> {
+    pub(super) mask: Compressed<'a>,
+    pub(super) a: Operand<'a>,
+    pub(super) b: Operand<'a>,
+    pub(super) consumer: &'a C,
+}
+
+pub(super) struct Worker<'p, 'a, C: Consumer> {
+    pub(super) job: &'p Job<'a, C>,
+    pub(super) state: C::State,
+    pub(super) table: RowTable<'a>,
+}
+
+impl<'a, C: Consumer> Worker<'_, 'a, C> {
+    pub(super) fn along_rows(
+        &mut self,
+        task: Range<usize>,
+        block: usize,
+        later: &mut Vec<Deferred>,
+    ) -> bool {
+        let Job { mask, a, b, .. } = self.job;
+        let column_at = |position: usize| mask.indices[position.min(task.end - 1)] as usize;
+        for (row, run) in mask.runs(task.clone()) {
+            let of_a = a.row(row);
+            if of_a.len() == 0 {
+                continue;
+            }
+            for position in run.clone() {
+                b.prefetch(column_at(position + AHEAD), column_at(position + 2 * AHEAD));
+                let entry = Entry { position, row, column: column_at(position) };
+                let of_b = b.row(entry.column);
+                if let (Columns::Listed(x), Columns::Listed(y)) = (of_a.columns, of_b.columns)
+                    && y.len() > DEFERRAL_COST
+                    && let part = clip(of_a.start, x, y)
+                    && y.len() > DEFERRAL_COST + part.len()
+                {
+                    let [len, place, row, column] =
+                        [part.len(), position - block, row, entry.column].map(|n| n as u32);
+                    if len > 0 {
+                        later.push(Deferred { start: part.start, len, place, row, column });
+                    }
+                } else if self.visit(entry, of_b, of_a, true, run.end - position) {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
+    pub(super) fn along_columns(&mut self, task: &[Deferred], block: usize) -> bool {
+        let indices = self.job.a.compressed.expect("only listed rows are put off").indices;
+        let mut upcoming = task.iter().skip(AHEAD);
+        task.chunk_by(|one, next| one.column == next.column).any(|group| {
+            let column = group[0].column as usize;
+            let held = self.job.b.row(column);
+            group.iter().enumerate().any(|(done, &Deferred { start, len, place, row, .. })| {
+                if let Some(next) = upcoming.next() {
+                    let lines = (next.len as usize).min(128) / 16;
+                    (0..lines + 2).for_each(|line| prefetch(indices, next.start + 16 * line));
+                }
+                let entry = Entry { position: block + place as usize, row: row as usize, column };
+                let columns = Columns::Listed(&indices[start..][..len as usize]);
+                self.visit(entry, Row { start, columns }, held, false, group.len() - done)
+            })
+        })
+    }
+
+    /// `uses` is the number of entries, from this one on, that hold the same row.
+    #[inline(always)]
+    fn visit(
+        &mut self,
+        entry: Entry,
+        streamed: Row<'a>,
+        held: Row<'a>,
+        holds_a: bool,
+        uses: usize,
+    ) -> bool {
+        let mut overlap = Overlap { streamed, held, holds_a, table: None };
+        match (streamed.columns, held.columns) {
+            (Columns::Listed([]), _) => return false,
+            (Columns::Listed(columns), Columns::Listed(row)) => {
+                if holds_a && columns.len() > CLIP_FROM {
+                    overlap.streamed = clip(streamed.start, columns, row);
+                }
+                let loaded = self.table.holds(row);
+                let repays = || uses * overlap.streamed.len() * SEARCH_COST >= row.len();
+                if loaded || (row.len() > TINY && repays()) {
+                    if !loaded {
+                        self.table.load(row);
+                    }
+                    overlap.table = Some(&self.table);
+                }
+            }
+            (Columns::Dense { .. }, Columns::Listed(_)) => {
+                (overlap.streamed, overlap.held, overlap.holds_a) = (held, streamed, !holds_a);
+            }
+            _ => {}
+        }
+        self.job.consumer.visit(&mut self.state, entry, &overlap)
+    }
+}

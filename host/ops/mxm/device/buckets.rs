@@ -1,0 +1,180 @@
+//! The three phases of a skewed sparse × sparse product: count, scan and scatter, then one launch
+//! for each bucket. The host waits once, for the sizes of the buckets.
+
+use warpblas_kernels::ops::mxm::buckets::entries::ClassifyEntries;
+use warpblas_kernels::ops::mxm::buckets::extents::Extents;
+use warpblas_kernels::ops::mxm::buckets::owners::ClassifyOwners;
+use warpblas_kernels::ops::mxm::buckets::{Bucket, BucketArgs, Thresholds};
+use warpblas_kernels::ops::mxm::resident::exact_table_bytes;
+use warpblas_simt::Kernel;
+
+use super::Product;
+use super::launcher::Launcher;
+use super::variants::{Entries, Tasks};
+use crate::ops::mxm::Variant;
+use crate::ops::prelude::*;
+use crate::primitives::Spread;
+use crate::primitives::scan::scan_rows;
+
+/// The bytes that the bucket passes keep for the rows of A and B.
+fn row_bytes(product: &Product) -> usize {
+    8 * product.a.pattern.slots() + 24 * product.b.pattern.slots()
+}
+
+/// Whether the mask has enough entries to justify a pass over all rows of both operands.
+pub(super) fn is_worth_its_memory(product: &Product) -> bool {
+    let owners = product.a.pattern.slots() + product.b.pattern.slots();
+    row_bytes(product) <= 24 * product.mask.pattern.positions() && owners < 1 << 31
+}
+
+fn thresholds(launcher: &Launcher, small_table_bytes: u32) -> Thresholds {
+    let (tuning, Product { mask, a, b, .. }) = (&launcher.tuning, launcher.product);
+    // Even if all rows were long enough to merge, few entries would share each.
+    let long_rows = a.pattern.entries.max(b.pattern.entries) / tuning.merge_from.max(1) as usize;
+    let is_thin = mask.pattern.entries <= 4 * long_rows;
+    let planned = Thresholds {
+        short: tuning.short,
+        merge_from: if is_thin { tuning.merge_from } else { u32::MAX },
+        resident_work: tuning.resident_work,
+        resident_entries: tuning.resident_entries,
+        small_task_work: tuning.small_task_work,
+        large_task_work: tuning.large_task_work,
+        large_from: tuning.large_from,
+        small_table_bytes,
+    };
+    match launcher.tuning.forced() {
+        Some(Variant::Resident) => Thresholds {
+            short: 0,
+            merge_from: u32::MAX,
+            resident_work: 0,
+            resident_entries: 0,
+            ..planned
+        },
+        _ => planned,
+    }
+}
+
+/// One of the two kernels that count and then scatter, with the things that it is spread over.
+struct Pass {
+    count: usize,
+    spread: Spread,
+}
+
+impl Pass {
+    /// # Safety
+    /// `args` must hold what `K` needs at this stage.
+    unsafe fn launch<K: Kernel<Args = BucketArgs>>(
+        &self,
+        launcher: &Launcher,
+        args: BucketArgs,
+        scatter: bool,
+    ) -> Result<()> {
+        let args = BucketArgs { count: self.count as u32, per_warp: self.spread.per_warp, ..args };
+        let constants = launcher.patterns.with(Constant::Mode, scatter.into());
+        // SAFETY: the caller's promise.
+        unsafe { launcher.cx.launch::<K>(constants, self.spread.shape, &args) }
+    }
+}
+
+/// `length` is the mean length of a pair's shorter row.
+pub(super) fn run(launcher: &Launcher, length: f64) -> Result<()> {
+    let (cx, Product { mask, a, b, .. }) = (launcher.cx, launcher.product);
+    let (device, tuning) = (&cx.device, &launcher.tuning);
+    let [entries, owners] = [mask.pattern.positions(), a.pattern.slots() + b.pattern.slots()]
+        .map(|count| Pass { count, spread: cx.spread(count, WARP_SIZE) });
+    if owners.count >= 1 << 31 {
+        return Err(Error::too_large(
+            "the resident variant needs under 2³¹ stored rows in A and B",
+        ));
+    }
+    let widest = exact_table_bytes(a.pattern.columns as u32 - 1, launcher.needs_row_positions());
+    let table = |most: u32| (most / 16 * 16).min(widest.next_multiple_of(16));
+
+    let ranges = entries.spread.warps().max(owners.spread.warps()).next_multiple_of(4);
+    let extents = device.allocate(b.pattern.slots())?;
+    let words = device.zeroed(owners.count)?;
+    let counts = device.zeroed(Bucket::COUNT * ranges)?;
+    let sizes = device.mailbox::<[u32; Bucket::COUNT]>()?;
+    let mut args = BucketArgs {
+        operands: launcher.args.operands,
+        extents: extents.pointer(),
+        owners: words.pointer(),
+        counts: counts.pointer(),
+        thresholds: thresholds(launcher, table(tuning.small_table_bytes)),
+        ranges: ranges as u32,
+        needs_positions: launcher.needs_row_positions().into(),
+        ..Zeroable::zeroed()
+    };
+    // SAFETY: counting touches an extent and a word for each slot, and a count for each warp.
+    unsafe {
+        cx.launch::<Extents>(launcher.patterns, cx.thread_each(extents.len()), &args)?;
+        entries.launch::<ClassifyEntries>(launcher, args, false)?;
+        owners.launch::<ClassifyOwners>(launcher, args, false)?;
+        scan_rows(cx, &counts, Bucket::COUNT, sizes.pointer().cast())?;
+    }
+
+    let [resident, search, thread, merge_path, small, large] =
+        sizes.receive()?.map(|size| size as usize);
+    let starts = [0, resident, resident + search, resident + search + thread, 0, small];
+    let listed = resident + search + thread + merge_path;
+    let zombies = entries.count - listed;
+    tracing::debug!(
+        zombies,
+        thread,
+        merge_path,
+        search,
+        resident,
+        small,
+        large,
+        "buckets and tasks"
+    );
+    let merged_length = length.max(tuning.merge_from.into());
+    // With one bucket, its list would be the mask itself. The resident row always needs its tasks.
+    match listed {
+        0 => return Ok(()),
+        all if all == search => return launcher.search(launcher.whole_mask(), length),
+        all if all == thread => return launcher.thread(launcher.whole_mask()),
+        all if all == merge_path => {
+            return launcher.merge_path(launcher.whole_mask(), merged_length);
+        }
+        _ => {}
+    }
+
+    let items = device.allocate(listed)?;
+    let positions = device.allocate(if launcher.needs_mask_positions() { resident } else { 0 })?;
+    let tasks = device.allocate(small + large)?;
+    (args.items, args.positions, args.tasks) =
+        (items.pointer(), positions.pointer(), tasks.pointer());
+    args.starts = starts.map(|start| start as u32);
+    let tasks_of = |bucket: Bucket, count: usize, block, most_bytes, blocks_per_sm| Tasks {
+        tasks: args.tasks.offset(starts[bucket as usize]),
+        items: args.items,
+        positions: args.positions,
+        shape: Shape { grid: count as u32, block, shared_bytes: table(most_bytes), blocks_per_sm },
+    };
+    let items_of = |bucket: Bucket| -> Global<_> { args.items.offset(starts[bucket as usize]) };
+    // SAFETY: scattering classifies as counting did, so it fills exactly the places counted, and each
+    // variant gets its own bucket.
+    unsafe {
+        owners.launch::<ClassifyOwners>(launcher, args, true)?;
+        entries.launch::<ClassifyEntries>(launcher, args, true)?;
+        launcher.resident(tasks_of(
+            Bucket::LargeTasks,
+            large,
+            tuning.large_block,
+            tuning.large_table_bytes,
+            0,
+        ))?;
+        launcher.resident(tasks_of(
+            Bucket::SmallTasks,
+            small,
+            tuning.small_block,
+            tuning.small_table_bytes,
+            launcher.blocks_per_sm(tuning.resident_registers, tuning.small_block),
+        ))?;
+        launcher
+            .merge_path(Entries::listed(items_of(Bucket::MergePath), merge_path), merged_length)?;
+        launcher.search(Entries::listed(items_of(Bucket::Search), search), length.min(32.0))?;
+        launcher.thread(Entries::listed(items_of(Bucket::Thread), thread))
+    }
+}

@@ -1,0 +1,106 @@
+//! The masked product on a device, for each kind of result.
+
+mod buckets;
+mod hubs;
+mod launcher;
+mod plan;
+mod survey;
+mod variants;
+
+use std::sync::Arc;
+
+use warpblas_kernels::ops::mxm::{Outputs, Sink};
+use warpblas_kernels::view::MAX_POSITIONS;
+
+use super::Mxm;
+use crate::ops::prelude::*;
+use crate::primitives::reduce::{read_total, reduce_array};
+use crate::primitives::{compact::compact, scan::count_bits};
+
+type Product<'a> = super::product::Product<'a, DeviceMatrix>;
+
+impl Product<'_> {
+    /// Whether every position of the mask is sure to get a value.
+    fn has_no_zombies(&self) -> bool {
+        let is_full = |matrix: &DeviceMatrix| matrix.pattern.format() == Format::Full;
+        let every_position =
+            self.structural && self.window.is_none() && !self.mask.pattern.is_dense();
+        every_position && is_full(self.a) && is_full(self.b) && self.a.pattern.columns > 0
+    }
+
+    /// C on the mask's pattern, and unless there are no zombies a bit for each position that is none.
+    fn with_zombies(
+        &self,
+        cx: &Context,
+        iso: Option<&Values>,
+    ) -> Result<(DeviceMatrix, Option<Buffer<u32>>)> {
+        let (positions, pattern) = (self.mask.pattern.positions(), Arc::clone(&self.mask.pattern));
+        let element = self.semiring.monoid().element();
+        let c = match iso {
+            Some(value) => DeviceMatrix::iso(&cx.device, pattern, value.clone())?,
+            None => {
+                DeviceMatrix::new(pattern, element, cx.device.allocate(positions * element.size)?)
+            }
+        };
+        let bits = (!self.has_no_zombies())
+            .then(|| cx.device.zeroed(positions.div_ceil(32)))
+            .transpose()?;
+        let sink = match (iso, &bits) {
+            (None, None) => Sink::Values,
+            (None, Some(_)) => Sink::ValuesAndBits,
+            (Some(_), Some(_)) => Sink::Bits,
+            (Some(_), None) => return Ok((c, bits)),
+        };
+        let (values, present) = (c.values.pointer(), Buffer::pointer_or_null(bits.as_ref()));
+        // SAFETY: the outputs that the sink uses have a place for each position of the mask.
+        unsafe { plan::run(cx, self, sink, Outputs { values, present, ..Zeroable::zeroed() })? };
+        Ok((c, bits))
+    }
+}
+
+/// C. With an `iso` value for every entry, only its pattern is computed.
+pub(super) fn dot(cx: &Context, product: &Product, iso: Option<&Values>) -> Result<DeviceMatrix> {
+    match product.with_zombies(cx, iso)? {
+        (c, Some(present)) => compact(cx, c, &present),
+        (c, None) => Ok(c),
+    }
+}
+
+/// C reduced by the semiring's monoid. `None` if C is known to have no entries; a monoid with an
+/// atomic gives its identity instead.
+pub(super) fn dot_total(cx: &Context, product: &Product) -> Result<Option<Values>> {
+    let monoid = product.semiring.monoid();
+    // A lane counts its terms in 32 bits, which the very widest dense rows could overflow.
+    let is_too_wide = product.a.pattern.is_dense() && product.a.pattern.columns > MAX_POSITIONS;
+    if let Some(atomic) = monoid.atomic().filter(|_| !is_too_wide) {
+        let word = cx.device.zeroed(1)?;
+        let outputs = Outputs { total: word.pointer(), ..Zeroable::zeroed() };
+        // SAFETY: the total is one word.
+        unsafe { plan::run(cx, product, Sink::Total, outputs)? };
+        return read_total(&word, atomic, &monoid).map(Some);
+    }
+    // The order of the terms may show, so they are summed in the mask's order, not the buckets'.
+    let (c, present) = product.with_zombies(cx, None)?;
+    let positions = c.pattern.positions();
+    let entries = present.as_ref().map_or(Ok(positions), |present| count_bits(cx, present))?;
+    let bits = Buffer::pointer_or_null(present.as_ref());
+    // SAFETY: there is a value and a bit for each position.
+    let reduce = || unsafe { reduce_array(cx, c.values.pointer(), bits, positions, &monoid) };
+    (entries > 0).then(reduce).transpose()
+}
+
+/// For each `(i, j, k)` with entries at `M(i,j)`, `A(i,k)` and `B(j,k)`, adds 1 to the tallies of
+/// those three entries. The matrices are compressed, and the tallies may be one buffer.
+pub(super) fn tally(
+    cx: &Context,
+    matrices: [&DeviceMatrix; 3],
+    tallies: [&Buffer<u32>; 3],
+) -> Result<()> {
+    for (matrix, tally) in matrices.iter().zip(tallies) {
+        assert!(!matrix.pattern.is_dense() && tally.len() == matrix.pattern.entries);
+    }
+    let product = Mxm::COUNTING.on(matrices);
+    let outputs = Outputs { tallies: tallies.map(Buffer::pointer), ..Zeroable::zeroed() };
+    // SAFETY: each tally has a word for each entry of its matrix.
+    unsafe { plan::run(cx, &product, Sink::Tally, outputs) }
+}

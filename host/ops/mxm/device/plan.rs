@@ -1,0 +1,93 @@
+//! Chooses the variants for a product, from its formats and a sample of its rows.
+
+use warpblas_kernels::ops::mxm::{Outputs, Sink};
+
+use super::launcher::Launcher;
+use super::survey::{Findings, survey};
+use super::variants::Sharing;
+use super::{Product, buckets, hubs};
+use crate::ops::mxm::Variant;
+use crate::ops::prelude::*;
+
+fn mean_length(matrix: &DeviceMatrix) -> f64 {
+    matrix.pattern.entries as f64 / matrix.pattern.slots().max(1) as f64
+}
+
+/// Computes the product into `outputs`.
+///
+/// # Safety
+/// `outputs` must hold what `sink` needs.
+pub(super) unsafe fn run(
+    cx: &Context,
+    product: &Product,
+    sink: Sink,
+    outputs: Outputs,
+) -> Result<()> {
+    let Product { mask, a, b, .. } = *product;
+    if [mask, a, b].iter().any(|matrix| matrix.pattern.entries == 0) {
+        return Ok(());
+    }
+    // SAFETY: the caller's promise.
+    let launcher = unsafe { Launcher::new(cx, product, sink, outputs)? };
+    match (a.pattern.is_dense(), b.pattern.is_dense()) {
+        (true, true) => launcher.dense(),
+        (true, false) => sparse_dense(&launcher, mean_length(b)),
+        (false, true) => sparse_dense(&launcher, mean_length(a)),
+        (false, false) => sparse_sparse(&launcher),
+    }
+}
+
+fn sparse_dense(launcher: &Launcher, length: f64) -> Result<()> {
+    let sharing = match launcher.tuning.forced() {
+        None => launcher.sharing(length),
+        Some(Variant::Thread) => Sharing::THREAD,
+        Some(_) => Sharing::WARP,
+    };
+    tracing::debug!(length, ?sharing, "one operand is dense");
+    launcher.sparse_dense(length, sharing)
+}
+
+fn sparse_sparse(launcher: &Launcher) -> Result<()> {
+    let (tuning, forced, product) = (&launcher.tuning, launcher.tuning.forced(), launcher.product);
+    let pairs = product.mask.pattern.positions() as f64;
+    let guessed = Findings::guessed(mean_length(product.a), mean_length(product.b));
+    let may_bucket = buckets::is_worth_its_memory(product);
+    let surveyed = pairs * guessed.shorter >= tuning.survey_from.into()
+        && match forced {
+            // The thread variant copes with long rows well enough, if buckets are out of the question.
+            None => may_bucket || guessed.longer > tuning.short.into(),
+            Some(variant) => matches!(variant, Variant::Search | Variant::MergePath),
+        };
+    let may_use_hubs = surveyed && forced.is_none() && hubs::may_apply(launcher);
+    let findings = if surveyed { survey(launcher, may_use_hubs)? } else { guessed };
+    let Findings { allowed, shorter, longer, hits, hubs } = findings;
+
+    let variant = forced.unwrap_or_else(|| {
+        let long_enough = shorter >= tuning.buckets_from_length.into()
+            && pairs * allowed * shorter >= tuning.buckets_from_work.into();
+        if long_enough && may_bucket {
+            Variant::Resident
+        } else if longer <= tuning.short.into() {
+            Variant::Thread
+        } else if longer <= tuning.sieve_up_to.into() && hits < 0.01 {
+            Variant::Sieve
+        } else {
+            Variant::Search
+        }
+    });
+    tracing::debug!(
+        surveyed,
+        %variant,
+        "a pair's rows average {shorter:.1} and {longer:.1} columns, with {hubs:.1} hub columns"
+    );
+    match variant {
+        Variant::Thread => launcher.thread(launcher.whole_mask()),
+        Variant::Sieve => launcher.sieve(),
+        Variant::MergePath => launcher.merge_path(launcher.whole_mask(), shorter + longer),
+        Variant::Search => launcher.search(launcher.whole_mask(), longer.min(2.0 * shorter)),
+        Variant::Resident if may_use_hubs && hubs >= tuning.hubs_from.into() => {
+            hubs::run(launcher, shorter)
+        }
+        Variant::Resident => buckets::run(launcher, shorter),
+    }
+}

@@ -1,0 +1,198 @@
+//! Launches each variant, over the whole mask or over one bucket.
+
+use warpblas_kernels::ops::mxm::hubs::{HubCount, WORDS};
+use warpblas_kernels::ops::mxm::resident::Task;
+use warpblas_kernels::ops::mxm::sieve::FILTER_BYTES;
+use warpblas_kernels::ops::mxm::{DotArgs, Item, Operands};
+use warpblas_kernels::view::Form;
+use warpblas_simt::Entry;
+
+use super::Product;
+use super::launcher::Launcher;
+use crate::ops::prelude::*;
+use crate::primitives::Spread;
+
+/// A warp should have about this many columns to read, or its start-up shows.
+const WARP_WORK: f64 = 1024.0;
+
+/// The entries that a launch computes.
+#[derive(Clone, Copy)]
+pub(super) struct Entries {
+    /// Null for the whole mask.
+    items: Global<Item>,
+    count: usize,
+}
+
+impl Entries {
+    /// # Safety
+    /// Until they are launched, `items` must hold `count` positions of the mask, with their slots.
+    pub(super) unsafe fn listed(items: Global<Item>, count: usize) -> Self {
+        Self { items, count }
+    }
+}
+
+/// How the lanes of a warp share streamed rows.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sharing {
+    group: u32,
+    long: u32,
+}
+
+impl Sharing {
+    /// A thread for every row, however long.
+    pub(super) const THREAD: Self = Self { group: 1, long: u32::MAX };
+    /// The warp for every row, however short.
+    pub(super) const WARP: Self = Self { group: 1, long: 0 };
+}
+
+/// A variant that takes its entries in batches, and what it needs.
+#[derive(Clone, Copy)]
+struct Run {
+    kernel: Entry<DotArgs>,
+    registers: u32,
+    shared_per_warp: u32,
+    /// Whether some warps may take far longer than others, which shows when there are few.
+    is_uneven: bool,
+}
+
+impl Run {
+    fn new(kernel: Entry<DotArgs>, registers: u32) -> Self {
+        Self { kernel, registers, shared_per_warp: 0, is_uneven: false }
+    }
+}
+
+/// The resident-row tasks for one size of table.
+pub(super) struct Tasks {
+    pub(super) tasks: Global<Task>,
+    pub(super) items: Global<Item>,
+    pub(super) positions: Global<u32>,
+    /// A block for each task, with the table as its shared memory.
+    pub(super) shape: Shape,
+}
+
+impl Launcher<'_> {
+    pub(super) fn whole_mask(&self) -> Entries {
+        Entries { items: Global::NULL, count: self.args.count as usize }
+    }
+
+    /// A group that covers a row of this mean length in one or two steps.
+    pub(super) fn sharing(&self, length: f64) -> Sharing {
+        match self.tuning.search_group {
+            0 => self.groups_of(((length / 16.0) as u32).clamp(1, 8).next_power_of_two()),
+            group => self.groups_of(group),
+        }
+    }
+
+    fn groups_of(&self, group: u32) -> Sharing {
+        Sharing { group, long: 4 * group.max(2) * self.tuning.long_steps }
+    }
+
+    pub(super) fn thread(&self, entries: Entries) -> Result<()> {
+        let run = Run::new(self.compiled.kernels.dot_thread, self.tuning.thread_registers);
+        self.by_batches(run, entries, 1.0, Sharing::THREAD)
+    }
+
+    pub(super) fn sieve(&self) -> Result<()> {
+        let run = Run::new(self.compiled.kernels.dot_sieve, self.tuning.sieve_registers);
+        let run = Run { shared_per_warp: FILTER_BYTES, ..run };
+        self.by_batches(run, self.whole_mask(), 1.0, Sharing::THREAD)
+    }
+
+    pub(super) fn merge_path(&self, entries: Entries, length: f64) -> Result<()> {
+        let run = Run::new(self.compiled.kernels.dot_merge_path, self.tuning.search_registers);
+        self.by_batches(run, entries, length, Sharing::WARP)
+    }
+
+    pub(super) fn search(&self, entries: Entries, length: f64) -> Result<()> {
+        let run = Run::new(self.compiled.kernels.dot_search, self.tuning.search_registers);
+        self.by_batches(Run { is_uneven: true, ..run }, entries, length, self.sharing(length))
+    }
+
+    pub(super) fn sparse_dense(&self, length: f64, sharing: Sharing) -> Result<()> {
+        let run = Run::new(self.compiled.kernels.dot_sparse_dense, self.tuning.search_registers);
+        self.by_batches(run, self.whole_mask(), length, sharing)
+    }
+
+    pub(super) fn dense(mut self) -> Result<()> {
+        let Product { a, b, .. } = *self.product;
+        let (columns, tuning) = (a.pattern.columns, self.tuning);
+        let full = [a, b].iter().all(|matrix| matrix.pattern.format() == Format::Full);
+        let (kernel, fewest, most) = match full && columns.is_multiple_of(4) && columns >= 8 {
+            true => (self.compiled.kernels.dot_dense_quads, 4, tuning.dense_group),
+            false => (self.compiled.kernels.dot_dense, 1, WARP_SIZE),
+        };
+        let most = if columns > 1024 { WARP_SIZE } else { most };
+        let group = (columns as u32 / 4).clamp(fewest, most).next_power_of_two();
+        tracing::debug!(kernel = kernel.name, group, "both operands are dense");
+        self.compiled.constants =
+            self.compiled.constants.with(Constant::Prefetch, tuning.dense_prefetch);
+        self.dense_rows(kernel, columns * a.element.size.max(b.element.size), group)
+    }
+
+    /// Adds the bits that the rows' bitmaps share to the total.
+    ///
+    /// # Safety
+    /// The arrays must hold a bitmap for each row of A and of B.
+    pub(super) unsafe fn hubs(mut self, [of_a, of_b]: [Global<u32>; 2]) -> Result<()> {
+        let Operands { a, b, .. } = &mut self.args.operands;
+        (a.values, a.columns, b.values, b.columns) = (of_a.cast(), WORDS, of_b.cast(), WORDS);
+        let constants = &mut self.compiled.constants;
+        *constants =
+            constants.with(Constant::FormA, Form::DENSE).with(Constant::FormB, Form::DENSE);
+        // The bitmaps in most use are in the cache already, so prefetching would only cost time.
+        self.dense_rows(Entry::of::<HubCount>(), 4 * WORDS as usize, WORDS / 4)
+    }
+
+    fn dense_rows(self, kernel: Entry<DotArgs>, row_bytes: usize, group: u32) -> Result<()> {
+        let tuning = &self.tuning;
+        let registers =
+            if row_bytes > 128 { tuning.wide_dense_registers } else { tuning.dense_registers };
+        let run = Run::new(kernel, registers);
+        self.by_batches(run, self.whole_mask(), row_bytes as f64 / 4.0, self.groups_of(group))
+    }
+
+    /// `length` is the mean number of columns that an entry reads.
+    fn by_batches(
+        &self,
+        Run { kernel, registers, shared_per_warp, is_uneven }: Run,
+        Entries { items, count }: Entries,
+        length: f64,
+        Sharing { group, long }: Sharing,
+    ) -> Result<()> {
+        let fewest = match length {
+            256.0.. => (WARP_WORK / length) as u32,
+            _ if is_uneven && group > 1 => self.tuning.search_fewest,
+            _ => WARP_SIZE,
+        };
+        let Spread { per_warp, shape } = self.cx.spread(count, fewest);
+        let spacing = if is_uneven { (WARP_SIZE / per_warp).max(1).ilog2() } else { 0 };
+        let constants = (self.compiled.constants)
+            .with(Constant::Listed, (items.address() != 0).into())
+            .with(Constant::Spacing, spacing)
+            .with(Constant::Group, group);
+        let args = DotArgs { items, count: count as u32, per_warp, long, ..self.args };
+        let shape = Shape {
+            shared_bytes: shape.block / WARP_SIZE * shared_per_warp,
+            blocks_per_sm: self.blocks_per_sm(registers, shape.block),
+            ..shape
+        };
+        // SAFETY: the kernel follows the matrices' own offsets and columns, the shapes agree, and the
+        // planner picks it by their formats. `new` and `listed` vouch for the outputs and the items.
+        unsafe { self.cx.device.launch(kernel, self.compiled.ptx, &constants.0, shape, &args) }
+    }
+
+    /// # Safety
+    /// `tasks` must be what the bucket kernels laid out for this product.
+    pub(super) unsafe fn resident(
+        &self,
+        Tasks { tasks, items, positions, shape }: Tasks,
+    ) -> Result<()> {
+        let Sharing { group, long } = self.groups_of(self.tuning.resident_group);
+        let constants = self.compiled.constants.with(Constant::Group, group);
+        let args =
+            DotArgs { tasks, items, positions, long, table_bytes: shape.shared_bytes, ..self.args };
+        let kernel = self.compiled.kernels.dot_resident;
+        // SAFETY: the caller's promise, and the kernel fits each row to `table_bytes`.
+        unsafe { self.cx.device.launch(kernel, self.compiled.ptx, &constants.0, shape, &args) }
+    }
+}

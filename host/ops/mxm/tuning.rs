@@ -1,0 +1,82 @@
+//! The tuning numbers of the masked product.
+
+use super::Variant;
+use crate::primitives::Context;
+use crate::primitives::tuning::tuning;
+
+tuning! { Tuning, |card|
+    /// 0 leaves the choice to the planner, and n forces the nth of [`Variant::ALL`].
+    variant: Range(0, Variant::ALL.len() as u32) => 0,
+
+    /// With less estimated work than this, in columns, a survey would cost more than it could save.
+    survey_from: ANY => card.sm_count << 12,
+    /// Pairs whose longer row is this short, on average or each for itself, get a thread each.
+    short: ANY => 8,
+    /// The mean length of a pair's shorter row from which buckets can repay their passes.
+    buckets_from_length: ANY => 32,
+    /// The sum of those lengths, over all pairs, from which buckets can repay their passes.
+    buckets_from_work: ANY => card.sm_count << 17,
+    /// A count uses hub bitmaps when both rows of a pair average this many hub columns.
+    hubs_from: ANY => 24,
+    /// Under a thin mask, rows of like length go on a merge path from this length.
+    merge_from: ANY => 4096,
+    /// Rows that seldom meet are sieved if the longer averages at most this length.
+    sieve_up_to: ANY => 48,
+
+    /// Lanes that share a row in the search and sparse × dense variants; 0 goes by the mean length.
+    search_group: Power(0, 32) => 0,
+    /// The fewest entries that a warp searches when groups share rows. Fewer shorten the slowest warp.
+    search_fewest: Power(1, 32) => 16,
+    /// A row that would take its group more steps than this gets the whole warp.
+    long_steps: Range(0, 1 << 20) => 8,
+
+    /// The least work, in units of 32 streamed columns, for which a row is resident.
+    resident_work: ANY => 32,
+    /// The fewest entries for which a row is resident.
+    resident_entries: ANY => 8,
+    /// Lanes that share a streamed row.
+    resident_group: Power(1, 32) => 8,
+    /// Threads in a block with a small table.
+    small_block: Power(32, 1024) => 128,
+    /// The small table leaves room for ten blocks, and some cache, on a multiprocessor.
+    small_table_bytes: Range(64, card.shared_per_block) => (card.shared_per_sm / 12).min(16 << 10),
+    /// The work in a task with a small table.
+    small_task_work: Range(1, u32::MAX) => 2048,
+    /// Threads in a block with a large table, which has a multiprocessor to itself.
+    large_block: Power(32, 1024) => 1024,
+    /// The most bytes in the large table.
+    large_table_bytes: Range(64, card.shared_per_block) => card.shared_per_block,
+    /// A row too wide for the small table gets the large one from this much work.
+    large_from: ANY => 4096,
+    /// The work in a task with a large table.
+    large_task_work: Range(1, u32::MAX) => 65536,
+
+    /// The most lanes that share a pair of dense rows.
+    dense_group: Power(4, 32) => 16,
+    /// 1 asks for each dense row just before its turn.
+    dense_prefetch: Range(0, 1) => 1,
+
+    /// The registers that a thread of the thread variant gets; 0 leaves it to the compiler. These
+    /// kernels wait on memory, so more warps are worth a few spills.
+    thread_registers: Range(0, 255) => 32,
+    /// The registers for a thread of the sieve.
+    sieve_registers: Range(0, 255) => 48,
+    /// The registers for a thread of search, the merge path and sparse × dense.
+    search_registers: Range(0, 255) => 64,
+    /// The registers for a thread of the resident row with a small table.
+    resident_registers: Range(0, 255) => 48,
+    /// The registers for a thread on dense rows of up to one cache line.
+    dense_registers: Range(0, 255) => 64,
+    /// The registers for a thread on wider rows, where more warps would evict each other's prefetches.
+    wide_dense_registers: Range(0, 255) => 80,
+}
+
+impl Tuning {
+    pub(super) fn of(cx: &Context) -> Self {
+        Self::new(cx.device.properties(), &cx.overrides)
+    }
+
+    pub(super) fn forced(&self) -> Option<Variant> {
+        self.variant.checked_sub(1).map(|place| Variant::ALL[place as usize])
+    }
+}

@@ -1,0 +1,68 @@
+//! Reduction to a scalar.
+
+use crate::ops::prelude::*;
+use crate::primitives::reduce::reduce_array;
+use crate::primitives::reduce_on_cpu::{combine, reduce};
+use crate::storage::Layout;
+
+/// Adding one value costs the CPU this share of a merge's step.
+const STEPS_PER_VALUE: f64 = 0.05;
+
+/// Gives one value.
+pub(crate) struct Reduce(pub(crate) RawMonoid);
+
+impl Op<1> for Reduce {
+    type Out = Values;
+    const NAME: &str = "reduce";
+    const SPLITS: bool = true;
+
+    fn check(&self, [matrix]: &[Outline; 1]) -> Result<Cost> {
+        matrix.element.check("the monoid", self.0.element())?;
+        let values = if matrix.is_iso { 0 } else { matrix.positions };
+        Ok(Cost::of(STEPS_PER_VALUE, values).with(&self.0))
+    }
+
+    fn without_work(&self, [matrix]: &[Outline; 1]) -> Option<Result<Values>> {
+        (matrix.entries == 0).then(|| self.0.of_nothing())
+    }
+
+    fn scratch(&self, cx: &Context, [matrix]: &[Outline; 1]) -> Option<u64> {
+        (matrix.is_dense() || matrix.positions <= cx.common.tile_positions as usize).then_some(0)
+    }
+
+    fn on_device(&self, cx: &Context, [matrix]: [DeviceMatrix; 1]) -> Result<Values> {
+        let (pattern, view) = (&matrix.pattern, matrix.view());
+        match matrix.iso.clone() {
+            Some(value) => {
+                self.on_cpu([HostMatrix::new(Pattern::full([1, pattern.entries]), value, true)])
+            }
+            // SAFETY: a matrix has a value for each position, and a bitmap a bit.
+            None => unsafe {
+                reduce_array(cx, view.values, view.present, pattern.positions(), &self.0)
+            },
+        }
+    }
+
+    fn on_cpu(&self, [matrix]: [HostMatrix; 1]) -> Result<Values> {
+        reduce(&matrix, &self.0)
+    }
+
+    fn in_tiles(&self, tiler: &Tiler, [matrix]: [HostMatrix; 1]) -> Result<Option<Values>> {
+        if matrix.iso {
+            return self.on_cpu([matrix]).map(Some);
+        }
+        // The values as one dense column, so that no index is uploaded.
+        let (rows, entries) = (matrix.pattern.positions(), matrix.pattern.entries);
+        let layout =
+            Layout::Dense { present: matrix.pattern.bitmap().map(memory::copied).transpose()? };
+        let column =
+            HostMatrix::new(Pattern { rows, columns: 1, entries, layout }, matrix.values, false);
+        // A value for each block of threads, which takes at least 512, or an atomic's word.
+        let scratch =
+            |len: usize| (len.div_ceil(512) * self.0.element().size).next_multiple_of(16) as u64;
+        let total = |Turn { cx, matrices: [part], .. }: Turn<1>, _: &mut ()| {
+            (part.pattern.entries > 0).then(|| self.on_device(cx, [part.clone()])).transpose()
+        };
+        tiler.by_rows(&column, scratch, |tiles| combine(&tiles.deal(total)?, &self.0))
+    }
+}

@@ -1,0 +1,66 @@
+//! Keeps the entries of a matrix that pass a rule.
+
+use warpblas_kernels::algebra::Type;
+use warpblas_kernels::ops::select::{MarkSelected, Rule, SelectArgs};
+
+use crate::algebra::loops::load;
+use crate::ops::prelude::*;
+use crate::primitives::compact::compact;
+
+/// The result is hypersparse if the matrix is, or has no entries, and otherwise sparse.
+#[derive(Clone, Copy)]
+pub(crate) struct Filter {
+    pub(crate) rule: Rule,
+    /// The type of the rule's bound if it is for values, and `None` if it is for places.
+    pub(crate) of: Option<Type>,
+}
+
+impl Filter {
+    pub(super) fn launch(&self, cx: &Context, matrix: DeviceMatrix) -> Result<DeviceMatrix> {
+        let (Self { rule, of }, count) = (*self, matrix.pattern.positions());
+        let (keep, spread) = (cx.device.allocate(count.div_ceil(32))?, cx.spread(count, WARP_SIZE));
+        let constants = Constants::default()
+            .with(Constant::FormA, if of.is_some() { matrix.form() } else { matrix.pattern_form() })
+            .with(Constant::TypeA, of.map_or(0, |of| of as u32))
+            .with(Constant::Mode, of.is_some().into());
+        let (count, per_warp) = (count as u32, spread.per_warp);
+        let args =
+            SelectArgs { matrix: matrix.view(), rule, keep: keep.pointer(), count, per_warp };
+        // SAFETY: there is a bit for each position, and `check` has seen that values are read as
+        // their own type.
+        unsafe { cx.launch::<MarkSelected>(constants, spread.shape, &args)? };
+        compact(cx, matrix, &keep)
+    }
+}
+
+impl Op<1> for Filter {
+    type Out = Array;
+    const NAME: &str = "select";
+
+    fn check(&self, [matrix]: &[Outline; 1]) -> Result<Cost> {
+        self.of.map_or(Ok(()), |of| matrix.element.check("the test", Element::of_type(of)))?;
+        Ok(Cost::of(STEPS_TO_VISIT, matrix.positions))
+    }
+
+    fn without_work(&self, [matrix]: &[Outline; 1]) -> Option<Result<Array>> {
+        (matrix.entries == 0)
+            .then(|| HostMatrix::empty(matrix.shape(), true, matrix.element).map(Array::from))
+    }
+
+    fn on_device(&self, cx: &Context, [matrix]: [DeviceMatrix; 1]) -> Result<Array> {
+        self.launch(cx, matrix).map(Array::from)
+    }
+
+    fn on_cpu(&self, [matrix]: [HostMatrix; 1]) -> Result<Array> {
+        let (hypersparse, rule) = (matrix.pattern.format() == Format::Hypersparse, self.rule);
+        let (bytes, stride) =
+            (matrix.values.bytes(), if matrix.iso { 0 } else { matrix.element().size });
+        let kept = match self.of {
+            None => matrix.select(hypersparse, |i, j, _| rule.keeps_place(i as u32, j as u32)),
+            Some(of) => matrix.select(hypersparse, |_, _, at| {
+                rule.keeps_value(of, load(&bytes[at * stride..][..of.size()]))
+            }),
+        };
+        kept.map(Array::from)
+    }
+}

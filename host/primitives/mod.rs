@@ -1,0 +1,18 @@
+//! The steps that operations are composed from. The GPU and the emulator run the same launches.
+//!
+//! On the CPU, `cpu::memory` maps and filters, `cpu::sort` sorts, and a `HostMatrix` compacts itself.
+
+pub(crate) mod compact;
+mod context;
+pub(crate) mod keys;
+pub(crate) mod move_entries;
+pub(crate) mod operators;
+pub(crate) mod reduce;
+pub(crate) mod reduce_on_cpu;
+pub(crate) mod scan;
+pub(crate) mod segmented_reduce;
+pub(crate) mod sort;
+pub(crate) mod transpose;
+pub(crate) mod tuning;
+
+pub(crate) use context::{Context, Spread};

@@ -1,0 +1,105 @@
+//! Reduces ranges of a matrix's positions on the CPU.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use crate::Result;
+use crate::algebra::RawMonoid;
+use crate::algebra::loops::Adder;
+use crate::cpu::{GRAIN, parallel};
+use crate::storage::{HostMatrix, Pattern, Values, bit};
+
+/// One value: the fold of all entries, or the identity if there are none.
+pub(crate) fn reduce(matrix: &HostMatrix, monoid: &RawMonoid) -> Result<Values> {
+    let mut sum = monoid.identity();
+    if matrix.pattern.entries > 0 {
+        let reducer = Reducer { matrix, adder: Adder::new(monoid) };
+        reducer.reduce(0..matrix.pattern.positions(), &mut sum, &mut Vec::new());
+    }
+    Values::from_bytes(monoid.element(), &sum)
+}
+
+/// A value for each of `count` ranges of positions, which each hold an entry.
+pub(crate) fn reduce_segments(
+    matrix: &HostMatrix,
+    monoid: &RawMonoid,
+    count: usize,
+    segment: impl Fn(usize) -> Range<usize> + Sync,
+) -> Result<Values> {
+    let (reducer, size) = (Reducer { matrix, adder: Adder::new(monoid) }, monoid.element().size);
+    let per_task = (GRAIN / (matrix.pattern.positions() / count.max(1)).max(8)).max(1);
+    Values::filled_by(monoid.element(), count, |sums| {
+        parallel::map(sums.chunks_mut(per_task * size).enumerate(), |(task, sums)| {
+            let mut spare = Vec::new();
+            for (sum, at) in sums.chunks_exact_mut(size).zip(task * per_task..) {
+                reducer.reduce(segment(at), sum, &mut spare);
+            }
+        });
+        Ok(())
+    })
+}
+
+/// Reduces the totals of the parts that had entries.
+pub(crate) fn combine(totals: &[Option<Values>], monoid: &RawMonoid) -> Result<Values> {
+    let bytes: Vec<u8> = totals.iter().flatten().flat_map(Values::bytes).copied().collect();
+    let values = Values::from_bytes(monoid.element(), &bytes)?;
+    reduce(&HostMatrix::new(Pattern::full([1, values.len()]), values, false), monoid)
+}
+
+struct Reducer<'a> {
+    matrix: &'a HostMatrix,
+    adder: Adder,
+}
+
+impl Reducer<'_> {
+    /// Sets `sum` to the fold of the entries among `positions`, of which there is at least one.
+    fn reduce(&self, positions: Range<usize>, sum: &mut [u8], spare: &mut Vec<u8>) {
+        if self.matrix.iso {
+            let count = match self.matrix.pattern.bitmap() {
+                Some(words) if positions.len() < self.matrix.pattern.positions() => {
+                    positions.filter(|&at| bit(words, at)).count()
+                }
+                _ => positions.len().min(self.matrix.pattern.entries),
+            };
+            spare.resize(sum.len(), 0);
+            self.adder.repeat(self.matrix.value(0), count as u64, sum, spare);
+        } else if positions.len() <= GRAIN {
+            self.fold(positions, sum, spare);
+        } else {
+            sum.copy_from_slice(&self.fold_in_parallel(positions));
+        }
+    }
+
+    fn fold_in_parallel(&self, positions: Range<usize>) -> Vec<u8> {
+        // `combine` stops at the first terminal sum, so the tasks after it can be skipped.
+        let first_terminal = AtomicUsize::new(usize::MAX);
+        let task = |start: usize| {
+            if start > first_terminal.load(Relaxed) {
+                return None;
+            }
+            let mut sum = self.adder.neutral.clone();
+            if self.fold(start..positions.end.min(start + GRAIN), &mut sum, &mut Vec::new())? {
+                first_terminal.fetch_min(start, Relaxed);
+            }
+            Some(sum)
+        };
+        let partials = parallel::map(positions.clone().step_by(GRAIN), task);
+        self.adder.combine(partials.into_iter().flatten()).expect("there is an entry")
+    }
+
+    /// Returns whether the sum is terminal, or `None` if there was no entry.
+    fn fold(&self, positions: Range<usize>, sum: &mut [u8], spare: &mut Vec<u8>) -> Option<bool> {
+        let (element, values) = (self.matrix.element(), self.matrix.values.bytes());
+        let terms = match self.matrix.pattern.bitmap() {
+            None => &values[positions.start * element.size..positions.end * element.size],
+            Some(words) => {
+                let present = positions.filter(|&at| bit(words, at));
+                spare.resize(present.clone().count() * element.size, 0);
+                element.gather(values, present, spare);
+                spare
+            }
+        };
+        sum.copy_from_slice(&self.adder.neutral);
+        (!terms.is_empty()).then(|| (self.adder.fold)(sum, terms))
+    }
+}

@@ -1,0 +1,54 @@
+//! Reduces each segment of an array on a device, whatever the segments' lengths.
+
+use warpblas_kernels::constants::Constant;
+use warpblas_kernels::primitives::segmented_reduce::SegmentsArgs;
+use warpblas_kernels::view::View;
+use warpblas_simt::Global;
+use warpblas_simt::warp::WARP_SIZE;
+
+use super::{Context, operators};
+use crate::Result;
+use crate::algebra::RawMonoid;
+use crate::device::Buffer;
+
+/// A sum for each slot of a view with this form. Those of empty slots stay unwritten.
+///
+/// # Safety
+/// The view has `count` positions with values of the monoid's type, and no gaps. `present` is null,
+/// or has a bit for each slot.
+pub(crate) unsafe fn segmented_reduce(
+    cx: &Context,
+    (matrix, form): (View, u32),
+    count: usize,
+    monoid: &RawMonoid,
+    present: Global<u32>,
+) -> Result<Buffer<u8>> {
+    let (compiled, size) = (operators::of_monoid(&cx.device, monoid)?, monoid.element().size);
+    // Unbounded shares keep the pieces of a hub row few, since one warp folds them.
+    let spread = cx.spread(count, (count as u32 / cx.common.warps).clamp(WARP_SIZE, 1 << 20));
+    let sums = cx.device.allocate(matrix.slots as usize * size)?;
+    let pieces = cx.device.allocate(2 * spread.warps() * size)?;
+    let constants = compiled.constants.with(Constant::FormA, form);
+    for pass in 0..2 {
+        let args = SegmentsArgs {
+            matrix,
+            sums: sums.pointer(),
+            present,
+            pieces: pieces.pointer(),
+            count: count as u32,
+            per_warp: spread.per_warp,
+            pass,
+        };
+        // SAFETY: the caller's promise, and there is a sum for each slot and two pieces a warp.
+        unsafe {
+            cx.device.launch(
+                compiled.kernels.segmented_reduce,
+                compiled.ptx,
+                &constants.0,
+                spread.shape,
+                &args,
+            )?;
+        }
+    }
+    Ok(sums)
+}

@@ -1,0 +1,84 @@
+//! Declares tuning numbers, which each operation keeps beside its code.
+//!
+//! They were measured on an H100 80 GB with `warpblas bench --tune NAME=VALUE`. Those that depend on
+//! the size of a card are derived from its properties. None of them can change a result, except in
+//! float rounding and in which term `any` gives.
+
+use warpblas_kernels::view::MAX_POSITIONS;
+use warpblas_simt::warp::WARP_SIZE;
+
+use crate::device::Properties;
+use crate::{Error, Result};
+
+/// What a number may be set to.
+pub(crate) enum Allowed {
+    Range(u32, u32),
+    /// A power of two in this range.
+    Power(u32, u32),
+}
+
+pub(crate) const ANY: Allowed = Allowed::Range(0, u32::MAX);
+
+/// Gives what the number with a name may be set to, if it is in one table.
+pub(crate) type Table = fn(&str, &Properties) -> Option<Allowed>;
+
+/// Numbers that have been set by name. The last setting counts.
+pub(crate) type Overrides = Vec<(String, u32)>;
+
+/// Declares a struct of numbers, each as `name: allowed => value`.
+macro_rules! tuning {
+    ($table:ident, |$card:ident| $($(#[$doc:meta])* $name:ident: $allowed:expr => $value:expr,)*) => {
+        #[derive(Clone, Copy)]
+        pub(crate) struct $table {
+            $($(#[$doc])* pub(crate) $name: u32,)*
+        }
+
+        #[allow(unused_variables, unused_imports, reason = "a table need not use the card, or each kind")]
+        impl $table {
+            pub(crate) fn new($card: &$crate::device::Properties, overrides: &[(String, u32)]) -> Self {
+                let set = |name| overrides.iter().rfind(|it| it.0 == name).map(|it| it.1);
+                Self { $($name: set(stringify!($name)).unwrap_or($value),)* }
+            }
+
+            pub(crate) const TABLE: $crate::primitives::tuning::Table = |name, $card| {
+                use $crate::primitives::tuning::{ANY, Allowed::*};
+                [$((stringify!($name), $allowed)),*].into_iter().find(|it| it.0 == name).map(|it| it.1)
+            };
+        }
+    };
+}
+pub(crate) use tuning;
+
+tuning! { Common, |card|
+    /// Threads in a block, unless stated otherwise.
+    block: Power(32, 1024) => 256,
+    /// The fewest warps that work is cut into, so that the last wave is short.
+    warps: Range(1, u32::MAX) => 4 * card.sm_count * card.threads_per_sm / WARP_SIZE,
+    /// The most items that a warp takes, so that neighbours run together and share the cache.
+    most_per_warp: Power(32, 1 << 16) => 256,
+    /// A mask or a sparse operand with more positions is tiled, however much memory there is.
+    tile_positions: Range(1, MAX_POSITIONS as u32) => MAX_POSITIONS as u32,
+    /// Blocks of the sort's scatter on a multiprocessor: the most at which it spills no register.
+    sort_blocks: Range(0, 4) => 3,
+    /// Blocks in a reduction.
+    reduce_blocks: Range(1, 1 << 20) => 8 * card.sm_count * card.threads_per_sm / 256,
+}
+
+/// Fails unless one of the tables has a number with this name, and allows it this value.
+pub(crate) fn check(
+    tables: &[Table],
+    (name, value): &(String, u32),
+    card: &Properties,
+) -> Result<()> {
+    let (least, most, kind) = match tables.iter().find_map(|table| table(name, card)) {
+        Some(Allowed::Range(least, most)) => (least, most, ""),
+        Some(Allowed::Power(least, most)) => (least, most, "a power of two "),
+        None => return Err(Error::invalid(format!("there is no tuning number called {name:?}"))),
+    };
+    if !(least..=most).contains(value) || (!kind.is_empty() && value.count_ones() > 1) {
+        return Err(Error::invalid(format!(
+            "{name} must be {kind}from {least} to {most}, not {value}"
+        )));
+    }
+    Ok(())
+}

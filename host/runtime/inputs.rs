@@ -1,0 +1,85 @@
+//! Brings the inputs of a call to where it runs.
+
+use std::collections::HashSet;
+use std::sync::{Arc, OnceLock};
+
+use super::Cost;
+use crate::Result;
+use crate::primitives::{Context, transpose};
+use crate::storage::{Array, DeviceMatrix, HostMatrix, Outline, Uploads};
+
+/// An array, or its transpose.
+pub(crate) struct Input {
+    pub(crate) array: Array,
+    pub(crate) transposed: bool,
+}
+
+impl From<Array> for Input {
+    fn from(array: Array) -> Self {
+        Self { array, transposed: false }
+    }
+}
+
+impl Input {
+    pub(super) fn outline(&self) -> Outline {
+        if self.transposed { self.array.outline().transposed() } else { self.array.outline() }
+    }
+
+    /// The array keeps the download and the transpose.
+    pub(super) fn on_host(&self) -> Result<HostMatrix> {
+        let keep =
+            |copy: &OnceLock<HostMatrix>, make: &dyn Fn() -> Result<HostMatrix>| match copy.get() {
+                Some(matrix) => Ok(matrix.clone()),
+                None => make().map(|matrix| copy.get_or_init(|| matrix).clone()),
+            };
+        let (copies, fetch) = (self.array.copies(), || self.array.to_host());
+        match self.transposed {
+            true => {
+                keep(&copies.host_transpose, &|| transpose::on_cpu(&keep(&copies.host, &fetch)?))
+            }
+            false => keep(&copies.host, &fetch),
+        }
+    }
+
+    /// An array that was made on the device keeps the transpose. An upload lasts for one call.
+    pub(super) fn on_device(
+        &self,
+        cx: &Context,
+        uploads: &mut Uploads,
+        is_read: bool,
+    ) -> Result<DeviceMatrix> {
+        let copies = self.array.copies();
+        let Some(matrix) = copies.device.clone() else {
+            let matrix = uploads.upload(&cx.device, &trimmed(self.array.to_host()?, is_read))?;
+            return if self.transposed { transpose::on_device(cx, matrix) } else { Ok(matrix) };
+        };
+        match copies.device_transpose.get() {
+            _ if !self.transposed => Ok(matrix),
+            Some(kept) => Ok(kept),
+            None => transpose::on_device(cx, matrix)
+                .inspect(|made| copies.device_transpose.set(&cx.device, made.clone())),
+        }
+    }
+}
+
+/// The matrix, or if its values are not read one that is cheaper to upload.
+pub(super) fn trimmed(matrix: HostMatrix, is_read: bool) -> HostMatrix {
+    if is_read { matrix } else { HostMatrix::structure_of(matrix.pattern) }
+}
+
+/// Adds the bytes that would go to a device, and to the host. Inputs with one pattern count once.
+pub(super) fn add_transfers(cost: &mut Cost, inputs: &[Input], reads: &[bool]) {
+    let mut seen = HashSet::new();
+    for (Input { array, .. }, &is_read) in inputs.iter().zip(reads) {
+        let (outline, copies) = (array.outline(), array.copies());
+        match (copies.host.get(), &copies.device) {
+            (Some(it), None) if seen.insert(Arc::as_ptr(&it.pattern).addr()) => {
+                cost.to_device += trimmed(it.clone(), is_read).outline().device_bytes();
+            }
+            (None, Some(it)) if seen.insert(Arc::as_ptr(&it.pattern).addr()) => {
+                cost.to_host += outline.device_bytes()
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! Safe calls that might lead a kernel astray, on the emulator, which would catch it.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use super::emulator;
+use super::operations::{Operands, TILEABLE, expected};
+use crate::algebra::{CustomMonoid, MinPlus, Plus, PlusTimes, RawSemiring, Type, UserMonoid};
+use crate::graph::{self, Generator, Graph};
+use crate::ops::mxm::{Mxm, Stored};
+use crate::storage::Array;
+use crate::untyped::{self, Calls};
+use crate::{Backend, Engine, Error, Matrix, Select, Variant};
+
+const SIDE: usize = u32::MAX as usize;
+
+#[test]
+fn a_graph_is_refused_by_any_other_engine() {
+    let [owner, other] = [(); 2].map(|()| emulator().build().unwrap());
+    let edges = owner.upload_edges(&Generator::Mesh(2).edges(1).unwrap()).unwrap();
+    let graph = &Graph::from_resident(&owner, &edges).unwrap();
+    for error in [
+        Graph::from_resident(&other, &edges).err(),
+        graph::count_triangles(&other, graph).err(),
+        graph::triangles_by_edge(&other, graph).err(),
+        graph::clustering(&other, graph).err(),
+        graph::ktruss(&other, graph, 2).err(),
+        graph::largest_truss(&other, graph).err(),
+        graph::jaccard(&other, graph).err(),
+        graph::jaccard_of_pairs(&other, graph, &[(0, 1)]).err(),
+        other.transpose(graph.upper()).err(),
+        other.select(graph.upper(), Select::Upper).err(),
+        other.relabel_by_degree(graph.upper()).err(),
+    ] {
+        assert!(error.unwrap().to_string().contains("another engine"));
+    }
+}
+
+struct Panics;
+
+impl UserMonoid for Panics {
+    type Value = u32;
+    const IDENTITY: u32 = 0;
+
+    fn add(_: u32, _: u32) -> u32 {
+        panic!("a user's mistake")
+    }
+}
+
+#[test]
+fn a_monoid_that_panics_leaves_the_engine_working() {
+    let row = Matrix::from_dense(1, 3, vec![1, 2, 3]).unwrap();
+    for backend in [Backend::Cpu, Backend::Emulator] {
+        let engine = Engine::builder().backend(backend).threads(1).build().unwrap();
+        let reduce = || engine.reduce(&row, CustomMonoid::<Panics>::new());
+        let outcome = catch_unwind(AssertUnwindSafe(reduce));
+        assert!(matches!(outcome, Err(_) | Ok(Err(Error::EmulatorFault { .. }))), "{outcome:?}");
+        assert_eq!((engine.usage().device_bytes, engine.reduce(&row, Plus).unwrap()), (0, 6));
+    }
+}
+
+#[test]
+fn extreme_tunings_are_refused_or_change_no_result() {
+    let names = "block warps most_per_warp short merge_from search_group long_steps resident_work \
+                 resident_entries resident_group small_table_bytes small_task_work large_from \
+                 large_table_bytes large_task_work search_registers tile_positions";
+    let mut operands = Operands::on(&emulator().build().unwrap());
+    let eager = ["survey_from", "buckets_from_length", "buckets_from_work", "short"]
+        .into_iter()
+        .fold(operands.engine.clone(), |engine, name| engine.with_tuning(name, 0));
+    for &operation @ (_, run) in &TILEABLE[..2] {
+        let expected = expected(operation);
+        for name in names.split_whitespace() {
+            for value in [0, 1, 64, u32::MAX] {
+                operands.engine = eager.with_tuning(name, value);
+                match run(&operands) {
+                    Ok(result) => assert_eq!(result, expected, "{name} = {value}"),
+                    Err(error) => assert!(error.to_string().contains("must be"), "{name}: {error}"),
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn the_last_row_and_column_are_reached_by_every_kernel() {
+    let ends = [0, SIDE - 2, SIDE - 1];
+    let corners = ends.into_iter().flat_map(|i| ends.map(|j| (i, j, 2_u64)));
+    let corners = Matrix::from_triplets(SIDE, SIDE, corners).unwrap();
+    let (engine, full) = (emulator().build().unwrap(), Matrix::iso_full(SIDE, SIDE, 3).unwrap());
+    let m = &engine.upload(&corners).unwrap();
+    for engine in Variant::ALL.iter().map(|&variant| engine.with_variant(variant)) {
+        let totals = [
+            engine.mxm_reduce(m.structure(), m, m, PlusTimes),
+            engine.mxm_reduce(m.structure(), m, &full, PlusTimes),
+            engine.mxm_reduce(m.structure(), full.transposed(), m, PlusTimes),
+        ];
+        assert_eq!(totals.map(Result::unwrap), [108, 162, 162]);
+    }
+    assert_eq!(engine.transpose(m).unwrap().download().unwrap(), corners);
+    assert_eq!(engine.select(m, Select::Lower).unwrap().entries(), 3);
+    assert_eq!(engine.reduce_rows(&corners, Plus).unwrap().get(SIDE - 1, 0), Some(6));
+    assert_eq!(engine.relabel_by_degree(&corners).unwrap().0.get(SIDE - 3, SIDE - 1), Some(2));
+}
+
+#[test]
+fn the_largest_iso_full_matrix_is_kept_transposed_and_reduced() {
+    let engine = emulator().build().unwrap();
+    let ones = engine.upload(&Matrix::iso_full(SIDE, SIDE, 1_u64).unwrap()).unwrap();
+    assert_eq!(
+        engine.reduce(&engine.transpose(&ones).unwrap(), Plus).unwrap() as usize,
+        SIDE * SIDE
+    );
+}
+
+#[test]
+fn a_product_under_the_largest_full_mask_is_refused() {
+    let column = Matrix::iso_full(SIDE, 1, 1_u64).unwrap();
+    let mask = Matrix::iso_full(SIDE, SIDE, true).unwrap();
+    for engine in [Backend::Cpu, Backend::Emulator].map(|backend| Engine::new(backend).unwrap()) {
+        let c = engine.mxm(mask.structure(), &column, column.transposed(), PlusTimes);
+        assert!(matches!(c, Err(Error::TooLarge { .. })), "{c:?}");
+    }
+}
+
+#[test]
+fn untyped_calls_refuse_what_the_compiler_would() {
+    let [engine, other] = [(); 2].map(|()| emulator().build().unwrap());
+    let (calls, bytes) = (Calls(&engine), Matrix::from_dense(1, 2, vec![1_u8, 2]).unwrap().into());
+    let plus = |of| untyped::Monoid::new("plus".parse().unwrap(), of).unwrap();
+    let times = untyped::Semiring::new("plus_times".parse().unwrap(), Type::F64).unwrap();
+    let (column, mask) = (calls.transpose(&bytes).unwrap(), bytes.as_mask(true));
+    for (error, words) in [
+        (
+            calls.reduce(&bytes, plus(Type::U64)).err(),
+            "the monoid takes u64, but the matrix holds u8",
+        ),
+        (calls.reduce_rows(&bytes, plus(Type::F32)).err(), "takes f32"),
+        (calls.select(&bytes, Select::Less(2_i64.into())).err(), "the test takes i64"),
+        (calls.mxm(mask, [(&bytes, false); 2], times).err(), "inner dimensions"),
+        (
+            calls.mxm_reduce(mask, [(&bytes, false), (&column, false)], times).err(),
+            "the mask is 1 × 2",
+        ),
+        (Calls(&other).transpose(&column).err(), "another engine"),
+        (column.typed::<i8>().err(), "takes i8"),
+        (untyped::Monoid::new("bor".parse().unwrap(), Type::F32).err(), "not defined on f32"),
+    ] {
+        let error = error.expect(words).to_string();
+        assert!(error.contains(words), "{error}");
+    }
+
+    let sums = calls.reduce_rows(&bytes, plus(Type::U8)).unwrap();
+    let total = calls.mxm_reduce(sums.as_mask(false), [(&bytes, false), (&bytes, true)], times);
+    let kept = calls.select(&bytes, Select::Less(2_u8.into())).unwrap();
+    assert_eq!((sums.typed::<u8>().unwrap().get(0, 0), kept.sizes()), (Some(3), [1, 2, 1]));
+    assert_eq!(total.unwrap().cast::<f64>(), 5.0);
+}
+
+#[test]
+fn a_product_refuses_operands_of_another_type_than_its_semiring_reads() {
+    let (engine, bytes) = (emulator().build().unwrap(), Matrix::iso_full(2, 2, 1_u8).unwrap());
+    let (array, semiring) = (Array::from(bytes.into_raw()), RawSemiring::of::<u64, u64>(&MinPlus));
+    let stored = Stored::new(Mxm { structural: true, semiring }, &array, &array);
+    let error = engine.run(&stored, [(); 3].map(|()| array.clone())).err().unwrap();
+    assert_eq!(error.to_string(), "the semiring takes u64, but the matrix holds u8");
+}

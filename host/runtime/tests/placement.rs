@@ -1,0 +1,68 @@
+//! Where the auto back end runs a call, and what an array keeps between calls.
+
+use super::{StandIn, emulator, with_card};
+use crate::algebra::{Plus, PlusTimes};
+use crate::device::Device;
+use crate::runtime::Cost;
+use crate::runtime::cost::DRIVER_START_SECONDS;
+use crate::{Backend, Engine, Matrix, Resident};
+
+/// Auto with a card that is there for the asking, so that only the cost model keeps work off it.
+fn weighing() -> Engine {
+    let card = StandIn { start: |settings| Ok(Device::emulator(settings)), is_preferred: false };
+    with_card(card).threads(1).build().unwrap()
+}
+
+fn square(engine: &Engine, side: usize) -> Backend {
+    let a = Matrix::from_dense(side, side, vec![1_u32; side * side]).unwrap();
+    let c = engine.mxm(a.structure(), &a, a.transposed(), PlusTimes).unwrap();
+    assert_eq!(engine.reduce(&c, Plus).unwrap() as usize, side.pow(3));
+    engine.usage().backend
+}
+
+#[test]
+fn small_work_starts_no_device() {
+    let engine = weighing();
+    assert_eq!((square(&engine, 24), engine.usage().devices.len()), (Backend::Cpu, 0));
+}
+
+#[test]
+fn a_started_device_takes_that_work_but_not_the_smallest() {
+    let engine = weighing();
+    engine.start().unwrap();
+    assert_eq!([square(&engine, 8), square(&engine, 24)], [Backend::Cpu, Backend::Emulator]);
+}
+
+#[test]
+fn heavy_work_repays_a_start_unless_its_transfers_or_many_threads_outweigh_it() {
+    let prefers_gpu = |cost: Cost, threads| {
+        let [cpu, gpu] = cost.seconds(threads, DRIVER_START_SECONDS);
+        gpu < cpu
+    };
+    let heavy = Cost::of(100.0, 10_000_000);
+    assert!(prefers_gpu(heavy, 16) && !prefers_gpu(heavy, 64));
+    assert!(!prefers_gpu(Cost { to_device: 8 << 30, ..heavy }, 16));
+    assert!(prefers_gpu(Cost { to_host: 8 << 30, ..heavy }, 64));
+}
+
+fn transposes(engine: &Engine, a: &Resident<u32>) -> bool {
+    let (total, measured) =
+        engine.profile(|| engine.mxm_reduce(a.structure(), a, a, PlusTimes)).unwrap();
+    assert_eq!(total, 16 * 16 * 16);
+    measured.kernels.iter().any(|kernel| kernel.0 == "transpose_dense")
+}
+
+#[test]
+fn a_resident_keeps_its_transpose_until_the_room_is_needed() {
+    const LIMIT: usize = 4096;
+    let engine = emulator().memory_limit(LIMIT as u64).build().unwrap();
+    let a = engine.upload(&Matrix::from_dense(16, 16, vec![1; 256]).unwrap()).unwrap();
+    assert_eq!([(); 2].map(|()| transposes(&engine, &a)), [true, false]);
+    assert_eq!(engine.usage().device_bytes, 2 * 1024);
+
+    let rest = LIMIT - 1024;
+    drop(engine.upload(&Matrix::from_dense(1, rest, vec![0_u8; rest]).unwrap()).unwrap());
+    assert!(transposes(&engine, &a));
+    drop(a);
+    assert_eq!(engine.usage().device_bytes, 0);
+}

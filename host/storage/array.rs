@@ -1,0 +1,64 @@
+//! A matrix with the copies that have been made of it.
+
+use std::sync::{Arc, OnceLock};
+
+use super::{DeviceMatrix, HostMatrix, Outline, Values};
+use crate::Result;
+use crate::device::Spare;
+
+/// What operations take and give. It is made on the host or on a device. Clones share the copies.
+#[derive(Clone)]
+pub(crate) struct Array(Arc<Copies>);
+
+/// It has a host copy, a device copy or both.
+#[derive(Default)]
+pub(crate) struct Copies {
+    pub(crate) host: OnceLock<HostMatrix>,
+    /// On the first device of the engine that made it.
+    pub(crate) device: Option<DeviceMatrix>,
+    pub(crate) host_transpose: OnceLock<HostMatrix>,
+    pub(crate) device_transpose: Spare<DeviceMatrix>,
+}
+
+impl From<HostMatrix> for Array {
+    fn from(matrix: HostMatrix) -> Self {
+        Self(Arc::new(Copies { host: matrix.into(), ..Copies::default() }))
+    }
+}
+
+impl From<DeviceMatrix> for Array {
+    fn from(matrix: DeviceMatrix) -> Self {
+        Self(Arc::new(Copies { device: Some(matrix), ..Copies::default() }))
+    }
+}
+
+impl Array {
+    pub(crate) fn copies(&self) -> &Copies {
+        &self.0
+    }
+
+    /// Asks the host's copy if there is one, and else the device's.
+    fn ask<R>(&self, host: fn(&HostMatrix) -> R, device: fn(&DeviceMatrix) -> R) -> R {
+        let answer = self.0.host.get().map(host).or_else(|| self.0.device.as_ref().map(device));
+        answer.expect("an array has a copy")
+    }
+
+    pub(crate) fn outline(&self) -> Outline {
+        self.ask(HostMatrix::outline, DeviceMatrix::outline)
+    }
+
+    /// The one value of an iso matrix.
+    pub(crate) fn iso(&self) -> Option<Values> {
+        self.ask(|matrix| matrix.iso.then(|| matrix.values.clone()), |matrix| matrix.iso.clone())
+    }
+
+    /// The matrix on the host. If that takes a download, the array does not keep it.
+    pub(crate) fn to_host(&self) -> Result<HostMatrix> {
+        self.ask(|matrix| Ok(matrix.clone()), DeviceMatrix::download)
+    }
+
+    /// As [`Self::to_host`], without the pattern.
+    pub(crate) fn values(&self) -> Result<Values> {
+        self.ask(|matrix| Ok(matrix.values.clone()), DeviceMatrix::download_values)
+    }
+}

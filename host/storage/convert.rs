@@ -1,0 +1,160 @@
+//! Puts the entries of a matrix, or some of them, in another format.
+
+use super::build::count_below_each;
+use super::{Compressed, Format, HostMatrix, Layout, Pattern, Values};
+use crate::cpu::{GRAIN, memory, parallel};
+use crate::{Error, Result};
+
+impl HostMatrix {
+    /// The same entries in another format. Iso matrices stay iso.
+    pub(crate) fn to_format(&self, format: Format) -> Result<Self> {
+        let Pattern { rows, columns, entries, .. } = *self.pattern;
+        if format == self.pattern.format() {
+            return Ok(self.clone());
+        }
+        let hypersparse = format == Format::Hypersparse;
+        let converted = match (format, self.pattern.compressed()) {
+            (Format::Full, _) if entries != rows * columns => {
+                return Err(Error::invalid(format!(
+                    "a full matrix has no gaps, but this {rows} × {columns} one has only {entries} \
+                     entries; use the bitmap format"
+                )));
+            }
+            // Without gaps, all formats store their values in the same order.
+            (Format::Full, _) => Ok(self.on(Pattern::full([rows, columns]))),
+            (Format::Bitmap, Some(compressed)) => self.spread(compressed),
+            (Format::Bitmap, None) => {
+                self.pattern.bitmap_of(|_| true).map(|pattern| self.on(pattern))
+            }
+            (_, Some(compressed)) => {
+                recompress(compressed, [rows, columns], hypersparse).map(|pattern| self.on(pattern))
+            }
+            (_, None) => self.select(hypersparse, |_, _, _| true),
+        };
+        converted.map_err(|cause| {
+            Error::too_large(format!(
+                "cannot store a {rows} × {columns} matrix as {format}: {cause}"
+            ))
+        })
+    }
+
+    /// The entries for which `keep(row, column, position)` holds, in a compressed format.
+    pub(crate) fn select(
+        &self,
+        hypersparse: bool,
+        keep: impl Fn(usize, usize, usize) -> bool + Sync,
+    ) -> Result<Self> {
+        // An iso full matrix may have more entries than could ever be visited.
+        memory::check_room::<u8>(self.pattern.entries)?;
+        let kept = |positions| self.pattern.walk(positions).filter(|&(i, j, at)| keep(i, j, at));
+        let tasks = self.pattern.tasks();
+        let counts: Vec<usize> = parallel::map(&tasks, |task| kept(task.clone()).count());
+        let entries = counts.iter().sum();
+        let format = if hypersparse { Format::Hypersparse } else { Format::Sparse };
+        if entries == self.pattern.entries && format == self.pattern.format() {
+            return Ok(self.clone());
+        }
+
+        let (mut rows, mut indices) = (memory::zeroed(entries)?, memory::zeroed(entries)?);
+        let (element, from) = (self.element(), self.values.bytes());
+        let size = if self.iso { 0 } else { element.size };
+        let mut fill = |values: &mut [u8]| {
+            let rows = memory::pieces(&mut rows, counts.iter().copied());
+            let indices = memory::pieces(&mut indices, counts.iter().copied());
+            let values = memory::pieces(values, counts.iter().map(|count| count * size));
+            parallel::map(
+                tasks.iter().zip(rows).zip(indices).zip(values),
+                |(((task, rows), indices), to)| {
+                    let mut sources = Vec::with_capacity(rows.len());
+                    kept(task.clone()).for_each(|(row, column, at)| {
+                        (rows[sources.len()], indices[sources.len()]) = (row as u32, column as u32);
+                        sources.push(at);
+                    });
+                    element.gather(from, sources.into_iter(), to);
+                },
+            );
+            Ok(())
+        };
+        let values = match self.iso {
+            true => fill(&mut []).map(|()| self.values.clone())?,
+            false => Values::filled_by(element, entries, fill)?,
+        };
+        let shape = self.pattern.shape();
+        let pattern = Pattern::from_sorted(shape, hypersparse, |at| rows[at], indices)?;
+        Ok(Self::new(pattern, values, self.iso))
+    }
+
+    /// The same values on a pattern with the same positions.
+    fn on(&self, pattern: Pattern) -> Self {
+        Self::new(pattern, self.values.clone(), self.iso)
+    }
+
+    /// Compressed to bitmap.
+    fn spread(&self, compressed: Compressed<'_>) -> Result<Self> {
+        let Pattern { rows, columns, entries, .. } = *self.pattern;
+        let len = rows * columns;
+        // The entries that land in a task's positions: where in the task, and where from.
+        let landing = |task: usize| {
+            let [start, end] = [task, task + 1].map(|task| match task * GRAIN {
+                at if at < len => compressed.position_from(at / columns, at % columns),
+                _ => entries,
+            });
+            self.pattern.walk(start..end).map(|(i, j, at)| ((i * columns + j) % GRAIN, at))
+        };
+        let mut words = memory::zeroed::<u32>(len.div_ceil(32))?;
+        let size = self.element().size;
+        let values = match self.iso {
+            true => self.values.clone(),
+            false => Values::filled_by(self.element(), len, |values| {
+                parallel::map(values.chunks_mut(GRAIN * size).enumerate(), |(task, values)| {
+                    landing(task).for_each(|(to, from)| {
+                        values[to * size..][..size].copy_from_slice(self.value(from));
+                    });
+                });
+                Ok(())
+            })?,
+        };
+        parallel::map(words.chunks_mut(GRAIN / 32).enumerate(), |(task, words)| {
+            landing(task).for_each(|(to, _)| words[to / 32] |= 1 << (to % 32));
+        });
+        let layout = Layout::Dense { present: Some(words) };
+        Ok(Self::new(Pattern { rows, columns, entries, layout }, values, self.iso))
+    }
+}
+
+impl Pattern {
+    /// A bitmap of this shape, with an entry wherever `present(position)` holds.
+    pub(crate) fn bitmap_of(&self, present: impl Fn(usize) -> bool + Sync) -> Result<Self> {
+        let len = self.rows * self.columns;
+        let mut words = memory::zeroed::<u32>(len.div_ceil(32))?;
+        let fill = |(place, word): (usize, &mut u32)| {
+            let positions = place * 32..len.min(place * 32 + 32);
+            *word = positions.fold(0, |word, at| word | u32::from(present(at)) << (at % 32));
+            word.count_ones() as usize
+        };
+        let counts = parallel::map(words.chunks_mut(GRAIN / 32).enumerate(), |(task, words)| {
+            (task * GRAIN / 32..).zip(words).map(fill).sum::<usize>()
+        });
+        let entries = counts.into_iter().sum();
+        Ok(Self { entries, layout: Layout::Dense { present: Some(words) }, ..*self })
+    }
+}
+
+/// Sparse to hypersparse, or back.
+fn recompress(from: Compressed<'_>, shape: [usize; 2], hypersparse: bool) -> Result<Pattern> {
+    let (row_ids, offsets) = if hypersparse {
+        let (mut row_ids, mut offsets) = (Vec::new(), vec![0]);
+        for (row, run) in from.runs(0..from.indices.len()) {
+            memory::push(&mut row_ids, row as u32)?;
+            memory::push(&mut offsets, run.end)?;
+        }
+        (Some(row_ids), offsets)
+    } else {
+        let mut slots = count_below_each(shape[0], from.slots(), |slot| from.row_of(slot) as u32)?;
+        parallel::map(slots.chunks_mut(GRAIN), |slots| {
+            slots.iter_mut().for_each(|slot| *slot = from.offsets[*slot]);
+        });
+        (None, slots)
+    };
+    Ok(Pattern::from_compressed(shape, row_ids, offsets, memory::copied(from.indices)?))
+}

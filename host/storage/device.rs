@@ -1,0 +1,167 @@
+//! A matrix in device memory, with its value type erased.
+
+use std::sync::Arc;
+
+use bytemuck::Pod;
+use warpblas_kernels::algebra::Value;
+use warpblas_kernels::view::{Form, View};
+
+use super::{Element, Format, Outline, Values};
+use crate::Result;
+use crate::device::{Buffer, Device};
+
+/// The arrays of a [`DevicePattern`], as `View` describes them. They keep a host matrix's
+/// invariants, which is what lets kernels index by them unchecked.
+#[derive(Debug)]
+pub(crate) enum DeviceLayout {
+    Compressed { row_ids: Option<Arc<Buffer<u32>>>, offsets: Buffer<u32>, indices: Indices },
+    Dense { present: Option<Buffer<u32>> },
+}
+
+/// Columns, followed by zeros up to a multiple of four, as kernels load four at once.
+#[derive(Debug)]
+pub(crate) struct Indices(Buffer<u32>);
+
+impl Indices {
+    /// Room for `entries` columns, which are yet to be written.
+    pub(crate) fn allocate(device: &Device, entries: usize) -> Result<Self> {
+        let buffer = device.allocate(entries.next_multiple_of(4))?;
+        device.fill(&buffer, entries..buffer.len(), 0)?;
+        Ok(Self(buffer))
+    }
+
+    pub(crate) fn buffer(&self) -> &Buffer<u32> {
+        &self.0
+    }
+}
+
+/// A matrix without its values. A compressed one has at most `MAX_POSITIONS` entries.
+#[derive(Debug)]
+pub(crate) struct DevicePattern {
+    pub(crate) rows: usize,
+    pub(crate) columns: usize,
+    pub(crate) entries: usize,
+    pub(crate) layout: DeviceLayout,
+}
+
+impl DevicePattern {
+    /// That of a full matrix of one column.
+    pub(crate) fn column(rows: usize) -> Self {
+        Self { rows, columns: 1, entries: rows, layout: DeviceLayout::Dense { present: None } }
+    }
+
+    pub(crate) fn format(&self) -> Format {
+        match &self.layout {
+            DeviceLayout::Compressed { row_ids: Some(_), .. } => Format::Hypersparse,
+            DeviceLayout::Compressed { row_ids: None, .. } => Format::Sparse,
+            DeviceLayout::Dense { present: Some(_) } => Format::Bitmap,
+            DeviceLayout::Dense { present: None } => Format::Full,
+        }
+    }
+
+    pub(crate) fn row_ids(&self) -> Option<Arc<Buffer<u32>>> {
+        if let DeviceLayout::Compressed { row_ids, .. } = &self.layout {
+            row_ids.clone()
+        } else {
+            None
+        }
+    }
+
+    pub(crate) fn is_dense(&self) -> bool {
+        matches!(self.layout, DeviceLayout::Dense { .. })
+    }
+
+    pub(crate) fn slots(&self) -> usize {
+        match &self.layout {
+            DeviceLayout::Compressed { offsets, .. } => offsets.len() - 1,
+            DeviceLayout::Dense { .. } => self.rows,
+        }
+    }
+
+    pub(crate) fn positions(&self) -> usize {
+        if self.is_dense() { self.rows * self.columns } else { self.entries }
+    }
+}
+
+/// A pattern and its values. Cloning shares both.
+#[derive(Clone, Debug)]
+pub(crate) struct DeviceMatrix {
+    pub(crate) pattern: Arc<DevicePattern>,
+    pub(crate) element: Element,
+    /// One for each position, or one in all if iso.
+    pub(crate) values: Arc<Buffer<u8>>,
+    /// The host's copy of the one value of an iso matrix.
+    pub(crate) iso: Option<Values>,
+}
+
+impl DeviceMatrix {
+    pub(crate) fn new(
+        pattern: impl Into<Arc<DevicePattern>>,
+        element: Element,
+        values: Buffer<u8>,
+    ) -> Self {
+        Self { pattern: pattern.into(), element, values: Arc::new(values), iso: None }
+    }
+
+    pub(crate) fn iso(
+        device: &Device,
+        pattern: impl Into<Arc<DevicePattern>>,
+        value: Values,
+    ) -> Result<Self> {
+        let matrix = Self::new(pattern, value.element(), device.upload(value.bytes())?);
+        Ok(Self { iso: Some(value), ..matrix })
+    }
+
+    /// A full matrix of one column.
+    pub(crate) fn column<T: Value + Pod>(values: Buffer<T>) -> Self {
+        Self::new(DevicePattern::column(values.len()), Element::of::<T>(), values.into_cast())
+    }
+
+    pub(crate) fn outline(&self) -> Outline {
+        let pattern @ &DevicePattern { rows, columns, entries, .. } = &*self.pattern;
+        let (slots, positions, format) = (pattern.slots(), pattern.positions(), pattern.format());
+        let (element, is_iso) = (self.element, self.iso.is_some());
+        Outline { rows, columns, entries, slots, positions, format, element, is_iso }
+    }
+
+    /// The bytes that moving an entry's value takes, which are none if it is iso.
+    pub(crate) fn value_size(&self) -> usize {
+        if self.iso.is_some() { 0 } else { self.element.size }
+    }
+
+    /// The `Form` constant for a kernel that reads only the pattern.
+    pub(crate) fn pattern_form(&self) -> u32 {
+        match self.pattern.format() {
+            Format::Hypersparse => Form::HYPERSPARSE,
+            Format::Sparse => 0,
+            Format::Bitmap => Form::DENSE | Form::BITMAP,
+            Format::Full => Form::DENSE,
+        }
+    }
+
+    /// The `Form` constant for a kernel that reads the values too.
+    pub(crate) fn form(&self) -> u32 {
+        self.pattern_form() | if self.iso.is_some() { Form::ISO } else { 0 }
+    }
+
+    pub(crate) fn view(&self) -> View {
+        let mut view = View {
+            values: self.values.pointer(),
+            slots: self.pattern.slots() as u32,
+            columns: self.pattern.columns as u32,
+            ..bytemuck::Zeroable::zeroed()
+        };
+        match &self.pattern.layout {
+            DeviceLayout::Compressed { row_ids, offsets, indices } => {
+                view.row_ids = Buffer::pointer_or_null(row_ids.as_deref());
+                view.offsets = offsets.pointer();
+                view.ends = view.offsets.offset(1);
+                view.indices = indices.buffer().pointer();
+            }
+            DeviceLayout::Dense { present } => {
+                view.present = Buffer::pointer_or_null(present.as_ref());
+            }
+        }
+        view
+    }
+}

@@ -1,0 +1,85 @@
+//! A matrix in host memory, with its value type erased.
+
+use std::sync::Arc;
+
+use warpblas_kernels::algebra::Value;
+
+use super::{Element, Outline, Pattern, Values};
+use crate::Result;
+
+/// A pattern and its values. Cloning shares both.
+#[derive(Clone, Debug)]
+pub(crate) struct HostMatrix {
+    pub(crate) pattern: Arc<Pattern>,
+    /// One for each of the pattern's positions, or one in all if `iso`.
+    pub(crate) values: Values,
+    pub(crate) iso: bool,
+}
+
+impl HostMatrix {
+    pub(crate) fn new(pattern: impl Into<Arc<Pattern>>, values: Values, iso: bool) -> Self {
+        let pattern = pattern.into();
+        assert_eq!(values.len(), if iso { 1 } else { pattern.positions() });
+        Self { pattern, values, iso }
+    }
+
+    /// `true` at every entry of a pattern.
+    pub(crate) fn structure_of(pattern: impl Into<Arc<Pattern>>) -> Self {
+        Self::new(pattern, Values::from_vec(vec![true]), true)
+    }
+
+    /// A compressed matrix with no entries.
+    pub(crate) fn empty(shape: [usize; 2], hypersparse: bool, element: Element) -> Result<Self> {
+        let pattern = Pattern::from_sorted(shape, hypersparse, |_| 0, Vec::new())?;
+        Ok(Self::new(pattern, Values::from_bytes(element, &[])?, false))
+    }
+
+    /// A full matrix of one column.
+    pub(crate) fn column<T: Value>(values: Vec<T>) -> Self {
+        Self::new(Pattern::full([values.len(), 1]), Values::from_vec(values), false)
+    }
+
+    /// The stored values, which are known to be of type `T`.
+    pub(crate) fn typed<T: Value>(&self) -> &[T] {
+        self.values.as_slice().expect("the values are of this type")
+    }
+
+    pub(crate) fn outline(&self) -> Outline {
+        let pattern @ &Pattern { rows, columns, entries, .. } = &*self.pattern;
+        let (slots, positions, format) = (pattern.slots(), pattern.positions(), pattern.format());
+        let (element, is_iso) = (self.element(), self.iso);
+        Outline { rows, columns, entries, slots, positions, format, element, is_iso }
+    }
+
+    pub(crate) fn element(&self) -> Element {
+        self.values.element()
+    }
+
+    /// The bytes of the value at a position.
+    pub(crate) fn value(&self, position: usize) -> &[u8] {
+        let size = self.element().size;
+        &self.values.bytes()[if self.iso { 0 } else { position * size }..][..size]
+    }
+
+    /// A matrix on `pattern` whose value at position `p` is this one's at `source(p)`.
+    pub(crate) fn gathered_onto(
+        &self,
+        pattern: Pattern,
+        source: impl Fn(usize) -> usize + Sync,
+    ) -> Result<Self> {
+        let values = match self.iso {
+            true => self.values.clone(),
+            false => self.values.gathered(pattern.positions(), source)?,
+        };
+        Ok(Self::new(pattern, values, self.iso))
+    }
+
+    /// A value for every position, even if the matrix is iso.
+    pub(crate) fn into_parts(self) -> Result<(Arc<Pattern>, Values)> {
+        let values = match self.iso {
+            true => self.values.gathered(self.pattern.positions(), |_| 0)?,
+            false => self.values,
+        };
+        Ok((self.pattern, values))
+    }
+}

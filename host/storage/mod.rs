@@ -1,0 +1,36 @@
+//! Matrix formats, their invariants, and their copies on the host and on a device.
+//!
+//! [`Matrix`] is a thin typed shell. Everything under it has its value type erased, so that the
+//! operations are compiled once.
+
+mod array;
+pub(crate) mod assemble;
+mod block;
+mod build;
+mod check;
+mod convert;
+mod device;
+mod format;
+mod host;
+mod outline;
+mod pattern;
+pub(crate) mod runs;
+#[cfg(test)]
+mod tests;
+mod transfer;
+mod typed;
+mod values;
+
+pub(crate) use array::Array;
+pub(crate) use block::Block;
+pub(crate) use build::{Arrangement, Coordinate};
+pub(crate) use check::{check_place, check_shape};
+pub(crate) use device::{DeviceLayout, DeviceMatrix, DevicePattern, Indices};
+pub use format::Format;
+pub(crate) use format::prefers_hypersparse;
+pub(crate) use host::HostMatrix;
+pub(crate) use outline::Outline;
+pub(crate) use pattern::{Compressed, Layout, Pattern, bit};
+pub(crate) use transfer::Uploads;
+pub use typed::Matrix;
+pub(crate) use values::{Element, Values, with_scalar};

@@ -1,0 +1,63 @@
+//! Moves whole matrices between the host and a device.
+
+use std::ptr;
+use std::sync::Arc;
+
+use super::{
+    Block, DeviceLayout, DeviceMatrix, DevicePattern, HostMatrix, Layout, Pattern, Values,
+};
+use crate::Result;
+use crate::cpu::memory;
+use crate::device::{Buffer, Device};
+
+/// The uploads of one call. A pattern or values that several matrices share go up once.
+#[derive(Default)]
+pub(crate) struct Uploads(Vec<(HostMatrix, DeviceMatrix)>);
+
+impl Uploads {
+    pub(crate) fn upload(&mut self, device: &Device, matrix: &HostMatrix) -> Result<DeviceMatrix> {
+        let (block, bytes) =
+            (Block::of_rows(matrix, 0..matrix.pattern.rows), matrix.values.bytes());
+        let runs = block.runs();
+        let pattern = match self.0.iter().find(|(it, _)| Arc::ptr_eq(&it.pattern, &matrix.pattern))
+        {
+            Some((_, uploaded)) => Arc::clone(&uploaded.pattern),
+            None => Arc::new(block.upload_pattern(device, &runs)?),
+        };
+        let values = match self.0.iter().find(|(it, _)| ptr::eq(it.values.bytes(), bytes)) {
+            Some((_, uploaded)) => Arc::clone(&uploaded.values),
+            None => Arc::new(device.upload(bytes)?),
+        };
+        let iso = matrix.iso.then(|| matrix.values.clone());
+        let uploaded = DeviceMatrix { pattern, element: matrix.element(), values, iso };
+        self.0.push((matrix.clone(), uploaded.clone()));
+        Ok(uploaded)
+    }
+}
+
+impl DeviceMatrix {
+    pub(crate) fn download(&self) -> Result<HostMatrix> {
+        let DevicePattern { rows, columns, entries, ref layout } = *self.pattern;
+        let layout = match layout {
+            DeviceLayout::Dense { present } => {
+                Layout::Dense { present: present.as_ref().map(Buffer::download).transpose()? }
+            }
+            DeviceLayout::Compressed { row_ids, offsets, indices: from } => {
+                let (narrow, mut indices) = (offsets.download()?, memory::zeroed(entries)?);
+                let offsets = memory::tabulated(narrow.len(), |slot| narrow[slot] as usize)?;
+                from.buffer().read(0, &mut indices)?;
+                let row_ids = row_ids.as_deref().map(Buffer::download).transpose()?;
+                Layout::Compressed { row_ids, offsets, indices }
+            }
+        };
+        let pattern = Pattern { rows, columns, entries, layout };
+        Ok(HostMatrix::new(pattern, self.download_values()?, self.iso.is_some()))
+    }
+
+    pub(crate) fn download_values(&self) -> Result<Values> {
+        let read = |to: &mut [u8]| self.values.read(0, to);
+        self.iso
+            .clone()
+            .map_or_else(|| Values::filled_by(self.element, self.pattern.positions(), read), Ok)
+    }
+}

@@ -1,0 +1,195 @@
+//! Arrays of values with their type erased.
+
+use std::any::{Any, TypeId, type_name};
+use std::{fmt, slice, sync::Arc};
+
+use warpblas_kernels::algebra::{Bits, Scalar, Type, Value};
+
+use crate::cpu::{GRAIN, memory, parallel};
+use crate::{Error, Result};
+
+/// Evaluates `$body` with `$T` naming the Rust type of a run-time [`Type`].
+macro_rules! with_scalar {
+    ($of:expr, $T:ident => $body:expr) => {
+        $crate::storage::with_scalar!(@arms $of, $T, $body,
+            Bool bool, I8 i8, I16 i16, I32 i32, I64 i64,
+            U8 u8, U16 u16, U32 u32, U64 u64, F32 f32, F64 f64)
+    };
+    (@arms $of:expr, $T:ident, $body:expr, $($variant:ident $rust:ty),*) => {
+        match $of {
+            $(warpblas_kernels::algebra::Type::$variant => {
+                type $T = $rust;
+                $body
+            })*
+            _ => panic!("a built-in type is missing from `with_scalar`"),
+        }
+    };
+}
+pub(crate) use with_scalar;
+
+/// What the erased layers know about a value type.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Element {
+    /// In bytes; never 0.
+    pub(crate) size: usize,
+    /// `None` for a user's type.
+    pub(crate) scalar: Option<Type>,
+    id: TypeId,
+    name: fn() -> &'static str,
+    zeroed: fn(usize) -> Result<Box<dyn Store>>,
+}
+
+impl Element {
+    pub(crate) const fn of<T: Value>() -> Self {
+        let (id, name) = (TypeId::of::<T>(), type_name::<T>);
+        Self { size: size_of::<T>(), scalar: T::TYPE, id, name, zeroed: zeroed::<T> }
+    }
+
+    /// The element of a built-in type.
+    pub(crate) const fn of_type(scalar: Type) -> Self {
+        with_scalar!(scalar, T => Self::of::<T>())
+    }
+
+    /// Fails unless this is the type that `user`, such as "the monoid", takes.
+    pub(crate) fn check(self, user: &str, takes: Self) -> Result<()> {
+        let refusal =
+            || format!("{user} takes {}, but the matrix holds {}", (takes.name)(), (self.name)());
+        (self.id == takes.id).then_some(()).ok_or_else(|| Error::invalid(refusal()))
+    }
+
+    /// Fills `to` with the elements of `from` at `positions`.
+    #[inline]
+    pub(crate) fn gather(self, from: &[u8], positions: impl Iterator<Item = usize>, to: &mut [u8]) {
+        fn sized<const N: usize>(from: &[u8], at: impl Iterator<Item = usize>, to: &mut [u8]) {
+            let from = from.as_chunks::<N>().0;
+            to.as_chunks_mut::<N>().0.iter_mut().zip(at).for_each(|(to, at)| *to = from[at]);
+        }
+        match self.size {
+            1 => sized::<1>(from, positions, to),
+            2 => sized::<2>(from, positions, to),
+            4 => sized::<4>(from, positions, to),
+            8 => sized::<8>(from, positions, to),
+            size => to.chunks_exact_mut(size).zip(positions).for_each(|(to, at)| {
+                to.copy_from_slice(&from[at * size..][..size]);
+            }),
+        }
+    }
+}
+
+/// A `Vec<T>` for some `T: Value`.
+trait Store: Any + Send + Sync {
+    fn bytes(&self) -> &[u8];
+
+    /// # Safety
+    /// If `T` is `bool`, every byte must be 0 or 1 again before the store is read as `T`.
+    unsafe fn bytes_mut(&mut self) -> &mut [u8];
+}
+
+impl<T: Value> Store for Vec<T> {
+    fn bytes(&self) -> &[u8] {
+        bytemuck::cast_slice(self)
+    }
+
+    unsafe fn bytes_mut(&mut self) -> &mut [u8] {
+        // SAFETY: a `Value` has no padding, and any bytes are valid for all but `bool`.
+        unsafe { slice::from_raw_parts_mut(self.as_mut_ptr().cast(), self.len() * size_of::<T>()) }
+    }
+}
+
+fn zeroed<T: Value>(len: usize) -> Result<Box<dyn Store>> {
+    Ok(Box::new(memory::zeroed::<T>(len)?))
+}
+
+/// A shared, immutable `Vec<T>`.
+#[derive(Clone)]
+pub(crate) struct Values {
+    element: Element,
+    store: Arc<dyn Store>,
+}
+
+impl Values {
+    pub(crate) fn from_vec<T: Value>(values: Vec<T>) -> Self {
+        Self { element: Element::of::<T>(), store: Arc::new(values) }
+    }
+
+    /// `len` values, zero until `fill` writes their bytes. Any nonzero byte makes a `bool` true.
+    pub(crate) fn filled_by(
+        element: Element,
+        len: usize,
+        fill: impl FnOnce(&mut [u8]) -> Result<()>,
+    ) -> Result<Self> {
+        let mut store = (element.zeroed)(len)?;
+        // SAFETY: bools are repaired below, and on a failure the store is dropped unread.
+        let bytes = unsafe { store.bytes_mut() };
+        fill(bytes)?;
+        if element.scalar == Some(Type::Bool) {
+            repair_bools(bytes);
+        }
+        Ok(Self { element, store: store.into() })
+    }
+
+    /// The values that `bytes` holds.
+    pub(crate) fn from_bytes(element: Element, bytes: &[u8]) -> Result<Self> {
+        Self::filled_by(element, bytes.len() / element.size, |to| {
+            to.copy_from_slice(bytes);
+            Ok(())
+        })
+    }
+
+    /// One value of a built-in type.
+    pub(crate) fn from_bits(of: Type, bits: Bits) -> Self {
+        with_scalar!(of, T => Self::from_vec(vec![<T as Scalar>::from_bits(bits)]))
+    }
+
+    /// The values at `position(0)`, …, `position(len - 1)`.
+    pub(crate) fn gathered(
+        &self,
+        len: usize,
+        position: impl Fn(usize) -> usize + Sync,
+    ) -> Result<Self> {
+        Self::filled_by(self.element, len, |to| {
+            parallel::map(to.chunks_mut(GRAIN * self.element.size).enumerate(), |(task, to)| {
+                self.element.gather(self.bytes(), (task * GRAIN..len).map(&position), to);
+            });
+            Ok(())
+        })
+    }
+
+    pub(crate) fn element(&self) -> Element {
+        self.element
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.bytes().len() / self.element.size
+    }
+
+    /// Aligned for the element's type.
+    pub(crate) fn bytes(&self) -> &[u8] {
+        self.store.bytes()
+    }
+
+    /// `None` if the values are of another type.
+    pub(crate) fn as_slice<T: Value>(&self) -> Option<&[T]> {
+        let store: &dyn Any = &*self.store;
+        store.downcast_ref::<Vec<T>>().map(Vec::as_slice)
+    }
+
+    /// Copies only if the values are shared. Panics if they are of another type.
+    pub(crate) fn into_vec<T: Value>(self) -> Result<Vec<T>> {
+        let store: Arc<dyn Any + Send + Sync> = self.store;
+        let store = store.downcast::<Vec<T>>().expect("the values are of the matrix's type");
+        Arc::try_unwrap(store).or_else(|shared| memory::copied(&shared))
+    }
+}
+
+fn repair_bools(bytes: &mut [u8]) {
+    parallel::map(bytes.chunks_mut(GRAIN), |bytes| {
+        bytes.iter_mut().for_each(|byte| *byte = u8::from(*byte != 0));
+    });
+}
+
+impl fmt::Debug for Values {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} values of {} bytes", self.len(), self.element.size)
+    }
+}
