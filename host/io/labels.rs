@@ -5,7 +5,7 @@ use std::fmt;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::ids::{Keys, Names};
+use super::keys::{Keys, Names};
 use super::number::{is_decimal, whole};
 
 /// A vertex's id, which displays as the input wrote it.

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use unicode_normalization::UnicodeNormalization;
 
 use super::fault::excerpt;
-use super::ids::Keys;
+use super::keys::Keys;
 use super::labels::{Labels, SortedIds};
 use super::report::Report;
 use crate::Result;

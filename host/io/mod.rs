@@ -1,7 +1,7 @@
 //! Edge lists and Matrix Market files.
 //!
 //! [`GraphReader`] reads either as a graph, and [`MatrixFile`] reads Matrix Market as a matrix.
-//! Both parse in parallel, from a mapped file or any stream, and name the file, the line and the
+//! Both parse in parallel, from a file or any stream, and name the file, the line and the
 //! cause of every fault.
 
 mod edge_list;
@@ -9,6 +9,7 @@ mod fault;
 mod format;
 mod graph_reader;
 mod ids;
+mod keys;
 mod labels;
 mod lookalikes;
 mod market;

@@ -1,9 +1,8 @@
 //! One column of one chunk's ids, in the smallest form that loses no spelling.
 
 use super::interner::Interner;
-use super::keys::{Keys, Names};
 use crate::Result;
-use crate::cpu::memory;
+use crate::io::keys::{Keys, Names};
 use crate::io::labels::Id;
 
 pub(in crate::io) enum Column {

@@ -9,9 +9,9 @@ use std::sync::{Mutex, PoisonError};
 use hashbrown::{DefaultHashBuilder, HashTable};
 use rayon::prelude::*;
 
-use super::keys::Keys;
 use crate::cpu::memory;
 use crate::io::fault::out_of_memory;
+use crate::io::keys::Keys;
 use crate::{Error, Result};
 
 /// A ticket is `place * SHARDS + shard`.

@@ -3,7 +3,6 @@
 mod bitmap;
 mod column;
 mod interner;
-mod keys;
 
 use std::cmp::Ordering;
 
@@ -13,7 +12,7 @@ use unicode_normalization::is_nfc;
 use self::bitmap::Bitmap;
 pub(super) use self::column::Column;
 pub(super) use self::interner::Interner;
-pub(super) use self::keys::{Keys, Names};
+use super::keys::Names;
 use super::labels::{Labels, SortedIds, compare_names};
 use super::number::whole;
 use crate::Result;

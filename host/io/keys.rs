@@ -3,11 +3,11 @@
 use std::cmp::Ordering;
 use std::hash::Hash;
 
+use super::fault::out_of_memory;
 use crate::Result;
 use crate::cpu::memory;
-use crate::io::fault::out_of_memory;
 
-pub(in crate::io) trait Keys: Default + Send + Sync {
+pub(super) trait Keys: Default + Send + Sync {
     type Key: ?Sized + Eq + Hash;
 
     fn count(&self) -> usize;
@@ -33,14 +33,14 @@ impl Keys for Vec<u64> {
 
 /// Strings laid end to end.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(in crate::io) struct Names {
+pub(super) struct Names {
     text: String,
     ends: Vec<u64>,
 }
 
 impl Names {
     /// A binary search. `order` says how a name compares with the one wanted.
-    pub(in crate::io) fn search(&self, order: impl Fn(&str) -> Ordering) -> Option<usize> {
+    pub(super) fn search(&self, order: impl Fn(&str) -> Ordering) -> Option<usize> {
         let (mut low, mut high) = (0, self.count());
         while low < high {
             let middle = low.midpoint(high);
