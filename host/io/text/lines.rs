@@ -85,7 +85,8 @@ impl<'a> Lines<'a> {
         self.at += after_line_end(rest, line.len()).unwrap_or(rest.len());
         self.number += 1;
         if memchr(0, line).is_some() {
-            return Err(fault(self.number, "this is binary data, not text: it has a NUL byte"));
+            let reason = "this is binary data, or text that is not UTF-8: it has a NUL byte";
+            return Err(fault(self.number, reason));
         }
         if line.len() > MAX_LINE_BYTES {
             let reason = format!("this line is longer than the limit of {MAX_LINE_BYTES} bytes");

@@ -1,10 +1,10 @@
-//! A stream of bytes as text: unzipped, turned from UTF-16, and buffered a block at a time.
+//! A stream of bytes, perhaps gzipped, as blocks of UTF-8.
 
 use std::cell::Cell;
 use std::io::{self, BufReader, Cursor, ErrorKind, Read};
 use std::rc::Rc;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
@@ -17,7 +17,7 @@ const GZIP: &[u8] = b"\x1f\x8b";
 pub(super) const SIGNATURE_BYTES: usize = 264;
 
 /// Containers that people mistake for text: a signature's place, its bytes, and what to say.
-const CONTAINERS: [(usize, &[u8], &str); 10] = [
+const CONTAINERS: [(usize, &[u8], &str); 9] = [
     (0, b"PK\x03\x04", "a zip archive or a workbook; unzip it, or save the sheet as CSV"),
     (0, b"\xd0\xcf\x11\xe0", "an Excel workbook; save the sheet as CSV"),
     (4, b"1AY&SY", "bzip2 data; pipe it through bzcat"),
@@ -27,7 +27,6 @@ const CONTAINERS: [(usize, &[u8], &str); 10] = [
     (257, b"ustar  \0", "a tar archive; unpack it with tar -xf"),
     (0, b"PAR1\x15", "a Parquet file; export it as CSV"),
     (0, b"\x93NUMPY", "a NumPy array; write it with numpy.savetxt"),
-    (0, b"\xff\xfe\0\0", "UTF-32 text; save it as UTF-8"),
 ];
 
 pub(super) fn refuse_container(start: &[u8]) -> Result<()> {
@@ -38,13 +37,14 @@ pub(super) fn refuse_container(start: &[u8]) -> Result<()> {
 
 /// Whether a file that starts so can be parsed as it lies.
 pub(super) fn is_plain(start: &[u8]) -> bool {
-    !start.starts_with(GZIP) && utf16(start).is_none()
+    let encoding = Encoding::for_bom(start).map(|(marked, _)| marked).or(unmarked_utf16(start));
+    !start.starts_with(GZIP) && encoding.is_none_or(|encoding| encoding == UTF_8)
 }
 
-fn utf16(start: &[u8]) -> Option<&'static Encoding> {
+fn unmarked_utf16(start: &[u8]) -> Option<&'static Encoding> {
     match start {
-        [0xff, 0xfe, ..] | [b'\t'..=b'~', 0, b'\t'..=b'~', 0, ..] => Some(UTF_16LE),
-        [0xfe, 0xff, ..] | [0, b'\t'..=b'~', 0, b'\t'..=b'~', ..] => Some(UTF_16BE),
+        [b'\t'..=b'~', 0, b'\t'..=b'~', 0, ..] => Some(UTF_16LE),
+        [0, b'\t'..=b'~', 0, b'\t'..=b'~', ..] => Some(UTF_16BE),
         _ => None,
     }
 }
@@ -80,12 +80,10 @@ impl<'a> Stream<'a> {
         }
         let start = stream.fetch(SIGNATURE_BYTES)?;
         refuse_container(start)?;
-        if let encoding @ Some(_) = utf16(start) {
-            let gzipped = stream.gzipped;
-            let mut decoder = DecodeReaderBytesBuilder::new();
-            stream = Self::over(decoder.encoding(encoding).build(stream.into_reader()), gzipped);
-        }
-        Ok(stream)
+        let (encoding, gzipped) = (unmarked_utf16(start), stream.gzipped);
+        let mut decoder = DecodeReaderBytesBuilder::new();
+        let text = decoder.encoding(encoding).utf8_passthru(true).build(stream.into_reader());
+        Ok(Self::over(text, gzipped))
     }
 
     fn over(reader: impl Read + 'a, gzipped: bool) -> Self {
