@@ -93,8 +93,7 @@ impl GraphReader {
         self
     }
 
-    /// Reads a graph from a file or a pipe. A plain file is mapped, so no other process may change
-    /// it meanwhile.
+    /// Reads a graph from a file or a pipe.
     ///
     /// # Errors
     /// If the file cannot be read, is malformed or ambiguous, or does not fit in memory.

@@ -72,3 +72,22 @@ fn a_missing_file_and_a_folder_are_named() {
         assert!(matches!(error, Error::Io { file, .. } if file == path.display().to_string()));
     }
 }
+
+#[test]
+fn a_file_cut_short_while_it_is_read_is_an_error() {
+    let text: String = (0..600_000_u64).map(|row| format!("{row} {}\n", row * row)).collect();
+    let utf16 = "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(u16::to_le_bytes);
+    let market = format!(
+        "%%MatrixMarket matrix coordinate pattern general\n2 2 2000000\n{}",
+        "1 2\n".repeat(2_000_000)
+    );
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    for input in [utf16.collect(), gzip(text.as_bytes()), text.into_bytes(), market.into_bytes()] {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, input).unwrap();
+        let writer = file.reopen().unwrap();
+        let reader = GraphReader::new().on_progress(move |_, _| writer.set_len(100).unwrap());
+        let name = file.path().display().to_string();
+        assert_refused(pool.install(|| reader.open(&file)).map(drop), &name, "cut short");
+    }
+}

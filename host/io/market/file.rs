@@ -32,8 +32,7 @@ pub struct MatrixFile<'a> {
 }
 
 impl<'a> MatrixFile<'a> {
-    /// Opens a file or a pipe, and reads its header. A plain file is mapped, so no other process
-    /// may change it until it has been read.
+    /// Opens a file or a pipe, and reads its header.
     ///
     /// # Errors
     /// If the file cannot be read, or its header is missing or malformed.

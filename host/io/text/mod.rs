@@ -1,8 +1,8 @@
 //! Text from a file or a stream, handed to a parser in chunks of whole lines, in parallel.
 
 mod chunks;
+mod file;
 mod lines;
-mod mapped;
 mod stream;
 
 use std::cell::Cell;
@@ -16,10 +16,10 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use self::chunks::{Unfinished, cut};
+use self::file::FileWindow;
 pub use self::lines::MAX_LINE_BYTES;
 use self::lines::next_line_start;
 pub(super) use self::lines::{Lines, after_line_end, count_lines, is_comment, trim};
-use self::mapped::Mapped;
 use self::stream::Stream;
 use super::fault::{shifted, system_fault};
 use crate::Result;
@@ -27,6 +27,9 @@ use crate::cpu::memory;
 
 /// How much of the text is looked at to tell its format.
 const HEAD_BYTES: usize = 1 << 18;
+
+/// Nearly every line ends within this many bytes.
+const USUAL_LINE_BYTES: usize = 1 << 12;
 
 /// Takes the bytes read so far, and the total if it is known.
 type Callback = dyn Fn(u64, Option<u64>) + Send + Sync;
@@ -48,14 +51,14 @@ impl fmt::Debug for Progress {
     }
 }
 
-enum Source<'a> {
-    Mapped(Mapped),
+enum Input<'a> {
+    File(FileWindow),
     Stream { stream: Stream<'a>, done: Rc<Cell<u64>>, total: Option<u64> },
 }
 
 /// The part of an input that is still to be parsed.
 pub(super) struct Text<'a> {
-    source: Source<'a>,
+    input: Input<'a>,
     /// The lines already passed.
     pub(super) line: u64,
     /// The size of one thread's piece of work. No result depends on it.
@@ -68,36 +71,34 @@ pub(super) struct Text<'a> {
 }
 
 impl<'a> Text<'a> {
-    /// Maps a plain file, and streams anything else.
+    /// Only a regular file of plain text is read in parallel. Anything else is a stream.
     pub(super) fn open(path: &Path) -> Result<Self> {
-        let mut file = File::open(path).map_err(system_fault)?;
+        let file = File::open(path).map_err(system_fault)?;
         let metadata = file.metadata().map_err(system_fault)?;
-        let length = Some(metadata.len()).filter(|&length| length > 0 && metadata.is_file());
-        if let Some(length) = length {
-            let mut mapped = Mapped::new(file, length);
-            if let Ok(start) = mapped.fetch(stream::SIGNATURE_BYTES)
-                && stream::is_plain(start)
-            {
-                stream::refuse_container(start)?;
-                return Ok(Self::over(Source::Mapped(mapped)));
-            }
-            file = mapped.file;
+        if !metadata.is_file() || metadata.len() == 0 {
+            return Self::from_reader(Box::new(file), None);
         }
-        Self::from_reader(Box::new(file), length)
+        let mut file = FileWindow::new(file, metadata.len());
+        let start = file.fetch(stream::SIGNATURE_BYTES)?;
+        if !stream::is_plain(start) {
+            return Self::from_reader(Box::new(file), Some(metadata.len()));
+        }
+        stream::refuse_container(start)?;
+        Ok(Self::over(Input::File(file)))
     }
 
     pub(super) fn from_reader(reader: Box<dyn Read + 'a>, total: Option<u64>) -> Result<Self> {
         let done = Rc::default();
-        Ok(Self::over(Source::Stream {
+        Ok(Self::over(Input::Stream {
             stream: Stream::new(reader, Rc::clone(&done))?,
             done,
             total,
         }))
     }
 
-    fn over(source: Source<'a>) -> Self {
+    fn over(input: Input<'a>) -> Self {
         Self {
-            source,
+            input,
             line: 0,
             chunk_bytes: 1 << 19,
             progress: Progress::default(),
@@ -109,12 +110,20 @@ impl<'a> Text<'a> {
     /// The next `bytes` bytes and the rest of their last line. A line past the limit is cut, but
     /// left long enough for [`Lines`] to refuse it.
     fn peek(&mut self, bytes: usize) -> Result<&[u8]> {
-        let wanted = bytes + MAX_LINE_BYTES + 2;
-        let text = match &mut self.source {
-            Source::Mapped(mapped) => mapped.fetch(wanted).map_err(system_fault)?,
-            Source::Stream { stream, .. } => stream.fetch(wanted)?,
-        };
+        // Two more bytes show whether a CR is half of a CRLF.
+        let usual = self.fetch(bytes + USUAL_LINE_BYTES + 2)?;
+        let end = next_line_start(usual, bytes);
+        let wanted =
+            bytes + if end <= bytes + USUAL_LINE_BYTES { USUAL_LINE_BYTES } else { MAX_LINE_BYTES };
+        let text = self.fetch(wanted + 2)?;
         Ok(&text[..next_line_start(text, bytes)])
+    }
+
+    fn fetch(&mut self, bytes: usize) -> Result<&[u8]> {
+        match &mut self.input {
+            Input::File(file) => file.fetch(bytes),
+            Input::Stream { stream, .. } => stream.fetch(bytes),
+        }
     }
 
     /// The next lines, without passing them. Empty at the end of the input.
@@ -124,12 +133,12 @@ impl<'a> Text<'a> {
 
     pub(super) fn consume(&mut self, bytes: usize, lines: u64) {
         self.line += lines;
-        match &mut self.source {
-            Source::Mapped(mapped) => {
-                mapped.left.start += bytes as u64;
-                self.progress.report(mapped.left.start, Some(mapped.left.end));
+        match &mut self.input {
+            Input::File(file) => {
+                file.left.start += bytes as u64;
+                self.progress.report(file.left.start, Some(file.left.end));
             }
-            Source::Stream { stream, done, total } => {
+            Input::Stream { stream, done, total } => {
                 stream.consume(bytes);
                 self.progress.report(done.get(), *total);
             }
@@ -189,28 +198,28 @@ impl<'a> Text<'a> {
     /// Whether it can be read only from its start.
     #[cfg(any(feature = "mpi", test))]
     pub(super) fn is_stream(&self) -> bool {
-        matches!(self.source, Source::Stream { .. })
+        matches!(self.input, Input::Stream { .. })
     }
 
     /// Narrows what is left to parts `parts.start..parts.end` of `count`, each cut at a line end.
     /// A stream's chunks are dealt out instead, and it keeps those of the first of these parts.
     #[cfg(any(feature = "mpi", test))]
     pub(super) fn keep_parts(&mut self, parts: std::ops::Range<usize>, count: usize) -> Result<()> {
-        let Source::Mapped(mapped) = &mut self.source else {
+        let Input::File(file) = &mut self.input else {
             self.dealt = [parts.start, count];
             return Ok(());
         };
-        let all = mapped.left.clone();
+        let all = file.left.clone();
         let mut cut = |part: usize| -> Result<u64> {
             if part == 0 {
                 return Ok(all.start);
             }
             let offset = u128::from(all.end - all.start) * part as u128 / count as u128;
-            mapped.left.start = all.start + offset as u64;
-            let text = mapped.fetch(MAX_LINE_BYTES + 2).map_err(system_fault)?;
-            Ok(next_line_start(text, 0) as u64 + mapped.left.start)
+            file.left.start = all.start + offset as u64;
+            let text = file.fetch(MAX_LINE_BYTES + 2)?;
+            Ok(next_line_start(text, 0) as u64 + file.left.start)
         };
-        mapped.left = cut(parts.start)?..cut(parts.end)?;
+        file.left = cut(parts.start)?..cut(parts.end)?;
         Ok(())
     }
 }
