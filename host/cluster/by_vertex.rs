@@ -70,9 +70,10 @@ impl VertexTriangles<'_> {
     /// If rank 0 has no memory for one rank's vertices.
     pub fn for_each(&self, mut visit: impl FnMut(Label<'_>, u64)) -> Result<()> {
         let cluster = self.graph.cluster;
-        // The declared ids that are still to come. Those in no edge have no home.
-        let mut declared = self.graph.declared.clone().filter(|_| cluster.rank() == 0);
-        for (home, counts) in self.graph.homes.iter().zip(&self.counts) {
+        for (side, (home, counts)) in self.graph.homes.iter().zip(&self.counts).enumerate() {
+            // The declared ids that are still to come. Those in no edge have no home.
+            let mut declared =
+                self.graph.declared.get(side).cloned().filter(|_| cluster.rank() == 0);
             for sender in 0..cluster.ranks() {
                 let sent = if sender == cluster.rank() { counts.len() } else { 0 };
                 let ids = cluster.send(0, lines(&home.labels, 0..sent).as_bytes())?;
@@ -86,8 +87,8 @@ impl VertexTriangles<'_> {
                     visit(Label(Id::Text(id)), count);
                 }
             }
+            declared.into_iter().flatten().for_each(|lone| visit(Label(Id::Plain(lone)), 0));
         }
-        declared.into_iter().flatten().for_each(|lone| visit(Label(Id::Plain(lone)), 0));
         Ok(())
     }
 }

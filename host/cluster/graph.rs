@@ -20,8 +20,8 @@ pub struct SpreadGraph<'a> {
     /// This rank's rows of U, which has none for a vertex that is in no listed edge.
     pub(super) rows: HostMatrix,
     pub(super) homes: Vec<Home>,
-    /// The ids of all vertices, if the input states them.
-    pub(super) declared: Option<Range<u64>>,
+    /// The ids of all vertices for each of `homes`. Empty unless the input states them.
+    pub(super) declared: Vec<Range<u64>>,
     edges: u64,
     report: Report,
 }
@@ -39,8 +39,8 @@ impl Cluster {
         // One name in any share makes all ids of its column text.
         let has_names = self.of_each(share.has_names().map(u8::from));
         let as_text = [0, 1].map(|side| has_names.iter().any(|of_rank| of_rank[side] != 0));
+        let declared = share.declared_ids();
         let (edges, labels) = self.agree(share.take_edges(as_text))?;
-        let declared = share.declared_vertices().map(|vertices| 1..vertices as u64 + 1);
         let mut graph = self.join_shares(edges, labels, as_text, declared)?;
         graph.report = Report { loops: graph.report.loops, ..self.total_of(&share.report)? };
         self.agree(share.check_totals(graph.vertices(), &mut graph.report))?;
@@ -59,7 +59,7 @@ impl Cluster {
             Ok((share.vertices(), number_positions(share.into_edges(), 0)?))
         };
         let (vertices, (edges, labels)) = self.agree(draw())?;
-        self.join_shares(edges, labels, [false; 2], Some(0..vertices as u64))
+        self.join_shares(edges, labels, [false; 2], Vec::from_iter(Some(0..vertices as u64)))
     }
 
     fn join_shares(
@@ -67,7 +67,7 @@ impl Cluster {
         edges: EdgeList,
         labels: Labels,
         as_text: [bool; 2],
-        declared: Option<Range<u64>>,
+        declared: Vec<Range<u64>>,
     ) -> Result<SpreadGraph<'_>> {
         // Counting repeats as well spares an exchange of all edges, and orders them about as well.
         let mut degrees = self.agree(memory::zeroed::<u64>(edges.vertices()))?;
@@ -113,9 +113,8 @@ impl Cluster {
 impl SpreadGraph<'_> {
     /// The number of vertices, isolated ones too.
     pub fn vertices(&self) -> usize {
-        self.declared
-            .as_ref()
-            .map_or(self.rows.pattern.columns, |ids| (ids.end - ids.start) as usize)
+        let declared = self.declared.iter().map(|ids| (ids.end - ids.start) as usize);
+        declared.reduce(|first, second| first + second).unwrap_or(self.rows.pattern.columns)
     }
 
     /// The number of edges on all ranks, each counted once.

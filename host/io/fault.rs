@@ -1,15 +1,15 @@
-//! Errors raised deep in a parser, which learn their file and absolute line on the way out.
+//! Errors raised deep in a parser, which learn their place in the file on the way out.
 
 use crate::{Error, Result};
 
 /// A fault in a line, which may be counted from the start of a chunk.
-pub(super) fn fault(line: u64, reason: impl Into<String>) -> Error {
-    Error::Parse { file: String::new(), line: Some(line), reason: reason.into() }
+pub(super) fn fault(line: impl Into<Option<u64>>, reason: impl Into<String>) -> Error {
+    Error::Parse { file: String::new(), line: line.into(), reason: reason.into() }
 }
 
 /// A fault of the file as a whole.
 pub(super) fn file_fault(reason: impl Into<String>) -> Error {
-    Error::Parse { file: String::new(), line: None, reason: reason.into() }
+    fault(None, reason)
 }
 
 pub(super) fn system_fault(cause: std::io::Error) -> Error {

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::edge_list::Choices;
+use super::choices::Choices;
 use super::fault::in_file;
-use super::format::Format;
+use super::format::{Edges, Format};
 use super::labels::Labels;
 use super::lookalikes::warn_of_lookalikes;
 use super::pairs::{self, LoadedPairs};
@@ -37,7 +37,7 @@ pub struct LoadedGraph {
     pub report: Report,
 }
 
-/// Reads edge lists and Matrix Market graphs, gzipped or not, on the current rayon pool.
+/// Reads edge lists, Matrix Market graphs and DIMACS, gzipped or not, on the current rayon pool.
 ///
 /// The separator, the header and the encoding are found from the content. The options settle what
 /// the content leaves open; messages name them by their flags, such as `--columns`.
@@ -76,7 +76,8 @@ impl GraphReader {
         self
     }
 
-    /// Gives each column of an edge list its own ids, as KONECT's `% bip` comment also does.
+    /// Gives each column of an edge list its own ids, as KONECT's `% bip` comment also does. A
+    /// matrix's rows and columns become the two sides, so it need not be square.
     #[must_use]
     pub fn bipartite(mut self, bipartite: bool) -> Self {
         self.choices.bipartite = bipartite;
@@ -110,7 +111,8 @@ impl GraphReader {
         self.graph(name, Text::from_reader(Box::new(reader), None))
     }
 
-    /// Reads pairs of a graph's vertices from a file, by the rules for a graph.
+    /// Reads pairs of a graph's vertices from a file, by the rules for a graph. An id such as
+    /// `'@oak` that is no vertex stands for `@oak`, as a CSV file guards it from spreadsheets.
     ///
     /// # Errors
     /// As for [`open`](Self::open), and if an id is not among `labels`.
@@ -141,14 +143,14 @@ impl GraphReader {
         in_file(name, || {
             let mut text = text?;
             let (format, mut report) = self.start(&mut text)?;
-            let (edges, labels) = match &format {
-                Format::Market(header) => {
-                    let vertices = header.vertices()?;
-                    let edges = header.read_positions(&mut text, &mut report)?.positions;
-                    (EdgeList::new(vertices, edges)?, Labels::starting_at(1, vertices))
+            let (edges, labels) = match format.read_edges(&mut text, &mut report)? {
+                Edges::Declared(mut edges, labels) => {
+                    if let Some(first) = labels.second_side() {
+                        edges.par_iter_mut().for_each(|[_, column]| *column += first as u32);
+                    }
+                    (EdgeList::new(labels.vertices(), edges)?, labels)
                 }
-                Format::EdgeList(dialect) => {
-                    let ids = dialect.read_ids(&mut text, &mut report)?;
+                Edges::Ids(ids) => {
                     drop(text);
                     let (edges, labels) = ids.number()?;
                     warn_of_lookalikes(&labels, &mut report)?;
@@ -165,7 +167,8 @@ impl GraphReader {
     fn pairs(&self, name: &str, text: Result<Text<'_>>, labels: &Labels) -> Result<LoadedPairs> {
         in_file(name, || {
             let mut text = text?;
-            let (format, mut report) = self.start(&mut text)?;
+            let reader = self.clone().bipartite(self.choices.bipartite || labels.second.is_some());
+            let (format, mut report) = reader.start(&mut text)?;
             let pairs = pairs::read(&format, &mut text, labels, &mut report)?;
             format.check_totals(0, &mut report)?;
             report.loops = count_loops(&pairs);

@@ -26,6 +26,16 @@ pub(crate) enum Id<'a> {
     Text(&'a str),
 }
 
+impl Id<'_> {
+    /// The whole number that the id spells, if any.
+    fn value(self) -> Option<i128> {
+        match self {
+            Self::Plain(number) => Some(number.into()),
+            Self::Text(text) => whole(text),
+        }
+    }
+}
+
 impl Label<'_> {
     /// Whether the id is a decimal number, such as `7`, `-7` or `7.0`, and not a name.
     pub fn is_number(&self) -> bool {
@@ -81,18 +91,14 @@ impl SortedIds {
     }
 
     fn find(&self, id: Id<'_>) -> Option<usize> {
-        let value = || match id {
-            Id::Plain(number) => Some(number.into()),
-            Id::Text(text) => whole(text),
-        };
         match self {
             Self::Consecutive { first, count } => {
-                let place = usize::try_from(value()?.checked_sub((*first).into())?).ok()?;
+                let place = usize::try_from(id.value()?.checked_sub((*first).into())?).ok()?;
                 (place < *count).then_some(place)
             }
-            Self::Plain(numbers) => numbers.binary_search(&value()?.try_into().ok()?).ok(),
+            Self::Plain(numbers) => numbers.binary_search(&id.value()?.try_into().ok()?).ok(),
             Self::Whole(names) => {
-                let wanted = Some(value()?);
+                let wanted = Some(id.value()?);
                 names.search(|name| whole(name).cmp(&wanted))
             }
             Self::Names(names) => {
@@ -138,6 +144,12 @@ impl Labels {
         }
     }
 
+    /// The labels of a bipartite graph whose sides are the rows and the columns of a matrix.
+    pub(super) fn of_rows_and_columns(shape: [usize; 2]) -> Self {
+        let [first, second] = shape.map(|count| SortedIds::Consecutive { first: 1, count });
+        Self { first, second: Some(second) }
+    }
+
     /// The number of vertices.
     pub fn vertices(&self) -> usize {
         self.first.len() + self.second.as_ref().map_or(0, SortedIds::len)
@@ -150,11 +162,24 @@ impl Labels {
 
     /// The id of a vertex, or `None` if the graph has no such vertex.
     pub fn get(&self, vertex: usize) -> Option<Label<'_>> {
-        let (ids, place) = match vertex.checked_sub(self.first.len()) {
-            Some(place) => (self.second.as_ref()?, place),
+        self.locate(vertex).map(|(ids, index)| Label(ids.get(index)))
+    }
+
+    /// The value of a vertex's id, if all ids on its side of the graph are whole numbers.
+    pub fn integer(&self, vertex: usize) -> Option<i128> {
+        match self.locate(vertex)? {
+            (SortedIds::Names(_), _) => None,
+            (ids, index) => ids.get(index).value(),
+        }
+    }
+
+    /// The side that a vertex is on, and its index there.
+    fn locate(&self, vertex: usize) -> Option<(&SortedIds, usize)> {
+        let (ids, index) = match vertex.checked_sub(self.first.len()) {
+            Some(index) => (self.second.as_ref()?, index),
             None => (&self.first, vertex),
         };
-        (place < ids.len()).then(|| Label(ids.get(place)))
+        (index < ids.len()).then_some((ids, index))
     }
 
     /// The vertex with this id. In a bipartite graph, the first column is searched first.

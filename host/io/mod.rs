@@ -4,6 +4,8 @@
 //! Both parse in parallel, from a file or any stream, and name the file, the line and the
 //! cause of every fault.
 
+mod choices;
+mod dimacs;
 mod edge_list;
 mod fault;
 mod format;
@@ -30,7 +32,7 @@ pub use graph_reader::{GraphReader, LoadedGraph};
 pub use labels::{Label, Labels};
 pub use market::MatrixFile;
 pub use pairs::LoadedPairs;
-pub use report::{Report, Warning};
+pub use report::{IdColumns, Report, Warning};
 pub use text::MAX_LINE_BYTES;
 pub use write::{write_edge_list, write_matrix, write_pattern};
 

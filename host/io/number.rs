@@ -72,3 +72,11 @@ pub(super) fn whole(text: &str) -> Option<i128> {
 pub(super) fn is_decimal(text: &str) -> bool {
     text.ends_with(|last: char| last.is_ascii_digit() || last == '.') && text.parse::<f64>().is_ok()
 }
+
+/// Whether the text is a number, date or time in any country's spelling.
+pub(super) fn looks_like_value(text: &str) -> bool {
+    is_decimal(text)
+        || text.contains(char::is_numeric)
+            && !text.contains(|c: char| c.is_alphabetic() && !matches!(c, 'T' | 'Z'))
+            && !text.starts_with(char::is_alphabetic)
+}

@@ -1,8 +1,8 @@
 //! Pairs of ids, looked up among a graph's labels.
 
-use super::edge_list::Sink;
 use super::fault::{excerpt, fault};
 use super::format::Format;
+use super::ids::EdgeCollector;
 use super::labels::{Id, Label, Labels};
 use super::report::Report;
 use super::text::Text;
@@ -31,26 +31,32 @@ struct Lookup<'a> {
     pairs: Vec<[u32; 2]>,
 }
 
-impl Lookup<'_> {
-    fn vertex(&self, line: u64, column: usize, id: Id<'_>) -> Result<u32> {
-        // A name may be on either side of a bipartite graph, but a number is often on both.
-        let other_side =
-            || self.labels.find_in_column(1 - column, id).filter(|_| !Label(id).is_number());
-        let vertex = self.labels.find_in_column(column, id).or_else(other_side);
-        vertex.and_then(|vertex| vertex.try_into().ok()).ok_or_else(|| {
-            fault(
-                line,
-                format!("the id {} is not a vertex of the graph", excerpt(&Label(id).to_string())),
-            )
-        })
+impl EdgeCollector for Lookup<'_> {
+    fn push(&mut self, line: u64, ids: [Id<'_>; 2]) -> Result<()> {
+        memory::push(&mut self.pairs, vertices(self.labels, line, ids)?)
     }
 }
 
-impl Sink for Lookup<'_> {
-    fn push(&mut self, line: u64, [source, target]: [Id<'_>; 2]) -> Result<()> {
-        let pair = [self.vertex(line, 0, source)?, self.vertex(line, 1, target)?];
-        memory::push(&mut self.pairs, pair)
-    }
+fn vertices(labels: &Labels, line: u64, ids: [Id<'_>; 2]) -> Result<[u32; 2]> {
+    let vertex = |column: usize| {
+        // A name may be on either side of a bipartite graph, but a number is often on both.
+        let find = |id| {
+            let other = || labels.find_in_column(1 - column, id).filter(|_| !Label(id).is_number());
+            labels.find_in_column(column, id).or_else(other)
+        };
+        let vertex = find(ids[column]).or_else(|| find(unguarded(ids[column])?));
+        vertex.and_then(|vertex| vertex.try_into().ok()).ok_or_else(|| {
+            let id = excerpt(&Label(ids[column]).to_string());
+            fault(line, format!("the id {id} is not a vertex of the graph"))
+        })
+    };
+    Ok([vertex(0)?, vertex(1)?])
+}
+
+/// The name behind an apostrophe that keeps a spreadsheet from running it as a formula.
+fn unguarded(id: Id<'_>) -> Option<Id<'_>> {
+    let Id::Text(text) = id else { return None };
+    text.strip_prefix('\'').filter(|name| name.starts_with(['=', '+', '-', '@'])).map(Id::Text)
 }
 
 pub(super) fn read(
@@ -59,20 +65,21 @@ pub(super) fn read(
     labels: &Labels,
     report: &mut Report,
 ) -> Result<Vec<[u32; 2]>> {
-    let lookup = |rows| Ok(Lookup { labels, pairs: memory::with_capacity(rows)? });
+    let of_indices = |line, ends: [u32; 2]| {
+        vertices(labels, line, ends.map(|index| Id::Plain(u64::from(index) + 1)))
+    };
     match format {
-        Format::Market(header) => {
-            let entries = header.read_positions(text, report)?;
-            let mut found = lookup(entries.positions.len())?;
-            for (entry, position) in entries.positions.iter().enumerate() {
-                found.push(
-                    entries.line(entry),
-                    position.map(|index| Id::Plain(u64::from(index) + 1)),
-                )?;
+        Format::Market { header, .. } => {
+            let mut entries = header.read_positions(text, report)?;
+            for entry in 0..entries.positions.len() {
+                entries.positions[entry] =
+                    of_indices(entries.line(entry), entries.positions[entry])?;
             }
-            Ok(found.pairs)
+            Ok(entries.positions)
         }
+        Format::Dimacs(problem) => problem.read_edges(text, report, of_indices),
         Format::EdgeList(dialect) => {
+            let lookup = |rows| Ok(Lookup { labels, pairs: memory::with_capacity(rows)? });
             let chunks = dialect.read_rows(text, report, lookup, |_| Ok(()))?;
             let mut pairs = memory::with_capacity(report.rows as usize)?;
             pairs.extend(chunks.into_iter().flat_map(|chunk| chunk.pairs));

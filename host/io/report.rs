@@ -1,4 +1,4 @@
-//! What a reader skipped, and what it had doubts about.
+//! What a reader has to say about its input.
 
 use std::fmt;
 
@@ -27,8 +27,30 @@ pub struct Report {
     pub header_lines: u64,
     /// The columns of an edge list's first row that hold no id.
     pub ignored_columns: usize,
+    /// Where the ids were found, in an edge list that has a row of data.
+    pub id_columns: Option<IdColumns>,
     /// Signs that the input may not mean what it was read as, in order of line.
     pub warnings: Vec<Warning>,
+}
+
+/// The two columns of an edge list that were read as ids.
+///
+/// ```
+/// let text = "head relation tail\na knows b\nb knows c\n";
+/// let report = warpblas::io::GraphReader::new().read("facts.txt", text.as_bytes())?.report;
+/// let columns = report.id_columns.unwrap();
+/// assert_eq!((columns.positions, columns.first_edge), ([1, 3], ["a".into(), "b".into()]));
+/// # Ok::<(), warpblas::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct IdColumns {
+    /// The columns' positions, from 1.
+    pub positions: [usize; 2],
+    /// The columns' names, if there is a header.
+    pub names: Option<[String; 2]>,
+    /// The ids in the first row of data.
+    pub first_edge: [String; 2],
 }
 
 /// A doubt about the input. It displays as an error does: file, line and cause.

@@ -3,12 +3,13 @@
 //! Each sniffs the same head, then takes its part of what follows, cut at line ends. A
 //! gzipped file has no such parts, so each unpacks it all and parses its share of the chunks.
 
+use std::ops::Range;
 use std::path::Path;
 
 use rayon::prelude::*;
 
 use super::fault::{file_fault, in_file, shifted, system_fault};
-use super::format::Format;
+use super::format::{Edges, Format};
 use super::graph_reader::GraphReader;
 use super::ids::{Column, Interner, RawEdges};
 use super::keys::Names;
@@ -24,14 +25,9 @@ use crate::{Error, Result};
 pub(crate) struct Share {
     name: String,
     format: Format,
-    rows: Rows,
+    edges: Edges,
     /// The counts of all shares add up to the file's, but for `loops`, which needs the numbering.
     pub(crate) report: Report,
-}
-
-enum Rows {
-    Positions(Vec<[u32; 2]>),
-    Ids(RawEdges),
 }
 
 impl Share {
@@ -71,16 +67,16 @@ impl Share {
             let mut report = Report {
                 matrix_market: head.matrix_market,
                 ignored_columns: head.ignored_columns,
+                id_columns: head.id_columns.clone(),
                 ..Report::default()
             };
-            if let Format::Market(header) = &format {
-                header.vertices()?;
-                if header.array {
-                    return Err(file_fault("a Matrix Market array cannot be read in shares"));
-                }
+            if matches!(&format, Format::Market { header, .. } if header.array) {
+                return Err(file_fault("a Matrix Market array cannot be read in shares"));
+            } else if let Format::Market { header, bipartite } = &format {
+                header.labels(*bipartite)?;
             }
-            let rows = match Rows::read(&format, &mut text, &mut report) {
-                Ok(rows) => rows,
+            let edges = match format.read_edges(&mut text, &mut report) {
+                Ok(edges) => edges,
                 Err(error) => return Err(shifted(error, lines_before()?)),
             };
             if !report.warnings.is_empty() {
@@ -96,22 +92,21 @@ impl Share {
                 report.warnings.extend(head.warnings);
             }
             report.finish(&name);
-            Ok(Self { name: name.clone(), format, rows, report })
+            Ok(Self { name: name.clone(), format, edges, report })
         })
     }
 
-    /// For Matrix Market, the n of its vertices 1 to n.
-    pub(crate) fn declared_vertices(&self) -> Option<usize> {
-        match &self.format {
-            Format::Market(header) => Some(header.shape[0]),
-            Format::EdgeList(_) => None,
-        }
+    /// The ids of each side, if the file declares its vertices. Otherwise there are none.
+    pub(crate) fn declared_ids(&self) -> Vec<Range<u64>> {
+        let Edges::Declared(_, labels) = &self.edges else { return Vec::new() };
+        let sides = [Some(&labels.first), labels.second.as_ref()];
+        sides.into_iter().flatten().map(|ids| 1..ids.len() as u64 + 1).collect()
     }
 
     /// Whether any id is not a whole number: in each column if the graph is bipartite, and
     /// otherwise in the first place for both.
     pub(crate) fn has_names(&self) -> [bool; 2] {
-        let Rows::Ids(raw) = &self.rows else { return [false; 2] };
+        let Edges::Ids(raw) = &self.edges else { return [false; 2] };
         let has_name = |ids: &Interner<Names>| ids.any(|id| whole(id).is_none());
         [has_name(&raw.spellings), raw.second_spellings.as_ref().is_some_and(has_name)]
     }
@@ -119,9 +114,11 @@ impl Share {
     /// Gives up the rows, numbered among the ids that they use. Whether `7` and `007` are one vertex
     /// depends on all shares, so `as_text` is whether any of them [has names](Self::has_names).
     pub(crate) fn take_edges(&mut self, as_text: [bool; 2]) -> Result<(EdgeList, Labels)> {
-        match std::mem::replace(&mut self.rows, Rows::Positions(Vec::new())) {
-            Rows::Positions(positions) => number_positions(positions, 1),
-            Rows::Ids(raw) => raw.number_as(as_text),
+        match std::mem::replace(&mut self.edges, Edges::Ids(RawEdges::default())) {
+            Edges::Declared(edges, labels) => {
+                raw_positions(edges, 1, labels.second.is_some())?.number()
+            }
+            Edges::Ids(raw) => raw.number_as(as_text),
         }
     }
 
@@ -133,19 +130,12 @@ impl Share {
     }
 }
 
-impl Rows {
-    fn read(format: &Format, text: &mut Text<'_>, report: &mut Report) -> Result<Self> {
-        Ok(match format {
-            Format::Market(header) => {
-                Self::Positions(header.read_positions(text, report)?.positions)
-            }
-            Format::EdgeList(dialect) => Self::Ids(dialect.read_ids(text, report)?),
-        })
-    }
-}
-
 /// Edges numbered among the vertices that they use, whose ids are their positions plus `first`.
 pub(crate) fn number_positions(positions: Vec<[u32; 2]>, first: u32) -> Result<(EdgeList, Labels)> {
+    raw_positions(positions, first, false)?.number()
+}
+
+fn raw_positions(positions: Vec<[u32; 2]>, first: u32, bipartite: bool) -> Result<RawEdges> {
     let column = |edges: &[[u32; 2]], end: usize| -> Result<_> {
         let mut ids = memory::with_capacity(edges.len())?;
         ids.extend(edges.iter().map(|edge| edge[end] + first));
@@ -154,6 +144,6 @@ pub(crate) fn number_positions(positions: Vec<[u32; 2]>, first: u32) -> Result<(
     let chunks =
         positions.par_chunks(GRAIN).map(|edges| Ok([column(edges, 0)?, column(edges, 1)?]));
     let chunks = chunks.collect::<Result<_>>()?;
-    drop(positions);
-    RawEdges { chunks, ..RawEdges::default() }.number()
+    let second_spellings = bipartite.then(Interner::default);
+    Ok(RawEdges { chunks, spellings: Interner::default(), second_spellings })
 }

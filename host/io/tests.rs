@@ -52,11 +52,18 @@ fn market() -> impl Strategy<Value = String> {
     })
 }
 
+fn dimacs() -> impl Strategy<Value = String> {
+    lines("a [1-9] [1-9][0-9]? 5").prop_map(|rows| {
+        let edges = rows.iter().filter(|row| row.starts_with('a')).count();
+        format!("c roads\np sp 99 {edges}\n{}", rows.concat())
+    })
+}
+
 proptest! {
     #![proptest_config(config())]
 
     #[test]
-    fn any_chunking_gives_the_same_graph(input in prop_oneof![edge_list(), quoted_rows(), market()], chunk_bytes in 1..40_usize) {
+    fn any_chunking_gives_the_same_graph(input in prop_oneof![edge_list(), quoted_rows(), market(), dimacs()], chunk_bytes in 1..40_usize) {
         let reader = GraphReader::new();
         let mut text = Text::from_reader(Box::new(input.as_bytes()), None).unwrap();
         text.chunk_bytes = chunk_bytes;
@@ -75,7 +82,7 @@ proptest! {
     }
 
     #[test]
-    fn shares_add_up_to_the_file(input in prop_oneof![edge_list(), market()], parts in 2..6_usize) {
+    fn shares_add_up_to_the_file(input in prop_oneof![edge_list(), market(), dimacs()], parts in 2..6_usize) {
         prop_assume!(!input.is_empty());
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, &input).unwrap();
@@ -84,6 +91,7 @@ proptest! {
             let shares = (0..parts).map(|part| Share::read(&GraphReader::new(), file.path(), part, parts));
             let mut shares = shares.collect::<crate::Result<Vec<_>>>()?;
             let names = [0, 1].map(|side| shares.iter().any(|share| share.has_names()[side]));
+            let declared = shares[0].declared_ids();
             for share in &mut shares {
                 let (edges, labels) = share.take_edges([true; 2])?;
                 for edge in edges.edges() {
@@ -93,7 +101,7 @@ proptest! {
                 total.add(&share.report);
             }
             shares[0].check_totals(0, &mut total)?;
-            Ok((rows, total, names, shares[0].declared_vertices()))
+            Ok((rows, total, names, declared))
         };
         let [whole, shared] = [1, parts].map(|parts| read(parts).map_err(|error| error.to_string()));
         prop_assert_eq!(whole.as_ref().ok().map(|whole| whole.1.rows), GraphReader::new().open(&file).ok().map(|graph| graph.report.rows));

@@ -2,20 +2,7 @@
 
 use warpblas::io::GraphReader;
 
-use crate::{assert_refused, graph, spelled};
-
-#[track_caller]
-fn assert_quietly_read(reader: &GraphReader, edges: &str, inputs: &[&str]) {
-    for input in inputs {
-        let graph =
-            reader.read("g", input.as_bytes()).unwrap_or_else(|error| panic!("{input:?}: {error}"));
-        assert_eq!(
-            (spelled(&graph).as_str(), &graph.report.warnings[..]),
-            (edges, &[][..]),
-            "{input:?}"
-        );
-    }
-}
+use crate::{assert_quietly_read, assert_refused, graph, spelled};
 
 #[test]
 fn separators_line_ends_and_further_columns_do_not_matter() {
@@ -51,6 +38,7 @@ fn names_keep_their_spaces_commas_and_quotes() {
         ("\"Al\" Y,O'Neil\n", "\"Al\" Y>O'Neil"),
         ("a b {'x': 1, 'y': 2}\nb c {'x': 1, 'y': 2}\n", "a>b b>c"),
         ("a b {1: 2, 3: 4}\nb c {1: 2, 3: 4}\n", "a>b b>c"),
+        ("\"Lee, Al\" \"Fu, Bo\"\n\"Fu, Bo\" Cy\n", "Lee, Al>Fu, Bo Fu, Bo>Cy"),
         ("a b 0,5\nb c 1,5\n", "a>b b>c"),
         ("Ann Lee,5\nBo van Dam,7\n", "Ann Lee>5 Bo van Dam>7"),
         ("a b 2 # note\nb c\n", "a>b b>c"),
@@ -62,6 +50,114 @@ fn names_keep_their_spaces_commas_and_quotes() {
     ] {
         assert_quietly_read(&GraphReader::new(), edges, &[input]);
     }
+}
+
+#[test]
+fn pipes_separate_unless_they_are_part_of_the_ids() {
+    for (input, edges) in [
+        (
+            "New York|San Juan\nSan Juan|La Paz\nLa Paz|New York\n",
+            "New York>San Juan San Juan>La Paz La Paz>New York",
+        ),
+        ("New York|San Juan\nNew York|La Paz\n", "New York>San Juan New York>La Paz"),
+        ("a | b\nb | c\nc | a\n", "a>b b>c c>a"),
+        ("Al Ek | Bo Fu\nAl Ek | Cy Li\n", "Al Ek>Bo Fu Al Ek>Cy Li"),
+        ("Lee, Al|Fu, Bo\nFu, Bo|Li, Cy\n", "Lee, Al>Fu, Bo Fu, Bo>Li, Cy"),
+        ("# as|as|kind\n1|2|-1\n||\n2|3|0\n", "1>2 2>3"),
+        ("to|note|from\nb|\"x|\ny\"|a\n", "a>b"),
+        ("sp|P1|A sp|P2|B\n", "sp|P1|A>sp|P2|B"),
+        ("sp|P1|A sp|P2|B\nsp|P2|B sp|P3|C\n", "sp|P1|A>sp|P2|B sp|P2|B>sp|P3|C"),
+        ("sp|P1|A\tGO1\nsp|P1|A\tGO2\n", "sp|P1|A>GO1 sp|P1|A>GO2"),
+        ("a,b,x|y\na,c,x|z\n", "a>b a>c"),
+        ("1 2 x|y\n3 4 y|x\n", "1>2 3>4"),
+    ] {
+        assert_quietly_read(&GraphReader::new(), edges, &[input]);
+    }
+    assert_refused(graph("a|b\nb|c\nc\n"), "g:3:", "one field");
+}
+
+#[test]
+fn a_backslash_escapes_a_quote_unless_it_ends_the_field() {
+    let pier = r#""Pier \"A\", Oslo""#;
+    for separator in [",", ";", "\t", " ", "|"] {
+        let input =
+            [[pier, "Riga"], ["Riga", "Kiel"], ["Kiel", pier]].map(|row| row.join(separator));
+        let edges = r#"Pier "A", Oslo>Riga Riga>Kiel Kiel>Pier "A", Oslo"#;
+        assert_quietly_read(&GraphReader::new(), edges, &[&input.join("\n")]);
+    }
+    for (input, edges) in [
+        (r#""5\"","7\" disk""#, r#"5">7" disk"#),
+        (r#""C:\","D:\new\""#, r"C:\>D:\new\"),
+        (r#""a\""b",c"#, r#"a\"b>c"#),
+    ] {
+        assert_quietly_read(&GraphReader::new(), edges, &[input]);
+    }
+}
+
+#[test]
+fn a_row_whose_words_recur_as_ids_is_no_header() {
+    for (input, edges) in [
+        ("p;q\np;1\nq;1\np;2\n", "p>q p>1 q>1 p>2"),
+        ("u;v\nu;1\nv;1\n", "u>v u>1 v>1"),
+        ("from,to\nfrom,me\nto,me\nto,from\nfrom,to\n", "from>me to>me to>from from>to"),
+        ("word,count\nword,1\nother,2\n", "word>1 other>2"),
+        ("a,b,size\na,b,1\nb,c,2\n", "a>b b>c"),
+    ] {
+        assert_eq!(spelled(&graph(input).unwrap()), edges);
+    }
+    assert_eq!(
+        spelled(&graph("p q\n1 2\n2 3\n3 4\np 1\nq 1\n").unwrap()),
+        "p>q 1>2 2>3 3>4 p>1 q>1"
+    );
+}
+
+#[test]
+fn the_last_comment_may_be_the_header() {
+    let reader = GraphReader::new;
+    for input in [
+        "#node1\tnode2\tscore\na\tb\t0.5\nb\tc\t0.7\n",
+        "# made by hand\n#score\tnode1\tnode2\n\n5\ta\tb\n7\tb\tc\n",
+        "% node1,node2\na,b\n% node1,node2\nb,c\n",
+    ] {
+        for reader in [reader(), reader().header(true), reader().columns("node1", "node2")] {
+            assert_quietly_read(&reader, "a>b b>c", &[input]);
+        }
+    }
+    let unfamiliar = "#who\twhom\thow\na\tb\tx\nb\tc\ty\n";
+    assert_quietly_read(
+        &reader().header(true),
+        "a>b b>c",
+        &[unfamiliar, "# my graph\nx y\na b\nb c\n"],
+    );
+    assert_quietly_read(&reader().columns("y", "x"), "b>a", &["# x y\na b\n", "# y x\nx y\na b\n"]);
+    let remarks =
+        ["# time series data\n1 2 5\n", "# Edges: from to\n1 2 5\n", "# to from\nfrom to\n1 2\n"];
+    assert_quietly_read(&reader(), "1>2", &remarks);
+    assert_refused(graph("# from to\n1 2\n2 3 4\n"), "g:3:", "adjacency lists");
+}
+
+#[test]
+fn edges_that_are_columns_must_be_transposed() {
+    let rows = |width: usize, id: fn(usize) -> String| {
+        [1, 7]
+            .map(|step| (0..width).map(|at| id(at * step % 34)).collect::<Vec<_>>().join(","))
+            .join("\n")
+    };
+    let numbers = rows(780, |id| id.to_string());
+    let by_pandas =
+        (0..780).map(|at| at.to_string()).collect::<Vec<_>>().join(",") + "\n" + &numbers;
+    for input in
+        [rows(780, |id| format!("{:e}", id as f64)), rows(780, |id| format!("n{id}")), by_pandas]
+    {
+        assert_refused(graph(input), "g:1:", "transpose it");
+    }
+    assert_refused(graph(numbers.replace(',', " ")), "g:1:", "transpose it");
+    assert!(
+        graph("0 0 1 1 2 2\n1 2 0 2 0 1\n").unwrap().report.warnings[0]
+            .reason
+            .contains("transpose")
+    );
+    assert_quietly_read(&GraphReader::new().columns("2", "3"), "1>2 7>14", &[&numbers]);
 }
 
 #[test]
@@ -266,7 +362,6 @@ fn malformed_and_ambiguous_rows_are_refused() {
 fn other_formats_are_refused_by_name() {
     for (input, name) in [
         ("% x\n*Vertices 2\n1 \"a\"\n*Edges\n1 2\n", "Pajek"),
-        ("c a graph\np edge 2 1\ne 1 2\n", "DIMACS"),
         ("Creator \"x\"\ngraph\n[\n node [ id 1 ]\n]\n", "GML"),
         ("graph [\n node [ id 1 ]\n]\n", "GML"),
         ("<?xml version=\"1.0\"?>\n<graphml>\n", "GraphML"),
@@ -297,6 +392,10 @@ fn pairs_are_looked_up_by_the_rules_of_the_graph() {
     assert_eq!(pairs("% bip\na x\nb x\n", "a b\n").unwrap(), [(0, 1)]);
     assert_eq!(pairs(market, "9 1\n").unwrap(), [(8, 0)]);
     assert_eq!(pairs("1 2\n0 1\n", market).unwrap(), [(1, 2)]);
+    assert_eq!(pairs("1 2\n0 1\n", "p edge 2 1\ne 2 1\n").unwrap(), [(2, 1)]);
+    assert_eq!(pairs("@a =b\n'=b c\n", "'@a,'=b\n").unwrap(), [(2, 0)]);
+    assert_eq!(pairs("% bip\n1 1\n", "userId,movieId\n1,1\n").unwrap(), [(0, 1)]);
+    assert_refused(pairs("a b\n", "'a b\n"), "p:1:", "\"'a\" is not a vertex");
     assert_refused(pairs(market, "1 2\n\n0 1\n"), "p:3:", "\"0\" is not a vertex");
     assert_refused(pairs("a b\n", "a b\na c\n"), "p:2:", "\"c\" is not a vertex");
 }

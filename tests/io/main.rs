@@ -3,7 +3,9 @@
 #[path = "../common/data.rs"]
 mod data;
 
+mod dimacs;
 mod edge_list;
+mod id_columns;
 mod limits;
 mod market;
 mod properties;
@@ -27,6 +29,20 @@ fn spelled(graph: &LoadedGraph) -> String {
     let label = |vertex: u32| graph.labels.get(vertex as usize).unwrap();
     let edges = graph.edges.edges().iter().map(|&[u, v]| format!("{}>{}", label(u), label(v)));
     edges.collect::<Vec<_>>().join(" ")
+}
+
+/// Checks that each input gives these edges, as `spelled` writes them, and no warning.
+#[track_caller]
+fn assert_quietly_read(reader: &GraphReader, edges: &str, inputs: &[&str]) {
+    for input in inputs {
+        let graph =
+            reader.read("g", input.as_bytes()).unwrap_or_else(|error| panic!("{input:?}: {error}"));
+        assert_eq!(
+            (spelled(&graph).as_str(), &graph.report.warnings[..]),
+            (edges, &[][..]),
+            "{input:?}"
+        );
+    }
 }
 
 /// Checks that there is an error, which starts with `place` and mentions `cause`.

@@ -1,7 +1,7 @@
 //! The rules for Matrix Market, as a matrix and as a graph.
 
 use warpblas::algebra::Type;
-use warpblas::io::MatrixFile;
+use warpblas::io::{GraphReader, MatrixFile};
 use warpblas::{Format, Matrix};
 
 use crate::{assert_refused, graph, matrix, spelled};
@@ -65,6 +65,7 @@ fn the_header_gives_the_type_and_shape_first() {
     for (text, of) in [
         ("real general", Type::F64),
         ("integer general", Type::I64),
+        ("unsigned-integer general", Type::U64),
         ("pattern general", Type::I64),
         ("real general\n%%GraphBLAS type uint16_t", Type::U16),
         ("integer general\n%%graphblas TYPE float", Type::F32),
@@ -97,6 +98,8 @@ fn a_value_must_fit_its_type() {
 fn faults_are_refused_in_matrices_and_graphs_alike() {
     for (text, line, cause) in [
         ("coordinate complex general\n1 1 0\n", 1, "complex"),
+        ("coordinate unsigned-integer skew-symmetric\n1 1 0\n", 1, "skew"),
+        ("coordinate unsigned-integer general\n1 1 1\n1 1 -1\n", 3, "does not fit in u64"),
         ("coordinate real hermitian\n1 1 0\n", 1, "complex"),
         ("coordinate integer skew-symmetric\n%%GraphBLAS type bool\n1 1 0\n", 2, "skew"),
         ("coordinate real general\n%%GraphBLAS type float complex\n1 1 0\n", 2, "complex"),
@@ -137,5 +140,23 @@ fn a_graph_keeps_isolated_vertices_and_stored_zeros() {
         spelled(&graph(file("array real symmetric\n2 2\n0\n0\n0\n")).unwrap()),
         "1>1 2>1 2>2"
     );
-    assert_refused(graph(file("coordinate pattern general\n2 3 0\n")), "g:2:", "square");
+    assert_refused(graph(file("coordinate pattern general\n2 3 0\n")), "g:2:", "--bipartite");
+}
+
+#[test]
+fn unsigned_integers_are_read_as_scipy_writes_them() {
+    let text = file("coordinate unsigned-integer general\n%\n2 2 1\n1 2 18446744073709551615\n");
+    assert_eq!(matrix::<u64>(&text).unwrap().get(0, 1), Some(u64::MAX));
+    assert_eq!(spelled(&graph(&text).unwrap()), "1>2");
+}
+
+#[test]
+fn rows_and_columns_are_the_sides_of_a_bipartite_graph() {
+    let read = |rest| GraphReader::new().bipartite(true).read("g", file(rest).as_bytes());
+    let wide = read("coordinate pattern general\n2 4 3\n1 1\n2 1\n2 3\n").unwrap();
+    assert_eq!((wide.edges.edges(), wide.edges.vertices()), (&[[0, 2], [1, 2], [1, 4]][..], 6));
+    assert_eq!((spelled(&wide).as_str(), wide.report.loops), ("1>1 2>1 2>3", 0));
+    assert_eq!(read("coordinate pattern general\n1 1 1\n1 1\n").unwrap().edges.edges(), [[0, 1]]);
+    assert_refused(read("coordinate pattern symmetric\n2 2 0\n"), "g:2:", "general");
+    assert_refused(read("coordinate pattern general\n4000000000 4000000000 0\n"), "g:2:", "limit");
 }

@@ -1,71 +1,35 @@
 //! The names that people give the columns of an edge list.
 
-use std::borrow::Cow;
+use super::fields::Fields;
 
-/// Names for the two ends, best first.
-const ENDS: [(&str, &[&str]); 7] = [
-    ("source", &["target", "destination", "dest", "sink"]),
-    ("from", &["to"]),
-    ("src", &["dst", "dest", "tgt", "trg", "target"]),
-    ("origin", &["destination", "dest"]),
-    ("sender", &["receiver", "recipient"]),
-    ("follower", &["followee", "followed"]),
-    ("citing", &["cited"]),
+/// A name for the first end, with the names that go with it for the second. The best come first.
+const ENDS: [(&str, &str); 7] = [
+    ("source", "target destination dest sink"),
+    ("from", "to"),
+    ("src", "dst dest tgt trg target"),
+    ("origin", "destination dest"),
+    ("sender", "receiver recipient"),
+    ("follower", "followee followed"),
+    ("citing", "cited"),
 ];
 
-/// Words that may surround those names, as in `FromNodeId`.
-const AFFIXES: [&str; 7] = ["id", "name", "label", "node", "vertex", "user", "index"];
+/// Words that may surround a name, as in `FromNodeId`.
+const AFFIXES: &str = "id name label node vertex user index";
 
-/// Words that name a column of ids, but could be ids themselves.
-const NOUNS: [&str; 29] = [
-    "id",
-    "node",
-    "vertex",
-    "name",
-    "user",
-    "person",
-    "friend",
-    "item",
-    "parent",
-    "child",
-    "head",
-    "tail",
-    "start",
-    "end",
-    "author",
-    "coauthor",
-    "paper",
-    "actor",
-    "movie",
-    "gene",
-    "protein",
-    "character",
-    "page",
-    "subject",
-    "object",
-    "left",
-    "right",
-    "u",
-    "v",
-];
+/// Words for one end of an edge, which do not say what kind of thing it is.
+const ROLES: &str = "id node vertex name friend parent child head tail start end coauthor \
+                     subject object left right u v";
 
-const ATTRIBUTES: [&str; 15] = [
-    "weight",
-    "w",
-    "value",
-    "score",
-    "rating",
-    "count",
-    "distance",
-    "time",
-    "timestamp",
-    "date",
-    "year",
-    "type",
-    "sign",
-    "index",
-    "edgeid",
-];
+/// Words for the kind of thing that an id stands for.
+const THINGS: &str = "user person item author paper actor movie gene protein character page";
+
+/// Names of columns that hold no ids.
+const ATTRIBUTES: &str =
+    "weight w value score rating count distance time timestamp date year type sign index edgeid";
+
+fn is_among(words: &str, word: &str) -> bool {
+    words.split(' ').any(|known| known.eq_ignore_ascii_case(word))
+}
 
 /// The name in lower case, with only its letters and digits.
 fn squeeze(name: &str) -> String {
@@ -74,7 +38,7 @@ fn squeeze(name: &str) -> String {
 
 fn without_affixes(mut name: &str) -> &str {
     let strip = |name| {
-        AFFIXES.iter().find_map(|affix| str::strip_suffix(name, affix).or(name.strip_prefix(affix)))
+        AFFIXES.split(' ').find_map(|it| str::strip_suffix(name, it).or(name.strip_prefix(it)))
     };
     while let Some(shorter) = strip(name).filter(|shorter| !shorter.is_empty()) {
         name = shorter;
@@ -83,40 +47,51 @@ fn without_affixes(mut name: &str) -> &str {
 }
 
 /// The columns with names such as source and target.
-pub(super) fn usual_columns(fields: &[Cow<'_, str>]) -> Option<[usize; 2]> {
+pub(super) fn usual_columns(fields: &Fields<'_>) -> Option<[usize; 2]> {
     let names: Vec<String> = fields.iter().map(|field| squeeze(field)).collect();
     let find = |wanted: &str| {
         let exact = names.iter().position(|name| name == wanted);
         exact.or_else(|| names.iter().position(|name| without_affixes(name) == wanted))
     };
-    ENDS.iter().find_map(|(source, targets)| {
-        Some([find(source)?, targets.iter().find_map(|name| find(name))?])
-    })
+    ENDS.iter()
+        .find_map(|(first, seconds)| Some([find(first)?, seconds.split(' ').find_map(find)?]))
 }
 
 /// The columns with names such as `node1` and `node2` or `user_a` and `user_b`, and their stem.
-pub(super) fn numbered_columns(fields: &[Cow<'_, str>]) -> Option<([usize; 2], &'static str)> {
+pub(super) fn numbered_columns(fields: &Fields<'_>) -> Option<([usize; 2], &'static str)> {
     let names: Vec<String> = fields.iter().map(|field| squeeze(field)).collect();
-    NOUNS.iter().find_map(|&noun| {
-        let find = |mark: &str| {
-            names.iter().position(|name| {
-                name.strip_prefix(noun).is_some_and(|rest| without_affixes(rest) == mark)
-            })
-        };
-        let columns =
-            [["1", "2"], ["a", "b"]].iter().find_map(|[a, b]| Some([find(a)?, find(b)?]))?;
-        Some((columns, noun))
+    ROLES.split(' ').chain(THINGS.split(' ')).find_map(|noun| {
+        let marks = || names.iter().map(|name| name.strip_prefix(noun).map(without_affixes));
+        let find = |mark| marks().position(|found| found == Some(mark));
+        [["1", "2"], ["a", "b"]].iter().find_map(|[a, b]| Some(([find(*a)?, find(*b)?], noun)))
     })
 }
 
 /// Whether the text could be the name of a column of ids.
 pub(super) fn is_noun(field: &str) -> bool {
-    NOUNS.contains(&without_affixes(&squeeze(field)))
+    [ROLES, THINGS].iter().any(|nouns| is_among(nouns, without_affixes(&squeeze(field))))
+}
+
+/// Whether the text is a usual name for any column.
+pub(super) fn is_known(field: &str) -> bool {
+    is_noun(field) || is_attribute(field)
+}
+
+/// Whether two columns are named for different kinds of thing, as `userId` and `movieId` are.
+pub(super) fn are_different_things(names: [&str; 2]) -> bool {
+    let names = names.map(squeeze);
+    let stems = names.each_ref().map(|it| without_affixes(it).trim_end_matches(char::is_numeric));
+    let is_end = |stem| ENDS.iter().any(|end| end.0 == stem || is_among(end.1, stem));
+    [(0, 1), (1, 0)].into_iter().all(|(one, other)| {
+        let (stem, is_id) = (stems[one], names[one].ends_with("id") && stems[one].len() > 2);
+        (is_among(THINGS, stem) || is_id && !is_noun(stem) && !is_end(stem))
+            && !names[other].contains(stem)
+    })
 }
 
 /// Whether the text is a usual name for a column that holds no ids.
 pub(super) fn is_attribute(field: &str) -> bool {
-    ATTRIBUTES.contains(&squeeze(field).as_str())
+    is_among(ATTRIBUTES, &squeeze(field))
 }
 
 /// Whether the text is how a spreadsheet labels a row of totals.
@@ -124,7 +99,7 @@ pub(super) fn is_total(field: &str) -> bool {
     let label = field.strip_suffix(':').unwrap_or(field);
     ["total", "totals", "subtotal", "grand total", "sum"]
         .iter()
-        .any(|word| word.eq_ignore_ascii_case(label))
+        .any(|it| it.eq_ignore_ascii_case(label))
 }
 
 /// Whether the text is how some program writes a missing number.

@@ -1,6 +1,8 @@
-//! Splits one line into fields.
+//! Splits one row into fields.
 
 use std::borrow::Cow;
+
+use csv_core::{ReadFieldResult, Reader, ReaderBuilder, Terminator};
 
 use crate::io::text::trim;
 
@@ -9,58 +11,90 @@ pub(super) const BLANKS: u8 = b' ';
 
 pub(super) type Fields<'a> = Vec<Cow<'a, str>>;
 
-/// A quote opened a field, and the line ended inside it.
+/// A quote opened a field, and the row ended inside it.
 pub(super) struct OpenQuote;
 
-/// Replaces `fields` with those of the line, trimmed and unquoted.
-pub(super) fn split<'a>(
-    line: &'a str,
-    separator: u8,
-    fields: &mut Fields<'a>,
-) -> Result<(), OpenQuote> {
-    let separates = |byte: u8| byte == separator || (separator == BLANKS && byte == b'\t');
-    let is_padding = |c: char| c == ' ' || c == '\u{feff}' || (c == '\t' && separator != b'\t');
-    let field_end = |text: &str| text.bytes().position(separates).unwrap_or(text.len());
-    fields.clear();
-    let mut rest = without_attributes(if separator == BLANKS { trim(line) } else { line });
-    loop {
-        rest = rest.trim_start_matches(is_padding);
-        let mut end = field_end(rest);
-        let mut field = Cow::Borrowed(trim(&rest[..end]));
-        if let Some(inside) = rest.strip_prefix('"') {
-            let close = closing_quote(inside).ok_or(OpenQuote)?;
-            let after = close + 2;
-            end = after + field_end(&rest[after..]);
-            let quoted = trim(&inside[..close]);
-            field = if !trim(&rest[after..end]).is_empty() {
-                if inside[..close].contains('\n') {
-                    // A stray quote has met the one that opens a field of a later row.
-                    return Err(OpenQuote);
-                }
-                // The quotes are part of a name, as in `"Weird Al" Yankovic`.
-                trim(&rest[..end]).into()
-            } else if quoted.contains('"') {
-                quoted.replace("\"\"", "\"").into()
-            } else {
-                quoted.into()
-            };
-        }
-        fields.push(field);
-        match rest.get(end + 1..) {
-            Some(next) => rest = next,
-            None => return Ok(()),
-        }
-    }
+pub(super) struct Splitter {
+    pub(super) separator: u8,
+    /// Readers of quoted fields, without and with backslash escapes. They are slow to build.
+    readers: [Option<Reader>; 2],
+    unquoted: Vec<u8>,
 }
 
-fn closing_quote(inside: &str) -> Option<usize> {
-    let mut at = 0;
-    loop {
-        at += inside[at..].find('"')?;
-        if !inside[at + 1..].starts_with('"') {
-            return Some(at);
+impl Splitter {
+    pub(super) fn new(separator: u8) -> Self {
+        Self { separator, readers: [None, None], unquoted: Vec::new() }
+    }
+
+    /// Replaces `fields` with those of the row, trimmed and unquoted.
+    pub(super) fn split<'a>(
+        &mut self,
+        row: &'a str,
+        fields: &mut Fields<'a>,
+    ) -> Result<(), OpenQuote> {
+        let separator = self.separator;
+        let separates = |byte: u8| byte == separator || (separator == BLANKS && byte == b'\t');
+        let is_padding = |c: char| c == ' ' || c == '\u{feff}' || (c == '\t' && separator != b'\t');
+        fields.clear();
+        let mut rest = without_attributes(if separator == BLANKS { trim(row) } else { row });
+        loop {
+            rest = rest.trim_start_matches(is_padding);
+            let (field, end) = if rest.starts_with('"') {
+                self.quoted(rest).ok_or(OpenQuote)?
+            } else {
+                let end = rest.bytes().position(separates).unwrap_or(rest.len());
+                (trim(&rest[..end]).into(), end)
+            };
+            fields.push(field);
+            let Some(next) = rest.get(end + 1..) else { return Ok(()) };
+            rest = next;
         }
-        at += 2;
+    }
+
+    /// The fields of the row, up to any quote that stays open.
+    pub(super) fn fields<'a>(&mut self, row: &'a str) -> Fields<'a> {
+        let mut fields = Vec::new();
+        let _ = self.split(row, &mut fields);
+        fields
+    }
+
+    /// The quoted field that starts `rest`, with its end. A quote inside is `""`, or else `\"`.
+    fn quoted<'a>(&mut self, rest: &'a str) -> Option<(Cow<'a, str>, usize)> {
+        let (quotes, mut as_written) = (|text: &str| text.matches('"').count(), None);
+        for escapes in [false, true] {
+            let Some((end, length)) = self.unquote(rest, escapes) else { continue };
+            let written = trim(&rest[..end]);
+            as_written.get_or_insert((written, end));
+            let Some(inside) = written[1..].strip_suffix('"') else { continue };
+            if !inside.contains('"') {
+                return Some((trim(inside).into(), end));
+            }
+            let text = String::from_utf8_lossy(&self.unquoted[..length]);
+            if quotes(inside) == 2 * quotes(&text) || (escapes && inside.contains("\\\"")) {
+                return Some((trim(&text).to_owned().into(), end));
+            }
+        }
+        // The quotes are part of a name, as in `"Weird Al" Yankovic`, unless one met a later row's.
+        as_written.filter(|(name, _)| !name.contains('\n')).map(|(name, end)| (name.into(), end))
+    }
+
+    /// The length of the first field in `rest` and in `self.unquoted`, if its quote closes.
+    fn unquote(&mut self, rest: &str, escapes: bool) -> Option<(usize, usize)> {
+        let reader = self.readers[usize::from(escapes)].get_or_insert_with(|| {
+            // A row holds no NUL, so only between blanks does the terminator end a field.
+            let end = Terminator::Any(if self.separator == BLANKS { b'\t' } else { 0 });
+            let (mut builder, escape) = (ReaderBuilder::new(), escapes.then_some(b'\\'));
+            builder.delimiter(self.separator).terminator(end).escape(escape).build()
+        });
+        reader.reset();
+        self.unquoted.resize(self.unquoted.len().max(rest.len()), 0);
+        let ends = |result| matches!(result, ReadFieldResult::Field { .. });
+        match reader.read_field(rest.as_bytes(), &mut self.unquoted) {
+            (ReadFieldResult::Field { .. }, taken, length) => Some((taken - 1, length)),
+            (_, taken, length) => {
+                ends(reader.read_field(&[self.separator], &mut [0]).0).then_some((taken, length))
+            }
+        }
     }
 }
 
@@ -79,11 +113,16 @@ fn without_attributes(line: &str) -> &str {
 }
 
 /// The number of fields up to the last that is not empty.
-pub(super) fn filled_width(fields: &[Cow<'_, str>]) -> usize {
-    fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1)
+pub(super) fn filled_width(fields: &[impl AsRef<str>]) -> usize {
+    fields.iter().rposition(|field| !field.as_ref().is_empty()).map_or(0, |last| last + 1)
+}
+
+/// The field in a column, which is empty past the row's end.
+pub(super) fn cell<'a>(fields: &'a Fields<'_>, column: usize) -> &'a str {
+    fields.get(column).map_or("", |field| field)
 }
 
 /// Whether the line is blank, or a row of empty fields under any separator.
 pub(super) fn is_empty_row(line: &str) -> bool {
-    line.split([',', ';', '\t', ' ']).all(|field| matches!(trim(field), "" | "\"\""))
+    line.split([',', ';', '\t', ' ', '|']).all(|field| matches!(trim(field), "" | "\"\""))
 }

@@ -87,3 +87,16 @@ impl Column {
         }
     }
 }
+
+/// Takes the two ids of each edge that a parser finds, with its line.
+pub(in crate::io) trait EdgeCollector {
+    fn push(&mut self, line: u64, ids: [Id<'_>; 2]) -> Result<()>;
+}
+
+impl EdgeCollector for [Column; 2] {
+    #[inline(always)]
+    fn push(&mut self, _line: u64, [source, target]: [Id<'_>; 2]) -> Result<()> {
+        self[0].push(source)?;
+        self[1].push(target)
+    }
+}

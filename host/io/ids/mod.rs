@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use unicode_normalization::is_nfc;
 
 use self::bitmap::Bitmap;
-pub(super) use self::column::Column;
+pub(super) use self::column::{Column, EdgeCollector};
 pub(super) use self::interner::Interner;
 use super::keys::Names;
 use super::labels::{Labels, SortedIds, compare_names};

@@ -8,6 +8,7 @@ use super::value::parse;
 use crate::Result;
 use crate::cpu::memory;
 use crate::io::fault::fault;
+use crate::io::labels::Labels;
 use crate::io::report::Report;
 use crate::io::text::Text;
 use crate::storage::{Arrangement, Coordinate, Element, HostMatrix, Pattern, Values};
@@ -42,13 +43,24 @@ impl Header {
         Ok(entries)
     }
 
-    /// The number of vertices of the graph.
-    pub(in crate::io) fn vertices(&self) -> Result<usize> {
+    /// The ids of the graph's vertices. In a `bipartite` one, rows and columns are the two sides.
+    pub(in crate::io) fn labels(&self, bipartite: bool) -> Result<Labels> {
         let [rows, columns] = self.shape;
-        let reason = || format!("a graph's matrix must be square, and this is {rows} × {columns}");
-        (rows == columns)
-            .then_some(rows)
-            .ok_or_else(|| self.explain(fault(self.size_line, reason())))
+        let reason = match bipartite {
+            false if rows == columns => return Ok(Labels::starting_at(1, rows)),
+            false => format!(
+                "a graph's matrix must be square, and this is {rows} × {columns}; --bipartite reads \
+                 its rows and columns as two sets of vertices"
+            ),
+            true if self.symmetry != Symmetry::General => {
+                "--bipartite needs a general matrix, and this one is symmetric".into()
+            }
+            true if rows as u64 + columns as u64 > u32::MAX.into() => {
+                format!("{rows} + {columns} vertices are past the limit of {}", u32::MAX)
+            }
+            true => return Ok(Labels::of_rows_and_columns(self.shape)),
+        };
+        Err(self.explain(fault(self.size_line, reason)))
     }
 
     /// An array goes column by column, through the lower triangle if it is symmetric.

@@ -72,8 +72,8 @@ impl<'a> MatrixFile<'a> {
         self
     }
 
-    /// The type in the file's `%%GraphBLAS type` line, else `f64` for real and `i64` for integer
-    /// or pattern.
+    /// The type in the file's `%%GraphBLAS type` line, else `f64` for real, `u64` for
+    /// unsigned-integer, and `i64` for integer or pattern.
     pub fn value_type(&self) -> Type {
         self.header.value_type()
     }

@@ -13,6 +13,7 @@ use crate::{Error, Result};
 pub(super) enum Field {
     Real,
     Integer,
+    Unsigned,
     Pattern,
 }
 
@@ -28,7 +29,7 @@ pub(in crate::io) struct Header {
     pub(in crate::io) array: bool,
     pub(super) field: Field,
     pub(super) symmetry: Symmetry,
-    /// The type in a `%%GraphBLAS type` line.
+    /// The type in a `%%GraphBLAS type` line, or that of `unsigned-integer`.
     pub(super) declared: Option<Type>,
     pub(in crate::io) shape: [usize; 2],
     /// The entries that the file must list.
@@ -118,8 +119,8 @@ impl Header {
         };
         choose("object", &["matrix"])?;
         let array = choose("format", &["coordinate", "array"])? == 1;
-        let field = [Field::Real, Field::Real, Field::Integer, Field::Pattern]
-            [choose("field", &["real", "double", "integer", "pattern"])?];
+        let field = [Field::Real, Field::Real, Field::Integer, Field::Unsigned, Field::Pattern]
+            [choose("field", &["real", "double", "integer", "unsigned-integer", "pattern"])?];
         let symmetry = [Symmetry::General, Symmetry::Symmetric, Symmetry::Skew]
             [choose("symmetry", &["general", "symmetric", "skew-symmetric"])?];
         if field == Field::Pattern && array {
@@ -128,7 +129,13 @@ impl Header {
         if field == Field::Pattern && symmetry == Symmetry::Skew {
             return Err("a pattern has no signs, so it cannot be skew-symmetric".into());
         }
-        let (declared, shape, commented_size) = (None, [0, 0], None);
+        if field == Field::Unsigned && symmetry == Symmetry::Skew {
+            return Err(
+                "unsigned values have no negatives, so they cannot be skew-symmetric".into()
+            );
+        }
+        let declared = (field == Field::Unsigned).then_some(Type::U64);
+        let (shape, commented_size) = ([0, 0], None);
         Ok(Self {
             array,
             field,

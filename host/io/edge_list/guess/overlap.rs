@@ -1,0 +1,104 @@
+//! The rule for the id columns: an edge's ends come from one population, so they share values.
+
+use hashbrown::HashMap;
+
+use super::columns::Layout;
+use super::table::{Table, counts_up};
+use crate::io::edge_list::fields::{cell, filled_width};
+use crate::io::number::{is_decimal, looks_like_value, whole};
+
+/// Pairs are tried among this many columns.
+const COLUMNS: usize = 16;
+
+/// How often a column has each value that could be an id, unlike fractions or dates.
+pub(super) struct Values<'a>(pub(super) HashMap<&'a str, usize>);
+
+impl<'a> Values<'a> {
+    pub(super) fn new(cells: impl Iterator<Item = &'a str>) -> Self {
+        let is_date = |it: &str| looks_like_value(it) && it.contains(['-', ':', '/', ',']);
+        let mut counts = HashMap::new();
+        for id in cells
+            .filter(|it| whole(it).is_some() || !(it.is_empty() || is_decimal(it) || is_date(it)))
+        {
+            *counts.entry(id).or_default() += 1;
+        }
+        Self(counts)
+    }
+
+    /// The distinct values that both columns have.
+    pub(super) fn shared(&self, other: &Self) -> usize {
+        self.0.keys().filter(|id| other.0.contains_key(*id)).count()
+    }
+}
+
+/// Moves the columns past a relation between the ids, or gives a warning if others fit better.
+pub(super) fn judge_columns(
+    layout: &mut Layout<'_>,
+    sample: Table<'_>,
+    bipartite: bool,
+) -> Option<(u64, String)> {
+    let (body, [a, b]) = (sample.skip(layout.top.rows.len()), layout.columns);
+    let (rows, width) = (body.rows.len(), body.fields.iter().map(Vec::len).max()?);
+    if width < 3 || b >= COLUMNS {
+        return None;
+    } else if layout.body.column(1).all(|middle| matches!(middle, "->" | "--" | "-" | "<->")) {
+        (layout.columns, layout.chosen) = ([0, 2], true);
+        return None;
+    }
+    let values: Vec<_> = (0..=COLUMNS).map(|column| Values::new(body.column(column))).collect();
+    let distinct = |x: usize| values[x].0.len();
+    let is_words =
+        |x: usize| 2 * values[x].0.keys().filter(|id| is_decimal(id)).count() < distinct(x);
+    // Numbers meet by chance too, so they must share much of the column with more values.
+    let overlap = |x: usize, y: usize, of_more: bool| {
+        let among =
+            if of_more { distinct(x).max(distinct(y)) } else { distinct(x).min(distinct(y)) };
+        values[x].shared(&values[y]) as f64 / among.max(1) as f64
+    };
+    let is_row_number = counts_up(body.column(a));
+    let taken = overlap(a, b, is_row_number);
+    let is_numeric = [a, b].iter().all(|&x| body.column(x).all(|id| whole(id).is_some()));
+    let is_between = |y: usize| 2 * distinct(b) <= distinct(a).max(distinct(y));
+
+    let are_ends = |&(x, y): &(usize, usize)| {
+        let least = if is_numeric && !is_words(x) { 0.25_f64 } else { 0.05 };
+        let loops = body.fields.iter().filter(|row| cell(row, x) == cell(row, y)).count();
+        let chance = || values[x].0.iter().map(|(id, it)| it * values[y].0.get(id).unwrap_or(&0));
+        // A star, a clock, or weights after two plain ids may overlap with anything.
+        let is_ordinary = || {
+            (bipartite || body.column(y).map(whole).is_sorted_by(|a, b| a < b))
+                || [(1, rows), (rows, 1)].contains(&(distinct(a), distinct(b)))
+                || (x == a && !is_between(y))
+                || (x > b && !is_row_number)
+        };
+        // Two attributes agree in a row as often as chance has it, but loops are rare.
+        (10 * loops <= rows && overlap(x, y, !is_words(x)) >= least.max(2.0 * taken))
+            && values[x].shared(&values[y]) >= rows.ilog2() as usize / 2
+            && (is_words(x) || rows > 2 && !(is_numeric && is_ordinary()))
+            && (is_words(x) || distinct(b) == 1 || 4 * loops * rows <= chance().sum())
+    };
+    let pairs = (1..width.min(COLUMNS)).flat_map(|y| (0..y).map(move |x| (x, y)));
+    let mut ends = pairs.filter(|&pair| pair != (a, b) && taken <= 0.5).find(are_ends);
+    let is_relation = is_words(b) && is_between(b + 1) && !bipartite;
+    if ends == Some((a, b + 1)) && is_relation && (is_words(a) || distinct(b) == 1) {
+        (layout.columns[1], ends) = (b + 1, None);
+    } else if taken == 0.0 && is_words(b) && is_words(b + 1) && 3 * distinct(a) <= 2 * rows {
+        // A relation between two kinds of thing has no overlap to show, only its few values.
+        ends = ends.or((3 * distinct(b) <= distinct(b + 1)).then_some((a, b + 1)));
+    }
+
+    let (next, is_headed) = (layout.columns[1] + 1, !layout.top.rows.is_empty());
+    let is_full = body.fields[0].len() >= filled_width(layout.names());
+    let reason = if let Some((x, y)) = ends {
+        format!("other columns look more like an edge's ends; give --columns {},{}", x + 1, y + 1)
+    } else if !is_headed && next <= COLUMNS && is_words(next) && overlap(a, next, true) >= 0.25 {
+        "the next column holds ids too, as in adjacency lists; write one edge to a row".into()
+    } else if is_headed && next == b + 1 && is_full && layout.candidates().len() > 2 {
+        "the header's names are unfamiliar; --columns A,B picks others".into()
+    } else {
+        return None;
+    };
+    let (a, line) = (a + 1, layout.top.rows.last().unwrap_or(&body.rows[0]).line);
+    let taken = format!("the ids are taken from columns {a} and {next}");
+    Some((line, format!("{taken}, but {reason}, or confirm with --columns {a},{next}")))
+}
