@@ -35,6 +35,10 @@ pub struct Options {
     #[arg(long, global = true)]
     pub json: bool,
 
+    /// In a .csv, put no ' before names that a spreadsheet would run as formulas
+    #[arg(long, global = true)]
+    pub raw_ids: bool,
+
     /// Explain each choice and step on standard error
     #[arg(short, long, global = true)]
     pub verbose: bool,

@@ -13,7 +13,8 @@ use crate::histogram::Histogram;
 use crate::input::graph::{GraphArguments, describe};
 use crate::input::is_stdin;
 use crate::output::Output;
-use crate::output::table::{Cell, append_label, separator_for};
+use crate::output::ids::IdWriter;
+use crate::output::rows::Cell;
 use crate::session::{Phase, Session};
 use crate::{Call, Command, logging};
 
@@ -74,7 +75,7 @@ fn run(cluster: &Cluster, Call { command, mut options }: Call) -> Result<()> {
             let gathered = frequencies.insert(gather(&counts, Some(&mut table)));
             // A table that lacks some vertices must not replace the file.
             gathered.as_ref().map_err(|_| io::ErrorKind::Interrupted)?;
-            table.finish()
+            table.finish(output)
         });
         // The other ranks send their vertices whether or not rank 0 got as far as writing them.
         let frequencies = frequencies.unwrap_or_else(|| gather(&counts, None))?;
@@ -117,8 +118,8 @@ fn gather(counts: &VertexTriangles, mut table: Option<&mut Rows>) -> Result<BTre
             *frequencies.entry(count).or_default() += 1;
         }
         if let Some(table) = &mut table {
-            append_label(label, table.separator, true, &mut table.line);
-            count.append(table.separator, &mut table.line);
+            table.ids.append(label, true, &mut table.line);
+            count.append(table.ids.separator, &mut table.line);
             table.end_line();
         }
     })?;
@@ -128,16 +129,16 @@ fn gather(counts: &VertexTriangles, mut table: Option<&mut Rows>) -> Result<BTre
 /// A table that is written as its rows arrive. After a failure it drops them.
 struct Rows<'a> {
     out: BufWriter<&'a mut dyn Write>,
-    separator: u8,
+    ids: IdWriter,
     line: Vec<u8>,
     written: io::Result<()>,
 }
 
 impl<'a> Rows<'a> {
     fn new(out: &'a mut dyn Write, output: &Output) -> Self {
-        let separator = separator_for(output);
-        let line = [&b"vertex"[..], b"triangles"].join(&separator);
-        let mut rows = Self { out: BufWriter::new(out), separator, line, written: Ok(()) };
+        let ids = IdWriter::new(output);
+        let line = [&b"vertex"[..], b"triangles"].join(&ids.separator);
+        let mut rows = Self { out: BufWriter::new(out), ids, line, written: Ok(()) };
         rows.end_line();
         rows
     }
@@ -150,7 +151,7 @@ impl<'a> Rows<'a> {
         self.line.clear();
     }
 
-    fn finish(mut self) -> io::Result<()> {
-        self.written.and_then(|()| self.out.flush())
+    fn finish(mut self, output: &Output) -> io::Result<()> {
+        self.written.and_then(|()| self.out.flush()).map(|()| self.ids.warn(output))
     }
 }

@@ -124,7 +124,7 @@ impl Session {
             }
             self.stdout_is_taken.store(true, Relaxed);
         }
-        Ok(output)
+        Ok(output.map(|output| output.with_raw_ids(self.options.raw_ids)))
     }
 
     /// Runs a step on the host, and adds its time to `phase`.

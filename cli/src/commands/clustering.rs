@@ -17,7 +17,7 @@ pub struct Arguments {
     #[command(flatten)]
     input: GraphArguments,
 
-    /// Write each vertex's coefficient, with commas if FILE ends in .csv; - is standard output
+    /// Write each vertex's coefficient. FILE may end in .csv, then .gz; - is standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }

@@ -7,7 +7,7 @@ use warpblas::io::{write_edge_list, write_pattern};
 
 use crate::failure::{Failure, Result};
 use crate::input::graph::{Prepared, draw};
-use crate::output::table;
+use crate::output::{Form, table};
 use crate::session::{Phase, Session};
 
 /// Make a synthetic graph
@@ -29,14 +29,15 @@ impl Arguments {
         if let Some(target) = &output {
             // Every edge is in the 2-truss.
             let edges = session.on_engine(Phase::Compute, |it| ktruss(it, &graph, 2))?.edges;
-            if target.has_extension("csv") {
+            if target.form() == Form::Csv {
                 let table = table::of_edges(None, &labels, edges.iter());
                 session.write(output, |out, output| table.write(out, output))?;
             } else {
                 let list = to_list(graph.vertices(), &edges)?;
-                session.write(output, |out, output| match output.has_extension("mtx") {
-                    true => write_pattern(out, &list),
-                    false => write_edge_list(out, &list),
+                session.write(output, |out, output| match output.form() {
+                    Form::Market => write_pattern(out, &list),
+                    _ => write_edge_list(out, &list)
+                        .map(|()| output.warn_if_misnamed("an edge list")),
                 })?;
             }
         }

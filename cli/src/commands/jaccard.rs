@@ -32,7 +32,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N")]
     top: Option<usize>,
 
-    /// Write the scores, with commas if FILE ends in .csv; - is standard output
+    /// Write the scores. FILE may end in .csv or .mtx, then .gz; - is standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -70,12 +70,14 @@ impl Arguments {
         summary: &mut Summary,
         scores: impl Iterator<Item = Score>,
     ) -> Result<()> {
+        let listed = self.pairs.pairs.is_some();
         let Some(count) = self.top else {
-            let table = table::of_edges(Some("jaccard"), labels, scores);
+            let table = table::of_edges(Some("jaccard"), labels, scores).of_listed_pairs(listed);
             return session.write(output, |out, output| table.write(out, output));
         };
         let best = session.on_host(Phase::Compute, || top(scores, count));
-        let table = table::of_edges(Some("jaccard"), labels, best.iter().copied());
+        let table =
+            table::of_edges(Some("jaccard"), labels, best.iter().copied()).of_listed_pairs(listed);
         if output.is_some() {
             return session.write(output, |out, output| table.write(out, output));
         }

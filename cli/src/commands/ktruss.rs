@@ -22,7 +22,7 @@ pub struct Arguments {
     #[arg(short, value_parser = at_least_two, allow_negative_numbers = true)]
     k: Option<u64>,
 
-    /// Write the truss's edges, with commas if FILE ends in .csv; - is standard output
+    /// Write the truss's edges. FILE may end in .csv or .mtx, then .gz; - is standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }

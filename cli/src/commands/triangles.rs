@@ -27,7 +27,7 @@ pub struct Arguments {
     #[arg(long, group = "table")]
     pub per_edge: bool,
 
-    /// Write the counts, with commas if FILE ends in .csv; - is standard output
+    /// Write the counts. FILE may end in .csv or .mtx, then .gz; - is standard output
     #[arg(short, long, value_name = "FILE", requires = "table")]
     pub output: Option<PathBuf>,
 }

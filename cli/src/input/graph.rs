@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 use warpblas::graph::{EdgeList, Generator, Graph};
-use warpblas::io::{GraphReader, Labels, Report};
+use warpblas::io::{GraphReader, IdColumns, Labels, Report};
 
 use super::{STDIN, is_stdin, watch};
 use crate::failure::{Failure, Result};
@@ -15,10 +15,13 @@ use crate::summary::{Summary, counted};
 /// About how long a generated graph would be as text, for each vertex.
 const TEXT_BYTES_PER_VERTEX: f64 = 200.0;
 
+/// The most that the summary shows of an id or a column's name.
+const SHOWN_CHARACTERS: usize = 40;
+
 #[derive(clap::Args)]
 pub struct GraphArguments {
-    /// An edge list or Matrix Market file, gzipped or not; - for standard input; or kron:N,
-    /// urand:N or mesh:N
+    /// An edge list, Matrix Market or DIMACS file, gzipped or not; - for standard input; or
+    /// kron:N, urand:N or mesh:N
     pub graph: PathBuf,
 
     /// The edge list has a header row
@@ -33,7 +36,7 @@ pub struct GraphArguments {
     #[arg(long, help_heading = "Reading", value_name = "A,B", value_parser = two_columns)]
     columns: Option<[String; 2]>,
 
-    /// The same id in the two columns is two different vertices
+    /// The same id in the two columns, or as a matrix's row and column, is two different vertices
     #[arg(long, help_heading = "Reading")]
     bipartite: bool,
 }
@@ -146,6 +149,11 @@ pub fn describe(report: &Report, vertices: usize, edges: usize) -> Summary {
 
     let mut summary = Summary::default();
     summary.line("input", counted(report.rows, "row"));
+    if let Some(IdColumns { positions: [a, b], names, first_edge, .. }) = &report.id_columns {
+        let names = names.as_ref().map(|names| format!(" ({})", quoted(names)));
+        summary.line("id columns", format!("{a} and {b}{}", names.unwrap_or_default()));
+        summary.line("first edge", quoted(first_edge));
+    }
     if !skipped.is_empty() {
         summary.line("skipped", skipped.join(", "));
     }
@@ -157,4 +165,13 @@ pub fn describe(report: &Report, vertices: usize, edges: usize) -> Summary {
     }
     summary.line("vertices", vertices).line("edges", edges);
     summary
+}
+
+/// Two fields of the input, with any control characters escaped, and cut short if they are long.
+fn quoted(fields: &[String; 2]) -> String {
+    let shown = |field: &String| match field.char_indices().nth(SHOWN_CHARACTERS) {
+        Some((end, _)) => format!("{:?}…", &field[..end]),
+        None => format!("{field:?}"),
+    };
+    fields.each_ref().map(shown).join(" and ")
 }

@@ -1,13 +1,20 @@
 //! Where results go: standard output, a device or FIFO, or a file that appears whole or not at all.
 
+mod form;
+pub mod ids;
 mod interrupt;
+mod market;
 mod replace;
+pub mod rows;
 pub mod table;
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use flate2::{Compression, write::GzEncoder};
+
+pub use self::form::Form;
 use crate::failure::{Failure, Result};
 use crate::progress;
 
@@ -19,6 +26,7 @@ pub struct Output {
     /// As the user wrote it.
     path: PathBuf,
     target: Target,
+    raw_ids: bool,
 }
 
 enum Target {
@@ -33,18 +41,48 @@ impl Output {
     pub fn new(path: &Path) -> Result<Self> {
         let target =
             Target::of(path).map_err(|cause| Failure::cannot_write(path.display(), &cause))?;
-        Ok(Self { path: path.to_owned(), target })
+        Ok(Self { path: path.to_owned(), target, raw_ids: false })
+    }
+
+    /// Says whether a `.csv` leaves names as they are, even if a spreadsheet would run them.
+    pub fn with_raw_ids(self, raw_ids: bool) -> Self {
+        Self { raw_ids, ..self }
     }
 
     pub fn is_stdout(&self) -> bool {
         matches!(self.target, Target::Stdout)
     }
 
-    pub fn has_extension(&self, extension: &str) -> bool {
-        self.path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+    pub fn form(&self) -> Form {
+        Form::of(&self.path)
     }
 
+    /// Warns if the name promises Matrix Market or a foreign format, and the file got `content`.
+    pub fn warn_if_misnamed(&self, content: &str) {
+        let reason = match self.form() {
+            Form::Market => {
+                "only a graph whose ids are positive whole numbers gets Matrix Market".into()
+            }
+            Form::Other(extension) => format!(".{extension} files are not written"),
+            Form::Csv | Form::Any => return,
+        };
+        self.warn(&format!("this is {content}, as {reason}"));
+    }
+
+    fn warn(&self, reason: &str) {
+        let name = if self.is_stdout() { Path::new("<stdout>") } else { &self.path };
+        tracing::warn!("{}: {reason}", name.display());
+    }
+
+    /// Compresses what `fill` writes, if the name ends in `.gz`.
     pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        let fill = |out: &mut dyn Write| {
+            if !form::is_gzipped(&self.path) {
+                return fill(out);
+            }
+            let mut encoder = GzEncoder::new(out, Compression::fast());
+            fill(&mut encoder).and_then(|()| encoder.try_finish())
+        };
         let written = match &self.target {
             Target::Stdout => return to_stdout(fill),
             Target::Stream => open_existing(&self.path).and_then(|mut stream| fill(&mut stream)),

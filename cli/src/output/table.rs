@@ -1,43 +1,21 @@
-//! Tables of vertices and their values, formatted in parallel.
+//! Tables with a row for each vertex or edge.
 
 use std::io::{self, Write};
 
-use rayon::prelude::*;
-use warpblas::io::{Label, Labels};
+use warpblas::io::Labels;
 
-use super::Output;
-
-const ROWS_PER_TASK: usize = 1 << 14;
-
-/// The last column of a table.
-pub trait Cell: Copy + Sync {
-    /// Appends the separator and the value.
-    fn append(self, separator: u8, text: &mut Vec<u8>);
-}
-
-impl Cell for () {
-    fn append(self, _: u8, _: &mut Vec<u8>) {}
-}
-
-impl Cell for u64 {
-    fn append(self, separator: u8, text: &mut Vec<u8>) {
-        text.push(separator);
-        text.extend_from_slice(itoa::Buffer::new().format(self).as_bytes());
-    }
-}
-
-impl Cell for f64 {
-    fn append(self, separator: u8, text: &mut Vec<u8>) {
-        text.push(separator);
-        text.extend_from_slice(ryu::Buffer::new().format(self).as_bytes());
-    }
-}
+use super::ids::IdWriter;
+use super::market::Adjacency;
+use super::rows::{Cell, write_rows};
+use super::{Form, Output};
 
 /// Rows of `N` vertices and a value, under a header.
 pub struct Table<'a, Rows> {
     header: Vec<&'a str>,
     labels: &'a Labels,
     rows: Rows,
+    /// Whether the rows are distinct edges, each with its lesser vertex first.
+    is_graph: bool,
 }
 
 pub fn of_vertices<'a, T: Cell>(
@@ -46,7 +24,7 @@ pub fn of_vertices<'a, T: Cell>(
     rows: impl Iterator<Item = (usize, T)>,
 ) -> Table<'a, impl Iterator<Item = ([usize; 1], T)>> {
     let rows = rows.map(|(vertex, value)| ([vertex], value));
-    Table { header: vec!["vertex", measure], labels, rows }
+    Table { header: vec!["vertex", measure], labels, rows, is_graph: false }
 }
 
 pub fn of_edges<'a, T: Cell>(
@@ -55,76 +33,57 @@ pub fn of_edges<'a, T: Cell>(
     rows: impl Iterator<Item = (usize, usize, T)>,
 ) -> Table<'a, impl Iterator<Item = ([usize; 2], T)>> {
     let rows = rows.map(|(source, target, value)| ([source, target], value));
-    Table { header: ["source", "target"].into_iter().chain(measure).collect(), labels, rows }
+    let header = ["source", "target"].into_iter().chain(measure).collect();
+    Table { header, labels, rows, is_graph: true }
 }
 
 impl<const N: usize, T: Cell, Rows: Iterator<Item = ([usize; N], T)>> Table<'_, Rows> {
+    /// Says whether the rows are pairs that the user listed, which may repeat and so are no graph.
+    pub fn of_listed_pairs(self, listed: bool) -> Self {
+        Self { is_graph: !listed, ..self }
+    }
+
+    /// Writes the form that the name of `output` asks for, or else warns.
     pub fn write(self, out: &mut dyn Write, output: &Output) -> io::Result<()> {
-        self.write_with(out, separator_for(output))
+        let Self { header, labels, rows, is_graph } = self;
+        let ids = IdWriter::new(output);
+        if is_graph && output.form() == Form::Market {
+            // The size line comes first, and needs all the rows.
+            let mut edges = Vec::new();
+            for edge in rows {
+                edges.try_reserve(1)?;
+                edges.push(edge);
+            }
+            if let Some(matrix) = Adjacency::new(labels, edges.iter().flat_map(|edge| edge.0)) {
+                return matrix.write(out, &edges);
+            }
+            Table { header, labels, rows: edges.into_iter(), is_graph }.write_with(out, &ids)?;
+        } else {
+            Self { header, labels, rows, is_graph }.write_with(out, &ids)?;
+        }
+        ids.warn(output);
+        Ok(())
     }
 
     pub fn into_text(self) -> String {
         let mut text = Vec::new();
-        self.write_with(&mut text, b'\t').expect("a vector takes any write");
+        self.write_with(&mut text, &IdWriter::plain()).expect("a vector takes any write");
         String::from_utf8_lossy(&text).into_owned()
     }
 
-    fn write_with(mut self, out: &mut dyn Write, separator: u8) -> io::Result<()> {
+    fn write_with(self, out: &mut dyn Write, ids: &IdWriter) -> io::Result<()> {
+        let (labels, separator) = (self.labels, ids.separator);
         writeln!(out, "{}", self.header.join(&char::from(separator).to_string()))?;
-        let mut texts = vec![Vec::new(); 2 * rayon::current_num_threads()];
-        let (mut block, labels) = (Vec::new(), self.labels);
-        loop {
-            block.clear();
-            block.extend(self.rows.by_ref().take(texts.len() * ROWS_PER_TASK));
-            if block.is_empty() {
-                return Ok(());
+        write_rows(out, self.rows, |(vertices, value), text| {
+            for (column, &vertex) in vertices.iter().enumerate() {
+                text.extend((column > 0).then_some(separator));
+                ids.append(
+                    labels.get(vertex).expect("every vertex has a label"),
+                    column == 0,
+                    text,
+                );
             }
-            block.par_chunks(ROWS_PER_TASK).zip(&mut texts).for_each(|(rows, text)| {
-                for (vertices, value) in rows {
-                    for (column, &vertex) in vertices.iter().enumerate() {
-                        text.extend((column > 0).then_some(separator));
-                        let label = labels.get(vertex).expect("every vertex has a label");
-                        append_label(label, separator, column == 0, text);
-                    }
-                    value.append(separator, text);
-                    text.push(b'\n');
-                }
-            });
-            for text in &mut texts {
-                out.write_all(text)?;
-                text.clear();
-            }
-        }
-    }
-}
-
-/// A comma if `output` ends in `.csv`, and otherwise a tab.
-pub fn separator_for(output: &Output) -> u8 {
-    if output.has_extension("csv") { b',' } else { b'\t' }
-}
-
-/// Appends an id as the input wrote it, with quotes only where it would not read back without.
-pub fn append_label(label: Label<'_>, separator: u8, opens_line: bool, text: &mut Vec<u8>) {
-    let start = text.len();
-    write!(text, "{label}").expect("a vector takes any write");
-    if label.is_number() {
-        return;
-    }
-    let is_csv = separator == b',';
-    // A spreadsheet would run such a cell as a formula.
-    if is_csv && matches!(text[start..], [b'=' | b'+' | b'-' | b'@' | b'\t' | b'\r', ..]) {
-        text.insert(start, b'\'');
-    }
-    let name = &text[start..];
-    let special: &[u8] = if is_csv { b"\t\r\n,;\"" } else { b"\t\r\n" };
-    let is_comment = opens_line && matches!(name, [b'#' | b'%', ..] | [b'`', b'`', b'`', ..]);
-    if is_comment || name.starts_with(b"\"") || name.iter().any(|byte| special.contains(byte)) {
-        let name = text.split_off(start);
-        text.push(b'"');
-        for byte in name {
-            text.extend((byte == b'"').then_some(byte));
-            text.push(byte);
-        }
-        text.push(b'"');
+            value.append(separator, text);
+        })
     }
 }

@@ -127,6 +127,32 @@ fn the_summary_accounts_for_every_line_and_draws_a_histogram() {
 }
 
 #[test]
+fn the_summary_shows_the_id_columns_and_the_first_edge() {
+    let long = "x".repeat(1000);
+    let folder =
+        Folder::with(&[("named", "w,to,from\n1,Ann Lee,Bo\n"), ("sif", "a pp b\nb pp c\n")]);
+    folder.write("long", format!("{long} y\n"));
+    for (file, columns, edge) in [
+        ("named", "3 and 2 (\"from\" and \"to\")", "\"Bo\" and \"Ann Lee\""),
+        ("sif", "1 and 3", "\"a\" and \"b\""),
+        ("long", "1 and 2", &format!("\"{}\"… and \"y\"", &long[..40])),
+    ] {
+        let summary = folder.run(&format!("triangles {file}")).succeeds().stdout;
+        assert_says(&summary, &[&format!("\nid columns  {columns}\nfirst edge  {edge}\n")]);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_cut_short_while_it_is_read_is_an_error() {
+    let folder = Folder::with(&[("m", &market("pattern general", "2 2 2; 1 1; 2 2"))]);
+    // Every header is read first, so the command waits at the FIFO with the first two files open.
+    let line = "cp m cut; mkfifo fifo; { exec 3>fifo; : >cut; cat m >&3; } & \
+                \"$W\" mxm --mask cut cut fifo";
+    folder.script(line).fails(1, &["cut", "cut short"]);
+}
+
+#[test]
 fn awkward_names_read_back() {
     let names = ["a\tb", "Lee, Ann", "say \"hi\"", "\"quoted\"", "#tag", "%5", "x;y", "Zoë"];
     let quoted = names.map(|name| format!("\"{}\"", name.replace('"', "\"\"")));

@@ -4,11 +4,13 @@
 
 mod bench;
 mod calls;
+mod earlier_files;
 mod graphs;
 mod harness;
 mod limits;
 mod matrices;
 mod output_files;
+mod output_names;
 #[cfg(feature = "mpi")]
 mod ranks;
 mod real_data;

@@ -28,7 +28,7 @@ fn assert_as_alone(folder: &Folder, ranks: usize, arguments: &str) {
         lines.map(|line| line.split_whitespace().collect::<String>()).collect::<Vec<_>>()
     };
     assert_eq!(of_graph(&together), of_graph(&alone), "{arguments}");
-    assert_eq!(together.stderr, alone.stderr, "{arguments}");
+    assert_eq!(together.stderr.replace("together.csv", "alone.csv"), alone.stderr, "{arguments}");
 }
 
 #[track_caller]
@@ -68,12 +68,16 @@ fn every_kind_of_input_gives_the_table_of_one_process() {
         ("typo.txt", &format!("7 8\n007 9\n8 9\n{}9 152oo\n", PAW.repeat(30))),
         ("bipartite.txt", &format!("% bip\n{PAW}")),
         ("isolated.mtx", &market("pattern general", "9 9 5; 2 4; 4 7; 7 2; 4 2; 5 5")),
+        ("roads.gr", "c roads\np sp 6 4\na 1 2 9\na 2 4 9\nc more\na 4 1 9\na 4 5 9\n"),
+        ("relation.sif", "a pp b\nb pp c\na pp c\n"),
         ("empty.txt", ""),
     ]);
     for (ranks, input) in [4, 3, 2].into_iter().cycle().zip(folder.names()) {
         assert_as_alone(&folder, ranks, &input);
     }
     assert_as_alone(&folder, 3, "kron:9 --seed 5");
+    folder.write("wide", market("pattern general", "3 5 4; 1 2; 2 2; 2 4; 1 4"));
+    assert_as_alone(&folder, 3, "wide --bipartite");
 }
 
 #[test]
