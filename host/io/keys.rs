@@ -1,4 +1,4 @@
-//! Compact lists of the two kinds of id: numbers and names.
+//! Compact lists of ids, which are either numbers or names.
 
 use std::cmp::Ordering;
 use std::hash::Hash;

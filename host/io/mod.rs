@@ -1,6 +1,6 @@
-//! Edge lists and Matrix Market files.
+//! The text formats of sparse data: edge lists, Matrix Market, DIMACS.
 //!
-//! [`GraphReader`] reads either as a graph, and [`MatrixFile`] reads Matrix Market as a matrix.
+//! [`GraphReader`] reads any of them as a graph, and [`MatrixFile`] reads Matrix Market as a matrix.
 //! Both parse in parallel, from a file or any stream, and name the file, the line and the
 //! cause of every fault.
 

@@ -1,4 +1,4 @@
-//! Numbers in text: plain digits at speed, and whole numbers in any decimal spelling.
+//! Numbers in text, from plain digits at speed to whole numbers in any decimal spelling.
 
 const BYTES: u64 = 0x0101_0101_0101_0101;
 

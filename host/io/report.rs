@@ -53,7 +53,7 @@ pub struct IdColumns {
     pub first_edge: [String; 2],
 }
 
-/// A doubt about the input. It displays as an error does: file, line and cause.
+/// A sign that the input was misread. It displays as an error does: file, line and cause.
 ///
 /// ```
 /// let text = "1 2\n2 3\n3 152oo\n";
@@ -66,9 +66,9 @@ pub struct IdColumns {
 pub struct Warning {
     /// The file's name.
     pub file: String,
-    /// The line, from 1, if the doubt lies in one.
+    /// The line, from 1, if the sign is in one.
     pub line: Option<u64>,
-    /// The doubt, and how to settle it.
+    /// What was seen, and how to settle it.
     pub reason: String,
 }
 

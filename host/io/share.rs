@@ -48,7 +48,7 @@ impl Share {
             text.keep_parts(range, parts)?;
             Ok((text, format, head))
         };
-        // Only a message needs these, so the other shares are not normally read at all.
+        // Only a message needs this count, so the other shares are not normally read at all.
         let lines_before = || -> Result<u64> {
             let (mut text, ..) = open(0..part)?;
             if text.is_stream() {

@@ -1,4 +1,4 @@
-//! Writes matrices and edges as text, formatting blocks of lines in parallel.
+//! Writes sparse data as text, formatting blocks of lines in parallel.
 
 use std::io::{self, Write};
 use std::ops::Range;
@@ -103,13 +103,13 @@ fn push_pair(text: &mut Vec<u8>, pair: [usize; 2], end: u8) {
 }
 
 /// Appends the lines for a range of items.
-type Format<'a> = dyn Fn(Range<usize>, &mut Vec<u8>) + Sync + 'a;
+type AppendLines<'a> = dyn Fn(Range<usize>, &mut Vec<u8>) + Sync + 'a;
 
 fn write_lines(
     out: &mut dyn Write,
     header: &str,
     items: usize,
-    format: &Format<'_>,
+    append: &AppendLines<'_>,
 ) -> io::Result<()> {
     out.write_all(header.as_bytes())?;
     let mut texts = vec![Vec::new(); 2 * rayon::current_num_threads()];
@@ -118,7 +118,7 @@ fn write_lines(
             let start = block + task * LINES_PER_TASK;
             text.clear();
             if start < items {
-                format(start..items.min(start + LINES_PER_TASK), text);
+                append(start..items.min(start + LINES_PER_TASK), text);
             }
         });
         texts.iter().try_for_each(|text| out.write_all(text))?;

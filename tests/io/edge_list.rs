@@ -127,7 +127,7 @@ fn the_last_comment_may_be_the_header() {
     assert_quietly_read(
         &reader().header(true),
         "a>b b>c",
-        &[unfamiliar, "# my graph\nx y\na b\nb c\n"],
+        &[unfamiliar, "#who whom\na b\nb c\n", "# my graph\nx y\na b\nb c\n"],
     );
     assert_quietly_read(&reader().columns("y", "x"), "b>a", &["# x y\na b\n", "# y x\nx y\na b\n"]);
     let remarks =
@@ -344,6 +344,7 @@ fn malformed_and_ambiguous_rows_are_refused() {
         ("a b \"x\nb c y\"\n", "g:1:", "none closes it"),
         ("from,to,w\na,b,2\nTotal,,2\n", "g:3:", "row of totals"),
         ("My own graph\na,b\nb,c\n", "g:1:", "title"),
+        ("a b c\nb c\nc\n", "g:3:", "adjacency lists"),
         ("1: 2 3\n2: 3\n", "g:1:", "adjacency lists"),
         (",a,b,c\na,0,1,1\nb,1,0,1\nc,1,1,0\n", "g:2:", "adjacency matrix"),
         ("a,b\nc,\u{1b}[1md\n", "g:2:", "control"),

@@ -79,13 +79,30 @@ fn other_columns_that_share_values_are_named_but_not_taken() {
 }
 
 #[test]
-fn well_known_names_decide_before_the_values() {
+fn a_sparse_graph_needs_little_overlap() {
+    let facts = |entities| {
+        let edges = edges(&mut Rng::with_seed(4), entities, 5000, false);
+        rows(&edges, |at, u, v| format!("Q{u}\tP{}\tQ{v}", at % 37))
+    };
+    assert_eq!(graph(facts(200_000)).unwrap().report.id_columns.unwrap().positions, [1, 3]);
+    assert_advised(&facts(5_000_000), "give --columns 1,3");
+
+    let mut random = Rng::with_seed(5);
+    let edges = edges(&mut random, 30_000, 5000, false);
+    let tagged =
+        rows(&edges, |_, u, v| format!("{u} {v} tag{} tag{}", random.u8(..), random.u8(..)));
+    assert_eq!(graph(tagged).unwrap().report.warnings, []);
+}
+
+#[test]
+fn well_known_names_decide_first_and_shared_values_confirm_others() {
     let reader = GraphReader::new();
     assert_quietly_read(
         &reader,
         "10>20 20>30 10>30",
         &["# id src dst\n1 10 20\n2 20 30\n3 10 30\n"],
     );
+    assert_quietly_read(&reader, "1>2 3>1 2>3", &["stop1,stop2,line\n1,2,7\n3,1,7\n2,3,8\n"]);
     assert_quietly_read(&reader, "a>x b>x a>x", &["from to via\na x b\nb x c\na x c\n"]);
 }
 
@@ -103,7 +120,9 @@ fn lists_of_names_get_a_warning() {
 #[test]
 fn a_header_of_two_kinds_of_thing_names_bipartite() {
     let body = "\n1,2,4.0\n2,3,3.0\n3,1,5.0\n";
-    for header in ["userId,movieId,rating", "user,item,w", "student_id,course_id,score"] {
+    for header in
+        ["userId,movieId,rating", "user,item,w", "userId,Id,w", "student_id,course_id,score"]
+    {
         let input = header.to_owned() + body;
         assert_advised(&input, "--bipartite");
         assert_advised(&format!("#{input}"), "--bipartite");
@@ -113,6 +132,7 @@ fn a_header_of_two_kinds_of_thing_names_bipartite() {
     }
     for header in [
         "id1,id2",
+        "id,manager_id",
         "user_id,friend_id",
         "userId,otherUserId",
         "parent_id,child_id",

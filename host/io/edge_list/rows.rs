@@ -116,12 +116,9 @@ impl<'a> RowParser<'a> {
         let Dialect { columns, first, header, first_line, .. } = self.dialect;
         let (filled, width) = (filled_width(fields), self.width);
         if fields.len() == 1 {
-            let hint =
-                if self.rectangular && width > 2 { " (adjacency lists are not read)" } else { "" };
-            return Err(format!(
-                "the row {} has one field, and an edge needs two{hint}",
-                excerpt(text)
-            ));
+            let hint = if width > 2 { " (adjacency lists are not read)" } else { "" };
+            let row = excerpt(text);
+            return Err(format!("the row {row} has one field, and an edge needs two{hint}"));
         }
         // One empty cell at the end is a missing value; more are a spreadsheet's padding.
         let ragged = filled != width && (fields.len() != first.len() || filled.abs_diff(width) > 1);

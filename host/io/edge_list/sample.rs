@@ -40,7 +40,7 @@ impl Sample {
             {
                 let (trimmed, line) = (trim(&text), before + lines.number);
                 if sample.rows.is_empty() && is_comment(trimmed) {
-                    let text = trimmed.trim_start_matches(['#', '%', ' ']).to_owned();
+                    let text = trimmed.trim_start_matches(['#', '%']).to_owned();
                     sample.bipartite |=
                         trimmed.starts_with('%') && text.split_whitespace().next() == Some("bip");
                     sample.last_comment = Some(Row { text, line, end: lines.at });

@@ -1,4 +1,4 @@
-//! Ranks numbers that lie close together, by a bit for each and a running count for each word.
+//! Ranks numbers that lie close together, by counting the bits of those present.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 

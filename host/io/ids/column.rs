@@ -8,8 +8,9 @@ use crate::io::labels::Id;
 pub(in crate::io) enum Column {
     Narrow(Vec<u32>),
     Wide(Vec<u64>),
-    /// Only while the chunk is being parsed.
+    /// Ids as text, which become tickets when the chunk is closed.
     Text(Names),
+    /// What an [`Interner`] gave for each id.
     Tickets(Vec<u32>),
 }
 

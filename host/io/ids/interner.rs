@@ -1,4 +1,4 @@
-//! Stores each distinct id once, from many threads, and gives it a ticket.
+//! Gives each distinct id a ticket: a 32-bit number that stands for it until all are sorted.
 //!
 //! Tickets depend on timing. Sorting the ids turns them into vertex numbers that do not.
 
@@ -14,7 +14,8 @@ use crate::io::fault::out_of_memory;
 use crate::io::keys::Keys;
 use crate::{Error, Result};
 
-/// A ticket is `place * SHARDS + shard`.
+/// The tables that are locked apart. A ticket is `place * SHARDS + shard`, where `place` is the
+/// id's index in its shard.
 const SHARDS: usize = 128;
 
 #[derive(Default)]

@@ -25,7 +25,7 @@ pub(super) struct RawEdges {
     pub(super) chunks: Vec<[Column; 2]>,
     /// The ids that are not plain numbers.
     pub(super) spellings: Interner<Names>,
-    /// Those of the second column, in a bipartite graph.
+    /// In a bipartite graph, the second column's ids that are not plain numbers.
     pub(super) second_spellings: Option<Interner<Names>>,
 }
 

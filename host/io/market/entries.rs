@@ -1,4 +1,4 @@
-//! The entries of a Matrix Market file, parsed in parallel and checked against its header.
+//! The entries of a Matrix Market file, parsed in parallel as its header describes them.
 
 use warpblas_kernels::algebra::{Bits, Type};
 

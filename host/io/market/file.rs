@@ -1,4 +1,4 @@
-//! A Matrix Market file whose header has been read, and whose values await a type.
+//! An open Matrix Market file, whose values await a type.
 
 use std::fmt;
 use std::io::Read;

@@ -1,4 +1,4 @@
-//! The top of a Matrix Market file: its banner, its type line and its size line.
+//! The top of a Matrix Market file, from its banner to its size line.
 
 use warpblas_kernels::algebra::Type;
 

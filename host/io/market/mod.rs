@@ -1,4 +1,4 @@
-//! Matrix Market files, as matrices and as graphs. The code is compiled once, for all types.
+//! Matrix Market files. The code is compiled once, for all types.
 
 mod assemble;
 mod entries;

@@ -1,4 +1,4 @@
-//! One value of any built-in type, to and from text.
+//! The text form of one value of any built-in type.
 
 use std::io::Write;
 

@@ -67,7 +67,7 @@ pub(super) struct Text<'a> {
     /// Set if a row may span lines, so that no chunk ends inside one.
     pub(super) unfinished: Option<Box<Unfinished>>,
     /// `[part, parts]`: of each `parts` chunks only one is parsed, and the others only counted.
-    dealt: [usize; 2],
+    own_chunks: [usize; 2],
 }
 
 impl<'a> Text<'a> {
@@ -103,7 +103,7 @@ impl<'a> Text<'a> {
             chunk_bytes: 1 << 19,
             progress: Progress::default(),
             unfinished: None,
-            dealt: [0, 1],
+            own_chunks: [0, 1],
         }
     }
 
@@ -153,7 +153,7 @@ impl<'a> Text<'a> {
         mut take: impl FnMut(T, u64) -> Result<()>,
     ) -> Result<()> {
         let chunk_bytes = self.chunk_bytes;
-        let [part, parts] = self.dealt;
+        let [part, parts] = self.own_chunks;
         // Processes that deal the chunks must cut them alike, whatever their threads.
         let block_chunks = if parts > 1 { 16 } else { (4 * rayon::current_num_threads()).min(128) };
         let block_bytes = chunk_bytes * block_chunks;
@@ -206,7 +206,7 @@ impl<'a> Text<'a> {
     #[cfg(any(feature = "mpi", test))]
     pub(super) fn keep_parts(&mut self, parts: std::ops::Range<usize>, count: usize) -> Result<()> {
         let Input::File(file) = &mut self.input else {
-            self.dealt = [parts.start, count];
+            self.own_chunks = [parts.start, count];
             return Ok(());
         };
         let all = file.left.clone();

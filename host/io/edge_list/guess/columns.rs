@@ -37,7 +37,9 @@ impl<'a> Table<'a> {
         };
         // Prose has as many words as there are columns only by chance.
         let comment = comment.filter(|(row, names)| {
-            (!row.text.contains(' ') || row.text.contains('\t'))
+            (!row.text.starts_with(' ')
+                || !row.text.trim().contains(' ')
+                || row.text.contains('\t'))
                 || (self.named_columns(names).is_some() || names.iter().all(|it| is_known(it)))
         });
         let last = self.last_top_row(ids).filter(|_| choices.header != Some(false));

@@ -39,7 +39,7 @@ pub(super) fn dialect(sample: &Sample, choices: &Choices, report: &mut Report) -
         layout.warn_of_header(bipartite, report);
     }
     if choices.header.is_none() {
-        layout.warn_of_top(report);
+        layout.warn_of_top(all, report);
     }
 
     let (top, body, names, columns) = (layout.top, layout.body, layout.names(), layout.columns);

@@ -61,7 +61,9 @@ pub(super) fn judge_columns(
     let is_between = |y: usize| 2 * distinct(b) <= distinct(a).max(distinct(y));
 
     let are_ends = |&(x, y): &(usize, usize)| {
-        let least = if is_numeric && !is_words(x) { 0.25_f64 } else { 0.05 };
+        // Names need little: the two ends of 4096 facts from YAGO have 1.5% in common.
+        let for_numbers = if is_numeric { 0.25 } else { 0.05_f64 };
+        let least = if is_words(x) { 0.01 } else { for_numbers };
         let loops = body.fields.iter().filter(|row| cell(row, x) == cell(row, y)).count();
         let chance = || values[x].0.iter().map(|(id, it)| it * values[y].0.get(id).unwrap_or(&0));
         // A star, a clock, or weights after two plain ids may overlap with anything.
@@ -78,22 +80,24 @@ pub(super) fn judge_columns(
             && (is_words(x) || distinct(b) == 1 || 4 * loops * rows <= chance().sum())
     };
     let pairs = (1..width.min(COLUMNS)).flat_map(|y| (0..y).map(move |x| (x, y)));
-    let mut ends = pairs.filter(|&pair| pair != (a, b) && taken <= 0.5).find(are_ends);
+    let is_open = |x: usize| taken <= if x > b && !is_row_number { 0.05 } else { 0.5 };
+    let mut ends = pairs.filter(|&(x, y)| (x, y) != (a, b) && is_open(x)).find(are_ends);
     let is_relation = is_words(b) && is_between(b + 1) && !bipartite;
     if ends == Some((a, b + 1)) && is_relation && (is_words(a) || distinct(b) == 1) {
         (layout.columns[1], ends) = (b + 1, None);
-    } else if taken == 0.0 && is_words(b) && is_words(b + 1) && 3 * distinct(a) <= 2 * rows {
-        // A relation between two kinds of thing has no overlap to show, only its few values.
+    } else if taken == 0.0 && is_words(b) && is_words(b + 1) {
+        // Ends of two kinds, or of a very sparse graph, do not overlap, but relations are few.
         ends = ends.or((3 * distinct(b) <= distinct(b + 1)).then_some((a, b + 1)));
     }
 
     let (next, is_headed) = (layout.columns[1] + 1, !layout.top.rows.is_empty());
     let is_full = body.fields[0].len() >= filled_width(layout.names());
+    let has_rivals = is_full && next == b + 1 && layout.candidates().len() > 2;
     let reason = if let Some((x, y)) = ends {
         format!("other columns look more like an edge's ends; give --columns {},{}", x + 1, y + 1)
     } else if !is_headed && next <= COLUMNS && is_words(next) && overlap(a, next, true) >= 0.25 {
         "the next column holds ids too, as in adjacency lists; write one edge to a row".into()
-    } else if is_headed && next == b + 1 && is_full && layout.candidates().len() > 2 {
+    } else if is_headed && has_rivals && (is_row_number || overlap(a, b, true) < 0.5) {
         "the header's names are unfamiliar; --columns A,B picks others".into()
     } else {
         return None;

@@ -1,7 +1,7 @@
 //! Signs that a layout is not the one meant.
 
 use super::columns::Layout;
-use super::table::is_numeric;
+use super::table::{Table, is_numeric};
 use crate::Result;
 use crate::io::edge_list::column_names::{are_different_things, is_missing_value, is_noun};
 use crate::io::edge_list::fields::{Fields, cell, filled_width};
@@ -38,9 +38,9 @@ impl Layout<'_> {
         let words = |row: &Fields<'_>| row.iter().skip(after).take_while(|it| is_word(it)).count();
         let ragged = rows.iter().any(|row| words(row) != words(&rows[0]));
         let is_cut = |id: &str| id.starts_with('\'') && !id.ends_with('\'');
-        let is_odd =
+        let has_more_words =
             |row| words(row) > 0 && (is_cut(&row[0]) || ragged && !is_numeric(row, [0, 1]));
-        let row = &self.body.rows[rows.iter().position(is_odd)?];
+        let row = &self.body.rows[rows.iter().position(has_more_words)?];
         let advice = "put names with spaces in double quotes and each edge on its own row, or \
                       give --columns";
         let ids = if after == 2 { "the first two words" } else { "two words" };
@@ -67,10 +67,9 @@ impl Layout<'_> {
     }
 
     /// Warns where a skipped row could be an edge, or the first edge could be a header.
-    pub(super) fn warn_of_top(&self, report: &mut Report) {
-        let (top, rows, [first, below @ ..]) = (self.top, self.body.rows, self.body.fields) else {
-            return;
-        };
+    pub(super) fn warn_of_top(&self, sample: Table<'_>, report: &mut Report) {
+        let (top, Table { rows, fields }) = (self.top, sample.skip(self.top.rows.len()));
+        let [first, below @ ..] = fields else { return };
         let titles = top.rows.len().saturating_sub(self.header.is_some().into());
         let fits = |width| self.header.is_none() || width == filled_width(first);
         if let Some(at) = top.fields[..titles].iter().position(|row| fits(filled_width(row))) {
