@@ -19,19 +19,13 @@ fn check<T: Scalar>(text: &[u8]) {
 }
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let Some((&choice, rest)) = input.split_first() else { return };
-    let choice = usize::from(choice);
-    let banner = format!(
-        "%%MatrixMarket matrix {} {} {}",
-        ["coordinate", "array"][choice % 2],
-        ["real", "integer", "pattern"][choice / 2 % 3],
-        ["general", "symmetric", "skew-symmetric", ""][choice / 6 % 4],
-    );
-    let text = [banner.as_bytes(), rest].concat();
+    let text = [b"%%MatrixMarket matrix ", input].concat();
     check::<f32>(&text);
     check::<i8>(&text);
     check::<u64>(&text);
-    if let Ok(graph) = GraphReader::new().read("fuzz", text.as_slice()) {
-        assert_eq!(graph.report.rows, graph.edges.edges().len() as u64);
+    for bipartite in [false, true] {
+        if let Ok(graph) = GraphReader::new().bipartite(bipartite).read("fuzz", text.as_slice()) {
+            assert_eq!(graph.report.rows, graph.edges.edges().len() as u64);
+        }
     }
 });
