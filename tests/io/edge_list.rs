@@ -101,7 +101,9 @@ fn a_row_whose_words_recur_as_ids_is_no_header() {
         ("u;v\nu;1\nv;1\n", "u>v u>1 v>1"),
         ("from,to\nfrom,me\nto,me\nto,from\nfrom,to\n", "from>me to>me to>from from>to"),
         ("word,count\nword,1\nother,2\n", "word>1 other>2"),
-        ("a,b,size\na,b,1\nb,c,2\n", "a>b b>c"),
+        ("a,b,weight\na,b,1\nb,c,2\n", "a>b b>c"),
+        ("who,whom,n\nwho,is,1\n", "who>is"),
+        ("a,b,high\nb,c,1\na,c,2\n", "a>b b>c a>c"),
     ] {
         assert_eq!(spelled(&graph(input).unwrap()), edges);
     }

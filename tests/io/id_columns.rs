@@ -183,5 +183,7 @@ fn the_report_shows_the_columns_and_the_first_edge() {
     assert_eq!((columns.positions, columns.first_edge), ([3, 2], ["007".into(), "b, c".into()]));
     assert_eq!(columns.names, Some(["from".into(), "to".into()]));
     assert_eq!(graph("1 2\n").unwrap().report.id_columns.unwrap().names, None);
+    let typed = graph("  1   2 \n2\t30\n").unwrap().report.id_columns.unwrap();
+    assert_eq!(typed.first_edge, ["1", "2"]);
     assert_eq!(graph("from to\n").unwrap().report.id_columns, None);
 }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder, Terminator};
 
+use crate::io::number::is_decimal;
 use crate::io::text::trim;
 
 /// The separator that stands for any run of spaces and tabs.
@@ -56,6 +57,14 @@ impl Splitter {
         let mut fields = Vec::new();
         let _ = self.split(row, &mut fields);
         fields
+    }
+
+    /// Splits a row of numbers that was typed with spaces into a file of tabs.
+    pub(super) fn split_typed_numbers(&self, fields: &mut Fields<'_>) {
+        let words = || fields[0].split_whitespace();
+        if self.separator == b'\t' && filled_width(fields) == 1 && words().all(is_decimal) {
+            *fields = words().map(|number| number.to_owned().into()).collect();
+        }
     }
 
     /// The quoted field that starts `rest`, with its end. A quote inside is `""`, or else `\"`.

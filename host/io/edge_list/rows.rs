@@ -81,8 +81,7 @@ impl<'a> RowParser<'a> {
         line: u64,
         fields: &'f mut Fields<'t>,
     ) -> Result<Option<[Id<'f>; 2]>, String> {
-        let (Dialect { separator, header, header_repeats, .. }, trimmed) =
-            (self.dialect, trim(text));
+        let (Dialect { header, header_repeats, .. }, trimmed) = (self.dialect, trim(text));
         if is_comment(trimmed) {
             self.comment(trimmed, line, fields);
             return Ok(None);
@@ -94,13 +93,7 @@ impl<'a> RowParser<'a> {
             "a quote opens a field here, and none closes it; write a quote that is part of a field \
              twice, inside quotes"
         })?;
-        if *separator == b'\t'
-            && filled_width(fields) == 1
-            && trimmed.split_whitespace().all(is_decimal)
-        {
-            // A row typed with spaces into a file of tabs.
-            *fields = trimmed.split_whitespace().map(Cow::Borrowed).collect();
-        }
+        self.splitter.split_typed_numbers(fields);
         if *header_repeats && fields.iter().eq(header) {
             self.counts.header_lines += 1;
             return Ok(None);

@@ -78,7 +78,7 @@ impl<'a> Table<'a> {
             && !names
                 .iter()
                 .any(|it| looks_like_value(it) || it.ends_with(':') || it.starts_with('#'))
-            && (self.named_columns(names).is_some() || !self.is_edge(names, [0, 1]))
+            && (self.named_columns(names).is_some() || !self.recurs(names, 1, [0, 1]))
     }
 
     fn layout_by_names(

@@ -27,9 +27,10 @@ impl Table<'_> {
 
     /// Whether the words of an unfamiliar row recur as ids, which makes it no header.
     pub(super) fn is_edge(self, row: &Fields<'_>, ids: [usize; 2]) -> bool {
-        let recurring = ids.map(|id| self.recurs(row, id, ids));
-        let is_familiar = row.iter().any(|name| is_known(name));
-        (recurring == [true; 2] && row.len() == 2) || (recurring.contains(&true) && !is_familiar)
+        // Each word that recurs is a sign, as is being unfamiliar, and having no third field.
+        let recurring = ids.iter().filter(|&&id| self.recurs(row, id, ids)).count();
+        let is_unfamiliar = !row.iter().any(|name| is_known(name));
+        recurring + usize::from(is_unfamiliar) + usize::from(row.len() == 2) > 2
     }
 
     fn usual_header(self) -> Option<usize> {
@@ -80,10 +81,9 @@ impl Table<'_> {
             // Names in an id column are often a mixture, as in `9q` and `77`.
             !is_missing_value(&names[column])
                 && body.is_mostly(|row| looks_like_value(cell(row, column)))
-                && (column >= 2
-                    || body.column(column).all(looks_like_value) && !body.is_edge(names, ids))
+                && (column >= 2 || body.column(column).all(looks_like_value))
         };
-        (!names.iter().any(|name| looks_like_value(name)) && (0..names.len()).any(heads_values))
-            .then_some(at)
+        let is_words = !names.iter().any(|name| looks_like_value(name));
+        (is_words && (0..names.len()).any(heads_values) && !body.is_edge(names, ids)).then_some(at)
     }
 }

@@ -21,7 +21,8 @@ use crate::io::report::{IdColumns, Report};
 pub(super) fn dialect(sample: &Sample, choices: &Choices, report: &mut Report) -> Result<Dialect> {
     let separator = sample.separator.unwrap_or_else(|| separator::separator(&sample.rows));
     let mut splitter = Splitter::new(separator);
-    let fields: Vec<_> = sample.rows.iter().map(|row| splitter.fields(&row.text)).collect();
+    let mut fields: Vec<_> = sample.rows.iter().map(|row| splitter.fields(&row.text)).collect();
+    fields.iter_mut().for_each(|row| splitter.split_typed_numbers(row));
     let comment = sample.last_comment.as_ref().map(|row| (row, splitter.fields(&row.text)));
     let all = Table { rows: &sample.rows, fields: &fields };
     let bipartite = choices.bipartite || sample.bipartite;
