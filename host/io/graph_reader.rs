@@ -4,8 +4,6 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::choices::Choices;
 use super::fault::in_file;
 use super::format::{Edges, Format};
@@ -15,7 +13,7 @@ use super::pairs::{self, LoadedPairs};
 use super::report::Report;
 use super::text::{Progress, Text};
 use crate::Result;
-use crate::cpu::memory;
+use crate::cpu::{GRAIN, memory, parallel};
 use crate::graph::EdgeList;
 
 /// A graph as a file gave it.
@@ -146,7 +144,9 @@ impl GraphReader {
             let (edges, labels) = match format.read_edges(&mut text, &mut report)? {
                 Edges::Declared(mut edges, labels) => {
                     if let Some(first) = labels.second_side() {
-                        edges.par_iter_mut().for_each(|[_, column]| *column += first as u32);
+                        parallel::map(edges.chunks_mut(GRAIN), |edges| {
+                            edges.iter_mut().for_each(|[_, column]| *column += first as u32)
+                        });
                     }
                     (EdgeList::new(labels.vertices(), edges)?, labels)
                 }
@@ -182,5 +182,5 @@ impl GraphReader {
 
 fn count_loops(edges: &[[u32; 2]]) -> u64 {
     let loops = |edges: &[[u32; 2]]| edges.iter().filter(|[u, v]| u == v).count() as u64;
-    edges.par_chunks(1 << 16).map(loops).sum()
+    parallel::map(edges.chunks(GRAIN), loops).iter().sum()
 }

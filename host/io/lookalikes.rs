@@ -11,7 +11,7 @@ use super::keys::Keys;
 use super::labels::{Labels, SortedIds};
 use super::report::Report;
 use crate::Result;
-use crate::cpu::memory;
+use crate::cpu::{Threads, memory};
 
 pub(super) fn warn_of_lookalikes(labels: &Labels, report: &mut Report) -> Result<()> {
     let hasher = DefaultHashBuilder::default();
@@ -19,8 +19,10 @@ pub(super) fn warn_of_lookalikes(labels: &Labels, report: &mut Report) -> Result
         let Some(SortedIds::Names(names)) = ids else { continue };
         let mut hashes = memory::with_capacity(names.count())?;
         let hashed = |place| (hasher.hash_one(fold(names.key(place))), place);
-        hashes.par_extend((0..names.count()).into_par_iter().map(hashed));
-        hashes.par_sort_unstable();
+        Threads::current(|| {
+            hashes.par_extend((0..names.count()).into_par_iter().map(hashed));
+            hashes.par_sort_unstable();
+        });
         let alike = hashes.windows(2).filter(|pair| pair[0].0 == pair[1].0);
         if let Some(first) = alike.clone().map(|pair| [pair[0].1, pair[1].1]).min() {
             let [a, b] = first.map(|place| excerpt(names.key(place)));

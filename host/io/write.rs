@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
-use rayon::prelude::*;
 use warpblas_kernels::algebra::{Scalar, Type};
 
 use super::market::{c_name, print};
+use crate::cpu::parallel;
 use crate::graph::EdgeList;
 use crate::storage::{HostMatrix, Matrix};
 
@@ -112,9 +112,9 @@ fn write_lines(
     append: &AppendLines<'_>,
 ) -> io::Result<()> {
     out.write_all(header.as_bytes())?;
-    let mut texts = vec![Vec::new(); 2 * rayon::current_num_threads()];
+    let mut texts = vec![Vec::new(); 2 * parallel::threads()];
     for block in (0..items).step_by(texts.len() * LINES_PER_TASK) {
-        texts.par_iter_mut().enumerate().for_each(|(task, text)| {
+        parallel::map(texts.iter_mut().enumerate(), |(task, text)| {
             let start = block + task * LINES_PER_TASK;
             text.clear();
             if start < items {

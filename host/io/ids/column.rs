@@ -2,6 +2,7 @@
 
 use super::interner::Interner;
 use crate::Result;
+use crate::cpu::memory;
 use crate::io::keys::{Keys, Names};
 use crate::io::labels::Id;
 

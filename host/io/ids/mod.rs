@@ -16,7 +16,7 @@ use super::keys::Names;
 use super::labels::{Labels, SortedIds, compare_names};
 use super::number::whole;
 use crate::Result;
-use crate::cpu::memory;
+use crate::cpu::{Threads, memory};
 use crate::graph::EdgeList;
 
 /// An edge list's ids as they were read, before any numbering.
@@ -36,6 +36,10 @@ impl RawEdges {
 
     /// The ids of each side compare `as_text` if told to, even if all are whole numbers.
     pub(super) fn number_as(self, as_text: [bool; 2]) -> Result<(EdgeList, Labels)> {
+        Threads::current(|| self.number_on_pool(as_text))
+    }
+
+    fn number_on_pool(self, as_text: [bool; 2]) -> Result<(EdgeList, Labels)> {
         let Self { mut chunks, spellings, second_spellings } = self;
         let (mut sources, targets): (Vec<_>, Vec<_>) =
             chunks.iter_mut().map(|[a, b]| (a, b)).unzip();

@@ -1,8 +1,7 @@
 //! Cuts a block of text into chunks that can be parsed alone.
 
-use rayon::prelude::*;
-
 use super::lines::next_line_start;
+use crate::cpu::parallel;
 
 /// Given lines that start with a row, tells how many bytes at their end are only part of one.
 pub(in crate::io) type Unfinished = dyn Fn(&[u8]) -> usize + Sync;
@@ -20,7 +19,7 @@ pub(super) fn cut<'a>(
     let Some(unfinished) = unfinished else { return chunks };
 
     // Nearly every chunk starts with a row; one that does not is looked at again from its row's start.
-    let tails: Vec<_> = chunks.par_iter().map(|chunk| unfinished(chunk)).collect();
+    let tails = parallel::map(&chunks, |chunk| unfinished(chunk));
     let (mut end, mut carried) = (0, 0);
     for (chunk, tail) in chunks.iter_mut().zip(tails) {
         let start = end - carried;

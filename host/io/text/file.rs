@@ -7,10 +7,9 @@ use std::io::{self, ErrorKind, Read};
 use std::ops::Range;
 
 use positioned_io::ReadAt;
-use rayon::prelude::*;
 
 use crate::Result;
-use crate::cpu::memory;
+use crate::cpu::{memory, parallel};
 use crate::io::fault::system_fault;
 
 const BYTES_PER_TASK: usize = 1 << 19;
@@ -45,14 +44,9 @@ impl FileWindow {
             self.window = memory::zeroed(length)?;
         }
         let (file, start, window) = (&self.file, self.left.start, &mut self.window[..length]);
-        let read =
-            match length {
-                ..=BYTES_PER_TASK => fill(file, start, window),
-                _ => (window.par_chunks_mut(BYTES_PER_TASK).enumerate()).try_for_each(
-                    |(task, part)| fill(file, start + (task * BYTES_PER_TASK) as u64, part),
-                ),
-            };
-        read.map_err(system_fault)
+        let parts = window.chunks_mut(BYTES_PER_TASK).zip((start..).step_by(BYTES_PER_TASK));
+        let reads = parallel::map(parts, |(part, start)| fill(file, start, part));
+        reads.into_iter().collect::<io::Result<()>>().map_err(system_fault)
     }
 
     fn at_most(&self, bytes: usize) -> usize {

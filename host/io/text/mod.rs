@@ -13,8 +13,6 @@ use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use self::chunks::{Unfinished, cut};
 use self::file::FileWindow;
 pub use self::lines::MAX_LINE_BYTES;
@@ -23,7 +21,7 @@ pub(super) use self::lines::{Lines, after_line_end, count_lines, is_comment, tri
 use self::stream::Stream;
 use super::fault::{shifted, system_fault};
 use crate::Result;
-use crate::cpu::memory;
+use crate::cpu::{memory, parallel};
 
 /// How much of the text is looked at to tell its format.
 const HEAD_BYTES: usize = 1 << 18;
@@ -155,7 +153,7 @@ impl<'a> Text<'a> {
         let chunk_bytes = self.chunk_bytes;
         let [part, parts] = self.own_chunks;
         // Processes that deal the chunks must cut them alike, whatever their threads.
-        let block_chunks = if parts > 1 { 16 } else { (4 * rayon::current_num_threads()).min(128) };
+        let block_chunks = if parts > 1 { 16 } else { (4 * parallel::threads()).min(128) };
         let block_bytes = chunk_bytes * block_chunks;
         let unfinished = self.unfinished.take();
         let (mut passed, mut chunks_passed, mut carried) = (0, 0, 0);
@@ -176,14 +174,10 @@ impl<'a> Text<'a> {
                     passed.clamp(32 << 20, 256 << 20),
                 )?);
             }
-            let parsed: Vec<_> = (chunks.into_par_iter().with_max_len(1))
-                .enumerate()
-                .map(|(place, chunk)| {
-                    let (lines, ours) =
-                        (count_lines(chunk), (chunks_passed + place) % parts == part);
-                    (ours.then(|| parse(Lines::new(chunk), lines)), lines as u64)
-                })
-                .collect();
+            let parsed = parallel::map(chunks.into_iter().enumerate(), |(place, chunk)| {
+                let (lines, ours) = (count_lines(chunk), (chunks_passed + place) % parts == part);
+                (ours.then(|| parse(Lines::new(chunk), lines)), lines as u64)
+            });
             chunks_passed += parsed.len();
             for (result, lines) in parsed {
                 if let Some(result) = result {
