@@ -8,6 +8,7 @@ use warpblas::Matrix;
 use warpblas::graph::{EdgeList, Graph};
 use warpblas::io::GraphReader;
 
+use super::families::copies;
 use super::name::{Job, Name, Source};
 use crate::failure::{Failure, Result};
 use crate::output::Output;
@@ -100,16 +101,19 @@ impl Inputs {
         if let Some((_, edges)) = self.edges.iter().find(|(made, _)| made == source) {
             return Ok(Rc::clone(edges));
         }
-        let shape = |scale: u32, earlier: fn(u32) -> std::ops::Range<u32>| {
-            let edges = (1..1 << scale).flat_map(|v| earlier(v).map(move |u| [u, v]));
-            EdgeList::new(1 << scale, edges.collect())
-        };
+        let (seed, open) = (self.session.options.seed, |path| GraphReader::new().open(path));
         let edges = self.session.on_host(Phase::Read, || match source {
-            Source::Generated(generator) => generator.edges(self.session.options.seed),
-            Source::Star(scale) => shape(*scale, |_| 0..1),
-            Source::Path(scale) => shape(*scale, |v| v - 1..v),
-            Source::Clique(scale) => shape(*scale, |v| 0..v),
-            Source::File(path) => GraphReader::new().open(path).map(|loaded| loaded.edges),
+            Source::Generated(generator) => Ok(generator.edges(seed)?),
+            Source::Family(family, scale) => Ok(family.edges(*scale, seed)?),
+            Source::File(path) => Ok(open(path)?.edges),
+            Source::Copies(path, count) => {
+                copies(&open(path)?.edges, *count, seed).ok_or_else(|| {
+                    Failure::Run(format!(
+                        "{count} copies of {} would pass 2²⁸ vertices or 2³⁰ edges",
+                        path.display()
+                    ))
+                })
+            }
         });
         let edges = Rc::new(edges?);
         self.edges.push((source.clone(), Rc::clone(&edges)));

@@ -1,24 +1,37 @@
 //! The names of benchmarks: what is done, and to what.
 
-use std::{fmt, path::PathBuf, str::FromStr};
+use std::path::{Path, PathBuf};
+use std::{fmt, str::FromStr};
 
 use warpblas::graph::Generator;
+
+use super::families::Family;
 
 pub const STANDARD: &[&str] = &[
     "count/kron:20",
     "count/kron:22",
     "count/urand:22",
     "count/mesh:24",
+    "count/social:22",
+    "count/web:22",
+    "count/cast:20",
+    "count/geo:22",
     "plus_pair/kron:22",
     "plus_times/kron:22",
     "general/kron:20",
     "support/kron:20",
     "sddmm32/kron:20",
+    "sddmm50/kron:20",
+    "sddmm64/kron:20",
     "sddmm128/kron:20",
     "sddmm32/urand:22",
     "sddmm128/urand:22",
     "reduce/full:28",
     "prepare/kron:22",
+    "clustering/social:22",
+    "jaccard/social:22",
+    "ktruss5/kron:20",
+    "ktruss4/mesh:24",
     "file/kron:22",
 ];
 
@@ -47,15 +60,26 @@ pub enum Work {
     Prepare,
     /// The whole `triangles` command, on a text edge list.
     File,
+    Measure(Measure),
+}
+
+/// A public function, from a prepared graph to the answer on the host.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Measure {
+    Clustering,
+    /// Of every edge.
+    Jaccard,
+    /// For this k.
+    Truss(u64),
 }
 
 #[derive(Clone, PartialEq)]
 pub enum Source {
     Generated(Generator),
-    Star(u32),
-    Path(u32),
-    Clique(u32),
+    Family(Family, u32),
     File(PathBuf),
+    /// This many copies of a file's graph.
+    Copies(PathBuf, u32),
 }
 
 #[derive(Clone)]
@@ -93,10 +117,18 @@ impl FromStr for Source {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
+        if let Some((file, Ok(count))) =
+            text.rsplit_once('@').map(|(file, count)| (file, count.parse()))
+            && !Path::new(text).exists()
+        {
+            return Ok(Self::Copies(file.into(), count));
+        }
         Ok(match text.split_once(':') {
-            Some(("star", size)) => Self::Star(scale(size, 28)?),
-            Some(("path", size)) => Self::Path(scale(size, 28)?),
-            Some(("clique", size)) => Self::Clique(scale(size, 14)?),
+            Some((name, size))
+                if let Some(&(family, _, most)) = Family::ALL.iter().find(|it| it.1 == name) =>
+            {
+                Self::Family(family, scale(size, most)?)
+            }
             Some(("kron" | "urand" | "mesh", _)) => {
                 Self::Generated(text.parse().map_err(|error: warpblas::Error| error.to_string())?)
             }
@@ -111,23 +143,26 @@ impl FromStr for Name {
     fn from_str(text: &str) -> Result<Self, String> {
         let (work, input) =
             text.split_once('/').ok_or("write WORK/INPUT, such as count/kron:20")?;
-        let width = work.strip_prefix("sddmm").and_then(|width| width.parse::<u16>().ok());
-        let work = match (work, width) {
-            ("reduce", _) => {
+        let (stem, number) = work.split_at(work.trim_end_matches(char::is_numeric).len());
+        let work = match (stem, number.parse::<u16>().ok()) {
+            ("reduce", None) => {
                 let size = input.strip_prefix("full:").ok_or("reduce takes full:N")?;
                 return Ok(Self { text: text.to_owned(), job: Job::Reduce(scale(size, 36)?) });
             }
-            ("count", _) => Work::Count,
-            ("from_host", _) => Work::FromHost,
-            ("plus_pair", _) => Work::PlusPair,
-            ("plus_times", _) => Work::PlusTimes,
-            ("unordered", _) => Work::Unordered,
-            ("general", _) => Work::General,
-            ("rectangular", _) => Work::Rectangular,
-            ("support", _) => Work::Support,
-            ("prepare", _) => Work::Prepare,
-            ("file", _) => Work::File,
-            (_, Some(width)) => Work::Sddmm(width.into()),
+            ("count", None) => Work::Count,
+            ("from_host", None) => Work::FromHost,
+            ("plus_pair", None) => Work::PlusPair,
+            ("plus_times", None) => Work::PlusTimes,
+            ("unordered", None) => Work::Unordered,
+            ("general", None) => Work::General,
+            ("rectangular", None) => Work::Rectangular,
+            ("support", None) => Work::Support,
+            ("prepare", None) => Work::Prepare,
+            ("file", None) => Work::File,
+            ("sddmm", Some(width)) => Work::Sddmm(width.into()),
+            ("clustering", None) => Work::Measure(Measure::Clustering),
+            ("jaccard", None) => Work::Measure(Measure::Jaccard),
+            ("ktruss", Some(k)) => Work::Measure(Measure::Truss(k.into())),
             _ => return Err(format!("there is no work called `{work}`; --help lists them")),
         };
         Ok(Self { text: text.to_owned(), job: Job::OnGraph(work, input.parse()?) })

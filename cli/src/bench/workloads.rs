@@ -12,9 +12,9 @@ use warpblas::{Backend, Engine, Mask, Matrix, Resident, Stored, Transposed, Vari
 
 use super::inputs::{Csr, Inputs, Part, values};
 use super::name::{Job, Name, Source, Work};
-use super::reference;
 use super::row::Checksum::{self, Real, Whole};
 use super::row::{Row, Timer, median};
+use super::{measures, reference};
 use crate::failure::{Failure, Result};
 use crate::options::Options;
 
@@ -53,6 +53,7 @@ pub fn run(timer: &Timer, inputs: &mut Inputs, name: &Name) -> Result<Row> {
             edge_support(timer, name, &*inputs.edges(source)?, &u)
         }
         Work::Prepare => prepare(timer, name, &*inputs.edges(source)?),
+        Work::Measure(measure) => measures::run(timer, name, measure, &*inputs.edges(source)?),
         Work::File => file(timer, name, &*inputs.edges(source)?, &inputs.session.options),
     }
 }
