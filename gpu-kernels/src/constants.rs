@@ -45,6 +45,8 @@ pub enum Constant {
     Windowed = 17,
     /// A warp with few entries spaces them `1 << Spacing` lanes apart, so that each group has some.
     Spacing = 18,
+    /// 1 if each warp takes one part of one pair.
+    Split = 19,
 }
 
 /// Reads a [`Constant`]'s value.

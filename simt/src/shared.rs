@@ -69,6 +69,12 @@ impl<T> Shared<T> {
         Self { address: self.address.wrapping_add(bytes), element: PhantomData }
     }
 
+    /// How many elements this array starts after `origin`.
+    #[inline(always)]
+    pub const fn offset_from(self, origin: Self) -> u32 {
+        self.address.wrapping_sub(origin.address) / size_of::<T>() as u32
+    }
+
     #[inline(always)]
     fn at(self, i: u32) -> Address {
         Address::Shared(self.offset(i).address)

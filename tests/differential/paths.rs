@@ -5,7 +5,7 @@ use warpblas::algebra::Plus;
 use warpblas::{Backend, Engine, Format, Matrix, Variant};
 
 use crate::explore::explore;
-use crate::plan::Tuning::{Cramped, Eager, Shipped};
+use crate::plan::Tuning::{Cramped, Cut, Eager, Shipped, Surveyed};
 use crate::plan::{Plan, REDUCE_TILE};
 use crate::products::{COUNTS, DIFFERENCES};
 use crate::recipe::Recipe;
@@ -63,7 +63,8 @@ fn fills_only(trace: &Trace, bucket: &str) -> bool {
 fn paths() -> Vec<Path> {
     use Format::{Bitmap, Full, Hypersparse, Sparse};
     use Numbering::{Huge, Packed, Stretches};
-    let [shipped, eager, cramped] = [Shipped, Eager, Cramped].map(|tuning| Plan(tuning, None));
+    let [shipped, surveyed, eager, cramped, cut] =
+        [Shipped, Surveyed, Eager, Cramped, Cut].map(|tuning| Plan(tuning, None));
     let forced = |variant| Plan(Cramped, Some(variant));
     let path = |name, recipe, is_taken| Path { name, recipe, is_taken };
     // Two long rows own every entry, so more than two tasks means that one was split.
@@ -74,12 +75,51 @@ fn paths() -> Vec<Path> {
     let counting = |used, lengths| Recipe { algebra: COUNTS, ..recipe(used, lengths, cramped) };
     let flat = Plan(Shipped, Some(Variant::Sieve));
     vec![
-        path("rows that a filter holds", recipe([30, 60, 200], [UpTo(24); 2], flat), |it| {
+        path("middling rows", recipe([30, 60, 200], [UpTo(24); 2], surveyed), |it| {
             it.launched("dot_sieve")
         }),
-        path("rows too many for a filter", recipe([90, 3, 400], [UpTo(140); 2], flat), |it| {
+        path("more rows than a warp holds", recipe([90, 3, 400], [UpTo(140); 2], flat), |it| {
             it.launched("dot_sieve")
         }),
+        path(
+            "rows about the longest that are sieved",
+            recipe([12, 40, 400], [Near(317), Near(252)], flat),
+            |it| it.launched("dot_sieve"),
+        ),
+        path(
+            "a few columns against a long row",
+            recipe([9, 40, 900], [Near(700), UpTo(6)], flat),
+            |it| it.launched("dot_sieve"),
+        ),
+        path("the shortest rows", recipe([30, 30, 9], [UpTo(4); 2], surveyed), |it| {
+            it.launched("dot_thread")
+        }),
+        path(
+            "a small product with hubs",
+            recipe([200, 200, 300], [Hubs(290); 2], shipped).thinned(),
+            |it| !it.launched("dot_thread"),
+        ),
+        path("a few very long pairs", recipe([2, 2, 12000], [Near(9000); 2], shipped), |it| {
+            it.count("parts") >= 8 && it.launched("dot_join_parts")
+        }),
+        path("more parts than lanes", recipe([4, 5, 400], [Mixed; 2], cut), |it| {
+            it.count("parts") > 32
+        }),
+        path(
+            "merges in parts",
+            recipe([4, 5, 400], [Mixed; 2], Plan(Cut, Some(Variant::MergePath))),
+            |it| it.launched("dot_merge_path") && it.count("parts") > 1,
+        ),
+        path(
+            "sparse × dense in parts",
+            recipe([4, 5, 300], [Mixed; 2], cut).stored([Sparse, Sparse, Bitmap]),
+            |it| it.launched("dot_sparse_dense") && it.count("parts") > 1,
+        ),
+        path(
+            "dense rows in parts",
+            recipe([3, 3, 301], [UpTo(301); 2], cut).stored([Sparse, Full, Full]),
+            |it| it.launched("dot_dense") && it.count("parts") > 1,
+        ),
         path(
             "more owners than one shuffled run",
             recipe([3, 2200, 40], [UpTo(30); 2], roomy),
@@ -94,15 +134,6 @@ fn paths() -> Vec<Path> {
         path("no survey", recipe([9, 9, 40], [UpTo(30); 2], shipped), |it| {
             it.launched("dot_search") && !it.launched("dot_survey")
         }),
-        path(
-            "short rows among many empty ones need no survey",
-            recipe([9, 9, 12], [UpTo(6); 2], eager).numbered([Stretches; 3]),
-            |it| {
-                !it.launched("dot_survey")
-                    && it.launched("dot_thread")
-                    && !it.launched("bucket_entries")
-            },
-        ),
         path(
             "too many empty rows of A for the buckets' memory",
             recipe([9, 9, 400], [Near(128); 2], eager).numbered([Stretches, Packed, Packed]),
@@ -207,6 +238,9 @@ fn paths() -> Vec<Path> {
             it.launched("dot_dense_quads") && !it.launched("compact_entries")
         }),
         path("dense rows that are not quads", dense(131, [Sparse, Full, Full]), |it| {
+            it.launched("dot_dense_quads")
+        }),
+        path("dense rows too short for quads", dense(7, [Sparse, Full, Full]), |it| {
             it.launched("dot_dense")
         }),
         path("bitmaps", dense(64, [Bitmap; 3]), |it| {

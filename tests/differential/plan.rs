@@ -6,10 +6,14 @@ use warpblas::{Engine, Variant};
 pub enum Tuning {
     /// What users get.
     Shipped,
+    /// The same, but small inputs are surveyed too.
+    Surveyed,
     /// Low thresholds, so that small inputs are surveyed and reach every bucket.
     Eager,
     /// Eager, with tiny tables, tasks and grids, so that rows overflow them and warps loop.
     Cramped,
+    /// Every pair is cut into parts of a few columns.
+    Cut,
 }
 
 pub const SHORT: usize = 8;
@@ -20,6 +24,9 @@ pub const REDUCE_TILE: usize = 16 * 64;
 const EAGER: &[(&str, u32)] = &[
     ("survey_from", 0),
     ("hubs_from", u32::MAX),
+    ("thread_up_to", 0),
+    ("sieve_up_to", 0),
+    ("part_columns", u32::MAX),
     ("short", SHORT as u32),
     ("buckets_from_length", 0),
     ("buckets_from_work", 0),
@@ -43,6 +50,10 @@ const CRAMPED: &[(&str, u32)] = &[
     ("reduce_blocks", 3),
 ];
 
+const SURVEYED: &[(&str, u32)] = &[("survey_from", 0)];
+
+const CUT: &[(&str, u32)] = &[("part_columns", 3), ("warps", 2000)];
+
 /// A tuning, and a forced variant or `None` for the planner.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Plan(pub Tuning, pub Option<Variant>);
@@ -50,7 +61,8 @@ pub struct Plan(pub Tuning, pub Option<Variant>);
 impl Plan {
     /// The planner under each tuning, and each variant.
     pub fn all() -> Vec<Self> {
-        let planned = [Tuning::Shipped, Tuning::Eager, Tuning::Cramped].map(|it| Self(it, None));
+        let planned =
+            [Tuning::Shipped, Tuning::Eager, Tuning::Cramped, Tuning::Cut].map(|it| Self(it, None));
         let forced = Variant::ALL.iter().map(|&variant| Self(Tuning::Cramped, Some(variant)));
         let roomy = Self(Tuning::Shipped, Some(Variant::Resident));
         planned.into_iter().chain(forced).chain([roomy]).collect()
@@ -61,6 +73,8 @@ impl Plan {
             Tuning::Shipped => &[],
             Tuning::Eager => &[EAGER],
             Tuning::Cramped => &[EAGER, CRAMPED],
+            Tuning::Cut => &[CUT],
+            Tuning::Surveyed => &[SURVEYED],
         };
         let engine = self.1.map_or_else(|| engine.clone(), |variant| engine.with_variant(variant));
         numbers.concat().iter().fold(engine, |engine, &(name, to)| engine.with_tuning(name, to))

@@ -65,19 +65,27 @@ impl Needs for Outcome<'_> {
             let tasks = entries / u64::from(entries_per_task) * size_of::<Task>() as u64;
             per_entry * entries + passed_over + rows + tasks + spare_counts
         };
+        // The parts of all pairs together never outnumber the warps that fill the card.
+        let parts = |value_size: usize| {
+            let most = tuning.parts(cx, 1, a.columns.min(a.entries).min(b.entries)) as u64;
+            let parts = if most > 1 { most.saturating_mul(entries + passed_over) } else { 0 };
+            parts.min(cx.common.warps.into()) * (4 + value_size as u64)
+        };
         let stored = |semiring: &RawSemiring| {
             let (values, bits) = (entries * semiring.monoid().element().size as u64, entries / 8);
             // The ranks and their scan, and C. Reducing the values takes less.
             let scan = 2 * bits + u64::from(cx.common.block / WARP_SIZE) * 4;
             let compaction = scan + 4 * mask.slots as u64 + 4 * entries + values;
-            values + bits + compaction.max(buckets(true))
+            values + bits + compaction.max(buckets(true) + parts(semiring.monoid().element().size))
         };
         let bytes = match *self {
             Outcome::Total(semiring) if self.passes_over() => {
                 buckets(matches!(semiring, RawSemiring::Builtin(it) if it.multiply.is_positional()))
             }
             Outcome::Total(semiring) | Outcome::Matrix(semiring) => stored(semiring),
-            Outcome::Tallies => 4 * (entries + (a.positions + b.positions) as u64) + buckets(true),
+            Outcome::Tallies => {
+                4 * (entries + (a.positions + b.positions) as u64) + buckets(true) + parts(8)
+            }
         };
         bytes + ROUNDING_BYTES
     }

@@ -12,9 +12,15 @@ pub(crate) fn preload(cx: &Context) -> Result<()> {
     let edges = (0..VERTICES).flat_map(|i| (i + 1..VERTICES).map(move |j| (i, j)));
     let u = Matrix::iso_from_positions(VERTICES, VERTICES, edges, true)?;
     let u = &Uploads::default().upload(&cx.device, u.raw())?;
-    let eager = ["survey_from", "buckets_from_length", "buckets_from_work", "resident_work"]
-        .map(|name| (name, 0));
-    for last in [("variant", 0), ("hubs_from", 0), ("variant", Variant::Thread.code())] {
+    let eager =
+        ["survey_from", "buckets_from_length", "buckets_from_work", "resident_work", "sieve_up_to"]
+            .map(|name| (name, 0));
+    for last in [
+        ("variant", 0),
+        ("hubs_from", 0),
+        ("variant", Variant::Sieve.code()),
+        ("variant", Variant::Thread.code()),
+    ] {
         let more = eager
             .into_iter()
             .chain([("search_fewest", 32), last])

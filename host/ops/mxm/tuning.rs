@@ -10,7 +10,11 @@ tuning! { Tuning, |card|
 
     /// With less estimated work than this, in columns, a survey would cost more than it could save.
     survey_from: ANY => card.sm_count << 12,
-    /// Pairs whose longer row is this short, on average or each for itself, get a thread each.
+    /// Each pair gets a thread if the longer row averages at most this length.
+    thread_up_to: ANY => 4,
+    /// Pairs are sieved if the longer row averages at most this length.
+    sieve_up_to: ANY => 96,
+    /// In the buckets, a pair whose longer row is this short gets a thread.
     short: ANY => 8,
     /// The mean length of a pair's shorter row from which buckets can repay their passes.
     buckets_from_length: ANY => 32,
@@ -20,8 +24,8 @@ tuning! { Tuning, |card|
     hubs_from: ANY => 24,
     /// Under a thin mask, rows of like length go on a merge path from this length.
     merge_from: ANY => 4096,
-    /// Rows that seldom meet are sieved if the longer averages at most this length.
-    sieve_up_to: ANY => 48,
+    /// The fewest columns in a part, when few pairs are cut up to fill the card.
+    part_columns: Range(1, u32::MAX) => 1024,
 
     /// Lanes that share a row in the search and sparse × dense variants; 0 goes by the mean length.
     search_group: Power(0, 32) => 0,
@@ -52,7 +56,7 @@ tuning! { Tuning, |card|
     large_task_work: Range(1, u32::MAX) => 65536,
 
     /// The most lanes that share a pair of dense rows.
-    dense_group: Power(4, 32) => 16,
+    dense_group: Power(4, 32) => 8,
     /// 1 asks for each dense row just before its turn.
     dense_prefetch: Range(0, 1) => 1,
 
@@ -60,12 +64,12 @@ tuning! { Tuning, |card|
     /// kernels wait on memory, so more warps are worth a few spills.
     thread_registers: Range(0, 255) => 32,
     /// The registers for a thread of the sieve.
-    sieve_registers: Range(0, 255) => 48,
+    sieve_registers: Range(0, 255) => 32,
     /// The registers for a thread of search, the merge path and sparse × dense.
     search_registers: Range(0, 255) => 64,
     /// The registers for a thread of the resident row with a small table.
     resident_registers: Range(0, 255) => 48,
-    /// The registers for a thread on dense rows of up to one cache line.
+    /// The registers for a thread on dense rows of up to two cache lines.
     dense_registers: Range(0, 255) => 64,
     /// The registers for a thread on wider rows, where more warps would evict each other's prefetches.
     wide_dense_registers: Range(0, 255) => 80,
@@ -74,6 +78,14 @@ tuning! { Tuning, |card|
 impl Tuning {
     pub(super) fn of(cx: &Context) -> Self {
         Self::new(cx.device.properties(), &cx.overrides)
+    }
+
+    /// Into how many parts each of `pairs` is cut, if rows may have up to `longest` columns.
+    pub(super) fn parts(&self, cx: &Context, pairs: usize, longest: usize) -> usize {
+        let parts =
+            (cx.common.warps as usize / pairs.max(1)).min(longest / self.part_columns as usize);
+        // Fewer would not repay the launch that joins them.
+        if parts >= 8 { parts } else { 1 }
     }
 
     pub(super) fn forced(&self) -> Option<Variant> {

@@ -19,7 +19,7 @@ use crate::{Error, Result};
 pub enum Variant {
     /// A thread merges each short pair of rows.
     Thread,
-    /// A thread streams one row through a Bloom filter of the other.
+    /// A warp holds its rows of A in shared memory, and its lanes share out the rows of B evenly.
     Sieve,
     /// A warp merges each pair, cut into equal pieces.
     MergePath,

@@ -4,10 +4,11 @@ use warpblas_simt::warp::{WARP_SIZE, lane_id};
 
 use super::mask::Pair;
 use super::multiplier::{Multiplier, Partial};
+use super::parts::is_split;
 use super::sink::Output;
-use super::{DotArgs, Item};
+use super::{DotArgs, Item, Sink};
 use crate::collective::ek_slice::{LaneEntry, Slice};
-use crate::collective::{from_lane, warp_share};
+use crate::collective::{from_lane, warp_index, warp_share};
 use crate::constants::constant;
 use crate::operators::Semiring;
 
@@ -29,6 +30,10 @@ pub(super) fn for_each_batch<S: Semiring>(
     let product = Multiplier::<S>::new(args);
     let mut output = Output::new(product);
     let mut share = warp_share(args.count, args.per_warp);
+    if is_split() {
+        let entry = (warp_index() as u32 / args.parts.count.max(1)).min(args.count);
+        share = entry..args.count.min(entry + 1);
+    }
     let mut slice = Slice::new(args.operands.mask(), if listed { 0..0 } else { share.clone() });
     loop {
         let place = if !listed {
@@ -44,7 +49,12 @@ pub(super) fn for_each_batch<S: Semiring>(
         let Some(place) = place else { break };
         let spacing = constant!(Spacing);
         let pair = args.operands.pair(if spacing == 0 { place } else { spaced(place, spacing) });
-        output.put(pair.position, dot(&product, pair), !listed && spacing == 0);
+        let sum = dot(&product, pair);
+        if is_split() && !Sink::Total.is_current() {
+            args.parts.store(&product, sum);
+        } else {
+            output.put(pair.position, sum, !listed && spacing == 0);
+        }
     }
     output.finish();
 }

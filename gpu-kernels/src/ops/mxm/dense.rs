@@ -1,6 +1,8 @@
 //! Dense × dense (SDDMM): a group of lanes strides along both rows. Every entry costs the same, so
 //! there are no buckets.
 
+use core::ops::Range;
+
 use bytemuck::Zeroable;
 use warpblas_simt::warp::{FULL_MASK, lane_id, warp_vote_ballot};
 
@@ -17,29 +19,32 @@ use crate::view::{Form, Matrix};
 crate::kernel! {
     /// For any dense operands, one column at a time.
     Dense<S: Semiring> = "dot_dense", |args: &DotArgs| {
-        for_each_batch::<S>(args, #[inline(always)] |product, pair| by_columns(product, pair));
+        for_each_batch::<S>(args, #[inline(always)] |product, pair| {
+            by_columns(product, pair, args.parts.of(0..args.operands.a.columns))
+        });
     }
 }
 
 crate::kernel! {
-    /// For full operands whose rows are a multiple of four long, with groups of four lanes or more.
+    /// For full operands, with groups of four lanes or more. `Mode` is 1 unless the rows are a multiple
+    /// of four long.
     DenseQuads<S: Semiring> = "dot_dense_quads", |args: &DotArgs| {
         for_each_batch::<S>(args, #[inline(always)] |product, pair| by_quads(product, pair));
     }
 }
 
 #[inline(always)]
-fn by_columns<S: Semiring>(product: &Multiplier<S>, pair: Pair) -> Partial<S> {
+fn by_columns<S: Semiring>(product: &Multiplier<S>, pair: Pair, columns: Range<u32>) -> Partial<S> {
     let lanes = Lanes { width: constant!(Group) };
     let allowed = warp_vote_ballot(FULL_MASK, pair.allowed);
     let mut mine = product.empty();
     for source in lanes.first()..lanes.first() + lanes.width {
         let (i, j) = (from_lane(pair.i, source), from_lane(pair.j, source));
         let anchor = product.anchor(Pair { i, j, ..pair });
-        let columns = if allowed >> source & 1 != 0 { product.a.view.columns as usize } else { 0 };
+        let end = if allowed >> source & 1 != 0 { columns.end as usize } else { 0 };
         let mut share = product.empty();
-        let mut k = lanes.rank() as usize;
-        while k < columns && !product.is_terminal(share) {
+        let mut k = columns.start as usize + lanes.rank() as usize;
+        while k < end && !product.is_terminal(share) {
             let (in_a, in_b) = (product.a.dense_start(i) + k, product.b.dense_start(j) + k);
             if product.a.holds(in_a) && product.b.holds(in_b) {
                 product.add_match(&mut share, [in_a, in_b], anchor, k as u32);
@@ -56,7 +61,9 @@ fn by_columns<S: Semiring>(product: &Multiplier<S>, pair: Pair) -> Partial<S> {
 #[inline(always)]
 pub(super) fn by_quads<S: Semiring>(product: &Multiplier<S>, pair: Pair) -> Partial<S> {
     let lanes = Lanes { width: constant!(Group) };
-    let quads = product.a.view.columns / 4;
+    let columns = product.a.view.columns;
+    let quads =
+        if is_ragged() { columns.div_ceil(4 * lanes.width) * lanes.width } else { columns / 4 };
     if let Some(codec) = product.semiring.a() {
         prefetch_row(product.a, codec, pair.i);
     }
@@ -78,7 +85,7 @@ pub(super) fn by_quads<S: Semiring>(product: &Multiplier<S>, pair: Pair) -> Part
         let mut shares = [product.empty(); 4];
         let mut quad = if allowed >> first & 0xf != 0 { lanes.rank() } else { quads };
         while quad < quads {
-            add_quads(product, &mut shares, &pairs, quad);
+            add_quads(product, &mut shares, &pairs, LaneColumns::new(quad, lanes));
             let mut finished = true;
             unroll!(entry in 4 => finished &= product.is_terminal(shares[entry]));
             quad = if finished { quads } else { quad + lanes.width };
@@ -105,27 +112,73 @@ fn prefetch_row(matrix: Matrix, codec: impl Codec, row: u32) {
 }
 
 #[inline(always)]
+fn is_ragged() -> bool {
+    constant!(Mode) != 0
+}
+
+/// The four columns that a lane takes in one step. They are neighbours and load as one, unless rows
+/// are ragged. Then they lie a group's width apart, so that the group's loads still coalesce.
+#[derive(Clone, Copy)]
+struct LaneColumns {
+    first: u32,
+    stride: u32,
+}
+
+impl LaneColumns {
+    #[inline(always)]
+    fn new(quad: u32, lanes: Lanes) -> Self {
+        match is_ragged() {
+            true => Self { first: 4 * (quad - lanes.rank()) + lanes.rank(), stride: lanes.width },
+            false => Self { first: 4 * quad, stride: 1 },
+        }
+    }
+
+    #[inline(always)]
+    fn column(self, index: usize) -> u32 {
+        self.first + index as u32 * self.stride
+    }
+
+    #[inline(always)]
+    fn exists(self, index: usize, matrix: Matrix) -> bool {
+        !is_ragged() || self.column(index) < matrix.view.columns
+    }
+
+    #[inline(always)]
+    fn read<C: Codec>(self, matrix: Matrix, codec: C, row: u32) -> [C::Value; 4] {
+        if !is_ragged() {
+            let row_start = row as usize * (matrix.view.columns / 4) as usize;
+            return matrix.value_quad(codec, row_start + self.first as usize / 4);
+        }
+        let (start, mut values) =
+            (matrix.dense_start(row) + self.first as usize, [Zeroable::zeroed(); 4]);
+        unroll!(index in 4 => if self.exists(index, matrix) {
+            values[index] = matrix.value(codec, start + index * self.stride as usize);
+        });
+        values
+    }
+}
+
+#[inline(always)]
 fn add_quads<S: Semiring>(
     product: &Multiplier<S>,
     shares: &mut [Partial<S>; 4],
     pairs: &[Pair; 4],
-    quad: u32,
+    columns: LaneColumns,
 ) {
-    let quad_in = |row: u32| row as usize * (product.a.view.columns / 4) as usize + quad as usize;
     let (mut a, mut b) = ([Zeroable::zeroed(); 4], [[Zeroable::zeroed(); 4]; 4]);
     if let Some(codec) = product.semiring.b() {
-        unroll!(entry in 4 => b[entry] = product.b.value_quad(codec, quad_in(pairs[entry].j)));
+        unroll!(entry in 4 => b[entry] = columns.read(product.b, codec, pairs[entry].j));
     }
     unroll!(entry in 4 => {
         let is_new_row = entry == 0 || pairs[entry].i != pairs[entry.saturating_sub(1)].i;
         if let (Some(codec), true) = (product.semiring.a(), is_new_row) {
-            a = product.a.value_quad(codec, quad_in(pairs[entry].i));
+            a = columns.read(product.a, codec, pairs[entry].i);
         }
-        let anchor = product.anchor(pairs[entry]);
-        shares[entry].terms += 4;
-        unroll!(index in 4 => {
+        let (share, anchor) = (&mut shares[entry], product.anchor(pairs[entry]));
+        unroll!(index in 4 => if columns.exists(index, product.b) {
             let factors = (a[index], b[entry][index]);
-            product.add_term(&mut shares[entry].value, factors, anchor, 4 * quad + index as u32);
+            product.add_term(&mut share.value, factors, anchor, columns.column(index));
+            share.terms += 1;
         });
     });
 }

@@ -1,54 +1,65 @@
-//! Keeps the odd long pair from holding up a variant that gives each pair one thread.
+//! Keeps the odd long pair from holding up a variant that is made for short rows.
 //!
 //! This is a plain search, and not the search variant's, whose registers would halve the warps that
 //! fit on a multiprocessor.
 
-use warpblas_simt::warp::{WARP_SIZE, lane_id};
+use warpblas_simt::warp::{FULL_MASK, warp_vote_any};
 
 use super::mask::Pair;
-use super::multiplier::{Anchor, Multiplier, Partial};
+use super::multiplier::{Anchor, Lanes, Multiplier, Partial};
 use super::pair_by_pair::pair_by_pair;
 use crate::collective::sorted::Sorted;
 use crate::operators::Semiring;
 
-/// Has the whole warp compute each pair with a row longer than `longest`. Gives each lane its sum so
-/// far, and the rows of A and B that are left for it to do.
+/// A lane looks this many columns up by itself, however long the other row is.
+const FEW: u32 = 4;
+
+/// Computes each pair whose row of A or of B is longer than `longest`. Gives each lane its sum so far,
+/// and the rows that are left for it to do. The whole warp calls this.
 #[inline(always)]
 pub(super) fn long_pairs<S: Semiring>(
     product: &Multiplier<S>,
     pair: Pair,
-    longest: u32,
+    longest: [u32; 2],
 ) -> (Partial<S>, (Sorted, Sorted)) {
     let (a, b) = (product.a.row(pair.i, pair.allowed), product.b.row(pair.j, pair.allowed));
-    let is_empty = a.is_empty() || b.is_empty();
-    let is_long = !is_empty && a.len().max(b.len()) > longest;
-    let sum = pair_by_pair(
-        product,
-        ((a, b), product.anchor(pair)),
-        is_long,
-        #[inline(always)]
-        |rows, anchor| search(product, rows, anchor),
-    );
-    (sum, if is_empty || is_long { (a.emptied(), b.emptied()) } else { (a, b) })
+    let (shorter, anchor) = (a.len().min(b.len()), product.anchor(pair));
+    let is_long = a.len() > longest[0] || b.len() > longest[1];
+    let mut sum = product.empty();
+    if warp_vote_any(FULL_MASK, is_long) {
+        sum = pair_by_pair(
+            product,
+            ((a, b), anchor),
+            is_long && shorter > FEW,
+            #[inline(always)]
+            |rows, anchor| search(product, product.empty(), rows, anchor, Lanes::WARP),
+        );
+        if is_long && shorter <= FEW {
+            sum = search(product, sum, (a, b), anchor, Lanes { width: 1 });
+        }
+    }
+    (sum, if shorter == 0 || is_long { (a.emptied(), b.emptied()) } else { (a, b) })
 }
 
-/// This lane's share: every 32nd column of the shorter row.
+/// Adds this lane's share, when `lanes` take the columns of the shorter row in turn.
 #[inline(always)]
 fn search<S: Semiring>(
     product: &Multiplier<S>,
+    mut sum: Partial<S>,
     (a, b): (Sorted, Sorted),
     anchor: Anchor,
+    lanes: Lanes,
 ) -> Partial<S> {
     let a_is_shorter = a.len() < b.len();
     let (shorter, longer) = if a_is_shorter { (a, b) } else { (b, a) };
-    let (mut share, mut here) = (product.empty(), shorter.start + lane_id());
-    while here < shorter.end && !product.is_terminal(share) {
+    let mut here = shorter.start + lanes.rank();
+    while here < shorter.end && !product.is_terminal(sum) {
         let column = shorter.at(here);
         if let Some(there) = longer.find(column) {
             let (in_a, in_b) = if a_is_shorter { (here, there) } else { (there, here) };
-            product.add_match(&mut share, [in_a as usize, in_b as usize], anchor, column);
+            product.add_match(&mut sum, [in_a as usize, in_b as usize], anchor, column);
         }
-        here += WARP_SIZE;
+        here += lanes.width;
     }
-    share
+    sum
 }

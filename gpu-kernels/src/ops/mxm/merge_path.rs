@@ -27,24 +27,25 @@ fn taken_from_a(a: Sorted, b: Sorted, steps: u64) -> u32 {
     low
 }
 
-/// This lane's piece of the merge. Its part of `b` runs on to the end, as the match of its last
+/// This lane's piece of the merge. Its part of `b` has one column more, as the match of its last
 /// column of `a` may be the next lane's first. The whole warp calls this.
 #[inline(always)]
 fn piece(a: Sorted, b: Sorted) -> (Sorted, Sorted) {
     let total = u64::from(a.len()) + u64::from(b.len());
     let steps = total * u64::from(lane_id()) / u64::from(WARP_SIZE);
     let taken = taken_from_a(a, b, steps);
-    let next = warp_shuffle_down(FULL_MASK, taken, 1);
-    let end = if lane_id() == WARP_SIZE - 1 { a.end } else { a.start + next };
-    let from_b = (steps - u64::from(taken)) as u32;
-    (Sorted { start: a.start + taken, end, ..a }, Sorted { start: b.start + from_b, ..b })
+    let (from_a, from_b) = (a.start + taken, b.start + (steps - u64::from(taken)) as u32);
+    let [next_a, next_b] = warp_shuffle_down(FULL_MASK, [from_a, from_b], 1);
+    let [a_end, b_end] =
+        if lane_id() == WARP_SIZE - 1 { [a.end, b.end] } else { [next_a, b.end.min(next_b + 1)] };
+    (Sorted { start: from_a, end: a_end, ..a }, Sorted { start: from_b, end: b_end, ..b })
 }
 
 crate::kernel! {
     /// The merge-path variant.
     MergePath<S: Semiring> = "dot_merge_path", |args: &DotArgs| {
         for_each_batch::<S>(args, #[inline(always)] |product, pair| {
-            let (a, b) = (product.a.row(pair.i, pair.allowed), product.b.row(pair.j, pair.allowed));
+            let (a, b) = args.parts.of_pair(product, pair);
             let waiting = !a.is_empty() && !b.is_empty();
             let mine = ((a, b), product.anchor(pair));
             pair_by_pair(product, mine, waiting, #[inline(always)] |(a, b), anchor| {

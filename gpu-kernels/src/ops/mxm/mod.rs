@@ -4,9 +4,11 @@
 //! all hand their sums to `sink`.
 
 pub mod buckets;
+pub mod deal;
 pub mod dense;
 pub mod hubs;
 pub mod merge_path;
+pub mod parts;
 pub mod resident;
 pub mod search;
 pub mod sieve;
@@ -80,6 +82,8 @@ pub struct DotArgs {
     pub positions: Global<u32>,
     /// Resident row: one task for each block.
     pub tasks: Global<resident::Task>,
+    /// How the pairs are cut, if `Split`.
+    pub parts: parts::Parts,
     /// Added to `i` and `j` for positional multiplies.
     pub origin: [u32; 2],
     /// The number of items, or of mask positions.

@@ -96,7 +96,7 @@ crate::kernel! {
     /// The search variant.
     Search<S: Semiring> = "dot_search", |args: &DotArgs| {
         for_each_batch::<S>(args, #[inline(always)] |product, pair| {
-            let rows = (product.a.row(pair.i, pair.allowed), product.b.row(pair.j, pair.allowed));
+            let rows = args.parts.of_pair(product, pair);
             search(product, rows, product.anchor(pair), args.long)
         });
     }

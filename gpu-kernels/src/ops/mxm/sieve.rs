@@ -1,8 +1,8 @@
-//! One thread for each pair of middling rows that seldom meet: it streams B's row through a Bloom
-//! filter of the few rows of A that its warp uses, and searches only for the columns that pass.
+//! The sieve: a warp copies the few rows of A that its 32 entries use to shared memory. Their rows of
+//! B are dealt out among the lanes, which look each column up by bisection.
 //!
-//! Chosen for flat graphs with few triangles, where the time goes to fetching scattered rows, and
-//! a search for every column would leave too few loads in flight.
+//! Chosen for middling rows, as in most real graphs. It makes no pass first. A hash table in place
+//! of the bisection was a tenth faster on rows of 50 columns, and slower on rows of 15.
 
 use warpblas_simt::Quad;
 use warpblas_simt::shared::{Shared, dynamic_shared_mem};
@@ -11,71 +11,96 @@ use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, lane_id, sync_warp, warp_vote_ba
 
 use super::DotArgs;
 use super::batches::for_each_batch;
+use super::deal::{DEAL_BYTES, LONGEST, deal};
 use super::long_pairs::long_pairs;
 use super::multiplier::{Anchor, Multiplier, Partial};
-use super::stream::live_columns;
+use super::stream::{Lookup, Matches};
 use crate::collective::from_lane;
 use crate::collective::sorted::Sorted;
 use crate::operators::Semiring;
 use crate::unroll;
 
-/// The bytes of shared memory that a warp needs. With 64 columns in it, 1 stranger in 1000 passes.
-pub const FILTER_BYTES: u32 = 1024;
+/// The columns of A that a warp holds at once.
+const HELD: u32 = 320;
 
-/// The longest row that one thread takes.
-const LONGEST: u32 = 128;
+/// The bytes of shared memory that a warp needs. Twice this leaves the L1 cache too little.
+pub const SIEVE_BYTES: u32 = DEAL_BYTES + 4 * HELD;
 
+/// A row of A among those that the warp holds.
 #[derive(Clone, Copy)]
-struct Filter(Shared<u32>);
+struct HeldRow {
+    held: Shared<u32>,
+    /// The position in A of the first column held.
+    base: u32,
+    /// The row's start in `held`, and in the high half its length, so that one shuffle moves both.
+    place: u32,
+}
 
-impl Filter {
-    /// A column's word, and its two bits there.
+impl Lookup for HeldRow {
     #[inline(always)]
-    fn place(column: u32) -> (u32, [u32; 2]) {
-        let hash = column.wrapping_mul(0x9e37_79b1);
-        (hash >> (32 - (FILTER_BYTES / 4).ilog2()), [column % 32, (hash >> 16) % 32])
+    fn is_b(self) -> bool {
+        false
     }
 
-    /// Holds each lane's row. The whole warp calls this, with rows in ascending order.
     #[inline(always)]
-    fn of(row: Sorted) -> Self {
-        let words =
-            dynamic_shared_mem::<u32>().offset(thread_idx_x() / WARP_SIZE * (FILTER_BYTES / 4));
-        let lanes = warp_vote_ballot(FULL_MASK, !row.is_empty());
-        let start = from_lane(row.start, lanes.trailing_zeros());
-        let end = from_lane(row.end, (lanes | 1).ilog2());
-        // Rows that lie far apart in A are not worth gathering: then every column passes.
-        let gathered = lanes != 0 && end - start <= FILTER_BYTES / 2;
-        sync_warp(FULL_MASK);
-        for part in 0..FILTER_BYTES / 16 / WARP_SIZE {
-            words
-                .cast()
-                .store(part * WARP_SIZE + lane_id(), Quad([if gathered { 0 } else { !0 }; 4]));
-        }
-        sync_warp(FULL_MASK);
-        let mut position = start + lane_id();
-        while gathered && position < end {
-            let (word, [first, second]) = Self::place(row.at(position));
-            words.atomic_or(word, 1 << first | 1 << second);
-            position += WARP_SIZE;
-        }
-        sync_warp(FULL_MASK);
-        Self(words)
+    fn of_lane(self, source: u32) -> Self {
+        Self { place: from_lane(self.place, source), ..self }
     }
 
-    /// A bit for each of the columns that may be held.
+    /// The first comparison leaves a power of two to search, so every later step is a constant.
     #[inline(always)]
-    fn passes(self, columns: [u32; 4]) -> u32 {
-        let mut passed = 0;
+    fn find(self, columns: [u32; 4], live: u32) -> Matches {
+        let (start, len) = (self.place & 0xffff, self.place >> 16);
+        let (low, width) = (self.held.offset(start), 1 << (len | 1).ilog2());
+        let high = low.offset(len - width);
+        let (pivot, mut at) = (high.load(0), [low; 4]);
+        unroll!(index in 4 => if pivot <= columns[index] { at[index] = high });
+        if width > 8 {
+            if width > 32 {
+                halve(&mut at, columns, width, 128);
+                halve(&mut at, columns, width, 64);
+                halve(&mut at, columns, width, 32);
+            }
+            halve(&mut at, columns, width, 16);
+            halve(&mut at, columns, width, 8);
+        }
+        halve(&mut at, columns, width, 4);
+        halve(&mut at, columns, width, 2);
+        halve(&mut at, columns, width, 1);
+        let mut matches = Matches { found: 0, positions: [0; 4] };
         unroll!(index in 4 => {
-            let (word, [first, second]) = Self::place(columns[index]);
-            let word = self.0.load(word);
-            passed |= (word >> first & word >> second & 1) << index;
+            matches.found |= u32::from(at[index].load(0) == columns[index]) << index;
+            matches.positions[index] = (self.base + at[index].offset_from(self.held)) as usize;
         });
-        passed
+        matches.found &= live;
+        matches
     }
 }
 
+/// One step of four searches that each began with `width` columns, and now have twice `half`.
+#[inline(always)]
+fn halve(at: &mut [Shared<u32>; 4], columns: [u32; 4], width: u32, half: u32) {
+    if width > half {
+        unroll!(index in 4 => if at[index].load(half) <= columns[index] {
+            at[index] = at[index].offset(half);
+        });
+    }
+}
+
+/// Copies positions of A, from a multiple of four, to `held`. The whole warp calls this.
+#[inline(always)]
+fn hold(rows: Sorted, held: Shared<Quad>) {
+    sync_warp(FULL_MASK);
+    for step in 0..HELD.div_ceil(4 * WARP_SIZE) {
+        let quad = step * WARP_SIZE + lane_id();
+        if 4 * quad >= rows.len() {
+            break;
+        }
+        held.store(quad, Quad(rows.quad_at(rows.start + 4 * quad)));
+    }
+}
+
+/// The lanes' rows of A ascend. Each turn takes as many as can be held, which is usually all.
 #[inline(always)]
 fn sift<S: Semiring>(
     product: &Multiplier<S>,
@@ -83,23 +108,18 @@ fn sift<S: Semiring>(
     (a, b): (Sorted, Sorted),
     anchor: Anchor,
 ) -> Partial<S> {
-    let mut position = b.start & !3;
-    let mut quads = [b.quad_at(position), b.quad_at(position + 4)];
-    let filter = Filter::of(a);
-    while position < b.end && !product.is_terminal(sum) {
-        let [low, high] = quads;
-        quads = [b.quad_at(position + 8), b.quad_at(position + 12)];
-        let mut passed =
-            (filter.passes(low) | filter.passes(high) << 4) & live_columns(b, position, 8);
-        while passed != 0 {
-            let in_b = position + passed.trailing_zeros();
-            passed &= passed - 1;
-            let column = b.at(in_b);
-            if let Some(in_a) = a.find(column) {
-                product.add_match(&mut sum, [in_a as usize, in_b as usize], anchor, column);
-            }
-        }
-        position += 8;
+    let room = dynamic_shared_mem::<Quad>().offset(thread_idx_x() / WARP_SIZE * (SIEVE_BYTES / 16));
+    let held = room.offset(DEAL_BYTES / 16);
+    let mut waiting = warp_vote_ballot(FULL_MASK, !a.is_empty());
+    while waiting != 0 {
+        let base = from_lane(a.start, waiting.trailing_zeros()) & !3;
+        let is_served = waiting >> lane_id() & 1 != 0 && a.end - base <= HELD;
+        let served = warp_vote_ballot(FULL_MASK, is_served);
+        waiting &= !served;
+        hold(product.a.run(base, from_lane(a.end, (served | 1).ilog2())), held);
+        let row =
+            HeldRow { held: held.cast(), base, place: a.start.wrapping_sub(base) | a.len() << 16 };
+        sum = deal(product, sum, (if is_served { b } else { b.emptied() }, row, anchor), room);
     }
     sum
 }
@@ -108,7 +128,7 @@ crate::kernel! {
     /// The sieve variant. It takes its entries straight from the mask, never from a list.
     Sieve<S: Semiring> = "dot_sieve", |args: &DotArgs| {
         for_each_batch::<S>(args, #[inline(always)] |product, pair| {
-            let (sum, rows) = long_pairs(product, pair, LONGEST);
+            let (sum, rows) = long_pairs(product, pair, [HELD - 3, LONGEST]);
             sift(product, sum, rows, product.anchor(pair))
         });
     }

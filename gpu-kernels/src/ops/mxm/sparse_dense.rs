@@ -53,7 +53,7 @@ crate::kernel! {
                 (product.b.row(pair.j, pair.allowed), product.a, pair.i)
             };
             let other = DenseRow { matrix, row, is_b };
-            stream(product, run, other, product.anchor(pair), args.long)
+            stream(product, args.parts.of_row(run), other, product.anchor(pair), args.long)
         });
     }
 }

@@ -116,8 +116,9 @@ fn walk<S: Semiring, L: Lookup>(
     sum
 }
 
+/// Adds the terms of the `live` columns among four, which start at `position`.
 #[inline(always)]
-fn add_quad<S: Semiring, L: Lookup>(
+pub(super) fn add_quad<S: Semiring, L: Lookup>(
     product: &Multiplier<S>,
     sum: &mut Partial<S>,
     other: L,

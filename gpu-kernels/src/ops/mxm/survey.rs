@@ -20,9 +20,6 @@ use crate::constants::constant;
 /// Lengths count up to this, so that a block's sums fit.
 const LONGEST: u32 = 1 << 21;
 
-/// Hits matter only for short rows, and searching long ones would delay the answer.
-const HITS_UP_TO: u32 = 128;
-
 /// One block's findings.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -33,8 +30,6 @@ pub struct Sample {
     pub shorter: u32,
     /// The sum of the longer rows' lengths.
     pub longer: u32,
-    /// The pairs of short rows in which A's has the middle column of B's.
-    pub hits: u32,
     /// If `Mode` is 1, the sum of the fewer hub columns in the two rows.
     pub hubs: u32,
 }
@@ -56,13 +51,11 @@ pub struct SurveyArgs {
 fn sample_of(operands: &Operands, pair: Pair) -> Sample {
     let (a, b) = (operands.a().row(pair.i, pair.allowed), operands.b().row(pair.j, pair.allowed));
     let (shorter, longer) = (a.len().min(b.len()), a.len().max(b.len()));
-    let hit = shorter > 0 && longer <= HITS_UP_TO && a.find(b.at(b.start + b.len() / 2)).is_some();
     let hubs_in = |row: Sorted| row.end - row.lower_bound(first_hub(operands.a.columns));
     Sample {
         pairs: pair.allowed.into(),
         shorter: shorter.min(LONGEST),
         longer: longer.min(LONGEST),
-        hits: hit.into(),
         hubs: if constant!(Mode) != 0 { hubs_in(a).min(hubs_in(b)) } else { 0 },
     }
 }
@@ -82,7 +75,6 @@ crate::kernel! {
             pairs: block_scan(mine.pairs).1,
             shorter: block_scan(mine.shorter).1,
             longer: block_scan(mine.longer).1,
-            hits: block_scan(mine.hits).1,
             hubs: block_scan(mine.hubs).1,
         };
         if thread_idx_x() == 0 {

@@ -6,13 +6,24 @@ use super::DotArgs;
 use super::batches::for_each_batch;
 use super::long_pairs::long_pairs;
 use super::multiplier::{Anchor, Multiplier, Partial};
+use crate::collective::NO_LABEL;
 use crate::collective::sorted::Sorted;
 use crate::operators::Semiring;
+use crate::unroll;
 
 /// The longest row that one thread merges.
 const LONGEST: u32 = 32;
 
-/// The sum over the columns that two runs share.
+/// The first four columns of a run, with a number that no column has in place of any that it lacks.
+#[inline(always)]
+fn first_four(run: Sorted) -> [u32; 4] {
+    let (mut columns, array) = ([NO_LABEL; 4], run.array.offset(run.start as usize));
+    unroll!(index in 4 => if run.len() > index as u32 { columns[index] = array.read(index) });
+    columns
+}
+
+/// Adds the terms of the columns that two runs share. Each step compares four columns of one with four
+/// of the other, so that eight loads are in flight, and rows of up to four take one step.
 #[inline(always)]
 pub(super) fn merge<S: Semiring>(
     product: &Multiplier<S>,
@@ -20,16 +31,17 @@ pub(super) fn merge<S: Semiring>(
     (mut a, mut b): (Sorted, Sorted),
     anchor: Anchor,
 ) -> Partial<S> {
-    while !a.is_empty() && !b.is_empty() {
-        let (in_a, in_b) = (a.at(a.start), b.at(b.start));
-        if in_a == in_b {
-            product.add_match(&mut sum, [a.start as usize, b.start as usize], anchor, in_a);
-            if product.is_terminal(sum) {
-                break;
+    while a.start < a.end && b.start < b.end && !product.is_terminal(sum) {
+        let ([p, q, r, s], of_b) = (first_four(a), first_four(b));
+        unroll!(index in 4 => {
+            let k = of_b[index];
+            if (b.len() > index as u32) & ((p == k) | (q == k) | (r == k) | (s == k)) {
+                let in_a = a.start + u32::from(p < k) + u32::from(q < k) + u32::from(r < k);
+                product.add_match(&mut sum, [in_a as usize, b.start as usize + index], anchor, k);
             }
-        }
-        a.start += u32::from(in_a <= in_b);
-        b.start += u32::from(in_b <= in_a);
+        });
+        a.start += if s <= of_b[3] { 4 } else { 0 };
+        b.start += if of_b[3] <= s { 4 } else { 0 };
     }
     sum
 }
@@ -38,7 +50,7 @@ crate::kernel! {
     /// The thread variant.
     Thread<S: Semiring> = "dot_thread", |args: &DotArgs| {
         for_each_batch::<S>(args, #[inline(always)] |product, pair| {
-            let (sum, rows) = long_pairs(product, pair, LONGEST);
+            let (sum, rows) = long_pairs(product, pair, [LONGEST; 2]);
             merge(product, sum, rows, product.anchor(pair))
         });
     }

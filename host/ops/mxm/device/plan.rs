@@ -47,33 +47,38 @@ fn sparse_dense(launcher: &Launcher, length: f64) -> Result<()> {
     launcher.sparse_dense(length, sharing)
 }
 
+fn choose(launcher: &Launcher, Findings { allowed, shorter, longer, .. }: Findings) -> Variant {
+    let (tuning, Product { mask, a, .. }) = (&launcher.tuning, launcher.product);
+    let pairs = mask.pattern.positions() as f64 * allowed;
+    // Under a thinner mask, a warp's rows of A lie too far apart to be held together.
+    let rows_are_near = a.pattern.entries as f64 <= 8.0 * pairs;
+    if longer <= tuning.thread_up_to.into() {
+        Variant::Thread
+    } else if longer <= tuning.sieve_up_to.into() && rows_are_near {
+        Variant::Sieve
+    } else if shorter >= tuning.buckets_from_length.into()
+        && pairs * shorter >= tuning.buckets_from_work.into()
+        && buckets::is_worth_its_memory(launcher.product)
+    {
+        Variant::Resident
+    } else {
+        Variant::Search
+    }
+}
+
 fn sparse_sparse(launcher: &Launcher) -> Result<()> {
     let (tuning, forced, product) = (&launcher.tuning, launcher.tuning.forced(), launcher.product);
     let pairs = product.mask.pattern.positions() as f64;
     let guessed = Findings::guessed(mean_length(product.a), mean_length(product.b));
-    let may_bucket = buckets::is_worth_its_memory(product);
-    let surveyed = pairs * guessed.shorter >= tuning.survey_from.into()
-        && match forced {
-            // The thread variant copes with long rows well enough, if buckets are out of the question.
-            None => may_bucket || guessed.longer > tuning.short.into(),
-            Some(variant) => matches!(variant, Variant::Search | Variant::MergePath),
-        };
+    let surveyed = pairs * guessed.shorter.max(1.0) >= tuning.survey_from.into()
+        && matches!(forced, None | Some(Variant::Search | Variant::MergePath));
     let may_use_hubs = surveyed && forced.is_none() && hubs::may_apply(launcher);
     let findings = if surveyed { survey(launcher, may_use_hubs)? } else { guessed };
-    let Findings { allowed, shorter, longer, hits, hubs } = findings;
-
-    let variant = forced.unwrap_or_else(|| {
-        let long_enough = shorter >= tuning.buckets_from_length.into()
-            && pairs * allowed * shorter >= tuning.buckets_from_work.into();
-        if long_enough && may_bucket {
-            Variant::Resident
-        } else if longer <= tuning.short.into() {
-            Variant::Thread
-        } else if longer <= tuning.sieve_up_to.into() && hits < 0.01 {
-            Variant::Sieve
-        } else {
-            Variant::Search
-        }
+    let Findings { shorter, longer, hubs, .. } = findings;
+    let variant = forced.unwrap_or_else(|| match surveyed {
+        true => choose(launcher, findings),
+        // Means hide skew, and search copes with any rows.
+        false => Variant::Search,
     });
     tracing::debug!(
         surveyed,

@@ -18,8 +18,6 @@ pub(super) struct Findings {
     pub(super) shorter: f64,
     /// The length of the longer row.
     pub(super) longer: f64,
-    /// The share of B's columns that A has too.
-    pub(super) hits: f64,
     /// The hub columns in the row that has fewer.
     pub(super) hubs: f64,
 }
@@ -27,7 +25,7 @@ pub(super) struct Findings {
 impl Findings {
     /// What to assume from the operands' mean row lengths alone.
     pub(super) fn guessed(of_a: f64, of_b: f64) -> Self {
-        Self { allowed: 1.0, shorter: of_a.min(of_b), longer: of_a.max(of_b), hits: 1.0, hubs: 0.0 }
+        Self { allowed: 1.0, shorter: of_a.min(of_b), longer: of_a.max(of_b), hubs: 0.0 }
     }
 }
 
@@ -50,7 +48,6 @@ pub(super) fn survey(launcher: &Launcher, counts_hubs: bool) -> Result<Findings>
         allowed: sum(|sample| sample.pairs) / sampled as f64,
         shorter: mean(|sample| sample.shorter),
         longer: mean(|sample| sample.longer),
-        hits: mean(|sample| sample.hits),
         hubs: mean(|sample| sample.hubs),
     })
 }

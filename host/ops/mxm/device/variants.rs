@@ -1,10 +1,11 @@
 //! Launches each variant, over the whole mask or over one bucket.
 
 use warpblas_kernels::ops::mxm::hubs::{HubCount, WORDS};
+use warpblas_kernels::ops::mxm::parts::Parts;
 use warpblas_kernels::ops::mxm::resident::Task;
-use warpblas_kernels::ops::mxm::sieve::FILTER_BYTES;
-use warpblas_kernels::ops::mxm::{DotArgs, Item, Operands};
-use warpblas_kernels::view::Form;
+use warpblas_kernels::ops::mxm::sieve::SIEVE_BYTES;
+use warpblas_kernels::ops::mxm::{DotArgs, Item, Operands, Sink};
+use warpblas_kernels::view::{Form, MAX_POSITIONS};
 use warpblas_simt::Entry;
 
 use super::Product;
@@ -94,38 +95,50 @@ impl Launcher<'_> {
 
     pub(super) fn sieve(&self) -> Result<()> {
         let run = Run::new(self.compiled.kernels.dot_sieve, self.tuning.sieve_registers);
-        let run = Run { shared_per_warp: FILTER_BYTES, ..run };
+        let run = Run { shared_per_warp: SIEVE_BYTES, ..run };
         self.by_batches(run, self.whole_mask(), 1.0, Sharing::THREAD)
     }
 
     pub(super) fn merge_path(&self, entries: Entries, length: f64) -> Result<()> {
         let run = Run::new(self.compiled.kernels.dot_merge_path, self.tuning.search_registers);
-        self.by_batches(run, entries, length, Sharing::WARP)
+        self.whole_or_in_parts(run, entries, length, Sharing::WARP)
     }
 
     pub(super) fn search(&self, entries: Entries, length: f64) -> Result<()> {
         let run = Run::new(self.compiled.kernels.dot_search, self.tuning.search_registers);
-        self.by_batches(Run { is_uneven: true, ..run }, entries, length, self.sharing(length))
+        self.whole_or_in_parts(
+            Run { is_uneven: true, ..run },
+            entries,
+            length,
+            self.sharing(length),
+        )
     }
 
     pub(super) fn sparse_dense(&self, length: f64, sharing: Sharing) -> Result<()> {
         let run = Run::new(self.compiled.kernels.dot_sparse_dense, self.tuning.search_registers);
-        self.by_batches(run, self.whole_mask(), length, sharing)
+        self.whole_or_in_parts(run, self.whole_mask(), length, sharing)
     }
 
     pub(super) fn dense(mut self) -> Result<()> {
         let Product { a, b, .. } = *self.product;
         let (columns, tuning) = (a.pattern.columns, self.tuning);
         let full = [a, b].iter().all(|matrix| matrix.pattern.format() == Format::Full);
-        let (kernel, fewest, most) = match full && columns.is_multiple_of(4) && columns >= 8 {
+        if self.parts(self.whole_mask()) > 1 {
+            let run = Run::new(self.compiled.kernels.dot_dense, tuning.dense_registers);
+            return self.in_parts(run, self.whole_mask(), self.groups_of(WARP_SIZE));
+        }
+        let (kernel, fewest, most) = match full && (8..=MAX_POSITIONS).contains(&columns) {
             true => (self.compiled.kernels.dot_dense_quads, 4, tuning.dense_group),
             false => (self.compiled.kernels.dot_dense, 1, WARP_SIZE),
         };
         let most = if columns > 1024 { WARP_SIZE } else { most };
         let group = (columns as u32 / 4).clamp(fewest, most).next_power_of_two();
         tracing::debug!(kernel = kernel.name, group, "both operands are dense");
-        self.compiled.constants =
-            self.compiled.constants.with(Constant::Prefetch, tuning.dense_prefetch);
+        self.compiled.constants = self
+            .compiled
+            .constants
+            .with(Constant::Prefetch, tuning.dense_prefetch)
+            .with(Constant::Mode, (!columns.is_multiple_of(4)).into());
         self.dense_rows(kernel, columns * a.element.size.max(b.element.size), group)
     }
 
@@ -146,29 +159,80 @@ impl Launcher<'_> {
     fn dense_rows(self, kernel: Entry<DotArgs>, row_bytes: usize, group: u32) -> Result<()> {
         let tuning = &self.tuning;
         let registers =
-            if row_bytes > 128 { tuning.wide_dense_registers } else { tuning.dense_registers };
+            if row_bytes > 256 { tuning.wide_dense_registers } else { tuning.dense_registers };
         let run = Run::new(kernel, registers);
         self.by_batches(run, self.whole_mask(), row_bytes as f64 / 4.0, self.groups_of(group))
     }
 
-    /// `length` is the mean number of columns that an entry reads.
-    fn by_batches(
+    fn parts(&self, entries: Entries) -> usize {
+        let Product { a, b, .. } = *self.product;
+        let longest = a.pattern.columns.min(a.pattern.entries).min(b.pattern.entries);
+        self.tuning.parts(self.cx, entries.count, longest)
+    }
+
+    fn whole_or_in_parts(
         &self,
-        Run { kernel, registers, shared_per_warp, is_uneven }: Run,
-        Entries { items, count }: Entries,
+        run: Run,
+        entries: Entries,
         length: f64,
-        Sharing { group, long }: Sharing,
+        sharing: Sharing,
     ) -> Result<()> {
+        match self.parts(entries) {
+            1 => self.by_batches(run, entries, length, sharing),
+            _ => self.in_parts(run, entries, Sharing::WARP),
+        }
+    }
+
+    /// Gives each part of each pair a warp. The kernel must be one that keeps to its part.
+    fn in_parts(mut self, run: Run, entries: Entries, sharing: Sharing) -> Result<()> {
+        let (parts, is_joined) = (self.parts(entries), self.sink != Sink::Total);
+        tracing::debug!(parts, "the pairs are few, so each is cut up");
+        let sums = if is_joined { parts * entries.count } else { 0 };
+        let terms = self.cx.device.allocate(sums)?;
+        let values =
+            self.cx.device.allocate(sums * self.product.semiring.monoid().element().size)?;
+        self.args.parts = Parts {
+            terms: terms.pointer(),
+            values: values.pointer(),
+            count: parts as u32,
+            columns: self.tuning.part_columns,
+        };
+        let warp_each = |count: usize| Spread {
+            per_warp: 1,
+            shape: self.cx.thread_each(count * WARP_SIZE as usize),
+        };
+        let split = self.compiled.constants.with(Constant::Split, 1);
+        self.launch(run, split, entries, warp_each(parts * entries.count), sharing)?;
+        if is_joined {
+            let join = Run::new(self.compiled.kernels.dot_join_parts, 0);
+            self.launch(join, self.compiled.constants, entries, warp_each(entries.count), sharing)?;
+        }
+        Ok(())
+    }
+
+    /// `length` is the mean number of columns that an entry reads.
+    fn by_batches(&self, run: Run, entries: Entries, length: f64, sharing: Sharing) -> Result<()> {
         let fewest = match length {
             256.0.. => (WARP_WORK / length) as u32,
-            _ if is_uneven && group > 1 => self.tuning.search_fewest,
+            _ if run.is_uneven && sharing.group > 1 => self.tuning.search_fewest,
             _ => WARP_SIZE,
         };
-        let Spread { per_warp, shape } = self.cx.spread(count, fewest);
-        let spacing = if is_uneven { (WARP_SIZE / per_warp).max(1).ilog2() } else { 0 };
-        let constants = (self.compiled.constants)
+        let spread = self.cx.spread(entries.count, fewest);
+        let spacing = if run.is_uneven { (WARP_SIZE / spread.per_warp).max(1).ilog2() } else { 0 };
+        let constants = self.compiled.constants.with(Constant::Spacing, spacing);
+        self.launch(run, constants, entries, spread, sharing)
+    }
+
+    fn launch(
+        &self,
+        Run { kernel, registers, shared_per_warp, .. }: Run,
+        constants: Constants,
+        Entries { items, count }: Entries,
+        Spread { per_warp, shape }: Spread,
+        Sharing { group, long }: Sharing,
+    ) -> Result<()> {
+        let constants = constants
             .with(Constant::Listed, (items.address() != 0).into())
-            .with(Constant::Spacing, spacing)
             .with(Constant::Group, group);
         let args = DotArgs { items, count: count as u32, per_warp, long, ..self.args };
         let shape = Shape {
@@ -177,7 +241,8 @@ impl Launcher<'_> {
             ..shape
         };
         // SAFETY: the kernel follows the matrices' own offsets and columns, the shapes agree, and the
-        // planner picks it by their formats. `new` and `listed` vouch for the outputs and the items.
+        // planner picks it by their formats. `new` and `listed` vouch for the outputs and the items,
+        // and `in_parts` has made room for each part.
         unsafe { self.cx.device.launch(kernel, self.compiled.ptx, &constants.0, shape, &args) }
     }
 
