@@ -56,6 +56,11 @@ macro_rules! kernels {
             dot_hubs = ops::mxm::hubs::HubCount,
             hub_bitmaps = ops::mxm::hubs::HubBitmaps,
             dot_survey = ops::mxm::survey::Survey,
+            peel_mark_left = ops::peel::MarkLeft,
+            peel_number_edges = ops::peel::NumberEdges,
+            peel_round = ops::peel::PeelRound,
+            ratio_closures = ops::ratios::Closures,
+            ratio_similarities = ops::ratios::Similarities,
             mark_selected = ops::select::MarkSelected,
         }
     };

@@ -15,7 +15,23 @@ const CHECKED_FROM_BYTES: u128 = 1 << 28;
 /// `len` zeros, whose pages the system maps on first use.
 pub(crate) fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>> {
     check_room::<T>(len)?;
-    bytemuck::allocation::try_zeroed_vec(len).map_err(|()| refusal::<T>(len))
+    let items = bytemuck::allocation::try_zeroed_vec(len).map_err(|()| refusal::<T>(len))?;
+    #[cfg(target_os = "linux")]
+    prefer_huge_pages(&items);
+    Ok(items)
+}
+
+/// Mapping small pages one by one takes longer than downloading what goes in them.
+#[cfg(target_os = "linux")]
+fn prefer_huge_pages<T>(items: &[T]) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let all = items.as_ptr_range();
+    let start = all.start.map_addr(|address| address.next_multiple_of(HUGE_PAGE));
+    let bytes = all.end.addr().saturating_sub(start.addr()) / HUGE_PAGE * HUGE_PAGE;
+    if bytes > 0 && std::env::var_os("NOHUGE").is_none() {
+        // SAFETY: the range lies within `items`, and this advice changes no byte. It may be refused.
+        unsafe { libc::madvise(start.cast_mut().cast(), bytes, libc::MADV_HUGEPAGE) };
+    }
 }
 
 /// An empty vector with room for `len` items.

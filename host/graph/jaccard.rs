@@ -2,16 +2,14 @@
 
 use std::cmp::{Ordering, Reverse};
 
-use super::triangles::ratio;
+use warpblas_kernels::ops::ratios::similarity;
+
 use super::{Graph, PerEdge, support};
 use crate::algebra::{Lor, PlusPair};
+use crate::api::sealed::ToArray;
 use crate::cpu::memory;
-use crate::ops::relabel::names::invert;
+use crate::ops::{ratios::Similarities, relabel::names::invert};
 use crate::{Engine, Error, Matrix, Repeats, Resident, Result};
-
-fn similarity(shared: u64, degrees: u64) -> f64 {
-    ratio(shared as f64, (degrees - shared) as f64)
-}
 
 /// The similarity of the two ends of each edge.
 ///
@@ -28,12 +26,10 @@ fn similarity(shared: u64, degrees: u64) -> f64 {
 /// # Errors
 /// As for [`count_triangles`](super::count_triangles).
 pub fn jaccard(engine: &Engine, graph: &Graph) -> Result<PerEdge<f64>> {
-    // The host divides, because a count takes half as long to download as a score.
-    let (support, degrees) = (graph.by_slot(engine, &support(engine, graph)?)?, graph.degrees()?);
-    let (shared, degrees) = (support.typed::<u32>(), degrees.typed::<u64>());
-    let score =
-        |u: usize, v: usize, at: usize| similarity(shared[at].into(), degrees[u] + degrees[v]);
-    engine.install(|| PerEdge::new(&graph.numbering, &support.pattern, score))
+    let support = graph.by_slot(engine, support(engine, graph)?.array(engine)?)?;
+    let scores = engine.run(&Similarities, [support, graph.degrees.array(engine)?])?;
+    let scores = engine.install(|| scores.into_host())?;
+    Ok(PerEdge::new(graph, scores.pattern, scores.values.into_vec()?))
 }
 
 /// The similarity of each pair, which need not be an edge. It is 0 if neither has a neighbour.
@@ -69,7 +65,7 @@ pub fn jaccard_of_pairs(
     let parts =
         shared_neighbours(engine, graph, pairs.iter().copied().filter_map(slots).map(place))?;
 
-    let degrees = graph.degrees()?;
+    let degrees = graph.degrees.download()?.into_raw();
     let degrees = degrees.typed::<u64>();
     let score = |(u, v)| {
         let (i, j) = place((u, v));

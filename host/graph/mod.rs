@@ -31,4 +31,6 @@ pub use results::{PerEdge, PerVertex};
 pub use triangles::{
     Clustering, clustering, count_triangles, support, triangles_by_edge, triangles_by_vertex,
 };
-pub use truss::{Truss, TrussRound, ktruss, ktruss_with, largest_truss, largest_truss_with};
+pub use truss::{
+    Truss, TrussRound, ktruss, ktruss_with, largest_truss, largest_truss_with, truss_numbers,
+};

@@ -6,10 +6,11 @@ use super::EdgeList;
 use super::numbering::Numbering;
 use crate::api::sealed::{FromArray, ToArray};
 use crate::cpu::memory;
+use crate::ops::degrees::WeightedDegrees;
 use crate::ops::orient::{Edges, Orient};
 use crate::ops::relabel::Relabel;
 use crate::runtime::Input;
-use crate::storage::HostMatrix;
+use crate::storage::{Array, HostMatrix};
 use crate::{Engine, Matrix, Resident, Result};
 
 /// An [`EdgeList`] that is kept where an engine computes.
@@ -65,7 +66,7 @@ pub struct Graph {
     /// The slot of each row.
     order: Resident<u32>,
     /// By slot.
-    degrees: Resident<u64>,
+    pub(super) degrees: Resident<u64>,
 }
 
 impl Graph {
@@ -146,19 +147,17 @@ impl Graph {
         self.order.download().map(Matrix::into_raw)
     }
 
-    /// The degree in each slot, as `u64`.
-    pub(super) fn degrees(&self) -> Result<HostMatrix> {
-        self.degrees.download().map(Matrix::into_raw)
-    }
-
-    /// Brings values on some of U's entries to the host, in the upper triangle of a matrix by slot.
-    pub(super) fn by_slot(&self, engine: &Engine, on_edges: &impl ToArray) -> Result<HostMatrix> {
-        let on_edges = on_edges.array(engine)?;
+    /// Moves values on some of U's entries to the upper triangle of a matrix by slot.
+    pub(super) fn by_slot(&self, engine: &Engine, on_edges: Array) -> Result<Array> {
         assert_eq!(on_edges.outline().shape(), [self.upper.rows(); 2]);
         // SAFETY: the order is a permutation of U's rows, and U is triangular.
-        let relabelled =
-            engine.run(&unsafe { Relabel::new(true) }, [on_edges, self.order.array(engine)?])?;
-        engine.install(|| relabelled.to_host())
+        engine.run(&unsafe { Relabel::new(true) }, [on_edges, self.order.array(engine)?])
+    }
+
+    /// A column with the `u64` sum, for each slot, of the `u32` on its edges among U's entries.
+    pub(super) fn sums_by_slot(&self, engine: &Engine, on_edges: Array) -> Result<Array> {
+        // SAFETY: the order is a permutation of U's rows.
+        engine.run(&unsafe { WeightedDegrees::new() }, [on_edges, self.order.array(engine)?])
     }
 }
 

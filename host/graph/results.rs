@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use super::Graph;
 use super::numbering::Numbering;
-use crate::Result;
-use crate::cpu::{GRAIN, memory, parallel};
-use crate::storage::Pattern;
+use crate::cpu::memory;
+use crate::storage::{Array, Pattern};
+use crate::{Engine, Result};
 
 /// A value for every vertex. Isolated ones cost no memory if they are the great majority.
 ///
@@ -77,21 +78,23 @@ pub struct PerEdge<T> {
     values: Vec<T>,
 }
 
+impl PerEdge<u64> {
+    /// Fetches a `u32` for each of U's entries. The host widens them, which halves the download.
+    pub(super) fn of_counts(engine: &Engine, graph: &Graph, counts: Array) -> Result<Self> {
+        let counts = graph.by_slot(engine, counts)?;
+        engine.install(|| {
+            let counts = counts.to_host()?;
+            let narrow = counts.typed::<u32>();
+            let wide = memory::tabulated(narrow.len(), |at| narrow[at].into())?;
+            Ok(Self::new(graph, counts.pattern, wide))
+        })
+    }
+}
+
 impl<T: Copy> PerEdge<T> {
-    /// `value` gets the slots of an edge's ends, and its position.
-    pub(super) fn new(
-        numbering: &Numbering,
-        pattern: &Arc<Pattern>,
-        value: impl Fn(usize, usize, usize) -> T + Sync,
-    ) -> Result<Self>
-    where
-        T: bytemuck::Zeroable + Send,
-    {
-        let mut values = memory::zeroed(pattern.entries)?;
-        parallel::map(values.chunks_mut(GRAIN).zip(pattern.tasks()), |(values, positions)| {
-            pattern.walk(positions).for_each(|(u, v, at)| values[at % GRAIN] = value(u, v, at));
-        });
-        Ok(Self { numbering: numbering.clone(), pattern: Arc::clone(pattern), values })
+    /// There is a value for each entry of the pattern, which is by slot.
+    pub(super) fn new(graph: &Graph, pattern: Arc<Pattern>, values: Vec<T>) -> Self {
+        Self { numbering: graph.numbering.clone(), pattern, values }
     }
 
     /// The number of edges.

@@ -1,10 +1,12 @@
 //! Triangles: in all, on each edge and at each vertex, and the clustering that follows from them.
 
+use warpblas_kernels::ops::ratios::ratio;
+
 use super::{Graph, PerEdge, PerVertex};
-use crate::algebra::PlusPair;
+use crate::algebra::{Plus, PlusPair};
 use crate::api::sealed::{FromArray, ToArray};
-use crate::cpu::memory;
-use crate::ops::{degrees::WeightedDegrees, mxm::Tally, relabel::names::invert};
+use crate::cpu::{GRAIN, parallel};
+use crate::ops::{mxm::Tally, ratios::Closures};
 use crate::{Engine, Resident, Result};
 
 /// The number of triangles.
@@ -65,10 +67,7 @@ pub(super) fn support_within<T>(engine: &Engine, edges: &Resident<T>) -> Result<
 /// # Errors
 /// As for [`count_triangles`].
 pub fn triangles_by_edge(engine: &Engine, graph: &Graph) -> Result<PerEdge<u64>> {
-    let support = graph.by_slot(engine, &support(engine, graph)?)?;
-    let counts = support.typed::<u32>();
-    engine
-        .install(|| PerEdge::new(&graph.numbering, &support.pattern, |_, _, at| counts[at].into()))
+    PerEdge::of_counts(engine, graph, support(engine, graph)?.array(engine)?)
 }
 
 /// The triangles that each vertex is in.
@@ -85,12 +84,11 @@ pub fn triangles_by_edge(engine: &Engine, graph: &Graph) -> Result<PerEdge<u64>>
 /// # Errors
 /// As for [`count_triangles`].
 pub fn triangles_by_vertex(engine: &Engine, graph: &Graph) -> Result<PerVertex<u64>> {
-    let sums = engine.run(&WeightedDegrees, [support(engine, graph)?.array(engine)?])?;
+    let sums = graph.sums_by_slot(engine, support(engine, graph)?.array(engine)?)?;
     engine.install(|| {
-        let (sums, rows) = (sums.to_host()?, invert(graph.order()?.typed())?);
-        let sums = sums.typed::<u64>();
+        let mut values = sums.into_host()?.values.into_vec::<u64>()?;
         // A triangle lies on two of the edges at each of its vertices.
-        let values = memory::tabulated(rows.len(), |slot| sums[rows[slot] as usize] / 2)?;
+        parallel::map(values.chunks_mut(GRAIN), |sums| sums.iter_mut().for_each(|sum| *sum /= 2));
         Ok(PerVertex { numbering: graph.numbering.clone(), values })
     })
 }
@@ -122,21 +120,17 @@ pub struct Clustering {
 /// # Errors
 /// As for [`count_triangles`].
 pub fn clustering(engine: &Engine, graph: &Graph) -> Result<Clustering> {
-    let PerVertex { numbering, values: closed } = triangles_by_vertex(engine, graph)?;
-    let degrees = graph.degrees()?;
-    let degrees = degrees.typed::<u64>();
-    let paths = |slot: usize| degrees[slot] * degrees[slot].saturating_sub(1) / 2;
-    let local = |slot| ratio(closed[slot] as f64, paths(slot) as f64);
-    let values = engine.install(|| memory::tabulated(closed.len(), local))?;
-    // One thread sums in order, so that every back end gives the same bits.
-    let average = ratio(values.iter().sum(), numbering.vertices as f64);
-    let all_closed: u128 = closed.iter().copied().map(u128::from).sum();
-    let all_paths: u128 = (0..closed.len()).map(paths).map(u128::from).sum();
-    let transitivity = ratio(all_closed as f64, all_paths as f64);
-    Ok(Clustering { local: PerVertex { numbering, values }, average, transitivity })
-}
-
-/// 0 if the part is, even where there is no whole.
-pub(super) fn ratio(part: f64, whole: f64) -> f64 {
-    if part == 0.0 { 0.0 } else { part / whole }
+    let sums = graph.sums_by_slot(engine, support(engine, graph)?.array(engine)?)?;
+    let [local, paths] = engine.run(&Closures, [sums.clone(), graph.degrees.array(engine)?])?;
+    let total = |column| engine.reduce(&Resident::<u64>::from_array(engine, column)?, Plus);
+    let transitivity = ratio(total(sums)? / 2, total(paths)?);
+    engine.install(|| {
+        let values = local.into_host()?.values.into_vec::<f64>()?;
+        // The host adds up, in fixed pieces, so that every back end gives the same bits.
+        let sums = parallel::map(values.chunks(GRAIN), |piece| piece.iter().sum::<f64>());
+        let average =
+            sums.iter().fold(0.0, |sum, piece| sum + piece) / graph.vertices().max(1) as f64;
+        let local = PerVertex { numbering: graph.numbering.clone(), values };
+        Ok(Clustering { local, average, transitivity })
+    })
 }

@@ -1,19 +1,15 @@
 //! The k-truss: the largest subgraph in which every edge lies in at least k − 2 triangles.
 //!
-//! A round drops the edges with too little support, and counts the support of the rest. Both steps
-//! leave their result where the engine computes.
+//! While a good share of the edges have too little support, they are dropped together and the support
+//! of the rest is counted again. Then the rest is peeled, which costs more for each edge that goes,
+//! but nothing for those that stay.
 
 use super::triangles::support_within;
 use super::{Graph, PerEdge, support};
 use crate::algebra::{Max, Min};
 use crate::api::sealed::{FromArray, ToArray};
-use crate::ops::peel;
+use crate::ops::peel::{Peel, RECOUNT_FROM};
 use crate::{Engine, Error, Resident, Result, Select};
-
-/// A graph on the host that still loses edges after this many rounds is finished edge by edge.
-const PATIENCE: u32 = 16;
-/// The highest k that is finished edge by edge. Denser trusses have too many triangles on an edge for one thread.
-const MOST_K_BY_EDGE: u64 = 16;
 
 /// The edges of a k-truss. [`ktruss`] has an example.
 #[derive(Clone, Debug)]
@@ -134,6 +130,26 @@ pub fn largest_truss_with(
     truss(engine, graph, found, &best)
 }
 
+/// The truss number of each edge: the highest k whose truss has it. That is 2 for an edge in no
+/// triangle.
+///
+/// ```
+/// use warpblas::graph::{EdgeList, Graph, truss_numbers};
+///
+/// let engine = warpblas::Engine::auto()?;
+/// let kite = Graph::new(&engine, &EdgeList::new(4, vec![[0, 1], [0, 2], [1, 2], [2, 3]])?)?;
+/// assert!(truss_numbers(&engine, &kite)?.iter().eq([(0, 1, 3), (0, 2, 3), (1, 2, 3), (2, 3, 2)]));
+/// # Ok::<(), warpblas::Error>(())
+/// ```
+///
+/// # Errors
+/// As for [`count_triangles`](super::count_triangles).
+#[doc(alias = "truss decomposition", alias = "trussness")]
+pub fn truss_numbers(engine: &Engine, graph: &Graph) -> Result<PerEdge<u64>> {
+    let numbers = engine.run(&Peel::All, [support(engine, graph)?.array(engine)?])?;
+    PerEdge::of_counts(engine, graph, numbers)
+}
+
 /// For edges with their supports, the k whose truss they are, and one that no truss in them passes.
 fn bounds(engine: &Engine, support: &Resident<u32>) -> Result<[u64; 2]> {
     let [least, most] = [engine.reduce(support, Min)?, engine.reduce(support, Max)?].map(u64::from);
@@ -152,32 +168,30 @@ fn peel(
     k: u64,
     progress: &mut dyn FnMut(TrussRound),
 ) -> Result<Resident<u32>> {
-    let mut rounds = 0;
     loop {
         let edges = support.entries();
         progress(TrussRound { k, edges });
         tracing::debug!(k, edges, "a round of the truss");
         // No support reaches `u32::MAX`, so that drops all of too few edges at once.
         let needed = if k <= largest_k_with(edges) { (k - 2) as u32 } else { u32::MAX };
-        rounds += 1;
-        if rounds > PATIENCE
-            && k <= MOST_K_BY_EDGE
-            && let Some(slow) = support.array(engine)?.copies().host.get()
-        {
-            tracing::info!(k, edges, "the truss is finished on the cpu: rounds remove too little");
-            let left = engine.install(|| peel::peel(slow, needed))?;
-            return FromArray::from_array(engine, left.into());
-        }
-        let strong = engine.select(&{ support }, Select::AtLeast(needed))?;
-        if strong.entries() == edges || strong.entries() == 0 {
+        let strong = engine.select(&support, Select::AtLeast(needed))?;
+        let gone = edges - strong.entries();
+        if gone == 0 || gone == edges {
             return Ok(strong);
         }
-        support = support_within(engine, &strong)?;
+        support = if gone * RECOUNT_FROM >= edges {
+            drop(support);
+            support_within(engine, &strong)?
+        } else {
+            drop(strong);
+            let peeled = engine.run(&Peel::Below(needed), [{ support }.array(engine)?])?;
+            FromArray::from_array(engine, peeled)?
+        };
     }
 }
 
 fn truss<T>(engine: &Engine, graph: &Graph, k: u64, edges: &Resident<T>) -> Result<Truss> {
-    let pattern = graph.by_slot(engine, edges)?.pattern;
-    let edges = engine.install(|| PerEdge::new(&graph.numbering, &pattern, |_, _, _| ()))?;
-    Ok(Truss { k, edges })
+    let places = graph.by_slot(engine, edges.array(engine)?)?;
+    let pattern = engine.install(|| places.to_host())?.pattern;
+    Ok(Truss { k, edges: PerEdge::new(graph, pattern.clone(), vec![(); pattern.entries]) })
 }

@@ -6,6 +6,7 @@ pub(crate) mod mxm;
 pub(crate) mod orient;
 pub(crate) mod peel;
 mod prelude;
+pub(crate) mod ratios;
 pub(crate) mod reduce;
 pub(crate) mod reduce_rows;
 pub(crate) mod relabel;
@@ -15,4 +16,4 @@ pub(crate) mod transpose;
 use crate::primitives::tuning::{Common, Table};
 
 /// Every table of tuning numbers.
-pub(crate) const TUNING: &[Table] = &[Common::TABLE, mxm::Tuning::TABLE];
+pub(crate) const TUNING: &[Table] = &[Common::TABLE, mxm::Tuning::TABLE, peel::Tuning::TABLE];

@@ -35,7 +35,7 @@ pub(crate) fn arrays<A: Pod, B: Pod>(from: &Buffer<A>, to: &Buffer<B>) -> [Globa
     [from.pointer().cast(), to.pointer().cast()]
 }
 
-/// The values of `size` bytes at the first `count` of `sources`.
+/// The values of `size` bytes at the first `count` of the `u32` in `sources`.
 ///
 /// # Safety
 /// `from` must have a value at each of them.
@@ -43,7 +43,7 @@ pub(crate) unsafe fn gather<T: Pod>(
     cx: &Context,
     from: &Buffer<T>,
     size: usize,
-    sources: &Buffer<u32>,
+    sources: &Buffer<impl Pod>,
     count: usize,
 ) -> Result<Buffer<T>> {
     let gathered = cx.device.allocate(count * size / size_of::<T>())?;

@@ -57,6 +57,11 @@ impl Array {
         self.ask(|matrix| Ok(matrix.clone()), DeviceMatrix::download)
     }
 
+    /// As [`Self::to_host`], but the values can then be taken without a copy if no clone is left.
+    pub(crate) fn into_host(self) -> Result<HostMatrix> {
+        self.to_host()
+    }
+
     /// As [`Self::to_host`], without the pattern.
     pub(crate) fn values(&self) -> Result<Values> {
         self.ask(|matrix| Ok(matrix.values.clone()), DeviceMatrix::download_values)

@@ -1,6 +1,7 @@
 //! What is known of a matrix without reading it, wherever it is.
 
 use super::{Element, Format, prefers_hypersparse};
+use crate::{Error, Result};
 
 /// The sizes and the type of a matrix or a block, from which work is checked and planned.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +23,24 @@ impl Outline {
 
     pub(crate) fn is_dense(self) -> bool {
         matches!(self.format, Format::Bitmap | Format::Full)
+    }
+
+    /// Fails unless it has a `u32` of its own on each edge of a graph, as `user` needs.
+    pub(crate) fn check_edges(self, user: &str) -> Result<()> {
+        if self.rows != self.columns || self.is_dense() || self.is_iso {
+            return Err(Error::invalid(format!(
+                "{user} takes a square, compressed matrix that is not iso"
+            )));
+        }
+        self.element.check(user, Element::of::<u32>())
+    }
+
+    /// Fails unless it is a column with a value of its own in each of `rows`, as `user` needs.
+    pub(crate) fn check_column(self, user: &str, element: Element, rows: usize) -> Result<()> {
+        if self.shape() != [rows, 1] || self.format != Format::Full || self.is_iso {
+            return Err(Error::invalid(format!("{user} takes a full column of {rows} values")));
+        }
+        self.element.check(user, element)
     }
 
     /// The entries in a row that has any, on average and at least.

@@ -136,6 +136,15 @@ macro_rules! atomics {
 atomics!(u32, atomic_u32);
 atomics!(u64, atomic_u64);
 
+impl Global<u32> {
+    /// Element `i`, which other threads' atomics may be changing. It costs no more than a load.
+    #[inline(always)]
+    #[cfg_attr(not(target_arch = "nvptx64"), track_caller)]
+    pub fn atomic_load(self, i: usize) -> u32 {
+        if cfg!(target_arch = "nvptx64") { self.load(i) } else { self.atomic_or(i, 0) }
+    }
+}
+
 // Deriving these would ask the same of `T`.
 impl<T> Clone for Global<T> {
     #[inline(always)]

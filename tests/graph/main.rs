@@ -15,4 +15,5 @@ mod cases;
 mod measures;
 mod memory;
 mod operations;
+mod peeling;
 mod published;

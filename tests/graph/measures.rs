@@ -87,6 +87,8 @@ pub fn assert_trusses(engine: &Engine, graph: &Graph, expected: &oracle::Graph) 
     for k in [2 + k / 2, k.max(1) + 1] {
         assert_eq!(edges(graph::ktruss(engine, graph, k).unwrap()), expected.truss(k).edges());
     }
+    let numbers = graph::truss_numbers(engine, graph).unwrap();
+    assert!(numbers.iter().map(|(u, v, k)| ((u, v), k)).eq(expected.truss_numbers()));
 }
 
 fn trusses_agree_with_the_oracle(engine: &Engine) {

@@ -84,6 +84,18 @@ impl Graph {
     }
 
     /// The largest k whose truss has an edge, or 0 if the graph has none.
+    pub fn truss_numbers(&self) -> BTreeMap<(usize, usize), u64> {
+        let (mut numbers, mut left) = (BTreeMap::new(), self.truss(2));
+        for k in 2.. {
+            if left.edges().is_empty() {
+                break;
+            }
+            numbers.extend(left.edges().into_iter().map(|edge| (edge, k)));
+            left = left.truss(k + 1);
+        }
+        numbers
+    }
+
     pub fn largest_truss(&self) -> u64 {
         (2..).take_while(|&k| !self.truss(k).edges().is_empty()).last().unwrap_or(0)
     }

@@ -1,6 +1,6 @@
 //! Times the measures of a graph. Each is checked on the CPU, with the vertices numbered backwards.
 
-use warpblas::graph::{EdgeList, Graph, clustering, jaccard, ktruss};
+use warpblas::graph::{EdgeList, Graph, clustering, jaccard, ktruss, truss_numbers};
 use warpblas::{Backend, Engine};
 
 use super::name::{Measure, Name};
@@ -14,6 +14,9 @@ pub fn run(timer: &Timer, name: &Name, measure: Measure, edges: &EdgeList) -> Re
         Measure::Jaccard => {
             time(timer, name, edges, jaccard, |scores| Real(scores.iter().map(|edge| edge.2).sum()))
         }
+        Measure::TrussNumbers => time(timer, name, edges, truss_numbers, |all| {
+            Whole(all.iter().map(|edge| edge.2).sum())
+        }),
         Measure::Truss(k) => {
             let call = |engine: &Engine, graph: &Graph| ktruss(engine, graph, k);
             time(timer, name, edges, call, |truss| Whole(truss.edges.len() as u64))

@@ -32,6 +32,8 @@ pub const STANDARD: &[&str] = &[
     "jaccard/social:22",
     "ktruss5/kron:20",
     "ktruss4/mesh:24",
+    "truss_numbers/kron:20",
+    "truss_numbers/social:22",
     "file/kron:22",
 ];
 
@@ -71,6 +73,7 @@ pub enum Measure {
     Jaccard,
     /// For this k.
     Truss(u64),
+    TrussNumbers,
 }
 
 #[derive(Clone, PartialEq)]
@@ -162,6 +165,7 @@ impl FromStr for Name {
             ("sddmm", Some(width)) => Work::Sddmm(width.into()),
             ("clustering", None) => Work::Measure(Measure::Clustering),
             ("jaccard", None) => Work::Measure(Measure::Jaccard),
+            ("truss_numbers", None) => Work::Measure(Measure::TrussNumbers),
             ("ktruss", Some(k)) => Work::Measure(Measure::Truss(k.into())),
             _ => return Err(format!("there is no work called `{work}`; --help lists them")),
         };

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use warpblas::graph::{TrussRound, ktruss_with, largest_truss_with};
+use warpblas::graph::{TrussRound, ktruss_with, largest_truss_with, truss_numbers};
 
 use crate::failure::Result;
+use crate::histogram::Histogram;
 use crate::input::graph::{GraphArguments, Prepared};
 use crate::output::table;
 use crate::progress;
@@ -13,7 +14,8 @@ use crate::session::{Phase, Session};
 /// Find the largest subgraph in which every edge lies in at least k - 2 triangles
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  warpblas ktruss friends.txt.gz\n  \
-                        warpblas ktruss friends.txt.gz -k 5 -o core.tsv")]
+                        warpblas ktruss friends.txt.gz -k 5 -o core.tsv\n  \
+                        warpblas ktruss friends.txt.gz --per-edge -o trusses.csv")]
 pub struct Arguments {
     #[command(flatten)]
     input: GraphArguments,
@@ -22,7 +24,11 @@ pub struct Arguments {
     #[arg(short, value_parser = at_least_two, allow_negative_numbers = true)]
     k: Option<u64>,
 
-    /// Write the truss's edges. FILE may end in .csv or .mtx, then .gz; - is standard output
+    /// Give each edge its truss number: the highest k that keeps it. -k leaves out those below k
+    #[arg(long)]
+    per_edge: bool,
+
+    /// Write the edges. FILE may end in .csv or .mtx, then .gz; - is standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -31,18 +37,28 @@ impl Arguments {
     pub fn run(self, session: &'static Session) -> Result<()> {
         let output = session.output(self.output.as_deref())?;
         let Prepared { graph, labels, mut summary } = self.input.prepare(session)?;
-        let show = |TrussRound { k, edges, .. }| {
-            progress::show_text(format!("k = {k}, {edges} edges left"));
+        let (k, edges) = if self.per_edge {
+            let numbers = session.on_engine(Phase::Compute, |it| truss_numbers(it, &graph))?;
+            let listed = || numbers.iter().filter(|edge| edge.2 >= self.k.unwrap_or(0));
+            let table = table::of_edges(Some("truss"), &labels, listed());
+            session.write(output, |out, output| table.write(out, output))?;
+            let values = || listed().map(|edge| edge.2);
+            summary.block(Histogram::new(["truss", "edges"], values().count(), values()));
+            let k = self.k.or_else(|| values().max()).unwrap_or(0);
+            (k, values().filter(|&number| number >= k).count())
+        } else {
+            let show = |TrussRound { k, edges, .. }| {
+                progress::show_text(format!("k = {k}, {edges} edges left"));
+            };
+            let truss = session.on_engine(Phase::Compute, |engine| match self.k {
+                Some(k) => ktruss_with(engine, &graph, k, show),
+                None => largest_truss_with(engine, &graph, show),
+            })?;
+            let table = table::of_edges(None, &labels, truss.edges.iter());
+            session.write(output, |out, output| table.write(out, output))?;
+            (truss.k, truss.edges.len())
         };
-        let truss = session.on_engine(Phase::Compute, |engine| match self.k {
-            Some(k) => ktruss_with(engine, &graph, k, show),
-            None => largest_truss_with(engine, &graph, show),
-        })?;
-        let table = table::of_edges(None, &labels, truss.edges.iter());
-        session.write(output, |out, output| table.write(out, output))?;
-
-        let edges = truss.edges.len();
-        summary.field("k", truss.k).key("edges", edges).line("truss edges", edges);
+        summary.field("k", k).key("edges", edges).line("truss edges", edges);
         session.finish(summary)
     }
 }

@@ -33,6 +33,10 @@ fn each_measure_gives_its_keys_and_its_table() {
             json!({"transitivity": 0.6}),
             "vertex clustering\n1 1.0\n2 1.0\n3 0.3333333333333333\n4 0.0\n",
         );
+        let numbers = "source target truss\n1 2 3\n1 3 3\n2 3 3\n";
+        check("ktruss paw --per-edge", json!({"k": 3, "edges": 3}), &format!("{numbers}3 4 2\n"));
+        check("ktruss paw --per-edge -k 3", json!({"k": 3, "edges": 3}), numbers);
+        check("ktruss paw --per-edge -k 4", json!({"k": 4, "edges": 0}), "source target truss\n");
         check("ktruss paw", json!({"k": 3, "edges": 3}), "source target\n1 2\n1 3\n2 3\n");
         check(
             "jaccard paw",

@@ -2,4 +2,6 @@
 
 pub mod degrees;
 pub mod mxm;
+pub mod peel;
+pub mod ratios;
 pub mod select;

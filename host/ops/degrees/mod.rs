@@ -4,35 +4,53 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use warpblas_kernels::ops::degrees::{Degrees, DegreesArgs};
+use warpblas_kernels::primitives::keys::Invert;
 
+use super::relabel::names::invert;
 use crate::ops::prelude::*;
+use crate::primitives::keys::{arrays, gather, map};
 use crate::storage::DevicePattern;
 
-/// Gives a column with a `u64` for each vertex: the sum of the `u32` in its row and in its column.
-pub(crate) struct WeightedDegrees;
+/// Takes a `u32` on each edge, and a column with the `u32` name of each vertex. Gives a column with a
+/// `u64` for each name: the sum in its vertex's row and column.
+pub(crate) struct WeightedDegrees(());
 
-impl Op<1> for WeightedDegrees {
+impl WeightedDegrees {
+    /// # Safety
+    /// It may run only with names that are a permutation of the vertices.
+    pub(crate) unsafe fn new() -> Self {
+        Self(())
+    }
+}
+
+impl Op<2> for WeightedDegrees {
     type Out = Array;
     const NAME: &str = "summing at the vertices";
 
-    fn check(&self, [weights]: &[Outline; 1]) -> Result<Cost> {
-        if weights.rows != weights.columns || weights.is_dense() || weights.is_iso {
-            return Err(Error::invalid(
-                "the weights of edges must be square, compressed and not iso",
-            ));
-        }
-        weights.element.check(Self::NAME, Element::of::<u32>())?;
+    fn check(&self, [weights, names]: &[Outline; 2]) -> Result<Cost> {
+        weights.check_edges(Self::NAME)?;
+        names.check_column(Self::NAME, Element::of::<u32>(), weights.rows)?;
         Ok(Cost::of(STEPS_TO_VISIT, weights.positions))
     }
 
-    fn on_device(&self, cx: &Context, [weights]: [DeviceMatrix; 1]) -> Result<Array> {
-        Ok(DeviceMatrix::column(sum_on_device(cx, &weights)?).into())
+    fn on_device(&self, cx: &Context, [weights, names]: [DeviceMatrix; 2]) -> Result<Array> {
+        let (sums, count) = (sum_on_device(cx, &weights)?, weights.pattern.rows);
+        let vertices = cx.device.allocate::<u32>(count)?;
+        // SAFETY: the names are a permutation, and so is their inverse.
+        let named = unsafe {
+            map::<Invert>(cx, arrays(&names.values, &vertices), count, 0)?;
+            gather(cx, &sums, size_of::<u64>(), &vertices, count)?
+        };
+        Ok(DeviceMatrix::column(named).into())
     }
 
-    fn on_cpu(&self, [matrix]: [HostMatrix; 1]) -> Result<Array> {
+    fn on_cpu(&self, [matrix, names]: [HostMatrix; 2]) -> Result<Array> {
         let (pattern, weights) = (&*matrix.pattern, matrix.typed::<u32>());
         let weighted = |task| pattern.walk(task).map(|(u, v, at)| (u, v, weights[at].into()));
-        Ok(HostMatrix::column(sum_at_ends(pattern.rows, pattern.entries, weighted)?).into())
+        let (sums, vertices) =
+            (sum_at_ends(pattern.rows, pattern.entries, weighted)?, invert(names.typed())?);
+        let named = memory::tabulated(sums.len(), |name| sums[vertices[name] as usize])?;
+        Ok(HostMatrix::column(named).into())
     }
 }
 

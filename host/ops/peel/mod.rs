@@ -1,52 +1,65 @@
-//! Finishes a truss by removing weak edges one at a time.
-//!
-//! Rounds look at every edge, and a mesh loses only its rim in each. This looks only at the
-//! triangles of the edges that go, but on one thread.
+//! Peels a graph: removes edges that lie in too few triangles, and looks only at the triangles that
+//! each removal breaks.
 
-use std::sync::Arc;
+mod cpu;
+mod device;
 
 use crate::ops::prelude::*;
-use crate::primitives::transpose;
+use crate::primitives::tuning::tuning;
 
-/// The column and position of each entry in a row.
-fn entries_in(pattern: &Pattern, row: usize) -> impl Iterator<Item = (usize, usize)> {
-    let indices = pattern.compressed().expect("a graph is compressed").indices;
-    pattern.row_range(row).map(|at| (indices[at] as usize, at))
+tuning! { Tuning, |card|
+    /// Threads in a round of peeling, which all fit on the card at once.
+    peel_threads: Range(1, 1 << 23) => card.sm_count * card.threads_per_sm * 3 / 4,
+    /// The most rounds that are queued before the host looks at how far they have come.
+    peel_rounds: Range(1, 1 << 16) => 64,
+    /// Gone edges are taken out of the rows once they are this many in a hundred.
+    peel_waste: Range(1, 100) => 25,
 }
 
-/// `support` is compressed and strictly upper triangular, with the `u32` triangles on each edge. The
-/// result is its largest part in which every edge has `needed`, with the supports in that part.
-pub(crate) fn peel(support: &HostMatrix, needed: u32) -> Result<HostMatrix> {
-    let upper = &support.pattern;
-    let numbered = Values::from_vec(memory::tabulated(upper.entries, |at| at as u64)?);
-    let mirrored = transpose::on_cpu(&HostMatrix::new(Arc::clone(upper), numbered, false))?;
-    let (lower, sources) = (&mirrored.pattern, mirrored.typed::<u64>());
-    let degree = |vertex| lower.row_range(vertex).len() + upper.row_range(vertex).len();
-    let neighbours = |vertex| {
-        let below = entries_in(lower, vertex).map(|(other, at)| (other, sources[at] as usize));
-        below.chain(entries_in(upper, vertex))
-    };
+/// Counting the support again beats peeling if at least one edge in this many is to go.
+pub(crate) const RECOUNT_FROM: usize = 8;
 
-    let mut counts = memory::copied(support.typed::<u32>())?;
-    let (mut gone, mut weak) = (memory::zeroed::<bool>(upper.entries)?, Vec::new());
-    for edge in upper.walk(0..upper.entries).filter(|&(_, _, at)| counts[at] < needed) {
-        memory::push(&mut weak, edge)?;
-    }
-    while let Some((u, v, at)) = weak.pop() {
-        gone[at] = true;
-        let (u, v) = if degree(u) <= degree(v) { (u, v) } else { (v, u) };
-        for (w, from_u) in neighbours(u).filter(|&(_, at)| !gone[at]) {
-            let Some(from_v) = upper.position(v.min(w), v.max(w)).filter(|&at| !gone[at]) else {
-                continue;
-            };
-            for (end, at) in [(u, from_u), (v, from_v)] {
-                if counts[at] == needed {
-                    memory::push(&mut weak, (end, w, at))?;
-                }
-                counts[at] -= 1;
-            }
+/// Takes a strictly upper triangular matrix with the `u32` triangles on each edge.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Peel {
+    /// Removes edges that lie in fewer triangles than this, which is not 0. Gives those that are left,
+    /// with their support among each other. It may pause while some of them have too little.
+    Below(u32),
+    /// Removes all, the weakest first, and gives each its `u32` truss number.
+    All,
+}
+
+impl Peel {
+    /// The support needed before the bar is first raised, and the most that it is raised to.
+    fn bars(self) -> [u32; 2] {
+        match self {
+            Self::Below(needed) => [needed - 1, needed],
+            Self::All => [0, u32::MAX],
         }
     }
-    let counted = HostMatrix::new(Arc::clone(upper), Values::from_vec(counts), false);
-    counted.select(upper.format() == Format::Hypersparse, |_, _, at| !gone[at])
+
+    /// Whether to pause with some of `edges` `left`, and some of those `going` next. The caller can then
+    /// report progress, or count again. Either way a fixed share goes before it starts anew.
+    fn pauses(self, edges: usize, left: usize, going: usize) -> bool {
+        self != Self::All && left < edges && (4 * left <= edges || going * RECOUNT_FROM >= left)
+    }
+}
+
+impl Op<1> for Peel {
+    type Out = Array;
+    const NAME: &str = "peeling";
+
+    fn check(&self, [support]: &[Outline; 1]) -> Result<Cost> {
+        support.check_edges(Self::NAME)?;
+        let degree = 2.0 * support.entries as f64 / support.slots.max(1) as f64;
+        Ok(Cost::of(STEPS_TO_SORT + degree, support.entries))
+    }
+
+    fn on_device(&self, cx: &Context, [support]: [DeviceMatrix; 1]) -> Result<Array> {
+        device::peel(cx, &support, *self).map(Array::from)
+    }
+
+    fn on_cpu(&self, [support]: [HostMatrix; 1]) -> Result<Array> {
+        cpu::peel(&support, *self).map(Array::from)
+    }
 }

@@ -1,0 +1,107 @@
+//! Queues rounds of peeling on a device, and now and then drops the gone edges from the rows.
+
+use warpblas_kernels::ops::peel::{
+    MarkLeft, MarkLeftArgs, NumberEdges, PeelArgs, PeelRound, Round,
+};
+
+use super::{Peel, Tuning};
+use crate::ops::prelude::*;
+use crate::primitives::{compact::compact, keys::gather, transpose};
+
+pub(super) fn peel(cx: &Context, support: &DeviceMatrix, goal: Peel) -> Result<DeviceMatrix> {
+    let (device, edges) = (&cx.device, support.pattern.entries);
+    let (tuning, [needed, most_needed]) =
+        (Tuning::new(device.properties(), &cx.overrides), goal.bars());
+    let mut upper =
+        DeviceMatrix::new(support.pattern.clone(), support.element, device.allocate(4 * edges)?);
+    let (ends, stamps, spread) =
+        (device.allocate(edges)?, device.allocate(edges)?, cx.spread(edges, WARP_SIZE));
+    let constants = Constants::default().with(Constant::FormA, upper.pattern_form());
+    let mut args = PeelArgs {
+        upper: upper.view(),
+        ends: ends.pointer(),
+        stamps: stamps.pointer(),
+        most_needed,
+        edges: edges as u32,
+        fewest_lanes: (edges / support.pattern.slots().max(1) / 2).clamp(1, 32).next_power_of_two()
+            as u32,
+        per_warp: spread.per_warp,
+        ..Zeroable::zeroed()
+    };
+    // SAFETY: the three arrays that it writes have a place for each edge.
+    unsafe { cx.launch::<NumberEdges>(constants, spread.shape, &args)? };
+    let mut lower = transpose::on_device(cx, upper.clone())?;
+    let constants = constants.with(Constant::FormB, lower.pattern_form());
+
+    let (counts, queue) = (device.allocate(4 * edges)?, device.allocate(edges)?);
+    device.copy(&counts, 0, &support.values, 0..counts.len())?;
+    let numbers = (goal == Peel::All).then(|| device.allocate(edges)).transpose()?;
+    let mut round = Round { needed, ..Round::zeroed() };
+    let rounds = device.upload(&[round, Round::zeroed(), Round::zeroed()])?;
+    (args.support, args.queue, args.rounds) =
+        (counts.pointer().cast(), queue.pointer(), rounds.pointer());
+    args.numbers = Buffer::pointer_or_null(numbers.as_ref());
+
+    let (shape, mut batch) = (cx.thread_each((tuning.peel_threads as usize).min(8 * edges)), 2);
+    while !round.is_last(&args) {
+        let left = edges - round.start as usize;
+        if goal.pauses(edges, left, round.count as usize) {
+            break;
+        }
+        if 100 * left <= (100 - tuning.peel_waste as usize) * upper.pattern.entries {
+            // SAFETY: both matrices hold numbers of edges.
+            let shed = |matrix| unsafe { without_gone(cx, matrix, &stamps, round.start) };
+            (upper, lower) = (shed(upper)?, shed(lower)?);
+        }
+        (args.upper, args.lower, args.entries) =
+            (upper.view(), lower.view(), upper.pattern.entries as u32);
+        for _ in 0..batch {
+            // SAFETY: the matrices are square and hold numbers of edges, and each array has a place
+            // for each edge. The queue has room, since an edge's support passes the bar only once.
+            unsafe { cx.launch::<PeelRound>(constants, shape, &args)? };
+            args.turn = (args.turn + 1) % 3;
+        }
+        round = rounds.download()?[args.turn as usize];
+        tracing::debug!(?round, "peeling");
+        batch = (2 * batch).min(tuning.peel_rounds);
+    }
+    if let Some(numbers) = numbers {
+        return Ok(DeviceMatrix::new(
+            support.pattern.clone(),
+            support.element,
+            numbers.into_cast(),
+        ));
+    }
+    drop((lower, ends, queue));
+    let gone = round.start + if round.is_last(&args) { round.count } else { 0 };
+    // SAFETY: the matrix holds numbers of edges, and there is a stamp and a count for each.
+    unsafe {
+        let DeviceMatrix { pattern, values, .. } = without_gone(cx, upper, &stamps, gone)?;
+        let counts = gather(cx, &counts, size_of::<u32>(), &values, pattern.entries)?;
+        Ok(DeviceMatrix::new(pattern, support.element, counts))
+    }
+}
+
+/// Drops the edges that are among the first `gone` of the queue.
+///
+/// # Safety
+/// Each of the matrix's values must be a position in `stamps`.
+unsafe fn without_gone(
+    cx: &Context,
+    matrix: DeviceMatrix,
+    stamps: &Buffer<u32>,
+    gone: u32,
+) -> Result<DeviceMatrix> {
+    let count = matrix.pattern.entries;
+    let keep = cx.device.allocate(count.div_ceil(32))?;
+    let args = MarkLeftArgs {
+        edges: matrix.values.pointer().cast(),
+        stamps: stamps.pointer(),
+        keep: keep.pointer(),
+        count: count as u32,
+        gone,
+    };
+    // SAFETY: the caller's promise, and there is a bit for each entry.
+    unsafe { cx.launch::<MarkLeft>(Constants::default(), cx.thread_each(count), &args)? };
+    compact(cx, matrix, &keep)
+}
