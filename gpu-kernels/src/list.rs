@@ -55,6 +55,7 @@ macro_rules! kernels {
             bucket_owners = ops::mxm::buckets::owners::ClassifyOwners,
             dot_hubs = ops::mxm::hubs::HubCount,
             hub_bitmaps = ops::mxm::hubs::HubBitmaps,
+            narrow_columns = ops::mxm::narrow::NarrowColumns,
             dot_survey = ops::mxm::survey::Survey,
             peel_mark_left = ops::peel::MarkLeft,
             peel_number_edges = ops::peel::NumberEdges,

@@ -15,20 +15,18 @@ const CHECKED_FROM_BYTES: u128 = 1 << 28;
 /// `len` zeros, whose pages the system maps on first use.
 pub(crate) fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>> {
     check_room::<T>(len)?;
-    let items = bytemuck::allocation::try_zeroed_vec(len).map_err(|()| refusal::<T>(len))?;
-    #[cfg(target_os = "linux")]
-    prefer_huge_pages(&items);
-    Ok(items)
+    bytemuck::allocation::try_zeroed_vec(len).map_err(|()| refusal::<T>(len))
 }
 
-/// Mapping small pages one by one takes longer than downloading what goes in them.
-#[cfg(target_os = "linux")]
-fn prefer_huge_pages<T>(items: &[T]) {
+/// Asks for huge pages under an array that is about to be filled. Mapping small ones takes longer than
+/// downloading what goes in them.
+pub(crate) fn prefer_huge_pages<T>(items: &[T]) {
     const HUGE_PAGE: usize = 2 << 20;
     let all = items.as_ptr_range();
     let start = all.start.map_addr(|address| address.next_multiple_of(HUGE_PAGE));
     let bytes = all.end.addr().saturating_sub(start.addr()) / HUGE_PAGE * HUGE_PAGE;
-    if bytes > 0 && std::env::var_os("NOHUGE").is_none() {
+    #[cfg(target_os = "linux")]
+    if bytes > 0 {
         // SAFETY: the range lies within `items`, and this advice changes no byte. It may be refused.
         unsafe { libc::madvise(start.cast_mut().cast(), bytes, libc::MADV_HUGEPAGE) };
     }
@@ -70,6 +68,7 @@ pub(crate) fn tabulated<T: Zeroable + Send>(
     item: impl Fn(usize) -> T + Sync,
 ) -> Result<Vec<T>> {
     let mut items = zeroed(len)?;
+    prefer_huge_pages(&items);
     parallel::map(items.chunks_mut(GRAIN).zip(parallel::cut(0..len, GRAIN)), |(items, task)| {
         items.iter_mut().zip(task).for_each(|(to, at)| *to = item(at));
     });

@@ -93,6 +93,7 @@ impl<T: Pod> Buffer<T> {
 
     /// Waits for the work queued so far, and reads the elements from `at` on.
     pub(crate) fn read(&self, at: usize, into: &mut [T]) -> Result<()> {
+        memory::prefer_huge_pages(into);
         let span = self.span(self.device(), at..at.saturating_add(into.len()))?;
         // SAFETY: the span is checked, and its buffer is borrowed.
         self.device().transfer(&span, |driver| unsafe {

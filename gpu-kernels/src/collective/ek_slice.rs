@@ -45,21 +45,41 @@ impl Slice {
         Self { matrix, rest: positions, slot }
     }
 
+    /// A walk that finds no slots, for the positions of some other array.
+    #[inline(always)]
+    pub fn blind(matrix: Matrix, positions: Range<u32>) -> Self {
+        Self { matrix, rest: positions, slot: 0 }
+    }
+
+    #[inline(always)]
+    pub fn is_done(&self) -> bool {
+        self.rest.is_empty()
+    }
+
     #[inline(always)]
     pub fn step(&mut self) -> Option<LaneEntry> {
-        if self.rest.is_empty() {
-            return None;
-        }
+        if self.is_done() { None } else { Some(self.take()) }
+    }
+
+    /// This lane's next position, and whether it is live. The walk must not be done.
+    #[inline(always)]
+    pub fn take_position(&mut self) -> (u32, bool) {
         let mine = self.rest.start + lane_id();
-        let position = mine.min(self.rest.end - 1);
-        let last = (self.rest.start + WARP_SIZE - 1).min(self.rest.end - 1);
         self.rest.start += WARP_SIZE;
+        (mine.min(self.rest.end - 1), mine < self.rest.end)
+    }
+
+    /// [`Self::step`] without the `Option`, which costs a hot loop several instructions.
+    #[inline(always)]
+    pub fn take(&mut self) -> LaneEntry {
+        let (position, live) = self.take_position();
+        let last = self.rest.start.min(self.rest.end) - 1;
         let slot = if self.matrix.is(Form::DENSE) {
             self.matrix.slot_holding(position)
         } else {
             self.advance(position, last)
         };
-        Some(LaneEntry { position, slot, live: mine == position })
+        LaneEntry { position, slot, live }
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@ pub(crate) mod sorted;
 use core::ops::Range;
 
 use warpblas_simt::shared::dynamic_shared_mem;
-use warpblas_simt::thread::{block_dim_x, index_1d, sync_threads, thread_idx_x};
+use warpblas_simt::thread::{block_dim_x, block_idx_x, index_1d, sync_threads, thread_idx_x};
 use warpblas_simt::warp::{
     FULL_MASK, WARP_SIZE, lane_id, warp_shuffle_idx, warp_shuffle_up, warp_shuffle_xor,
     warp_vote_ballot,
@@ -20,10 +20,20 @@ pub(crate) fn warp_index() -> usize {
     index_1d() / WARP_SIZE as usize
 }
 
-/// This warp's share of `0..count`, when each takes `per_warp` in turn. Spare warps get none.
+/// This warp's number in its block. The whole warp calls this: the shuffle shows the compiler that all
+/// lanes agree, so what follows from it needs no checks for divergence and no register in each lane.
+#[inline(always)]
+pub(crate) fn warp_in_block() -> u32 {
+    from_lane(thread_idx_x() / WARP_SIZE, 0)
+}
+
+/// This warp's share of `0..count`, when each takes `per_warp` in turn. Spare warps get none. The whole
+/// warp calls this.
 #[inline(always)]
 pub(crate) fn warp_share(count: u32, per_warp: u32) -> Range<u32> {
-    let start = (warp_index() * per_warp as usize).min(count as usize) as u32;
+    let warp =
+        block_idx_x() as usize * (block_dim_x() / WARP_SIZE) as usize + warp_in_block() as usize;
+    let start = (warp * per_warp as usize).min(count as usize) as u32;
     start..start + per_warp.min(count - start)
 }
 

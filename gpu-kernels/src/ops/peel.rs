@@ -220,7 +220,7 @@ crate::kernel! {
     /// One round, on a grid of any size under 2²⁴ threads.
     PeelRound = "peel_round", |args: &PeelArgs| {
         let of_turn = |later: u32| args.rounds.offset(((args.turn + later) % 3) as usize);
-        let (round, next) = (of_turn(0).load(0), of_turn(1).cast::<u32>());
+        let (round, next) = (of_turn(0).read(0), of_turn(1).cast::<u32>());
         let (threads, is_last) = (grid_dim_x() * block_dim_x(), round.is_last(args));
         let mut peeler = Peeler { args, end: round.start + round.count, needed: round.needed, next };
         if !is_last && round.count != 0 {

@@ -14,14 +14,16 @@ tuning! { Tuning, |card|
     thread_up_to: ANY => 4,
     /// Pairs are sieved if the longer row averages at most this length.
     sieve_up_to: ANY => 96,
-    /// In the buckets, a pair whose longer row is this short gets a thread.
-    short: ANY => 8,
+    /// In the buckets, a pair whose row of B is this short is left to the sieve.
+    short: ANY => 64,
     /// The mean length of a pair's shorter row from which buckets can repay their passes.
     buckets_from_length: ANY => 32,
     /// The sum of those lengths, over all pairs, from which buckets can repay their passes.
     buckets_from_work: ANY => card.sm_count << 17,
     /// A count uses hub bitmaps when both rows of a pair average this many hub columns.
     hubs_from: ANY => 24,
+    /// A count streams 16-bit columns if this many pairs in a hundred could use them.
+    narrow_from: ANY => 50,
     /// Under a thin mask, rows of like length go on a merge path from this length.
     merge_from: ANY => 4096,
     /// The fewest columns in a part, when few pairs are cut up to fill the card.
@@ -56,7 +58,7 @@ tuning! { Tuning, |card|
     large_task_work: Range(1, u32::MAX) => 65536,
 
     /// The most lanes that share a pair of dense rows.
-    dense_group: Power(4, 32) => 8,
+    dense_group: Power(4, 32) => 16,
     /// 1 asks for each dense row just before its turn.
     dense_prefetch: Range(0, 1) => 1,
 
@@ -64,14 +66,18 @@ tuning! { Tuning, |card|
     /// kernels wait on memory, so more warps are worth a few spills.
     thread_registers: Range(0, 255) => 32,
     /// The registers for a thread of the sieve.
-    sieve_registers: Range(0, 255) => 32,
+    sieve_registers: Range(0, 255) => 40,
+    /// The registers for a thread of the sieve that only counts a grand total.
+    sieve_total_registers: Range(0, 255) => 40,
+    /// The registers for a thread on the hub bitmaps.
+    hub_registers: Range(0, 255) => 48,
     /// The registers for a thread of search, the merge path and sparse × dense.
     search_registers: Range(0, 255) => 64,
     /// The registers for a thread of the resident row with a small table.
     resident_registers: Range(0, 255) => 48,
-    /// The registers for a thread on dense rows of up to two cache lines.
+    /// The registers for a thread on aligned dense rows of up to two cache lines.
     dense_registers: Range(0, 255) => 64,
-    /// The registers for a thread on wider rows, where more warps would evict each other's prefetches.
+    /// The registers for a thread on other rows, where more warps would evict each other's prefetches.
     wide_dense_registers: Range(0, 255) => 80,
 }
 

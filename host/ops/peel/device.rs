@@ -23,8 +23,12 @@ pub(super) fn peel(cx: &Context, support: &DeviceMatrix, goal: Peel) -> Result<D
         stamps: stamps.pointer(),
         most_needed,
         edges: edges as u32,
-        fewest_lanes: (edges / support.pattern.slots().max(1) / 2).clamp(1, 32).next_power_of_two()
-            as u32,
+        fewest_lanes: match tuning.peel_lanes {
+            0 => {
+                (edges / support.pattern.slots().max(1) / 2).clamp(1, 32).next_power_of_two() as u32
+            }
+            lanes => lanes,
+        },
         per_warp: spread.per_warp,
         ..Zeroable::zeroed()
     };

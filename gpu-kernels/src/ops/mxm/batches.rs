@@ -1,6 +1,6 @@
 //! Feeds a warp its entries, 32 at a time, from the mask itself or from a bucket's list.
 
-use warpblas_simt::warp::{WARP_SIZE, lane_id};
+use warpblas_simt::warp::lane_id;
 
 use super::mask::Pair;
 use super::multiplier::{Multiplier, Partial};
@@ -34,19 +34,19 @@ pub(super) fn for_each_batch<S: Semiring>(
         let entry = (warp_index() as u32 / args.parts.count.max(1)).min(args.count);
         share = entry..args.count.min(entry + 1);
     }
-    let mut slice = Slice::new(args.operands.mask(), if listed { 0..0 } else { share.clone() });
-    loop {
-        let place = if !listed {
-            slice.step()
-        } else if share.is_empty() {
-            None
+    let mut slice = if listed {
+        Slice::blind(args.operands.mask(), share)
+    } else {
+        Slice::new(args.operands.mask(), share)
+    };
+    while !slice.is_done() {
+        let place = if listed {
+            let (index, live) = slice.take_position();
+            let Item(position, slot) = args.items.read(index as usize);
+            LaneEntry { position, slot, live }
         } else {
-            let mine = share.start + lane_id();
-            share.start += WARP_SIZE;
-            let Item(position, slot) = args.items.read(mine.min(share.end - 1) as usize);
-            Some(LaneEntry { position, slot, live: mine < share.end })
+            slice.take()
         };
-        let Some(place) = place else { break };
         let spacing = constant!(Spacing);
         let pair = args.operands.pair(if spacing == 0 { place } else { spaced(place, spacing) });
         let sum = dot(&product, pair);

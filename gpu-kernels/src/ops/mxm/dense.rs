@@ -59,7 +59,7 @@ fn by_columns<S: Semiring>(product: &Multiplier<S>, pair: Pair, columns: Range<u
 /// A group works on four consecutive entries at once, to keep four vector loads of B in flight.
 /// They mostly share A's row, which then stays in registers.
 #[inline(always)]
-pub(super) fn by_quads<S: Semiring>(product: &Multiplier<S>, pair: Pair) -> Partial<S> {
+fn by_quads<S: Semiring>(product: &Multiplier<S>, pair: Pair) -> Partial<S> {
     let lanes = Lanes { width: constant!(Group) };
     let columns = product.a.view.columns;
     let quads =

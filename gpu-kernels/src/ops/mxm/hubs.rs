@@ -9,15 +9,16 @@ use cust_core::DeviceCopy;
 use warpblas_simt::Global;
 use warpblas_simt::shared::dynamic_shared_mem;
 use warpblas_simt::thread::{index_1d, thread_idx_x};
-use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, lane_id, sync_warp};
+use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, lane_id, sync_warp, warp_vote_ballot};
 
 use super::DotArgs;
 use super::batches::for_each_batch;
-use super::dense::by_quads;
+use super::mask::Pair;
+use super::multiplier::{Lanes, Partial};
 use super::stream::live_columns;
-use crate::algebra::{Bits, BuiltinMonoid, Type};
+use crate::algebra::BuiltinSemiring;
+use crate::collective::from_lane;
 use crate::collective::sorted::Sorted;
-use crate::operators::Semiring;
 use crate::unroll;
 use crate::view::{Matrix, View};
 
@@ -80,41 +81,37 @@ crate::kernel! {
     }
 }
 
-/// The multiply that counts the bits which two words share.
-#[derive(Clone, Copy)]
-struct SharedBits;
+/// The lanes that share a pair of bitmaps, with a quad each.
+const LANES: u32 = WORDS / 4;
 
-impl Semiring for SharedBits {
-    type A = Type;
-    type B = Type;
-    type Monoid = BuiltinMonoid;
-
-    #[inline(always)]
-    fn current() -> Self {
-        Self
+/// This lane's share of the bits in common, for the entries of its group. The whole warp calls this.
+#[inline(always)]
+fn shared_bits([of_a, of_b]: [Global<u8>; 2], pair: Pair) -> u32 {
+    let lanes = Lanes { width: LANES };
+    let quad_of = |bitmaps: Global<u8>, row: u32| {
+        bitmaps.cast::<u32>().read_quad(row as usize * LANES as usize + lanes.rank() as usize)
+    };
+    let (allowed, mut count) = (warp_vote_ballot(FULL_MASK, pair.allowed) >> lanes.first(), 0);
+    for turn in 0..LANES / 4 {
+        let mut quads = [[[0; 4]; 2]; 4];
+        unroll!(entry in 4 => {
+            let source = lanes.first() + 4 * turn + entry as u32;
+            quads[entry] = [quad_of(of_a, from_lane(pair.i, source)), quad_of(of_b, from_lane(pair.j, source))];
+        });
+        unroll!(entry in 4 => if allowed >> (4 * turn + entry as u32) & 1 != 0 {
+            let [a, b] = quads[entry];
+            unroll!(word in 4 => count += (a[word] & b[word]).count_ones());
+        });
     }
-
-    #[inline(always)]
-    fn a(self) -> Option<Type> {
-        Some(Type::U32)
-    }
-
-    #[inline(always)]
-    fn b(self) -> Option<Type> {
-        Some(Type::U32)
-    }
-
-    #[inline(always)]
-    fn multiply(self, a: Bits, b: Bits, _position: [u32; 3]) -> Bits {
-        ((a & b) as u32).count_ones().into()
-    }
+    count
 }
 
 crate::kernel! {
-    /// The dense variant, with the bitmaps as full operands and an integer sum as the monoid.
+    /// Adds to a total of plus_pair. The values of A and B are their bitmaps.
     HubCount = "dot_hubs", |args: &DotArgs| {
-        for_each_batch::<SharedBits>(args, #[inline(always)] |product, pair| {
-            by_quads(product, pair)
+        for_each_batch::<BuiltinSemiring>(args, #[inline(always)] |product, pair| {
+            let terms = shared_bits([product.a.view.values, product.b.view.values], pair);
+            Partial { terms, ..product.empty() }
         });
     }
 }

@@ -5,7 +5,6 @@
 
 use warpblas_simt::warp::{FULL_MASK, warp_vote_any};
 
-use super::mask::Pair;
 use super::multiplier::{Anchor, Lanes, Multiplier, Partial};
 use super::pair_by_pair::pair_by_pair;
 use crate::collective::sorted::Sorted;
@@ -14,31 +13,30 @@ use crate::operators::Semiring;
 /// A lane looks this many columns up by itself, however long the other row is.
 const FEW: u32 = 4;
 
-/// Computes each pair whose row of A or of B is longer than `longest`. Gives each lane its sum so far,
-/// and the rows that are left for it to do. The whole warp calls this.
+/// Gives each lane whose pair `is_long` the sum for its rows. The whole warp calls this.
 #[inline(always)]
 pub(super) fn long_pairs<S: Semiring>(
     product: &Multiplier<S>,
-    pair: Pair,
-    longest: [u32; 2],
-) -> (Partial<S>, (Sorted, Sorted)) {
-    let (a, b) = (product.a.row(pair.i, pair.allowed), product.b.row(pair.j, pair.allowed));
-    let (shorter, anchor) = (a.len().min(b.len()), product.anchor(pair));
-    let is_long = a.len() > longest[0] || b.len() > longest[1];
-    let mut sum = product.empty();
-    if warp_vote_any(FULL_MASK, is_long) {
-        sum = pair_by_pair(
-            product,
-            ((a, b), anchor),
-            is_long && shorter > FEW,
-            #[inline(always)]
-            |rows, anchor| search(product, product.empty(), rows, anchor, Lanes::WARP),
-        );
-        if is_long && shorter <= FEW {
-            sum = search(product, sum, (a, b), anchor, Lanes { width: 1 });
-        }
+    rows @ (a, b): (Sorted, Sorted),
+    anchor: Anchor,
+    is_long: bool,
+) -> Partial<S> {
+    let shorter = a.len().min(b.len());
+    if !warp_vote_any(FULL_MASK, is_long && shorter != 0) {
+        return product.empty();
     }
-    (sum, if shorter == 0 || is_long { (a.emptied(), b.emptied()) } else { (a, b) })
+    let sum = pair_by_pair(
+        product,
+        (rows, anchor),
+        is_long && shorter > FEW,
+        #[inline(always)]
+        |rows, anchor| search(product, product.empty(), rows, anchor, Lanes::WARP),
+    );
+    if is_long && shorter <= FEW {
+        search(product, sum, rows, anchor, Lanes { width: 1 })
+    } else {
+        sum
+    }
 }
 
 /// Adds this lane's share, when `lanes` take the columns of the shorter row in turn.

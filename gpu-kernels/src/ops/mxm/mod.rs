@@ -8,6 +8,7 @@ pub mod deal;
 pub mod dense;
 pub mod hubs;
 pub mod merge_path;
+pub mod narrow;
 pub mod parts;
 pub mod resident;
 pub mod search;
@@ -28,7 +29,7 @@ mod stream;
 
 use bytemuck::{Pod, Zeroable};
 use cust_core::DeviceCopy;
-use warpblas_simt::Global;
+use warpblas_simt::{Global, Quad};
 
 pub use sink::Sink;
 
@@ -82,6 +83,8 @@ pub struct DotArgs {
     pub positions: Global<u32>,
     /// Resident row: one task for each block.
     pub tasks: Global<resident::Task>,
+    /// Resident row: the codes of the columns of A and of B, if `Mode` is 1.
+    pub codes: [Global<Quad>; 2],
     /// How the pairs are cut, if `Split`.
     pub parts: parts::Parts,
     /// Added to `i` and `j` for positional multiplies.

@@ -5,6 +5,7 @@ use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, lane_id, warp_vote_ballot};
 
 use super::mask::Pair;
 use super::{DotArgs, Outputs, Sink};
+use crate::collective::sorted::Sorted;
 use crate::collective::{from_lane, group_reduce, group_sum};
 use crate::operators::{Codec, Monoid, Semiring, Sum};
 use crate::view::Matrix;
@@ -74,6 +75,12 @@ impl<S: Semiring> Multiplier<S> {
     #[inline(always)]
     pub fn empty(&self) -> Partial<S> {
         Partial { value: self.monoid.neutral(), terms: 0 }
+    }
+
+    /// A pair's sparse rows of A and B, which are empty unless it is allowed.
+    #[inline(always)]
+    pub fn rows(&self, pair: Pair) -> (Sorted, Sorted) {
+        (self.a.row(pair.i, pair.allowed), self.b.row(pair.j, pair.allowed))
     }
 
     #[inline(always)]

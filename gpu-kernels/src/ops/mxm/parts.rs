@@ -65,7 +65,7 @@ impl Parts {
         product: &Multiplier<S>,
         pair: Pair,
     ) -> (Sorted, Sorted) {
-        let (a, b) = (product.a.row(pair.i, pair.allowed), product.b.row(pair.j, pair.allowed));
+        let (a, b) = product.rows(pair);
         if !is_split() {
             return (a, b);
         }

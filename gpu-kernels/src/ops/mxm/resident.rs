@@ -8,13 +8,15 @@ use bytemuck::{Pod, Zeroable};
 use warpblas_simt::thread::{block_dim_x, block_idx_x, thread_idx_x};
 use warpblas_simt::warp::WARP_SIZE;
 
-use super::multiplier::{Anchor, Lanes, Multiplier};
+use super::multiplier::{Anchor, Multiplier};
+use super::narrow::{NarrowRow, is_narrow};
 use super::overlap::Extent;
 use super::resident_table::{Bitmap, Ranked, Table};
 use super::sink::Output;
-use super::stream::{Lookup, Matches, stream};
+use super::stream::{Lookup, Matches, Walk, stream};
 use super::{DotArgs, Item, Sink};
 use crate::collective::ek_slice::LaneEntry;
+use crate::collective::warp_in_block;
 use crate::constants::constant;
 use crate::operators::Semiring;
 
@@ -63,7 +65,7 @@ impl<T: Table> Lookup for SharedRow<T> {
 }
 
 crate::kernel! {
-    /// The resident-row variant.
+    /// The resident-row variant. `Mode` may be 1 only if it counts, and needs no positions.
     ResidentRow<S: Semiring> = "dot_resident", |args: &DotArgs| {
         let product = Multiplier::<S>::new(args);
         let Task { row: [start, end], columns: [first, last], items, is_b } =
@@ -71,7 +73,11 @@ crate::kernel! {
         let is_b = is_b != 0;
         let row = if is_b { product.b.run(start, end) } else { product.a.run(start, end) };
         let extent = Extent { row, first, last };
-        if !product.needs_positions() && Bitmap::bytes(last - first) <= args.table_bytes {
+        let columns = product.a.view.columns;
+        if constant!(Mode) != 0 && is_narrow(first, columns) && NarrowRow::bytes(columns) <= args.table_bytes {
+            let streamed = if is_b { args.codes[0] } else { args.codes[1] };
+            stream_items(args, product, NarrowRow::build(row, columns, streamed), items);
+        } else if !product.needs_positions() && Bitmap::bytes(last - first) <= args.table_bytes {
             stream_items(args, product, SharedRow { table: Bitmap::build(extent), is_b }, items);
         } else {
             let table = Ranked::build(extent, args.table_bytes);
@@ -81,18 +87,18 @@ crate::kernel! {
 }
 
 #[inline(always)]
-fn stream_items<S: Semiring>(
+fn stream_items<S: Semiring, W: Walk>(
     args: &DotArgs,
     product: Multiplier<S>,
-    table: impl Lookup,
+    table: W,
     [mut next, end]: [u32; 2],
 ) {
     // The groups of one turn get neighbouring items, which tend to be of like length. Turns go round
     // the warps, so a short list still occupies them all.
-    let group = Lanes { width: constant!(Group) };
+    let group = W::group();
     let groups = block_dim_x() / group.width;
     let place_in_batch = group.rank() * groups + thread_idx_x() / group.width;
-    let first_of_warp = thread_idx_x() / WARP_SIZE * (WARP_SIZE / group.width);
+    let first_of_warp = warp_in_block() * (WARP_SIZE / group.width);
 
     let mut output = Output::new(product);
     while next + first_of_warp < end {
@@ -109,8 +115,7 @@ fn stream_items<S: Semiring>(
                     product.anchor(args.operands.pair(LaneEntry { position, slot, live: false }));
             }
         }
-        let run =
-            if table.is_b() { product.a.run(run.0, run.1) } else { product.b.run(run.0, run.1) };
+        let run = product.a.run(run.0, run.1);
         output.put(position, stream(&product, run, table, anchor, args.long), false);
         next += block_dim_x();
     }

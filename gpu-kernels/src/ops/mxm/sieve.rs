@@ -6,17 +6,16 @@
 
 use warpblas_simt::Quad;
 use warpblas_simt::shared::{Shared, dynamic_shared_mem};
-use warpblas_simt::thread::thread_idx_x;
 use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, lane_id, sync_warp, warp_vote_ballot};
 
 use super::DotArgs;
 use super::batches::for_each_batch;
 use super::deal::{DEAL_BYTES, LONGEST, deal};
 use super::long_pairs::long_pairs;
-use super::multiplier::{Anchor, Multiplier, Partial};
 use super::stream::{Lookup, Matches};
-use crate::collective::from_lane;
 use crate::collective::sorted::Sorted;
+use crate::collective::{from_lane, warp_in_block};
+use crate::constants::constant;
 use crate::operators::Semiring;
 use crate::unroll;
 
@@ -100,36 +99,43 @@ fn hold(rows: Sorted, held: Shared<Quad>) {
     }
 }
 
-/// The lanes' rows of A ascend. Each turn takes as many as can be held, which is usually all.
+/// Whether A's row can be held, and B's has at most `longest` columns.
 #[inline(always)]
-fn sift<S: Semiring>(
-    product: &Multiplier<S>,
-    mut sum: Partial<S>,
-    (a, b): (Sorted, Sorted),
-    anchor: Anchor,
-) -> Partial<S> {
-    let room = dynamic_shared_mem::<Quad>().offset(thread_idx_x() / WARP_SIZE * (SIEVE_BYTES / 16));
-    let held = room.offset(DEAL_BYTES / 16);
-    let mut waiting = warp_vote_ballot(FULL_MASK, !a.is_empty());
-    while waiting != 0 {
-        let base = from_lane(a.start, waiting.trailing_zeros()) & !3;
-        let is_served = waiting >> lane_id() & 1 != 0 && a.end - base <= HELD;
-        let served = warp_vote_ballot(FULL_MASK, is_served);
-        waiting &= !served;
-        hold(product.a.run(base, from_lane(a.end, (served | 1).ilog2())), held);
-        let row =
-            HeldRow { held: held.cast(), base, place: a.start.wrapping_sub(base) | a.len() << 16 };
-        sum = deal(product, sum, (if is_served { b } else { b.emptied() }, row, anchor), room);
-    }
-    sum
+pub(super) fn is_short((a, b): (Sorted, Sorted), longest: u32) -> bool {
+    a.len() <= HELD - 3 && b.len() <= longest
+}
+
+/// The rows of A that are held, which ascend with the lanes. It leaves out pairs with a long row, and
+/// those that lie too far on, as under a thin mask. The whole warp calls this.
+#[inline(always)]
+fn choose((a, b): (Sorted, Sorted)) -> (Sorted, bool) {
+    let is_short = !a.is_empty() && !b.is_empty() && is_short((a, b), LONGEST);
+    let first = (warp_vote_ballot(FULL_MASK, is_short) | 1 << 31).trailing_zeros();
+    let start = from_lane(a.start, first) & !3;
+    let is_held = is_short && a.end - start <= HELD;
+    let held = warp_vote_ballot(FULL_MASK, is_held);
+    let end = from_lane(a.end, (held | 1).ilog2());
+    (Sorted { start, end: if held == 0 { start } else { end }, ..a }, is_held)
 }
 
 crate::kernel! {
-    /// The sieve variant. It takes its entries straight from the mask, never from a list.
+    /// The sieve variant. It takes its entries straight from the mask, never from a list. If `Mode` is 1,
+    /// it takes only the pairs that are short by `long`.
     Sieve<S: Semiring> = "dot_sieve", |args: &DotArgs| {
+        let room = dynamic_shared_mem::<Quad>().offset(warp_in_block() * (SIEVE_BYTES / 16));
         for_each_batch::<S>(args, #[inline(always)] |product, pair| {
-            let (sum, rows) = long_pairs(product, pair, [HELD - 3, LONGEST]);
-            sift(product, sum, rows, product.anchor(pair))
+            let (held, anchor) = (room.offset(DEAL_BYTES / 16), product.anchor(pair));
+            let (mut a, b) = product.rows(pair);
+            if constant!(Mode) != 0 && !is_short((a, b), args.long) {
+                a = a.emptied();
+            }
+            let rows = (a, b);
+            let (of_a, is_held) = choose(rows);
+            hold(of_a, held);
+            let sum = long_pairs(product, rows, anchor, !is_held);
+            let place = a.start.wrapping_sub(of_a.start) | a.len() << 16;
+            let row = HeldRow { held: held.cast(), base: of_a.start, place };
+            deal(product, sum, (if is_held { b } else { b.emptied() }, row, anchor), room)
         });
     }
 }

@@ -31,17 +31,59 @@ pub(super) trait Lookup: Copy {
     fn find(self, columns: [u32; 4], live: u32) -> Matches;
 }
 
+/// How some lanes take a run past the row that is not streamed.
+pub(super) trait Walk: Copy {
+    /// The lanes that share a short run.
+    fn group() -> Lanes;
+
+    /// As [`Lookup::of_lane`].
+    fn of_lane(self, source: u32) -> Self;
+
+    /// This lane's share of one run.
+    fn walk<S: Semiring>(
+        self,
+        product: &Multiplier<S>,
+        run: Sorted,
+        anchor: Anchor,
+        lanes: Lanes,
+    ) -> Partial<S>;
+}
+
+impl<L: Lookup> Walk for L {
+    #[inline(always)]
+    fn group() -> Lanes {
+        Lanes { width: constant!(Group) }
+    }
+
+    #[inline(always)]
+    fn of_lane(self, source: u32) -> Self {
+        Lookup::of_lane(self, source)
+    }
+
+    #[inline(always)]
+    fn walk<S: Semiring>(
+        self,
+        product: &Multiplier<S>,
+        mut run: Sorted,
+        anchor: Anchor,
+        lanes: Lanes,
+    ) -> Partial<S> {
+        run.array = if self.is_b() { product.a.view.indices } else { product.b.view.indices };
+        walk_by_quads(product, run, self, anchor, lanes)
+    }
+}
+
 /// Gives each lane the sum for its own run: positions `run.start..run.end` of the streamed operand.
 /// The whole warp calls this.
 #[inline(always)]
-pub(super) fn stream<S: Semiring, L: Lookup>(
+pub(super) fn stream<S: Semiring, L: Walk>(
     product: &Multiplier<S>,
     run: Sorted,
     other: L,
     anchor: Anchor,
     long: u32,
 ) -> Partial<S> {
-    let group = Lanes { width: constant!(Group) };
+    let group = L::group();
     let mut mine = product.empty();
     let mut long_runs = warp_vote_ballot(FULL_MASK, run.len() > long);
     let short_runs = warp_vote_ballot(FULL_MASK, !run.is_empty()) & !long_runs;
@@ -71,7 +113,7 @@ pub(super) fn live_columns(run: Sorted, position: u32, count: u32) -> u32 {
 /// Each group of `lanes` computes the sum for the run of its lane `source`, which takes it if
 /// it is `waiting` for one.
 #[inline(always)]
-fn take_turn<S: Semiring, L: Lookup>(
+fn take_turn<S: Semiring, L: Walk>(
     product: &Multiplier<S>,
     mine: &mut Partial<S>,
     (mut run, mut other, mut anchor): (Sorted, L, Anchor),
@@ -83,14 +125,12 @@ fn take_turn<S: Semiring, L: Lookup>(
         (run.start, run.end) = (from_lane(run.start, source), from_lane(run.end, source));
         (other, anchor) = (other.of_lane(source), product.anchor_from(anchor, source));
     }
-    run.array = if other.is_b() { product.a.view.indices } else { product.b.view.indices };
-    let share = walk(product, run, other, anchor, lanes);
+    let share = other.walk(product, run, anchor, lanes);
     product.gather(mine, share, lanes, waiting && lane_id() == source);
 }
 
-/// This lane's share of one run.
 #[inline(always)]
-fn walk<S: Semiring, L: Lookup>(
+fn walk_by_quads<S: Semiring, L: Lookup>(
     product: &Multiplier<S>,
     run: Sorted,
     other: L,

@@ -12,6 +12,7 @@ use warpblas_simt::warp::WARP_SIZE;
 use super::Operands;
 use super::hubs::first_hub;
 use super::mask::Pair;
+use super::narrow::is_narrow;
 use crate::collective::ek_slice::Slice;
 use crate::collective::sorted::Sorted;
 use crate::collective::{block_scan, warp_index};
@@ -30,6 +31,8 @@ pub struct Sample {
     pub shorter: u32,
     /// The sum of the longer rows' lengths.
     pub longer: u32,
+    /// The pairs with a row that narrow columns can be counted against.
+    pub narrow: u32,
     /// If `Mode` is 1, the sum of the fewer hub columns in the two rows.
     pub hubs: u32,
 }
@@ -51,11 +54,13 @@ pub struct SurveyArgs {
 fn sample_of(operands: &Operands, pair: Pair) -> Sample {
     let (a, b) = (operands.a().row(pair.i, pair.allowed), operands.b().row(pair.j, pair.allowed));
     let (shorter, longer) = (a.len().min(b.len()), a.len().max(b.len()));
+    let fits = |row: Sorted| !row.is_empty() && is_narrow(row.at(row.start), operands.a.columns);
     let hubs_in = |row: Sorted| row.end - row.lower_bound(first_hub(operands.a.columns));
     Sample {
         pairs: pair.allowed.into(),
         shorter: shorter.min(LONGEST),
         longer: longer.min(LONGEST),
+        narrow: (fits(a) || fits(b)).into(),
         hubs: if constant!(Mode) != 0 { hubs_in(a).min(hubs_in(b)) } else { 0 },
     }
 }
@@ -75,6 +80,7 @@ crate::kernel! {
             pairs: block_scan(mine.pairs).1,
             shorter: block_scan(mine.shorter).1,
             longer: block_scan(mine.longer).1,
+            narrow: block_scan(mine.narrow).1,
             hubs: block_scan(mine.hubs).1,
         };
         if thread_idx_x() == 0 {

@@ -50,8 +50,10 @@ crate::kernel! {
     /// The thread variant.
     Thread<S: Semiring> = "dot_thread", |args: &DotArgs| {
         for_each_batch::<S>(args, #[inline(always)] |product, pair| {
-            let (sum, rows) = long_pairs(product, pair, [LONGEST; 2]);
-            merge(product, sum, rows, product.anchor(pair))
+            let (rows @ (a, b), anchor) = (product.rows(pair), product.anchor(pair));
+            let is_long = a.len().max(b.len()) > LONGEST;
+            let sum = long_pairs(product, rows, anchor, is_long);
+            if is_long { sum } else { merge(product, sum, rows, anchor) }
         });
     }
 }

@@ -33,7 +33,7 @@ fn thresholds(launcher: &Launcher, small_table_bytes: u32) -> Thresholds {
     let long_rows = a.pattern.entries.max(b.pattern.entries) / tuning.merge_from.max(1) as usize;
     let is_thin = mask.pattern.entries <= 4 * long_rows;
     let planned = Thresholds {
-        short: tuning.short,
+        short: if launcher.rows_are_near(1.0) { tuning.short } else { 0 },
         merge_from: if is_thin { tuning.merge_from } else { u32::MAX },
         resident_work: tuning.resident_work,
         resident_entries: tuning.resident_entries,
@@ -113,31 +113,19 @@ pub(super) fn run(launcher: &Launcher, length: f64) -> Result<()> {
         scan_rows(cx, &counts, Bucket::COUNT, sizes.pointer().cast())?;
     }
 
-    let [resident, search, thread, merge_path, small, large] =
-        sizes.receive()?.map(|size| size as usize);
-    let starts = [0, resident, resident + search, resident + search + thread, 0, small];
-    let listed = resident + search + thread + merge_path;
-    let zombies = entries.count - listed;
-    tracing::debug!(
-        zombies,
-        thread,
-        merge_path,
-        search,
-        resident,
-        small,
-        large,
-        "buckets and tasks"
-    );
+    let short = args.thresholds.short;
+    if short > 0 {
+        launcher.sieve(Some(short))?;
+    }
+
+    let [resident, search, merge_path, small, large] = sizes.receive()?.map(|size| size as usize);
+    let starts = [0, resident, resident + search, 0, small];
+    let listed = resident + search + merge_path;
+    let unlisted = entries.count - listed;
+    tracing::debug!(unlisted, merge_path, search, resident, small, large, "buckets and tasks");
     let merged_length = length.max(tuning.merge_from.into());
-    // With one bucket, its list would be the mask itself. The resident row always needs its tasks.
-    match listed {
-        0 => return Ok(()),
-        all if all == search => return launcher.search(launcher.whole_mask(), length),
-        all if all == thread => return launcher.thread(launcher.whole_mask()),
-        all if all == merge_path => {
-            return launcher.merge_path(launcher.whole_mask(), merged_length);
-        }
-        _ => {}
+    if listed == 0 {
+        return Ok(());
     }
 
     let items = device.allocate(listed)?;
@@ -174,7 +162,6 @@ pub(super) fn run(launcher: &Launcher, length: f64) -> Result<()> {
         ))?;
         launcher
             .merge_path(Entries::listed(items_of(Bucket::MergePath), merge_path), merged_length)?;
-        launcher.search(Entries::listed(items_of(Bucket::Search), search), length.min(32.0))?;
-        launcher.thread(Entries::listed(items_of(Bucket::Thread), thread))
+        launcher.search(Entries::listed(items_of(Bucket::Search), search), length.min(32.0))
     }
 }

@@ -1,7 +1,5 @@
 //! Counts the matches in the hub columns with bitmaps, and leaves the other columns to the buckets.
 
-use std::sync::Arc;
-
 use warpblas_kernels::algebra::{BuiltinSemiring, MonoidOp, MultiplyOp};
 use warpblas_kernels::ops::mxm::Sink;
 use warpblas_kernels::ops::mxm::hubs::{HubArgs, HubBitmaps, SHARED_PER_WARP, WORDS};
@@ -12,11 +10,6 @@ use crate::ops::prelude::*;
 
 /// Keeps the shared memory of a block under what every card has.
 const BLOCK: u32 = 128;
-
-/// A, and B unless it has the same pattern.
-fn distinct<'a>(&Product { a, b, .. }: &Product<'a>) -> impl Iterator<Item = &'a DeviceMatrix> {
-    [a, b].into_iter().take(if Arc::ptr_eq(&a.pattern, &b.pattern) { 1 } else { 2 })
-}
 
 /// Whether the product is a total count, whose bitmaps are at most twice the size of its operands.
 /// They only save time, so they are not made on a device that is short of memory.
@@ -29,10 +22,13 @@ pub(super) fn may_apply(launcher: &Launcher) -> bool {
     let Product { a, b, .. } = *launcher.product;
     let operands: usize = [a, b].iter().map(|it| it.pattern.entries + it.pattern.rows).sum();
     let bitmaps: usize =
-        distinct(launcher.product).map(|it| it.pattern.rows * WORDS as usize).sum();
+        launcher.product.distinct_operands().map(|it| it.pattern.rows * WORDS as usize).sum();
     (launcher.sink, monoid, multiply) == (Sink::Total, MonoidOp::Plus, MultiplyOp::Pair)
         && (domain.is_signed() || domain.is_unsigned())
-        && distinct(launcher.product).all(|matrix| matrix.pattern.format() == Format::Sparse)
+        && launcher
+            .product
+            .distinct_operands()
+            .all(|matrix| matrix.pattern.format() == Format::Sparse)
         && bitmaps <= 2 * operands
         && launcher.cx.device.has_room_for(4 * 4 * bitmaps as u64)
 }
@@ -52,7 +48,7 @@ fn split(cx: &Context, matrix: &DeviceMatrix) -> Result<(Buffer<u32>, Buffer<u32
 
 /// Computes a product for which [`may_apply`] holds. `length` is as for [`buckets::run`].
 pub(super) fn run(launcher: &Launcher, length: f64) -> Result<()> {
-    let parts = distinct(launcher.product).map(|matrix| split(launcher.cx, matrix));
+    let parts = launcher.product.distinct_operands().map(|matrix| split(launcher.cx, matrix));
     let (bitmaps, ends): (Vec<_>, Vec<_>) = parts.collect::<Result<_>>()?;
     let of_both =
         |arrays: &[Buffer<u32>]| [arrays[0].pointer(), arrays[arrays.len() - 1].pointer()];

@@ -72,6 +72,12 @@ impl<'a> Launcher<'a> {
         self
     }
 
+    /// Whether the rows of A that a warp needs lie close enough together for the sieve to hold them,
+    /// when the mask allows this share of its positions.
+    pub(super) fn rows_are_near(&self, allowed: f64) -> bool {
+        self.product.a.pattern.entries as f64 <= 4.0 * allowed * f64::from(self.args.count)
+    }
+
     /// Whether the resident kernel must know which entry of the mask an item is.
     pub(super) fn needs_mask_positions(&self) -> bool {
         let positional = |semiring: BuiltinSemiring| semiring.multiply.is_positional();

@@ -3,6 +3,7 @@
 mod buckets;
 mod hubs;
 mod launcher;
+mod narrow;
 mod plan;
 mod survey;
 mod variants;
@@ -20,6 +21,12 @@ use crate::primitives::{compact::compact, scan::count_bits};
 type Product<'a> = super::product::Product<'a, DeviceMatrix>;
 
 impl Product<'_> {
+    /// A, and B unless it has the same pattern.
+    fn distinct_operands(&self) -> impl Iterator<Item = &DeviceMatrix> {
+        let are_one = Arc::ptr_eq(&self.a.pattern, &self.b.pattern);
+        [self.a, self.b].into_iter().take(if are_one { 1 } else { 2 })
+    }
+
     /// Whether every position of the mask is sure to get a value.
     fn has_no_zombies(&self) -> bool {
         let is_full = |matrix: &DeviceMatrix| matrix.pattern.format() == Format::Full;

@@ -5,7 +5,7 @@ use warpblas_kernels::ops::mxm::{Outputs, Sink};
 use super::launcher::Launcher;
 use super::survey::{Findings, survey};
 use super::variants::Sharing;
-use super::{Product, buckets, hubs};
+use super::{Product, buckets, hubs, narrow};
 use crate::ops::mxm::Variant;
 use crate::ops::prelude::*;
 
@@ -48,13 +48,10 @@ fn sparse_dense(launcher: &Launcher, length: f64) -> Result<()> {
 }
 
 fn choose(launcher: &Launcher, Findings { allowed, shorter, longer, .. }: Findings) -> Variant {
-    let (tuning, Product { mask, a, .. }) = (&launcher.tuning, launcher.product);
-    let pairs = mask.pattern.positions() as f64 * allowed;
-    // Under a thinner mask, a warp's rows of A lie too far apart to be held together.
-    let rows_are_near = a.pattern.entries as f64 <= 8.0 * pairs;
+    let (tuning, pairs) = (&launcher.tuning, f64::from(launcher.args.count) * allowed);
     if longer <= tuning.thread_up_to.into() {
         Variant::Thread
-    } else if longer <= tuning.sieve_up_to.into() && rows_are_near {
+    } else if longer <= tuning.sieve_up_to.into() && launcher.rows_are_near(allowed) {
         Variant::Sieve
     } else if shorter >= tuning.buckets_from_length.into()
         && pairs * shorter >= tuning.buckets_from_work.into()
@@ -74,7 +71,7 @@ fn sparse_sparse(launcher: &Launcher) -> Result<()> {
         && matches!(forced, None | Some(Variant::Search | Variant::MergePath));
     let may_use_hubs = surveyed && forced.is_none() && hubs::may_apply(launcher);
     let findings = if surveyed { survey(launcher, may_use_hubs)? } else { guessed };
-    let Findings { shorter, longer, hubs, .. } = findings;
+    let Findings { shorter, longer, narrow, hubs, .. } = findings;
     let variant = forced.unwrap_or_else(|| match surveyed {
         true => choose(launcher, findings),
         // Means hide skew, and search copes with any rows.
@@ -86,13 +83,19 @@ fn sparse_sparse(launcher: &Launcher) -> Result<()> {
         "a pair's rows average {shorter:.1} and {longer:.1} columns, with {hubs:.1} hub columns"
     );
     match variant {
-        Variant::Thread => launcher.thread(launcher.whole_mask()),
-        Variant::Sieve => launcher.sieve(),
+        Variant::Thread => launcher.thread(),
+        Variant::Sieve => launcher.sieve(None),
         Variant::MergePath => launcher.merge_path(launcher.whole_mask(), shorter + longer),
         Variant::Search => launcher.search(launcher.whole_mask(), longer.min(2.0 * shorter)),
-        Variant::Resident if may_use_hubs && hubs >= tuning.hubs_from.into() => {
-            hubs::run(launcher, shorter)
+        Variant::Resident => {
+            let uses_hubs = may_use_hubs && hubs >= tuning.hubs_from.into();
+            let run = |it: &Launcher| {
+                if uses_hubs { hubs::run(it, shorter) } else { buckets::run(it, shorter) }
+            };
+            match 100.0 * narrow >= tuning.narrow_from.into() && narrow::may_apply(launcher) {
+                true => narrow::with_codes(launcher, run),
+                false => run(launcher),
+            }
         }
-        Variant::Resident => buckets::run(launcher, shorter),
     }
 }

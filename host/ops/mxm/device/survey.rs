@@ -18,6 +18,8 @@ pub(super) struct Findings {
     pub(super) shorter: f64,
     /// The length of the longer row.
     pub(super) longer: f64,
+    /// The share that could be counted with 16-bit columns.
+    pub(super) narrow: f64,
     /// The hub columns in the row that has fewer.
     pub(super) hubs: f64,
 }
@@ -25,7 +27,13 @@ pub(super) struct Findings {
 impl Findings {
     /// What to assume from the operands' mean row lengths alone.
     pub(super) fn guessed(of_a: f64, of_b: f64) -> Self {
-        Self { allowed: 1.0, shorter: of_a.min(of_b), longer: of_a.max(of_b), hubs: 0.0 }
+        Self {
+            allowed: 1.0,
+            shorter: of_a.min(of_b),
+            longer: of_a.max(of_b),
+            narrow: 0.0,
+            hubs: 0.0,
+        }
     }
 }
 
@@ -48,6 +56,7 @@ pub(super) fn survey(launcher: &Launcher, counts_hubs: bool) -> Result<Findings>
         allowed: sum(|sample| sample.pairs) / sampled as f64,
         shorter: mean(|sample| sample.shorter),
         longer: mean(|sample| sample.longer),
+        narrow: mean(|sample| sample.narrow),
         hubs: mean(|sample| sample.hubs),
     })
 }

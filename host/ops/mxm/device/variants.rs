@@ -1,11 +1,11 @@
 //! Launches each variant, over the whole mask or over one bucket.
 
-use warpblas_kernels::ops::mxm::hubs::{HubCount, WORDS};
+use warpblas_kernels::ops::mxm::hubs::HubCount;
 use warpblas_kernels::ops::mxm::parts::Parts;
 use warpblas_kernels::ops::mxm::resident::Task;
 use warpblas_kernels::ops::mxm::sieve::SIEVE_BYTES;
 use warpblas_kernels::ops::mxm::{DotArgs, Item, Operands, Sink};
-use warpblas_kernels::view::{Form, MAX_POSITIONS};
+use warpblas_kernels::view::MAX_POSITIONS;
 use warpblas_simt::Entry;
 
 use super::Product;
@@ -88,15 +88,24 @@ impl Launcher<'_> {
         Sharing { group, long: 4 * group.max(2) * self.tuning.long_steps }
     }
 
-    pub(super) fn thread(&self, entries: Entries) -> Result<()> {
+    pub(super) fn thread(&self) -> Result<()> {
         let run = Run::new(self.compiled.kernels.dot_thread, self.tuning.thread_registers);
-        self.by_batches(run, entries, 1.0, Sharing::THREAD)
+        self.by_batches(run, self.whole_mask(), 1.0, Sharing::THREAD)
     }
 
-    pub(super) fn sieve(&self) -> Result<()> {
-        let run = Run::new(self.compiled.kernels.dot_sieve, self.tuning.sieve_registers);
-        let run = Run { shared_per_warp: SIEVE_BYTES, ..run };
-        self.by_batches(run, self.whole_mask(), 1.0, Sharing::THREAD)
+    /// With `short`, it takes only the pairs that the buckets leave out under that threshold.
+    pub(super) fn sieve(mut self, short: Option<u32>) -> Result<()> {
+        let registers = match self.sink == Sink::Total && !self.needs_row_positions() {
+            true => self.tuning.sieve_total_registers,
+            false => self.tuning.sieve_registers,
+        };
+        let run = Run {
+            shared_per_warp: SIEVE_BYTES,
+            ..Run::new(self.compiled.kernels.dot_sieve, registers)
+        };
+        self.compiled.constants =
+            self.compiled.constants.with(Constant::Mode, short.is_some().into());
+        self.by_batches(run, self.whole_mask(), 1.0, Sharing { group: 1, long: short.unwrap_or(0) })
     }
 
     pub(super) fn merge_path(&self, entries: Entries, length: f64) -> Result<()> {
@@ -127,19 +136,23 @@ impl Launcher<'_> {
             let run = Run::new(self.compiled.kernels.dot_dense, tuning.dense_registers);
             return self.in_parts(run, self.whole_mask(), self.groups_of(WARP_SIZE));
         }
-        let (kernel, fewest, most) = match full && (8..=MAX_POSITIONS).contains(&columns) {
-            true => (self.compiled.kernels.dot_dense_quads, 4, tuning.dense_group),
-            false => (self.compiled.kernels.dot_dense, 1, WARP_SIZE),
+        let (kernel, each, fewest, most) = match full && (8..=MAX_POSITIONS).contains(&columns) {
+            true => (self.compiled.kernels.dot_dense_quads, 8, 4, tuning.dense_group),
+            false => (self.compiled.kernels.dot_dense, 4, 1, WARP_SIZE),
         };
         let most = if columns > 1024 { WARP_SIZE } else { most };
-        let group = (columns as u32 / 4).clamp(fewest, most).next_power_of_two();
+        let group = (columns as u32 / each).clamp(fewest, most).next_power_of_two();
         tracing::debug!(kernel = kernel.name, group, "both operands are dense");
         self.compiled.constants = self
             .compiled
             .constants
             .with(Constant::Prefetch, tuning.dense_prefetch)
             .with(Constant::Mode, (!columns.is_multiple_of(4)).into());
-        self.dense_rows(kernel, columns * a.element.size.max(b.element.size), group)
+        let row_bytes = columns * a.element.size.max(b.element.size);
+        let is_light = row_bytes <= 256 && columns.is_multiple_of(4);
+        let registers = if is_light { tuning.dense_registers } else { tuning.wide_dense_registers };
+        let (run, sharing) = (Run::new(kernel, registers), self.groups_of(group));
+        self.by_batches(run, self.whole_mask(), row_bytes as f64 / 4.0, sharing)
     }
 
     /// Adds the bits that the rows' bitmaps share to the total.
@@ -148,20 +161,9 @@ impl Launcher<'_> {
     /// The arrays must hold a bitmap for each row of A and of B.
     pub(super) unsafe fn hubs(mut self, [of_a, of_b]: [Global<u32>; 2]) -> Result<()> {
         let Operands { a, b, .. } = &mut self.args.operands;
-        (a.values, a.columns, b.values, b.columns) = (of_a.cast(), WORDS, of_b.cast(), WORDS);
-        let constants = &mut self.compiled.constants;
-        *constants =
-            constants.with(Constant::FormA, Form::DENSE).with(Constant::FormB, Form::DENSE);
-        // The bitmaps in most use are in the cache already, so prefetching would only cost time.
-        self.dense_rows(Entry::of::<HubCount>(), 4 * WORDS as usize, WORDS / 4)
-    }
-
-    fn dense_rows(self, kernel: Entry<DotArgs>, row_bytes: usize, group: u32) -> Result<()> {
-        let tuning = &self.tuning;
-        let registers =
-            if row_bytes > 256 { tuning.wide_dense_registers } else { tuning.dense_registers };
-        let run = Run::new(kernel, registers);
-        self.by_batches(run, self.whole_mask(), row_bytes as f64 / 4.0, self.groups_of(group))
+        (a.values, b.values) = (of_a.cast(), of_b.cast());
+        let run = Run::new(Entry::of::<HubCount>(), self.tuning.hub_registers);
+        self.by_batches(run, self.whole_mask(), 1.0, Sharing::WARP)
     }
 
     fn parts(&self, entries: Entries) -> usize {
@@ -253,7 +255,12 @@ impl Launcher<'_> {
         Tasks { tasks, items, positions, shape }: Tasks,
     ) -> Result<()> {
         let Sharing { group, long } = self.groups_of(self.tuning.resident_group);
-        let constants = self.compiled.constants.with(Constant::Group, group);
+        let has_codes = self.args.codes[0].address() != 0;
+        let constants = self
+            .compiled
+            .constants
+            .with(Constant::Group, group)
+            .with(Constant::Mode, has_codes.into());
         let args =
             DotArgs { tasks, items, positions, long, table_bytes: shape.shared_bytes, ..self.args };
         let kernel = self.compiled.kernels.dot_resident;

@@ -1,4 +1,4 @@
-//! Classifies the mask's entries: each is a zombie, is listed for a variant, or goes to its owner.
+//! Classifies the mask's entries: each is left out, is listed for a merge path, or goes to its owner.
 
 use warpblas_simt::Quad;
 
@@ -10,35 +10,36 @@ use crate::collective::warp_share;
 use crate::ops::mxm::Item;
 use crate::ops::mxm::mask::Pair;
 use crate::ops::mxm::overlap::{Extent, overlap};
+use crate::ops::mxm::sieve::is_short;
 
 enum Class {
-    Zombie,
-    Short,
+    /// A zombie, or the sieve's.
+    Unlisted,
     MergePath,
-    Owned { owner: u32, streamed: Sorted },
+    Owned {
+        owner: u32,
+        streamed: Sorted,
+    },
 }
 
 #[inline(always)]
 fn classify(args: &BucketArgs, pair: Pair) -> Class {
     let (a, b) = (args.operands.a(), args.operands.b());
     if !pair.allowed {
-        return Class::Zombie;
+        return Class::Unlisted;
     }
     let (Some(slot_a), Some(slot_b)) = (a.slot_of(pair.i), b.slot_of(pair.j)) else {
-        return Class::Zombie;
+        return Class::Unlisted;
     };
     let Quad([start, end, first, last]) = args.extents.read(slot_b as usize);
     let (row_a, row_b) = (a.slot(slot_a), b.run(start, end));
-    if row_a.is_empty() || row_b.is_empty() {
-        return Class::Zombie;
-    }
-    if row_a.len().max(row_b.len()) <= args.thresholds.short {
-        return Class::Short;
+    if row_a.is_empty() || row_b.is_empty() || is_short((row_a, row_b), args.thresholds.short) {
+        return Class::Unlisted;
     }
     let (part_a, part_b) = overlap(Extent::of(row_a), Extent { row: row_b, first, last });
     let (shorter, longer) = (part_a.len().min(part_b.len()), part_a.len().max(part_b.len()));
     if shorter == 0 {
-        Class::Zombie
+        Class::Unlisted
     } else if shorter >= args.thresholds.merge_from && longer / 2 <= shorter {
         Class::MergePath
     } else if part_a.len() < part_b.len() {
@@ -52,12 +53,11 @@ crate::kernel! {
     /// Phase 1 when it counts, and the end of phase 2 when it scatters. Classifying twice is cheaper
     /// than storing the classes.
     ClassifyEntries = "bucket_entries", |args: &BucketArgs| {
-        let mut short = Cursor::new(args, Bucket::Thread);
         let mut merged = Cursor::new(args, Bucket::MergePath);
         let mut slice = Slice::new(args.operands.mask(), warp_share(args.count, args.per_warp));
-        while let Some(place) = slice.step() {
+        while !slice.is_done() {
+            let place = slice.take();
             let class = classify(args, args.operands.pair(place));
-            let in_short = short.take(matches!(class, Class::Short).into());
             let in_merged = merged.take(matches!(class, Class::MergePath).into());
             let listed = Item(place.position, place.slot);
             match class {
@@ -73,12 +73,10 @@ crate::kernel! {
                         args.positions.store(at, place.position);
                     }
                 }
-                Class::Short if scatters() => args.items.store(in_short as usize, listed),
                 Class::MergePath if scatters() => args.items.store(in_merged as usize, listed),
                 _ => {}
             }
         }
-        short.finish();
         merged.finish();
     }
 }

@@ -1,7 +1,8 @@
 //! Phases 1 and 2 of a sparse × sparse product: sort the mask's entries by the variant that suits.
 //!
-//! Zombies are dropped, and short pairs and merge-path pairs are listed in the mask's order. Every
-//! other entry goes to an *owner*, the longer of its two rows. An owner with enough work becomes
+//! Zombies are dropped, and so are short pairs, which the sieve finds by itself: to scatter an entry
+//! costs more than to sieve it. Merge-path pairs are listed in the mask's order. Every other
+//! entry goes to an *owner*, the longer of its two rows. An owner with enough work becomes
 //! tasks for the resident row, and the entries of the rest are searched.
 //!
 //! Both the entries and the owners are dealt to warps in ranges. Each kernel runs twice: first it
@@ -21,15 +22,13 @@ use crate::constants::constant;
 use crate::ops::mxm::resident::Task;
 use crate::ops::mxm::{Item, Operands};
 
-/// The lists that phase 2 lays out: four of items, in this order, then two of tasks.
+/// The lists that phase 2 lays out: three of items, in this order, then two of tasks.
 #[derive(Clone, Copy, Debug)]
 pub enum Bucket {
     /// Items that the tasks stream. They come first, so that they alone need `positions`.
     Resident,
     /// Items for the search variant.
     Search,
-    /// Items for the thread variant.
-    Thread,
     /// Items for the merge-path variant.
     MergePath,
     /// Tasks for blocks with a small table.
@@ -40,14 +39,14 @@ pub enum Bucket {
 
 impl Bucket {
     /// How many there are.
-    pub const COUNT: usize = 6;
+    pub const COUNT: usize = 5;
 }
 
 /// The thresholds that sort entries and owners. Work is in units of 32 streamed columns.
 #[derive(Clone, Copy, Debug, DeviceCopy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Thresholds {
-    /// A pair is short if its longer row has at most this many columns.
+    /// A pair is short if the sieve can hold its row of A, and B's has at most this many columns.
     pub short: u32,
     /// Rows of like length go on a merge path from this length.
     pub merge_from: u32,
@@ -95,7 +94,7 @@ pub struct BucketArgs {
     /// How many of them a warp takes.
     pub per_warp: u32,
     /// 1 if the resident table must tell positions.
-    pub needs_positions: u32,
+    pub needs_positions: u64,
 }
 
 /// Whether this launch scatters (`Mode` is 1) or counts (0).
