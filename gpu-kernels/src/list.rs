@@ -56,6 +56,7 @@ macro_rules! kernels {
             dot_hubs = ops::mxm::hubs::HubCount,
             hub_bitmaps = ops::mxm::hubs::HubBitmaps,
             narrow_columns = ops::mxm::narrow::NarrowColumns,
+            pad_rows = ops::mxm::dense::PadRows,
             dot_survey = ops::mxm::survey::Survey,
             peel_mark_left = ops::peel::MarkLeft,
             peel_number_edges = ops::peel::NumberEdges,

@@ -51,10 +51,18 @@ impl Context {
     /// Deals `count` items to enough warps to fill the card several times over. Each takes a power
     /// of two, and at least `fewest`.
     pub(crate) fn spread(&self, count: usize, fewest: u32) -> Spread {
-        let even = (count / self.common.warps as usize).min(self.common.most_per_warp as usize);
+        self.spread_up_to(count, fewest, self.common.most_per_warp, self.common.block)
+    }
+
+    /// As [`Self::spread`], with limits of the caller's own for a warp's items and a block's threads.
+    pub(crate) fn spread_up_to(&self, count: usize, fewest: u32, most: u32, block: u32) -> Spread {
+        let even = (count / self.common.warps as usize).min(most as usize);
         let per_warp = (even as u32).max(fewest).next_power_of_two();
-        let threads = count.div_ceil(per_warp as usize) * WARP_SIZE as usize;
-        Spread { per_warp, shape: self.thread_each(threads) }
+        let grid = count.div_ceil(per_warp as usize * (block / WARP_SIZE) as usize);
+        Spread {
+            per_warp,
+            shape: Shape { block, shared_bytes: block / WARP_SIZE * 4, ..self.blocks(grid) },
+        }
     }
 
     /// Launches one of our own kernels.

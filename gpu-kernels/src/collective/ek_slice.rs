@@ -19,6 +19,7 @@ const LINE: u32 = 32;
 pub(crate) struct LaneEntry {
     pub position: u32,
     pub slot: u32,
+    pub column: u32,
     /// If not, the lane is past the warp's share, and repeats the last position.
     pub live: bool,
 }
@@ -73,13 +74,15 @@ impl Slice {
     #[inline(always)]
     pub fn take(&mut self) -> LaneEntry {
         let (position, live) = self.take_position();
+        // Asked for first, so that it is on its way while the slot is found.
+        let column = self.matrix.column_at(position);
         let last = self.rest.start.min(self.rest.end) - 1;
         let slot = if self.matrix.is(Form::DENSE) {
             self.matrix.slot_holding(position)
         } else {
             self.advance(position, last)
         };
-        LaneEntry { position, slot, live }
+        LaneEntry { position, slot, column, live }
     }
 
     #[inline(always)]

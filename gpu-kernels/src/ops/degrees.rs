@@ -44,11 +44,10 @@ crate::kernel! {
         let matrix = Matrix::new(args.matrix, constant!(FormA));
         let mut slice = Slice::new(matrix, warp_share(args.count, args.per_warp));
         while let Some(place) = slice.step() {
-            let column = matrix.column_at(place.position);
             let weight =
                 if is_given(args.weights) { args.weights.read(place.position as usize) } else { 1 };
             credit(args.degrees, matrix.row_in(place.slot), weight, place.live);
-            credit(args.degrees, column, weight, place.live);
+            credit(args.degrees, place.column, weight, place.live);
         }
     }
 }

@@ -8,7 +8,8 @@
 use bytemuck::{Pod, Zeroable};
 use cust_core::DeviceCopy;
 use warpblas_simt::Global;
-use warpblas_simt::thread::{block_dim_x, grid_dim_x, index_1d};
+use warpblas_simt::shared::dynamic_shared_mem;
+use warpblas_simt::thread::{block_dim_x, grid_dim_x, index_1d, sync_threads, thread_idx_x};
 use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, lane_id, warp_reduce, warp_vote_ballot};
 
 use crate::collective::ek_slice::Slice;
@@ -23,6 +24,12 @@ const UNQUEUED: u32 = u32::MAX;
 
 /// The most threads that share an edge.
 const MOST_LANES: u32 = 2048;
+
+/// How many edges a block gathers, to queue them with one atomic. Any more are queued one by one.
+const GATHERED: u32 = 2046;
+
+/// The bytes of shared memory that [`PeelRound`] needs: those edges, their count, and their first place.
+pub const ROUND_BYTES: u32 = 4 * (GATHERED + 2);
 
 /// What one launch tells the next.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -121,7 +128,10 @@ impl Peeler<'_> {
     fn discount(self, edge: u32, stamp: u32) {
         if stamp >= self.end && self.args.support.atomic_add(edge as usize, u32::MAX) == self.needed
         {
-            self.enqueue(edge, self.next.atomic_add(COUNT, 1));
+            match dynamic_shared_mem::<u32>().atomic_add(GATHERED, 1) {
+                at @ ..GATHERED => dynamic_shared_mem().store(at, edge),
+                _ => self.enqueue(edge, self.next.atomic_add(COUNT, 1)),
+            }
         }
     }
 
@@ -164,16 +174,31 @@ impl Peeler<'_> {
         }
     }
 
-    /// The fewer the edges, the more threads share each.
+    /// The fewer the edges, the more threads share each. The whole block calls this.
     #[inline(always)]
     fn peel(self, Round { start, count, .. }: Round, threads: u32) {
         let lanes =
             (threads / count.max(1)).max(self.args.fewest_lanes).min(MOST_LANES).min(threads);
         let (shift, thread) = ((lanes | 1).ilog2(), index_1d() as u32);
         let (groups, mut item) = (threads >> shift, thread >> shift);
+        let gathered = dynamic_shared_mem::<u32>();
+        if thread_idx_x() == 0 {
+            gathered.store(GATHERED, 0);
+        }
+        sync_threads();
         while thread >> shift < groups && item < count {
             self.break_triangles(start + item, thread & bits_below(shift), 1 << shift);
             item += groups;
+        }
+        sync_threads();
+        let (count, mut at) = (gathered.load(GATHERED).min(GATHERED), thread_idx_x());
+        if at == 0 && count != 0 {
+            gathered.store(GATHERED + 1, self.next.atomic_add(COUNT, count));
+        }
+        sync_threads();
+        while at < count {
+            self.enqueue(gathered.load(at), gathered.load(GATHERED + 1) + at);
+            at += block_dim_x();
         }
     }
 
@@ -248,7 +273,7 @@ crate::kernel! {
             if place.live {
                 let edge = place.position as usize;
                 args.upper.values.cast().store(edge, place.position);
-                args.ends.store(edge, key(upper.row_in(place.slot), upper.column_at(place.position)));
+                args.ends.store(edge, key(upper.row_in(place.slot), place.column));
                 args.stamps.store(edge, UNQUEUED);
             }
         }

@@ -73,7 +73,7 @@ crate::kernel! {
         let mut slice = Slice::new(edges, warp_share(args.count, args.per_warp));
         while let Some(place) = slice.step() {
             if place.live {
-                let (u, v) = (edges.row_in(place.slot), edges.column_at(place.position));
+                let (u, v) = (edges.row_in(place.slot), place.column);
                 let degrees = args.degrees.read(u as usize) + args.degrees.read(v as usize);
                 let shared = args.support.values.cast::<u32>().read(place.position as usize);
                 args.ratios.store(place.position as usize, similarity(shared.into(), degrees));

@@ -90,7 +90,7 @@ crate::kernel! {
             let wanted = if constant!(Mode) != 0 {
                 args.rule.keeps_value(of, matrix.value(of, position))
             } else {
-                args.rule.keeps_place(matrix.row_in(place.slot), matrix.column_at(place.position))
+                args.rule.keeps_place(matrix.row_in(place.slot), place.column)
             };
             let bits = warp_vote_ballot(FULL_MASK, place.live & wanted & matrix.holds(position));
             if lane_id() == 0 {

@@ -147,7 +147,7 @@ crate::kernel! {
         let mut slice = Slice::new(matrix, warp_share(args.count, args.per_warp));
         while let Some(place) = slice.step() {
             if place.live {
-                let key = args.key(matrix.row_in(place.slot), matrix.column_at(place.position));
+                let key = args.key(matrix.row_in(place.slot), place.column);
                 args.keys.store(place.position as usize, key);
             }
         }

@@ -12,6 +12,9 @@ use crate::runtime::tiles::Needs;
 /// Covers the single words, and the rounding of each array's size.
 const ROUNDING_BYTES: u64 = 256;
 
+/// Dense rows that are not whole quads are copied and padded if the mask has this many entries for each.
+pub(super) const USES_TO_PAD: usize = 4;
+
 /// What a product is asked for.
 #[derive(Clone, Copy)]
 pub(super) enum Outcome<'a> {
@@ -87,6 +90,11 @@ impl Needs for Outcome<'_> {
                 4 * (entries + (a.positions + b.positions) as u64) + buckets(true) + parts(8)
             }
         };
-        bytes + ROUNDING_BYTES
+        let is_ragged = [a, b].iter().all(|it| it.format == Format::Full)
+            && a.columns > 8
+            && a.columns % 4 != 0;
+        let padded_rows = ((a.slots + b.slots) as u64).min(entries / USES_TO_PAD as u64);
+        let row_bytes = a.columns.next_multiple_of(4) * a.element.size.max(b.element.size);
+        bytes + if is_ragged { padded_rows * row_bytes as u64 } else { 0 } + ROUNDING_BYTES
     }
 }

@@ -15,7 +15,9 @@ tuning! { Tuning, |card|
     /// Pairs are sieved if the longer row averages at most this length.
     sieve_up_to: ANY => 96,
     /// In the buckets, a pair whose row of B is this short is left to the sieve.
-    short: ANY => 64,
+    short: ANY => 160,
+    /// The same, if that row could be resident with 16-bit columns.
+    short_if_narrow: ANY => 16,
     /// The mean length of a pair's shorter row from which buckets can repay their passes.
     buckets_from_length: ANY => 32,
     /// The sum of those lengths, over all pairs, from which buckets can repay their passes.
@@ -28,6 +30,11 @@ tuning! { Tuning, |card|
     merge_from: ANY => 4096,
     /// The fewest columns in a part, when few pairs are cut up to fill the card.
     part_columns: Range(1, u32::MAX) => 1024,
+
+    /// Threads in a block of the thread variant.
+    thread_block: Power(32, 1024) => 128,
+    /// The most entries that a warp of the thread variant takes.
+    thread_most_per_warp: Power(32, 1 << 16) => 512,
 
     /// Lanes that share a row in the search and sparse × dense variants; 0 goes by the mean length.
     search_group: Power(0, 32) => 0,
@@ -67,17 +74,15 @@ tuning! { Tuning, |card|
     thread_registers: Range(0, 255) => 32,
     /// The registers for a thread of the sieve.
     sieve_registers: Range(0, 255) => 40,
-    /// The registers for a thread of the sieve that only counts a grand total.
-    sieve_total_registers: Range(0, 255) => 40,
     /// The registers for a thread on the hub bitmaps.
     hub_registers: Range(0, 255) => 48,
     /// The registers for a thread of search, the merge path and sparse × dense.
     search_registers: Range(0, 255) => 64,
     /// The registers for a thread of the resident row with a small table.
     resident_registers: Range(0, 255) => 48,
-    /// The registers for a thread on aligned dense rows of up to two cache lines.
+    /// The registers for a thread on dense rows of up to two cache lines.
     dense_registers: Range(0, 255) => 64,
-    /// The registers for a thread on other rows, where more warps would evict each other's prefetches.
+    /// The registers for a thread on wider rows, where more warps would evict each other's prefetches.
     wide_dense_registers: Range(0, 255) => 80,
 }
 

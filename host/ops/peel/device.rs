@@ -1,7 +1,7 @@
 //! Queues rounds of peeling on a device, and now and then drops the gone edges from the rows.
 
 use warpblas_kernels::ops::peel::{
-    MarkLeft, MarkLeftArgs, NumberEdges, PeelArgs, PeelRound, Round,
+    MarkLeft, MarkLeftArgs, NumberEdges, PeelArgs, PeelRound, ROUND_BYTES, Round,
 };
 
 use super::{Peel, Tuning};
@@ -46,7 +46,8 @@ pub(super) fn peel(cx: &Context, support: &DeviceMatrix, goal: Peel) -> Result<D
         (counts.pointer().cast(), queue.pointer(), rounds.pointer());
     args.numbers = Buffer::pointer_or_null(numbers.as_ref());
 
-    let (shape, mut batch) = (cx.thread_each((tuning.peel_threads as usize).min(8 * edges)), 2);
+    let shape = cx.thread_each((tuning.peel_threads as usize).min(8 * edges));
+    let (shape, mut batch) = (Shape { shared_bytes: ROUND_BYTES, ..shape }, 2);
     while !round.is_last(&args) {
         let left = edges - round.start as usize;
         if goal.pauses(edges, left, round.count as usize) {

@@ -14,10 +14,11 @@ use crate::operators::Semiring;
 
 /// Moves the first lanes' places to every `1 << spacing`th lane. The whole warp calls this.
 #[inline(always)]
-fn spaced(LaneEntry { position, slot, live }: LaneEntry, spacing: u32) -> LaneEntry {
+fn spaced(LaneEntry { position, slot, column, live }: LaneEntry, spacing: u32) -> LaneEntry {
     let source = lane_id() >> spacing;
     let live = (from_lane(live.into(), source) != 0) & (source << spacing == lane_id());
-    LaneEntry { position: from_lane(position, source), slot: from_lane(slot, source), live }
+    let (position, slot) = (from_lane(position, source), from_lane(slot, source));
+    LaneEntry { position, slot, column: from_lane(column, source), live }
 }
 
 /// Has the whole warp call `dot` with an entry in each lane, and stores the sum that each returns.
@@ -43,7 +44,7 @@ pub(super) fn for_each_batch<S: Semiring>(
         let place = if listed {
             let (index, live) = slice.take_position();
             let Item(position, slot) = args.items.read(index as usize);
-            LaneEntry { position, slot, live }
+            LaneEntry { position, slot, column: args.operands.mask().column_at(position), live }
         } else {
             slice.take()
         };

@@ -4,6 +4,7 @@
 use core::ops::Range;
 
 use bytemuck::Zeroable;
+use warpblas_simt::thread::index_1d;
 use warpblas_simt::warp::{FULL_MASK, lane_id, warp_vote_ballot};
 
 use super::DotArgs;
@@ -13,6 +14,7 @@ use super::multiplier::{Lanes, Multiplier, Partial};
 use crate::collective::from_lane;
 use crate::constants::constant;
 use crate::operators::{Codec, Semiring};
+use crate::primitives::{compact::move_value, keys::MapArgs};
 use crate::unroll;
 use crate::view::{Form, Matrix};
 
@@ -26,8 +28,8 @@ crate::kernel! {
 }
 
 crate::kernel! {
-    /// For full operands, with groups of four lanes or more. `Mode` is 1 unless the rows are a multiple
-    /// of four long.
+    /// For full operands, with groups of four lanes or more. `Mode` is 1 if the rows are padded to
+    /// whole quads.
     DenseQuads<S: Semiring> = "dot_dense_quads", |args: &DotArgs| {
         for_each_batch::<S>(args, #[inline(always)] |product, pair| by_quads(product, pair));
     }
@@ -61,9 +63,7 @@ fn by_columns<S: Semiring>(product: &Multiplier<S>, pair: Pair, columns: Range<u
 #[inline(always)]
 fn by_quads<S: Semiring>(product: &Multiplier<S>, pair: Pair) -> Partial<S> {
     let lanes = Lanes { width: constant!(Group) };
-    let columns = product.a.view.columns;
-    let quads =
-        if is_ragged() { columns.div_ceil(4 * lanes.width) * lanes.width } else { columns / 4 };
+    let quads = product.a.view.columns.div_ceil(4);
     if let Some(codec) = product.semiring.a() {
         prefetch_row(product.a, codec, pair.i);
     }
@@ -85,7 +85,7 @@ fn by_quads<S: Semiring>(product: &Multiplier<S>, pair: Pair) -> Partial<S> {
         let mut shares = [product.empty(); 4];
         let mut quad = if allowed >> first & 0xf != 0 { lanes.rank() } else { quads };
         while quad < quads {
-            add_quads(product, &mut shares, &pairs, LaneColumns::new(quad, lanes));
+            add_quads(product, &mut shares, &pairs, quad);
             let mut finished = true;
             unroll!(entry in 4 => finished &= product.is_terminal(shares[entry]));
             quad = if finished { quads } else { quad + lanes.width };
@@ -102,7 +102,7 @@ fn by_quads<S: Semiring>(product: &Multiplier<S>, pair: Pair) -> Partial<S> {
 /// Asks for the first cache lines of a row. That puts them in flight with no registers.
 #[inline(always)]
 fn prefetch_row(matrix: Matrix, codec: impl Codec, row: u32) {
-    let start = matrix.view.values.offset(matrix.dense_start(row) * codec.size());
+    let start = matrix.view.values.offset(4 * first_quad(matrix, row) * codec.size());
     let bytes = if matrix.is(Form::ISO) { 0 } else { matrix.view.columns as usize * codec.size() };
     for line in 0..4 {
         if constant!(Prefetch) != 0 && 128 * line < bytes {
@@ -112,50 +112,8 @@ fn prefetch_row(matrix: Matrix, codec: impl Codec, row: u32) {
 }
 
 #[inline(always)]
-fn is_ragged() -> bool {
-    constant!(Mode) != 0
-}
-
-/// The four columns that a lane takes in one step. They are neighbours and load as one, unless rows
-/// are ragged. Then they lie a group's width apart, so that the group's loads still coalesce.
-#[derive(Clone, Copy)]
-struct LaneColumns {
-    first: u32,
-    stride: u32,
-}
-
-impl LaneColumns {
-    #[inline(always)]
-    fn new(quad: u32, lanes: Lanes) -> Self {
-        match is_ragged() {
-            true => Self { first: 4 * (quad - lanes.rank()) + lanes.rank(), stride: lanes.width },
-            false => Self { first: 4 * quad, stride: 1 },
-        }
-    }
-
-    #[inline(always)]
-    fn column(self, index: usize) -> u32 {
-        self.first + index as u32 * self.stride
-    }
-
-    #[inline(always)]
-    fn exists(self, index: usize, matrix: Matrix) -> bool {
-        !is_ragged() || self.column(index) < matrix.view.columns
-    }
-
-    #[inline(always)]
-    fn read<C: Codec>(self, matrix: Matrix, codec: C, row: u32) -> [C::Value; 4] {
-        if !is_ragged() {
-            let row_start = row as usize * (matrix.view.columns / 4) as usize;
-            return matrix.value_quad(codec, row_start + self.first as usize / 4);
-        }
-        let (start, mut values) =
-            (matrix.dense_start(row) + self.first as usize, [Zeroable::zeroed(); 4]);
-        unroll!(index in 4 => if self.exists(index, matrix) {
-            values[index] = matrix.value(codec, start + index * self.stride as usize);
-        });
-        values
-    }
+fn first_quad(matrix: Matrix, row: u32) -> usize {
+    row as usize * matrix.view.columns.div_ceil(4) as usize
 }
 
 #[inline(always)]
@@ -163,22 +121,35 @@ fn add_quads<S: Semiring>(
     product: &Multiplier<S>,
     shares: &mut [Partial<S>; 4],
     pairs: &[Pair; 4],
-    columns: LaneColumns,
+    quad: u32,
 ) {
+    let quad_in = |row: u32| first_quad(product.a, row) + quad as usize;
+    let live = if constant!(Mode) != 0 { (product.a.view.columns - 4 * quad).min(4) } else { 4 };
     let (mut a, mut b) = ([Zeroable::zeroed(); 4], [[Zeroable::zeroed(); 4]; 4]);
     if let Some(codec) = product.semiring.b() {
-        unroll!(entry in 4 => b[entry] = columns.read(product.b, codec, pairs[entry].j));
+        unroll!(entry in 4 => b[entry] = product.b.value_quad(codec, quad_in(pairs[entry].j)));
     }
     unroll!(entry in 4 => {
         let is_new_row = entry == 0 || pairs[entry].i != pairs[entry.saturating_sub(1)].i;
         if let (Some(codec), true) = (product.semiring.a(), is_new_row) {
-            a = columns.read(product.a, codec, pairs[entry].i);
+            a = product.a.value_quad(codec, quad_in(pairs[entry].i));
         }
-        let (share, anchor) = (&mut shares[entry], product.anchor(pairs[entry]));
-        unroll!(index in 4 => if columns.exists(index, product.b) {
+        let anchor = product.anchor(pairs[entry]);
+        shares[entry].terms += live;
+        unroll!(index in 4 => if live > index as u32 {
             let factors = (a[index], b[entry][index]);
-            product.add_term(&mut share.value, factors, anchor, columns.column(index));
-            share.terms += 1;
+            product.add_term(&mut shares[entry].value, factors, anchor, 4 * quad + index as u32);
         });
     });
+}
+
+crate::kernel! {
+    /// Copies rows of `parameter` values, and repeats each one's last up to a whole number of quads.
+    PadRows = "pad_rows", |args: &MapArgs| {
+        let (at, columns) = (index_1d(), args.parameter as usize);
+        let width = columns.next_multiple_of(4).max(4);
+        if at < args.count as usize {
+            move_value(args.to, at, args.from, at / width * columns + (at % width).min(columns - 1));
+        }
+    }
 }

@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use cust_core::DeviceCopy;
 use warpblas_simt::Global;
 use warpblas_simt::shared::dynamic_shared_mem;
-use warpblas_simt::thread::{index_1d, thread_idx_x};
+use warpblas_simt::thread::{block_dim_x, block_idx_x, grid_dim_x, thread_idx_x};
 use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, lane_id, sync_warp, warp_vote_ballot};
 
 use super::DotArgs;
@@ -54,7 +54,9 @@ crate::kernel! {
         let words_of = |lane: u32| {
             dynamic_shared_mem::<u32>().offset((thread_idx_x() - lane_id() + lane) * (WORDS + 1))
         };
-        let (slot, mine) = (index_1d(), words_of(lane_id()));
+        // Long rows tend to come last, and would leave a tail if they started last.
+        let block = (grid_dim_x() - 1 - block_idx_x()) as usize;
+        let (slot, mine) = (block * block_dim_x() as usize + thread_idx_x() as usize, words_of(lane_id()));
         for word in 0..WORDS {
             mine.store(word, 0);
         }

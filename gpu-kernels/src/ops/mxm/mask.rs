@@ -33,14 +33,14 @@ impl Operands {
     }
 
     #[inline(always)]
-    pub(crate) fn pair(&self, LaneEntry { position, slot, live }: LaneEntry) -> Pair {
+    pub(crate) fn pair(&self, LaneEntry { position, slot, column, live }: LaneEntry) -> Pair {
         let mask = self.mask();
         let mut allowed = live && mask.holds(position as usize);
         if constant!(MaskByValue) != 0 && allowed {
             let of = Type::from_code(constant!(TypeMask));
             allowed = of.is_nonzero(mask.value(of, position as usize));
         }
-        let mut j = mask.column_at(position);
+        let mut j = column;
         if constant!(Windowed) != 0 {
             let [first, rows] = self.window;
             allowed &= j.wrapping_sub(first) < rows;

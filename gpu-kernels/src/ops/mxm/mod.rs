@@ -83,6 +83,8 @@ pub struct DotArgs {
     pub positions: Global<u32>,
     /// Resident row: one task for each block.
     pub tasks: Global<resident::Task>,
+    /// Sieve: a bit for each position of the mask, if `Mode` is 1.
+    pub short: Global<u32>,
     /// Resident row: the codes of the columns of A and of B, if `Mode` is 1.
     pub codes: [Global<Quad>; 2],
     /// How the pairs are cut, if `Split`.

@@ -110,9 +110,14 @@ fn stream_items<S: Semiring, W: Walk>(
                 position = args.positions.read(item as usize);
             }
             if product.semiring.is_positional() {
-                let slot = args.operands.mask().slot_holding(position);
-                anchor =
-                    product.anchor(args.operands.pair(LaneEntry { position, slot, live: false }));
+                let mask = args.operands.mask();
+                let (slot, column) = (mask.slot_holding(position), mask.column_at(position));
+                anchor = product.anchor(args.operands.pair(LaneEntry {
+                    position,
+                    slot,
+                    column,
+                    live: false,
+                }));
             }
         }
         let run = product.a.run(run.0, run.1);

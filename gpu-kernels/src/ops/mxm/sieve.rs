@@ -6,7 +6,9 @@
 
 use warpblas_simt::Quad;
 use warpblas_simt::shared::{Shared, dynamic_shared_mem};
-use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, lane_id, sync_warp, warp_vote_ballot};
+use warpblas_simt::warp::{
+    FULL_MASK, WARP_SIZE, lane_id, sync_warp, warp_vote_any, warp_vote_ballot,
+};
 
 use super::DotArgs;
 use super::batches::for_each_batch;
@@ -120,16 +122,18 @@ fn choose((a, b): (Sorted, Sorted)) -> (Sorted, bool) {
 
 crate::kernel! {
     /// The sieve variant. It takes its entries straight from the mask, never from a list. If `Mode` is 1,
-    /// it takes only the pairs that are short by `long`.
+    /// it takes only those that the buckets have found short.
     Sieve<S: Semiring> = "dot_sieve", |args: &DotArgs| {
         let room = dynamic_shared_mem::<Quad>().offset(warp_in_block() * (SIEVE_BYTES / 16));
-        for_each_batch::<S>(args, #[inline(always)] |product, pair| {
-            let (held, anchor) = (room.offset(DEAL_BYTES / 16), product.anchor(pair));
-            let (mut a, b) = product.rows(pair);
-            if constant!(Mode) != 0 && !is_short((a, b), args.long) {
-                a = a.emptied();
+        for_each_batch::<S>(args, #[inline(always)] |product, mut pair| {
+            if constant!(Mode) != 0 {
+                pair.allowed = args.short.read(pair.position as usize / 32) >> lane_id() & 1 != 0;
+                if !warp_vote_any(FULL_MASK, pair.allowed) {
+                    return product.empty();
+                }
             }
-            let rows = (a, b);
+            let (held, anchor) = (room.offset(DEAL_BYTES / 16), product.anchor(pair));
+            let rows @ (a, b) = product.rows(pair);
             let (of_a, is_held) = choose(rows);
             hold(of_a, held);
             let sum = long_pairs(product, rows, anchor, !is_held);

@@ -32,8 +32,14 @@ fn thresholds(launcher: &Launcher, small_table_bytes: u32) -> Thresholds {
     // Even if all rows were long enough to merge, few entries would share each.
     let long_rows = a.pattern.entries.max(b.pattern.entries) / tuning.merge_from.max(1) as usize;
     let is_thin = mask.pattern.entries <= 4 * long_rows;
+    let short = if launcher.rows_are_near(1.0) { tuning.short } else { 0 };
     let planned = Thresholds {
-        short: if launcher.rows_are_near(1.0) { tuning.short } else { 0 },
+        short,
+        short_if_narrow: if launcher.has_codes() {
+            tuning.short_if_narrow.min(short)
+        } else {
+            short
+        },
         merge_from: if is_thin { tuning.merge_from } else { u32::MAX },
         resident_work: tuning.resident_work,
         resident_entries: tuning.resident_entries,
@@ -45,6 +51,7 @@ fn thresholds(launcher: &Launcher, small_table_bytes: u32) -> Thresholds {
     match launcher.tuning.forced() {
         Some(Variant::Resident) => Thresholds {
             short: 0,
+            short_if_narrow: 0,
             merge_from: u32::MAX,
             resident_work: 0,
             resident_entries: 0,
@@ -94,18 +101,21 @@ pub(super) fn run(launcher: &Launcher, length: f64) -> Result<()> {
     let extents = device.allocate(b.pattern.slots())?;
     let words = device.zeroed(owners.count)?;
     let counts = device.zeroed(Bucket::COUNT * ranges)?;
+    let short = device.allocate(entries.count.div_ceil(32))?;
     let sizes = device.mailbox::<[u32; Bucket::COUNT]>()?;
     let mut args = BucketArgs {
         operands: launcher.args.operands,
         extents: extents.pointer(),
         owners: words.pointer(),
         counts: counts.pointer(),
+        short: short.pointer(),
         thresholds: thresholds(launcher, table(tuning.small_table_bytes)),
         ranges: ranges as u32,
         needs_positions: launcher.needs_row_positions().into(),
         ..Zeroable::zeroed()
     };
-    // SAFETY: counting touches an extent and a word for each slot, and a count for each warp.
+    // SAFETY: counting touches an extent and a word for each slot, a count for each warp, and
+    // a bit for each position.
     unsafe {
         cx.launch::<Extents>(launcher.patterns, cx.thread_each(extents.len()), &args)?;
         entries.launch::<ClassifyEntries>(launcher, args, false)?;
@@ -113,9 +123,9 @@ pub(super) fn run(launcher: &Launcher, length: f64) -> Result<()> {
         scan_rows(cx, &counts, Bucket::COUNT, sizes.pointer().cast())?;
     }
 
-    let short = args.thresholds.short;
-    if short > 0 {
-        launcher.sieve(Some(short))?;
+    if args.thresholds.short > 0 {
+        // SAFETY: counting has written a bit for each position.
+        unsafe { launcher.sieve_marked(short.pointer())? };
     }
 
     let [resident, search, merge_path, small, large] = sizes.receive()?.map(|size| size as usize);

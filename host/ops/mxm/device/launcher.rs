@@ -78,6 +78,11 @@ impl<'a> Launcher<'a> {
         self.product.a.pattern.entries as f64 <= 4.0 * allowed * f64::from(self.args.count)
     }
 
+    /// Whether the columns have been copied in 16 bits.
+    pub(super) fn has_codes(&self) -> bool {
+        self.args.codes[0].address() != 0
+    }
+
     /// Whether the resident kernel must know which entry of the mask an item is.
     pub(super) fn needs_mask_positions(&self) -> bool {
         let positional = |semiring: BuiltinSemiring| semiring.multiply.is_positional();

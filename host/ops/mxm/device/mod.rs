@@ -1,6 +1,7 @@
 //! The masked product on a device, for each kind of result.
 
 mod buckets;
+mod dense;
 mod hubs;
 mod launcher;
 mod narrow;

@@ -5,7 +5,7 @@ use warpblas_kernels::ops::mxm::{Outputs, Sink};
 use super::launcher::Launcher;
 use super::survey::{Findings, survey};
 use super::variants::Sharing;
-use super::{Product, buckets, hubs, narrow};
+use super::{Product, buckets, dense, hubs, narrow};
 use crate::ops::mxm::Variant;
 use crate::ops::prelude::*;
 
@@ -30,7 +30,7 @@ pub(super) unsafe fn run(
     // SAFETY: the caller's promise.
     let launcher = unsafe { Launcher::new(cx, product, sink, outputs)? };
     match (a.pattern.is_dense(), b.pattern.is_dense()) {
-        (true, true) => launcher.dense(),
+        (true, true) => dense::run(launcher),
         (true, false) => sparse_dense(&launcher, mean_length(b)),
         (false, true) => sparse_dense(&launcher, mean_length(a)),
         (false, false) => sparse_sparse(&launcher),
@@ -84,7 +84,7 @@ fn sparse_sparse(launcher: &Launcher) -> Result<()> {
     );
     match variant {
         Variant::Thread => launcher.thread(),
-        Variant::Sieve => launcher.sieve(None),
+        Variant::Sieve => launcher.sieve(),
         Variant::MergePath => launcher.merge_path(launcher.whole_mask(), shorter + longer),
         Variant::Search => launcher.search(launcher.whole_mask(), longer.min(2.0 * shorter)),
         Variant::Resident => {

@@ -5,7 +5,6 @@ use warpblas_kernels::ops::mxm::parts::Parts;
 use warpblas_kernels::ops::mxm::resident::Task;
 use warpblas_kernels::ops::mxm::sieve::SIEVE_BYTES;
 use warpblas_kernels::ops::mxm::{DotArgs, Item, Operands, Sink};
-use warpblas_kernels::view::MAX_POSITIONS;
 use warpblas_simt::Entry;
 
 use super::Product;
@@ -89,23 +88,31 @@ impl Launcher<'_> {
     }
 
     pub(super) fn thread(&self) -> Result<()> {
-        let run = Run::new(self.compiled.kernels.dot_thread, self.tuning.thread_registers);
+        let (tuning, entries) = (&self.tuning, self.whole_mask());
+        let run = Run::new(self.compiled.kernels.dot_thread, tuning.thread_registers);
+        let spread = self.cx.spread_up_to(
+            entries.count,
+            WARP_SIZE,
+            tuning.thread_most_per_warp,
+            tuning.thread_block,
+        );
+        self.launch(run, self.compiled.constants, entries, spread, Sharing::THREAD)
+    }
+
+    pub(super) fn sieve(&self) -> Result<()> {
+        let run = Run::new(self.compiled.kernels.dot_sieve, self.tuning.sieve_registers);
+        let run = Run { shared_per_warp: SIEVE_BYTES, ..run };
         self.by_batches(run, self.whole_mask(), 1.0, Sharing::THREAD)
     }
 
-    /// With `short`, it takes only the pairs that the buckets leave out under that threshold.
-    pub(super) fn sieve(mut self, short: Option<u32>) -> Result<()> {
-        let registers = match self.sink == Sink::Total && !self.needs_row_positions() {
-            true => self.tuning.sieve_total_registers,
-            false => self.tuning.sieve_registers,
-        };
-        let run = Run {
-            shared_per_warp: SIEVE_BYTES,
-            ..Run::new(self.compiled.kernels.dot_sieve, registers)
-        };
-        self.compiled.constants =
-            self.compiled.constants.with(Constant::Mode, short.is_some().into());
-        self.by_batches(run, self.whole_mask(), 1.0, Sharing { group: 1, long: short.unwrap_or(0) })
+    /// Sieves only the pairs whose bits are set.
+    ///
+    /// # Safety
+    /// There must be a bit for each position of the mask, clear where it is not allowed and past its end.
+    pub(super) unsafe fn sieve_marked(mut self, short: Global<u32>) -> Result<()> {
+        self.args.short = short;
+        self.compiled.constants = self.compiled.constants.with(Constant::Mode, 1);
+        self.sieve()
     }
 
     pub(super) fn merge_path(&self, entries: Entries, length: f64) -> Result<()> {
@@ -128,31 +135,36 @@ impl Launcher<'_> {
         self.whole_or_in_parts(run, self.whole_mask(), length, sharing)
     }
 
-    pub(super) fn dense(mut self) -> Result<()> {
-        let Product { a, b, .. } = *self.product;
-        let (columns, tuning) = (a.pattern.columns, self.tuning);
-        let full = [a, b].iter().all(|matrix| matrix.pattern.format() == Format::Full);
-        if self.parts(self.whole_mask()) > 1 {
-            let run = Run::new(self.compiled.kernels.dot_dense, tuning.dense_registers);
-            return self.in_parts(run, self.whole_mask(), self.groups_of(WARP_SIZE));
+    /// One column at a time.
+    pub(super) fn dense(&self) -> Result<()> {
+        let (columns, entries) = (self.product.a.pattern.columns, self.whole_mask());
+        let run = Run::new(self.compiled.kernels.dot_dense, self.dense_registers());
+        let group = (columns / 4).clamp(1, WARP_SIZE as usize).next_power_of_two() as u32;
+        match self.parts(entries) {
+            1 => self.by_batches(run, entries, columns as f64, self.groups_of(group)),
+            _ => self.in_parts(run, entries, self.groups_of(WARP_SIZE)),
         }
-        let (kernel, each, fewest, most) = match full && (8..=MAX_POSITIONS).contains(&columns) {
-            true => (self.compiled.kernels.dot_dense_quads, 8, 4, tuning.dense_group),
-            false => (self.compiled.kernels.dot_dense, 4, 1, WARP_SIZE),
-        };
-        let most = if columns > 1024 { WARP_SIZE } else { most };
-        let group = (columns as u32 / each).clamp(fewest, most).next_power_of_two();
-        tracing::debug!(kernel = kernel.name, group, "both operands are dense");
-        self.compiled.constants = self
-            .compiled
-            .constants
+    }
+
+    /// # Safety
+    /// Both operands must be full, and their values padded so that each row is whole quads.
+    pub(super) unsafe fn dense_quads(mut self) -> Result<()> {
+        let (columns, tuning) = (self.product.a.pattern.columns, self.tuning);
+        let most = if columns > 1024 { WARP_SIZE } else { tuning.dense_group };
+        let group = (columns as u32 / 8).clamp(4, most).next_power_of_two();
+        self.compiled.constants = (self.compiled.constants)
             .with(Constant::Prefetch, tuning.dense_prefetch)
             .with(Constant::Mode, (!columns.is_multiple_of(4)).into());
-        let row_bytes = columns * a.element.size.max(b.element.size);
-        let is_light = row_bytes <= 256 && columns.is_multiple_of(4);
-        let registers = if is_light { tuning.dense_registers } else { tuning.wide_dense_registers };
-        let (run, sharing) = (Run::new(kernel, registers), self.groups_of(group));
-        self.by_batches(run, self.whole_mask(), row_bytes as f64 / 4.0, sharing)
+        let run = Run::new(self.compiled.kernels.dot_dense_quads, self.dense_registers());
+        self.by_batches(run, self.whole_mask(), columns as f64, self.groups_of(group))
+    }
+
+    fn dense_registers(&self) -> u32 {
+        let Product { a, b, .. } = *self.product;
+        match a.pattern.columns * a.element.size.max(b.element.size) {
+            ..=256 => self.tuning.dense_registers,
+            _ => self.tuning.wide_dense_registers,
+        }
     }
 
     /// Adds the bits that the rows' bitmaps share to the total.
@@ -166,7 +178,7 @@ impl Launcher<'_> {
         self.by_batches(run, self.whole_mask(), 1.0, Sharing::WARP)
     }
 
-    fn parts(&self, entries: Entries) -> usize {
+    pub(super) fn parts(&self, entries: Entries) -> usize {
         let Product { a, b, .. } = *self.product;
         let longest = a.pattern.columns.min(a.pattern.entries).min(b.pattern.entries);
         self.tuning.parts(self.cx, entries.count, longest)
@@ -255,12 +267,11 @@ impl Launcher<'_> {
         Tasks { tasks, items, positions, shape }: Tasks,
     ) -> Result<()> {
         let Sharing { group, long } = self.groups_of(self.tuning.resident_group);
-        let has_codes = self.args.codes[0].address() != 0;
         let constants = self
             .compiled
             .constants
             .with(Constant::Group, group)
-            .with(Constant::Mode, has_codes.into());
+            .with(Constant::Mode, self.has_codes().into());
         let args =
             DotArgs { tasks, items, positions, long, table_bytes: shape.shared_bytes, ..self.args };
         let kernel = self.compiled.kernels.dot_resident;

@@ -1,6 +1,7 @@
-//! Classifies the mask's entries: each is left out, is listed for a merge path, or goes to its owner.
+//! Classifies the mask's entries: each is a zombie, is short, is listed for a merge path, or goes to its owner.
 
 use warpblas_simt::Quad;
+use warpblas_simt::warp::{FULL_MASK, lane_id, warp_vote_ballot};
 
 use super::owners::{RESIDENT, claim, shuffled};
 use super::{Bucket, BucketArgs, Cursor, scatters};
@@ -9,38 +10,42 @@ use crate::collective::sorted::Sorted;
 use crate::collective::warp_share;
 use crate::ops::mxm::Item;
 use crate::ops::mxm::mask::Pair;
+use crate::ops::mxm::narrow::is_narrow;
 use crate::ops::mxm::overlap::{Extent, overlap};
 use crate::ops::mxm::sieve::is_short;
 
 enum Class {
-    /// A zombie, or the sieve's.
-    Unlisted,
+    Zombie,
+    Short,
     MergePath,
-    Owned {
-        owner: u32,
-        streamed: Sorted,
-    },
+    Owned { owner: u32, streamed: Sorted },
 }
 
 #[inline(always)]
 fn classify(args: &BucketArgs, pair: Pair) -> Class {
     let (a, b) = (args.operands.a(), args.operands.b());
     if !pair.allowed {
-        return Class::Unlisted;
+        return Class::Zombie;
     }
     let (Some(slot_a), Some(slot_b)) = (a.slot_of(pair.i), b.slot_of(pair.j)) else {
-        return Class::Unlisted;
+        return Class::Zombie;
     };
     let Quad([start, end, first, last]) = args.extents.read(slot_b as usize);
     let (row_a, row_b) = (a.slot(slot_a), b.run(start, end));
-    if row_a.is_empty() || row_b.is_empty() || is_short((row_a, row_b), args.thresholds.short) {
-        return Class::Unlisted;
+    if row_a.is_empty() || row_b.is_empty() {
+        return Class::Zombie;
+    }
+    let limits = args.thresholds;
+    let short =
+        if is_narrow(first, b.view.columns) { limits.short_if_narrow } else { limits.short };
+    if is_short((row_a, row_b), short) {
+        return Class::Short;
     }
     let (part_a, part_b) = overlap(Extent::of(row_a), Extent { row: row_b, first, last });
     let (shorter, longer) = (part_a.len().min(part_b.len()), part_a.len().max(part_b.len()));
     if shorter == 0 {
-        Class::Unlisted
-    } else if shorter >= args.thresholds.merge_from && longer / 2 <= shorter {
+        Class::Zombie
+    } else if shorter >= limits.merge_from && longer / 2 <= shorter {
         Class::MergePath
     } else if part_a.len() < part_b.len() {
         Class::Owned { owner: a.view.slots + slot_b, streamed: part_a }
@@ -58,6 +63,10 @@ crate::kernel! {
         while !slice.is_done() {
             let place = slice.take();
             let class = classify(args, args.operands.pair(place));
+            let short = warp_vote_ballot(FULL_MASK, matches!(class, Class::Short));
+            if !scatters() && lane_id() == 0 {
+                args.short.store(place.position as usize / 32, short);
+            }
             let in_merged = merged.take(matches!(class, Class::MergePath).into());
             let listed = Item(place.position, place.slot);
             match class {

@@ -1,6 +1,6 @@
 //! Phases 1 and 2 of a sparse × sparse product: sort the mask's entries by the variant that suits.
 //!
-//! Zombies are dropped, and so are short pairs, which the sieve finds by itself: to scatter an entry
+//! Zombies are dropped, and short pairs are only marked for the sieve, since to scatter an entry
 //! costs more than to sieve it. Merge-path pairs are listed in the mask's order. Every other
 //! entry goes to an *owner*, the longer of its two rows. An owner with enough work becomes
 //! tasks for the resident row, and the entries of the rest are searched.
@@ -48,6 +48,8 @@ impl Bucket {
 pub struct Thresholds {
     /// A pair is short if the sieve can hold its row of A, and B's has at most this many columns.
     pub short: u32,
+    /// The same, if B's row could be resident with 16-bit columns.
+    pub short_if_narrow: u32,
     /// Rows of like length go on a merge path from this length.
     pub merge_from: u32,
     /// The least work for which an owner is resident.
@@ -77,6 +79,8 @@ pub struct BucketArgs {
     pub owners: Global<u64>,
     /// `ranges` counts for each [`Bucket`], zeroed.
     pub counts: Global<u32>,
+    /// Gets a bit for each position of the mask, set if its pair is short.
+    pub short: Global<u32>,
     /// The items of all buckets.
     pub items: Global<Item>,
     /// The mask position of each resident item, or null if nothing needs it.
@@ -94,7 +98,7 @@ pub struct BucketArgs {
     /// How many of them a warp takes.
     pub per_warp: u32,
     /// 1 if the resident table must tell positions.
-    pub needs_positions: u64,
+    pub needs_positions: u32,
 }
 
 /// Whether this launch scatters (`Mode` is 1) or counts (0).
