@@ -52,13 +52,6 @@ impl Splitter {
         }
     }
 
-    /// The fields of the row, up to any quote that stays open.
-    pub(super) fn fields<'a>(&mut self, row: &'a str) -> Fields<'a> {
-        let mut fields = Vec::new();
-        let _ = self.split(row, &mut fields);
-        fields
-    }
-
     /// Splits a row of numbers that was typed with spaces into a file of tabs.
     pub(super) fn split_typed_numbers(&self, fields: &mut Fields<'_>) {
         let words = || fields[0].split_whitespace();
@@ -122,13 +115,8 @@ fn without_attributes(line: &str) -> &str {
 }
 
 /// The number of fields up to the last that is not empty.
-pub(super) fn filled_width(fields: &[impl AsRef<str>]) -> usize {
-    fields.iter().rposition(|field| !field.as_ref().is_empty()).map_or(0, |last| last + 1)
-}
-
-/// The field in a column, which is empty past the row's end.
-pub(super) fn cell<'a>(fields: &'a Fields<'_>, column: usize) -> &'a str {
-    fields.get(column).map_or("", |field| field)
+pub(super) fn filled_width(fields: &[Cow<'_, str>]) -> usize {
+    fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1)
 }
 
 /// Whether the line is blank, or a row of empty fields under any separator.

@@ -29,7 +29,8 @@ impl Dialect {
         report: &mut Report,
     ) -> Result<Self> {
         let dialect = guess::dialect(&Sample::take(text, report)?, choices, report)?;
-        skip(text, dialect.top_bytes, report).map(|()| dialect)
+        let top_bytes = dialect.rows[..dialect.top_rows].last().map_or(0, |row| row.end);
+        skip(text, top_bytes, report).map(|()| dialect)
     }
 
     /// The ids of the rows that are left in `text`.
@@ -51,8 +52,8 @@ impl Dialect {
         open: impl Fn(usize) -> Result<C> + Sync,
         close: impl Fn(&mut C) -> Result<()> + Sync,
     ) -> Result<Vec<C>> {
-        let (mut chunks, mut warnings, separator) =
-            (Vec::new(), RowWarnings::default(), self.separator);
+        let (mut chunks, mut warnings) = (Vec::new(), RowWarnings::default());
+        let separator = self.separator;
         if separator != BLANKS {
             text.unfinished = Some(Box::new(move |chunk| unfinished_bytes(chunk, separator)));
         }

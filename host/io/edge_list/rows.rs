@@ -7,6 +7,7 @@ use super::dialect::Dialect;
 use super::fields::{BLANKS, Fields, Splitter, filled_width, is_empty_row};
 use super::line_breaks::whole_row;
 use super::row_warnings::{Cause, RowWarnings};
+use super::sample::Row;
 use crate::Result;
 use crate::io::fault::{excerpt, fault};
 use crate::io::ids::EdgeCollector;
@@ -20,17 +21,18 @@ pub(super) struct RowParser<'a> {
     splitter: Splitter,
     pub(super) counts: Report,
     pub(super) warnings: RowWarnings,
-    /// The width of the first row of data.
-    width: usize,
-    /// Whether a row of integers must have that width.
+    /// The first row of data.
+    first: &'a Row,
+    /// Whether a row of integers must be as wide as the first.
     rectangular: bool,
 }
 
 impl<'a> RowParser<'a> {
     pub(super) fn new(dialect: &'a Dialect) -> Self {
         let (splitter, (counts, warnings)) = (Splitter::new(dialect.separator), Default::default());
-        let rectangular = !dialect.chosen && is_integers(&dialect.first);
-        Self { dialect, splitter, counts, warnings, width: dialect.width(), rectangular }
+        let first = dialect.first();
+        let rectangular = !dialect.chosen && is_integers(&first.fields);
+        Self { dialect, splitter, counts, warnings, first, rectangular }
     }
 
     pub(super) fn parse(
@@ -38,7 +40,7 @@ impl<'a> RowParser<'a> {
         mut lines: Lines<'_>,
         edges: &mut impl EdgeCollector,
     ) -> Result<()> {
-        let (&Dialect { separator, columns, .. }, width) = (self.dialect, self.width);
+        let (&Dialect { separator, columns, .. }, width) = (self.dialect, self.first.width());
         let mut fields = Fields::new();
         loop {
             if columns == [0, 1] {
@@ -81,7 +83,7 @@ impl<'a> RowParser<'a> {
         line: u64,
         fields: &'f mut Fields<'t>,
     ) -> Result<Option<[Id<'f>; 2]>, String> {
-        let (Dialect { header, header_repeats, .. }, trimmed) = (self.dialect, trim(text));
+        let trimmed = trim(text);
         if is_comment(trimmed) {
             self.comment(trimmed, line, fields);
             return Ok(None);
@@ -94,7 +96,7 @@ impl<'a> RowParser<'a> {
              twice, inside quotes"
         })?;
         self.splitter.split_typed_numbers(fields);
-        if *header_repeats && fields.iter().eq(header) {
+        if self.dialect.header_repeats && *fields == self.dialect.names() {
             self.counts.header_lines += 1;
             return Ok(None);
         }
@@ -106,36 +108,34 @@ impl<'a> RowParser<'a> {
     }
 
     fn ids<'f>(&self, fields: &'f Fields<'_>, text: &str) -> Result<[Id<'f>; 2], String> {
-        let Dialect { columns, first, header, first_line, .. } = self.dialect;
-        let (filled, width) = (filled_width(fields), self.width);
+        let (filled, width, first) = (filled_width(fields), self.first.width(), self.first);
         if fields.len() == 1 {
             let hint = if width > 2 { " (adjacency lists are not read)" } else { "" };
             let row = excerpt(text);
             return Err(format!("the row {row} has one field, and an edge needs two{hint}"));
         }
         // One empty cell at the end is a missing value; more are a spreadsheet's padding.
-        let ragged = filled != width && (fields.len() != first.len() || filled.abs_diff(width) > 1);
-        let is_named = filled.max(width) <= header.len();
-        if self.rectangular && ragged && filled > 1 && !is_named && is_integers(fields) {
+        let ragged = filled.abs_diff(width) > usize::from(fields.len() == first.fields.len());
+        let is_named = || filled.max(width) <= self.dialect.named_width();
+        if self.rectangular && ragged && filled > 1 && !is_named() && is_integers(fields) {
             return Err(format!(
-                "this row has {filled} integers and line {first_line} has {width}, as in adjacency \
+                "this row has {filled} integers and line {} has {width}, as in adjacency \
                  lists or METIS, which are not read; if each row is one edge, give --columns 1,2, \
-                 or --header to skip a first row of counts"
+                 or --header to skip a first row of counts",
+                first.line
             ));
         }
-        Ok([id(fields, columns[0])?, id(fields, columns[1])?])
+        Ok([id(fields, self.dialect.columns[0])?, id(fields, self.dialect.columns[1])?])
     }
 
     /// What else in a spreadsheet a row that is no edge may be.
     fn hint(&self, fields: &Fields<'_>) -> &'static str {
-        let Dialect { first, header, .. } = self.dialect;
-        let is_alone_on_top = header.is_empty() && fields.iter().eq(first) && self.width == 1;
+        let is_on_top = self.dialect.named_width() == 0 && *fields == self.first.fields;
+        let is_alone = is_on_top && self.first.width() == 1;
         match fields.iter().find(|field| !field.is_empty()) {
             Some(label) if is_total(label) => "; if it is a row of totals, delete it",
-            Some(it) if is_alone_on_top && is_decimal(it) => {
-                "; if it is a count, --header skips it"
-            }
-            Some(label) if is_alone_on_top && !looks_like_value(label) => {
+            Some(label) if is_alone && is_decimal(label) => "; if it is a count, --header skips it",
+            Some(label) if is_alone && !looks_like_value(label) => {
                 "; if it is a title, start it with #, or give --header if a header follows"
             }
             _ => "",
@@ -146,8 +146,8 @@ impl<'a> RowParser<'a> {
         self.counts.comment_lines += 1;
         if text[1..].starts_with(|c: char| c.is_alphanumeric() || c == '_')
             && self.splitter.split(&text[1..], fields).is_ok()
-            && filled_width(fields) == self.width
-            && *fields != self.dialect.comment_header
+            && filled_width(fields) == self.first.width()
+            && *fields != self.dialect.names()
             && usual_columns(fields).is_none()
         {
             // A spreadsheet saves a failed formula as `#N/A` or `#REF!`.
@@ -159,9 +159,8 @@ impl<'a> RowParser<'a> {
     }
 }
 
-fn is_integers(fields: &[impl AsRef<str>]) -> bool {
-    let is_integer = |field: &str| !field.contains('.') && whole(field).is_some();
-    fields.iter().map(AsRef::as_ref).all(|field| field.is_empty() || is_integer(field))
+fn is_integers(fields: &[Cow<'_, str>]) -> bool {
+    fields.iter().all(|field| field.is_empty() || (!field.contains('.') && whole(field).is_some()))
 }
 
 fn id<'a>(fields: &'a Fields<'_>, column: usize) -> Result<Id<'a>, String> {

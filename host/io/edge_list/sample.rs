@@ -1,25 +1,51 @@
 //! The first rows of an edge list, from which its dialect is guessed.
 
-use super::fields::{Splitter, is_empty_row};
+use super::fields::{Fields, Splitter, filled_width, is_empty_row};
 use super::line_breaks::whole_row;
 use crate::Result;
 use crate::io::fault::shifted;
+use crate::io::number::is_decimal;
 use crate::io::report::Report;
 use crate::io::text::{Lines, Text, is_comment, trim};
 
 /// Enough for the two ends of a sparse graph's edges to have some ids in common.
 const SAMPLE_ROWS: usize = 4096;
 
-/// A row that is neither blank nor a comment.
+/// A row as written, and as a separator splits it.
+#[derive(Clone, Default)]
 pub(super) struct Row {
     pub(super) text: String,
+    pub(super) fields: Fields<'static>,
     pub(super) line: u64,
     /// Where the next line starts in the head.
     pub(super) end: usize,
 }
 
+impl Row {
+    /// The row with its fields, up to any quote that stays open.
+    pub(super) fn split(&self, splitter: &mut Splitter) -> Self {
+        let mut fields = Fields::new();
+        let _ = splitter.split(&self.text, &mut fields);
+        Self { fields: fields.iter().map(|it| it.to_string().into()).collect(), ..self.clone() }
+    }
+
+    /// The field in a column, which is empty past the row's end.
+    pub(super) fn cell(&self, column: usize) -> &str {
+        self.fields.get(column).map_or("", |field| field)
+    }
+
+    pub(super) fn width(&self) -> usize {
+        filled_width(&self.fields)
+    }
+
+    pub(super) fn is_numeric(&self, columns: [usize; 2]) -> bool {
+        columns.iter().all(|&column| is_decimal(self.cell(column)))
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Sample {
+    /// The rows that are neither blank nor comments.
     pub(super) rows: Vec<Row>,
     /// Whether KONECT's `% bip` is among the opening comments.
     pub(super) bipartite: bool,
@@ -43,7 +69,7 @@ impl Sample {
                     let text = trimmed.trim_start_matches(['#', '%']).to_owned();
                     sample.bipartite |=
                         trimmed.starts_with('%') && text.split_whitespace().next() == Some("bip");
-                    sample.last_comment = Some(Row { text, line, end: lines.at });
+                    sample.last_comment = Some(Row { text, line, ..Row::default() });
                 } else if sample.rows.is_empty()
                     && let [b's', b'e', b'p', b'=', separator @ (b',' | b';' | b'|' | b'\t')] =
                         *text.trim_start_matches('\u{feff}').as_bytes()
@@ -52,11 +78,8 @@ impl Sample {
                     break;
                 } else if !is_comment(trimmed) && !is_empty_row(trimmed) {
                     let whole = splitters.iter_mut().find_map(|it| spanning(&text, &mut lines, it));
-                    sample.rows.push(Row {
-                        text: whole.unwrap_or(text.into()),
-                        line,
-                        end: lines.at,
-                    });
+                    let text = whole.unwrap_or(text.into());
+                    sample.rows.push(Row { text, line, end: lines.at, fields: Fields::new() });
                 }
             }
             let bytes = lines.at;

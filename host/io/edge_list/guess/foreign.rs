@@ -52,10 +52,6 @@ fn is_json_array(rest: &str) -> bool {
 }
 
 fn is_gml(top: &[String]) -> bool {
-    let mut lines =
-        top.iter().skip_while(|line| line.starts_with("creator") || line.starts_with("version"));
-    match lines.next().and_then(|line| line.strip_prefix("graph")).map(str::trim_start) {
-        Some("") => lines.next().is_some_and(|line| line.starts_with('[')),
-        rest => rest.is_some_and(|rest| rest.starts_with('[')),
-    }
+    let lines = top.iter().skip_while(|it| it.starts_with("creator") || it.starts_with("version"));
+    lines.take(2).flat_map(|it| it.split_whitespace()).collect::<String>().starts_with("graph[")
 }

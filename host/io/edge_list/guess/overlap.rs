@@ -2,9 +2,9 @@
 
 use hashbrown::HashMap;
 
-use super::columns::Layout;
-use super::table::{Table, counts_up};
-use crate::io::edge_list::fields::{cell, filled_width};
+use super::table::{column, counts_up};
+use crate::io::edge_list::dialect::Dialect;
+use crate::io::edge_list::sample::Row;
 use crate::io::number::{is_decimal, looks_like_value, whole};
 
 /// Pairs are tried among this many columns.
@@ -32,20 +32,16 @@ impl<'a> Values<'a> {
 }
 
 /// Moves the columns past a relation between the ids, or gives a warning if others fit better.
-pub(super) fn judge_columns(
-    layout: &mut Layout<'_>,
-    sample: Table<'_>,
-    bipartite: bool,
-) -> Option<(u64, String)> {
-    let (body, [a, b]) = (sample.skip(layout.top.rows.len()), layout.columns);
-    let (rows, width) = (body.rows.len(), body.fields.iter().map(Vec::len).max()?);
+pub(super) fn judge_columns(dialect: &mut Dialect, body: &[Row]) -> Option<(u64, String)> {
+    let Dialect { columns: [a, b], bipartite, top_rows, .. } = *dialect;
+    let (rows, width) = (body.len(), body.iter().map(|row| row.fields.len()).max()?);
     if width < 3 || b >= COLUMNS {
         return None;
-    } else if layout.body.column(1).all(|middle| matches!(middle, "->" | "--" | "-" | "<->")) {
-        (layout.columns, layout.chosen) = ([0, 2], true);
+    } else if column(dialect.body(), 1).all(|middle| matches!(middle, "->" | "--" | "-" | "<->")) {
+        (dialect.columns, dialect.chosen) = ([0, 2], true);
         return None;
     }
-    let values: Vec<_> = (0..=COLUMNS).map(|column| Values::new(body.column(column))).collect();
+    let values: Vec<_> = (0..=COLUMNS).map(|x| Values::new(column(body, x))).collect();
     let distinct = |x: usize| values[x].0.len();
     let is_words =
         |x: usize| 2 * values[x].0.keys().filter(|id| is_decimal(id)).count() < distinct(x);
@@ -55,20 +51,20 @@ pub(super) fn judge_columns(
             if of_more { distinct(x).max(distinct(y)) } else { distinct(x).min(distinct(y)) };
         values[x].shared(&values[y]) as f64 / among.max(1) as f64
     };
-    let is_row_number = counts_up(body.column(a));
+    let is_row_number = counts_up(column(body, a));
     let taken = overlap(a, b, is_row_number);
-    let is_numeric = [a, b].iter().all(|&x| body.column(x).all(|id| whole(id).is_some()));
+    let is_numeric = [a, b].iter().all(|&x| column(body, x).all(|id| whole(id).is_some()));
     let is_between = |y: usize| 2 * distinct(b) <= distinct(a).max(distinct(y));
 
     let are_ends = |&(x, y): &(usize, usize)| {
         // Names need little: the two ends of 4096 facts from YAGO have 1.5% in common.
         let for_numbers = if is_numeric { 0.25 } else { 0.05_f64 };
         let least = if is_words(x) { 0.01 } else { for_numbers };
-        let loops = body.fields.iter().filter(|row| cell(row, x) == cell(row, y)).count();
+        let loops = body.iter().filter(|row| row.cell(x) == row.cell(y)).count();
         let chance = || values[x].0.iter().map(|(id, it)| it * values[y].0.get(id).unwrap_or(&0));
         // A star, a clock, or weights after two plain ids may overlap with anything.
         let is_ordinary = || {
-            (bipartite || body.column(y).map(whole).is_sorted_by(|a, b| a < b))
+            (bipartite || column(body, y).map(whole).is_sorted_by(|a, b| a < b))
                 || [(1, rows), (rows, 1)].contains(&(distinct(a), distinct(b)))
                 || (x == a && !is_between(y))
                 || (x > b && !is_row_number)
@@ -84,15 +80,15 @@ pub(super) fn judge_columns(
     let mut ends = pairs.filter(|&(x, y)| (x, y) != (a, b) && is_open(x)).find(are_ends);
     let is_relation = is_words(b) && is_between(b + 1) && !bipartite;
     if ends == Some((a, b + 1)) && is_relation && (is_words(a) || distinct(b) == 1) {
-        (layout.columns[1], ends) = (b + 1, None);
+        (dialect.columns[1], ends) = (b + 1, None);
     } else if taken == 0.0 && is_words(b) && is_words(b + 1) {
         // Ends of two kinds, or of a very sparse graph, do not overlap, but relations are few.
         ends = ends.or((3 * distinct(b) <= distinct(b + 1)).then_some((a, b + 1)));
     }
 
-    let (next, is_headed) = (layout.columns[1] + 1, !layout.top.rows.is_empty());
-    let is_full = body.fields[0].len() >= filled_width(layout.names());
-    let has_rivals = is_full && next == b + 1 && layout.candidates().len() > 2;
+    let (next, is_headed) = (dialect.columns[1] + 1, top_rows > 0);
+    let is_full = body[0].fields.len() >= dialect.header().map_or(0, Row::width);
+    let has_rivals = is_full && next == b + 1 && dialect.candidates().len() > 2;
     let reason = if let Some((x, y)) = ends {
         format!("other columns look more like an edge's ends; give --columns {},{}", x + 1, y + 1)
     } else if !is_headed && next <= COLUMNS && is_words(next) && overlap(a, next, true) >= 0.25 {
@@ -102,7 +98,7 @@ pub(super) fn judge_columns(
     } else {
         return None;
     };
-    let (a, line) = (a + 1, layout.top.rows.last().unwrap_or(&body.rows[0]).line);
+    let (a, line) = (a + 1, dialect.rows[top_rows.saturating_sub(1)].line);
     let taken = format!("the ids are taken from columns {a} and {next}");
     Some((line, format!("{taken}, but {reason}, or confirm with --columns {a},{next}")))
 }

@@ -1,67 +1,43 @@
-//! Sampled rows, split into fields.
+//! What can be asked of the sampled rows together.
 
 use crate::io::edge_list::column_names::{numbered_columns, usual_columns};
-use crate::io::edge_list::fields::{Fields, cell, filled_width};
 use crate::io::edge_list::sample::Row;
-use crate::io::number::{is_decimal, plain};
+use crate::io::number::plain;
 
-/// The rows that decide the separator and the header.
-pub(super) const DECIDING_ROWS: usize = 256;
-
-/// The most rows of titles and headers above the data.
-pub(super) const TOP_ROWS: usize = 20;
-
-#[derive(Clone, Copy)]
-pub(super) struct Table<'a> {
-    pub(super) rows: &'a [Row],
-    pub(super) fields: &'a [Fields<'a>],
+/// The rows among which a title and a header are looked for.
+pub(super) fn top(rows: &[Row]) -> &[Row] {
+    &rows[..rows.len().min(20)]
 }
 
-impl<'a> Table<'a> {
-    pub(super) fn first(self, count: usize) -> Self {
-        let count = count.min(self.rows.len());
-        Self { rows: &self.rows[..count], fields: &self.fields[..count] }
-    }
-
-    pub(super) fn skip(self, count: usize) -> Self {
-        Self { rows: &self.rows[count..], fields: &self.fields[count..] }
-    }
-
-    pub(super) fn column(self, column: usize) -> impl Iterator<Item = &'a str> + Clone {
-        self.fields.iter().map(move |fields| cell(fields, column))
-    }
-
-    pub(super) fn is_mostly(self, test: impl Fn(&Fields<'_>) -> bool) -> bool {
-        2 * self.fields.iter().filter(|fields| test(fields)).count() > self.fields.len()
-    }
-
-    /// Whether the word in a column of `row` is an id in some other row.
-    pub(super) fn recurs(self, row: &Fields<'_>, column: usize, ids: [usize; 2]) -> bool {
-        let mut others = self.fields.iter().filter(|other| *other != row);
-        others.any(|other| ids.iter().any(|&id| cell(other, id) == cell(row, column)))
-    }
-
-    /// Whether each row starts with a running number, and has one field more than there are names.
-    pub(super) fn has_index_beside(self, names: &Fields<'_>) -> bool {
-        let is_wider = |row: &Fields<'_>| filled_width(row) == names.len() + 1;
-        counts_up(self.column(0)) && self.fields.iter().all(is_wider)
-    }
-
-    /// The id columns, if `header` has well-known names for them.
-    pub(super) fn named_columns(self, header: &Fields<'_>) -> Option<[usize; 2]> {
-        usual_columns(header).or_else(|| {
-            // In `node1 node2` above `node2 node3`, they are ids.
-            let (columns, stem) = numbered_columns(header)?;
-            let others = self.fields.iter().filter(|other| *other != header);
-            let mut ids = others.flat_map(|other| columns.map(|id| cell(other, id))).peekable();
-            let has_rows = ids.peek().is_some();
-            (has_rows && !ids.any(|id| id.to_lowercase().starts_with(stem))).then_some(columns)
-        })
-    }
+pub(super) fn column(rows: &[Row], column: usize) -> impl Iterator<Item = &str> {
+    rows.iter().map(move |row| row.cell(column))
 }
 
-pub(super) fn is_numeric(fields: &Fields<'_>, columns: [usize; 2]) -> bool {
-    columns.iter().all(|&column| is_decimal(cell(fields, column)))
+pub(super) fn is_mostly(rows: &[Row], test: impl Fn(&Row) -> bool) -> bool {
+    2 * rows.iter().filter(|row| test(row)).count() > rows.len()
+}
+
+/// Whether the word in a column of `row` is an id in some other row.
+pub(super) fn recurs(rows: &[Row], row: &Row, column: usize, ids: [usize; 2]) -> bool {
+    let mut others = rows.iter().filter(|other| other.fields != row.fields);
+    others.any(|other| ids.iter().any(|&id| other.cell(id) == row.cell(column)))
+}
+
+/// Whether each row starts with a running number, and has one field more than the header.
+pub(super) fn has_unnamed_index(rows: &[Row], header: &Row) -> bool {
+    counts_up(column(rows, 0)) && rows.iter().all(|row| row.width() == header.fields.len() + 1)
+}
+
+/// The id columns, if `header` has well-known names for them.
+pub(super) fn named_columns(rows: &[Row], header: &Row) -> Option<[usize; 2]> {
+    usual_columns(&header.fields).or_else(|| {
+        // In `node1 node2` above `node2 node3`, they are ids.
+        let (columns, stem) = numbered_columns(&header.fields)?;
+        let others = rows.iter().filter(|other| other.fields != header.fields);
+        let mut ids = others.flat_map(|other| columns.map(|id| other.cell(id))).peekable();
+        let has_rows = ids.peek().is_some();
+        (has_rows && !ids.any(|id| id.to_lowercase().starts_with(stem))).then_some(columns)
+    })
 }
 
 /// Whether these are two or more consecutive numbers.
