@@ -63,9 +63,6 @@ fn three_entries_in_a_vast_matrix_work() {
 fn far_more_threads_than_cores_are_not_started() {
     let cores = std::thread::available_parallelism().unwrap().get();
     let run = Folder::with(&[]).run("--backend cpu --threads 4096 triangles kron:8").succeeds();
-    assert!(
-        run.stdout.contains(&format!("cpu, {} threads", 4096.min(16 * cores))),
-        "{}",
-        run.stdout
-    );
+    let started = format!("cpu, {} threads", (16 * cores).min(4096));
+    assert!(run.stdout.contains(&started), "{}", run.stdout);
 }
