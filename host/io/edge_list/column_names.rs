@@ -96,10 +96,8 @@ pub(super) fn is_attribute(field: &str) -> bool {
 
 /// Whether the text is how a spreadsheet labels a row of totals.
 pub(super) fn is_total(field: &str) -> bool {
-    let label = field.strip_suffix(':').unwrap_or(field);
-    ["total", "totals", "subtotal", "grand total", "sum"]
-        .iter()
-        .any(|it| it.eq_ignore_ascii_case(label))
+    let labels = ["total", "totals", "subtotal", "grand total", "sum"];
+    labels.iter().any(|it| it.eq_ignore_ascii_case(field.trim_end_matches(':')))
 }
 
 /// Whether the text is how some program writes a missing number.

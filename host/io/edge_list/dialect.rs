@@ -1,7 +1,6 @@
 //! How one edge list is written. With that, any row can be parsed alone.
 
-use std::borrow::Cow;
-
+use super::fields::Fields;
 use super::sample::Row;
 use crate::Result;
 use crate::io::fault::fault;
@@ -18,10 +17,10 @@ pub(in crate::io) struct Dialect {
     /// The first rows of the file, of which `top_rows` are title or header.
     pub(super) rows: Vec<Row>,
     pub(super) top_rows: usize,
-    /// The last comment above the rows, if it could name the columns.
-    pub(super) comment: Option<Row>,
-    /// Whether a later row like the header is one, as where files were joined.
-    pub(super) header_repeats: bool,
+    /// The row or comment that names the columns, with an empty name for an index that it omits.
+    pub(super) header: Option<Row>,
+    /// The header row as written, if a later row like it is one too, as where files were joined.
+    pub(super) repeated_header: Fields<'static>,
 }
 
 impl Dialect {
@@ -30,48 +29,30 @@ impl Dialect {
         &self.rows[self.top_rows..]
     }
 
-    /// The first row of data, or an empty one.
-    pub(super) fn first(&self) -> &Row {
-        self.body()
-            .first()
-            .unwrap_or(const { &Row { text: String::new(), fields: Vec::new(), line: 0, end: 0 } })
-    }
-
-    /// The row or comment that names the columns.
-    pub(super) fn header(&self) -> Option<&Row> {
-        self.rows[..self.top_rows].last().or(self.comment.as_ref()).filter(|row| row.width() > 1)
-    }
-
-    pub(super) fn names(&self) -> &[Cow<'static, str>] {
-        self.header().map_or(&[], |header| &header.fields)
-    }
-
-    /// The columns that a header row names. A comment does not vouch for the shape of the rows.
-    pub(super) fn named_width(&self) -> usize {
-        if self.top_rows > 0 { self.names().len() } else { 0 }
+    /// The header, unless it is a comment, which does not vouch for the shape of the rows.
+    pub(super) fn header_row(&self) -> Option<&Row> {
+        self.header.as_ref().filter(|_| self.top_rows > 0)
     }
 
     /// The checks that need the number of rows in the whole file, which `report` must have.
     pub(in crate::io) fn check_totals(&self, vertices: usize, report: &mut Report) -> Result<()> {
-        let Some(first) = self.body().first().filter(|_| report.rows > 0) else {
+        if report.rows == 0 {
             let hint = ", only comments; quote an id that starts with # or %";
             let hint = if report.comment_lines > 0 { hint } else { "" };
             report.warn(None, format!("there are no rows of data{hint}"));
-            return Ok(());
-        };
-        if self.chosen {
-            return Ok(());
         }
-        let (rows, width, has_header) =
-            (report.rows as usize, first.width(), self.named_width() > 0);
+        let Some(first) = self.body().first().filter(|_| !self.chosen) else { return Ok(()) };
+        let (rows, width, header) = (report.rows as usize, first.width(), self.header_row());
         // A labelled matrix has a column of names, and its zeros may be left empty.
-        let labelled = rows + 1 == width.max(self.named_width())
+        let starts_with_name = !is_decimal(first.cell(0));
+        let labelled = rows + 1 == width.max(header.map_or(0, |row| row.fields.len()))
             && first.fields.iter().skip(1).all(|cell| cell.is_empty() || is_decimal(cell))
-            && (has_header || !is_decimal(first.cell(0)));
-        let mirrored = has_header && self.names()[1] == first.cell(0) && !is_decimal(first.cell(0));
+            && (header.is_some() || starts_with_name);
+        let mirrored = starts_with_name && header.is_some_and(|row| row.cell(1) == first.cell(0));
         let square =
             (rows > 4 && (rows == width || labelled)) || (rows > 2 && labelled && mirrored);
-        let flat = rows == 2 && !has_header && first.fields.iter().all(|id| whole(id).is_some());
+        let flat =
+            rows == 2 && header.is_none() && first.fields.iter().all(|it| whole(it).is_some());
         let mut cells = self.body().iter().flat_map(|row| &row.fields);
         let binary = rows > 2 && rows == width && cells.all(|it| matches!(whole(it), Some(0 | 1)));
         let shape = if square || rows == width {
@@ -88,7 +69,7 @@ impl Dialect {
         } else if binary || (flat && width > 4) {
             report.warn(first.line, reason);
         }
-        if !has_header && starts_with_counts(self.body(), report.rows, vertices as u64) {
+        if header.is_none() && starts_with_counts(self.body(), report.rows, vertices as u64) {
             let reason = "this row looks like the numbers of vertices and edges, but is read as an \
                           edge; --header skips it, as does a # before it";
             report.warn(first.line, reason);

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use csv_core::{ReadFieldResult, Reader, ReaderBuilder, Terminator};
+use csv_core::{ReadFieldResult::Field, Reader, ReaderBuilder, Terminator};
 
 use crate::io::number::is_decimal;
 use crate::io::text::trim;
@@ -90,13 +90,13 @@ impl Splitter {
         });
         reader.reset();
         self.unquoted.resize(self.unquoted.len().max(rest.len()), 0);
-        let ends = |result| matches!(result, ReadFieldResult::Field { .. });
-        match reader.read_field(rest.as_bytes(), &mut self.unquoted) {
-            (ReadFieldResult::Field { .. }, taken, length) => Some((taken - 1, length)),
-            (_, taken, length) => {
-                ends(reader.read_field(&[self.separator], &mut [0]).0).then_some((taken, length))
-            }
+        let (result, taken, length) = reader.read_field(rest.as_bytes(), &mut self.unquoted);
+        if matches!(result, Field { .. }) {
+            return Some((taken - 1, length));
         }
+        // The row has ended. A separator ends the field too, unless the quote is open.
+        let (result, ..) = reader.read_field(&[self.separator], &mut [0]);
+        matches!(result, Field { .. }).then_some((taken, length))
     }
 }
 

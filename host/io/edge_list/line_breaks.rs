@@ -11,17 +11,25 @@ fn has_odd_quotes(line: &str) -> bool {
 
 impl Splitter {
     /// Whether a row goes on past this line. Between blanks, a lone quote is more likely a slip.
-    pub(super) fn goes_on(&mut self, line: &str) -> bool {
+    fn goes_on(&mut self, line: &str) -> bool {
         self.separator != BLANKS
             && has_odd_quotes(line)
             && !is_comment(trim(line))
             && self.split(line, &mut Vec::new()).is_err()
     }
+
+    /// Passes the rest of the row that starts with `first`, if it spans lines, and gives all of it.
+    pub(super) fn finish_row(&mut self, first: &str, lines: &mut Lines<'_>) -> Option<String> {
+        let mut ahead = self.goes_on(first).then(|| lines.clone())?;
+        let row = whole_row(first, &mut ahead)?;
+        self.split(&row, &mut Vec::new()).ok()?;
+        *lines = ahead;
+        Some(row)
+    }
 }
 
-/// Passes the rest of a row that goes on, and gives all of it. `None` if its quote is not closed
-/// within `lines` and the limit for a line.
-pub(super) fn whole_row(first: &str, lines: &mut Lines<'_>) -> Option<String> {
+/// All of a row that goes on, if its quote closes within `lines` and the limit for a line.
+fn whole_row(first: &str, lines: &mut Lines<'_>) -> Option<String> {
     let mut row = first.to_owned();
     while row.len() <= MAX_LINE_BYTES {
         let line = lines.next_line().ok()??;

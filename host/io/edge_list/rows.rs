@@ -5,14 +5,13 @@ use std::borrow::Cow;
 use super::column_names::{is_total, usual_columns};
 use super::dialect::Dialect;
 use super::fields::{BLANKS, Fields, Splitter, filled_width, is_empty_row};
-use super::line_breaks::whole_row;
 use super::row_warnings::{Cause, RowWarnings};
 use super::sample::Row;
 use crate::Result;
 use crate::io::fault::{excerpt, fault};
 use crate::io::ids::EdgeCollector;
 use crate::io::labels::{Id, Label};
-use crate::io::number::{is_decimal, looks_like_value, plain, plain_at, whole};
+use crate::io::number::{plain, plain_at, whole};
 use crate::io::report::Report;
 use crate::io::text::{Lines, MAX_LINE_BYTES, after_line_end, is_comment, trim};
 
@@ -21,18 +20,18 @@ pub(super) struct RowParser<'a> {
     splitter: Splitter,
     pub(super) counts: Report,
     pub(super) warnings: RowWarnings,
-    /// The first row of data.
-    first: &'a Row,
-    /// Whether a row of integers must be as wide as the first.
-    rectangular: bool,
+    /// The width of the first row of data.
+    width: usize,
+    /// That row, if it has only integers, so that other such rows must be as wide.
+    model: Option<&'a Row>,
 }
 
 impl<'a> RowParser<'a> {
     pub(super) fn new(dialect: &'a Dialect) -> Self {
         let (splitter, (counts, warnings)) = (Splitter::new(dialect.separator), Default::default());
-        let first = dialect.first();
-        let rectangular = !dialect.chosen && is_integers(&first.fields);
-        Self { dialect, splitter, counts, warnings, first, rectangular }
+        let first = dialect.body().first();
+        let model = first.filter(|row| !dialect.chosen && is_integers(&row.fields));
+        Self { dialect, splitter, counts, warnings, width: first.map_or(2, Row::width), model }
     }
 
     pub(super) fn parse(
@@ -40,7 +39,7 @@ impl<'a> RowParser<'a> {
         mut lines: Lines<'_>,
         edges: &mut impl EdgeCollector,
     ) -> Result<()> {
-        let (&Dialect { separator, columns, .. }, width) = (self.dialect, self.first.width());
+        let (&Dialect { separator, columns, .. }, width) = (self.dialect, self.width);
         let mut fields = Fields::new();
         loop {
             if columns == [0, 1] {
@@ -53,11 +52,9 @@ impl<'a> RowParser<'a> {
                 outcome?;
                 self.counts.rows += lines.number - before;
             }
-            let Some(mut text) = lines.next_line()? else { return Ok(()) };
+            let Some(text) = lines.next_line()? else { return Ok(()) };
             let (line, recoded) = (lines.number, matches!(text, Cow::Owned(_)));
-            if self.splitter.goes_on(&text) {
-                text = whole_row(&text, &mut lines).map_or(text, Cow::Owned);
-            }
+            let text = self.splitter.finish_row(&text, &mut lines).map_or(text, Cow::Owned);
             let mut own_fields = Fields::new();
             let ids = match &text {
                 Cow::Borrowed(text) => self.row(text, line, &mut fields),
@@ -96,11 +93,14 @@ impl<'a> RowParser<'a> {
              twice, inside quotes"
         })?;
         self.splitter.split_typed_numbers(fields);
-        if self.dialect.header_repeats && *fields == self.dialect.names() {
+        if *fields == self.dialect.repeated_header {
             self.counts.header_lines += 1;
             return Ok(None);
         }
-        let ids = self.ids(fields, trimmed).map_err(|reason| reason + self.hint(fields))?;
+        let ids = self.ids(fields, trimmed).map_err(|reason| {
+            let has_total = fields.iter().any(|field| is_total(field));
+            reason + if has_total { "; if it is a row of totals, delete it" } else { "" }
+        })?;
         if matches!(ids, [Id::Text(label), other] if is_total(label) && Label(other).is_number()) {
             self.warnings.note(Cause::RowOfTotals, line, trimmed);
         }
@@ -108,46 +108,38 @@ impl<'a> RowParser<'a> {
     }
 
     fn ids<'f>(&self, fields: &'f Fields<'_>, text: &str) -> Result<[Id<'f>; 2], String> {
-        let (filled, width, first) = (filled_width(fields), self.first.width(), self.first);
-        if fields.len() == 1 {
-            let hint = if width > 2 { " (adjacency lists are not read)" } else { "" };
+        let (filled, width) = (filled_width(fields), self.width);
+        if fields.len() == 1 || (width == 1 && filled == 1) {
+            let hint = match width {
+                1 => "; if it is a title or a count, start it with #, or give --header",
+                2 => "",
+                _ => " (adjacency lists are not read)",
+            };
             let row = excerpt(text);
             return Err(format!("the row {row} has one field, and an edge needs two{hint}"));
         }
         // One empty cell at the end is a missing value; more are a spreadsheet's padding.
-        let ragged = filled.abs_diff(width) > usize::from(fields.len() == first.fields.len());
-        let is_named = || filled.max(width) <= self.dialect.named_width();
-        if self.rectangular && ragged && filled > 1 && !is_named() && is_integers(fields) {
+        if let Some(Row { fields: first, line, .. }) = self.model
+            && filled.abs_diff(width) > usize::from(fields.len() == first.len())
+            && self.dialect.header_row().is_none_or(|it| it.fields.len() < filled.max(width))
+            && filled > 1
+            && is_integers(fields)
+        {
             return Err(format!(
-                "this row has {filled} integers and line {} has {width}, as in adjacency \
+                "this row has {filled} integers and line {line} has {width}, as in adjacency \
                  lists or METIS, which are not read; if each row is one edge, give --columns 1,2, \
-                 or --header to skip a first row of counts",
-                first.line
+                 or --header to skip a first row of counts"
             ));
         }
         Ok([id(fields, self.dialect.columns[0])?, id(fields, self.dialect.columns[1])?])
-    }
-
-    /// What else in a spreadsheet a row that is no edge may be.
-    fn hint(&self, fields: &Fields<'_>) -> &'static str {
-        let is_on_top = self.dialect.named_width() == 0 && *fields == self.first.fields;
-        let is_alone = is_on_top && self.first.width() == 1;
-        match fields.iter().find(|field| !field.is_empty()) {
-            Some(label) if is_total(label) => "; if it is a row of totals, delete it",
-            Some(label) if is_alone && is_decimal(label) => "; if it is a count, --header skips it",
-            Some(label) if is_alone && !looks_like_value(label) => {
-                "; if it is a title, start it with #, or give --header if a header follows"
-            }
-            _ => "",
-        }
     }
 
     fn comment<'t>(&mut self, text: &'t str, line: u64, fields: &mut Fields<'t>) {
         self.counts.comment_lines += 1;
         if text[1..].starts_with(|c: char| c.is_alphanumeric() || c == '_')
             && self.splitter.split(&text[1..], fields).is_ok()
-            && filled_width(fields) == self.first.width()
-            && *fields != self.dialect.names()
+            && filled_width(fields) == self.width
+            && self.dialect.header.as_ref().is_none_or(|header| *fields != header.fields)
             && usual_columns(fields).is_none()
         {
             // A spreadsheet saves a failed formula as `#N/A` or `#REF!`.

@@ -1,7 +1,6 @@
 //! The first rows of an edge list, from which its dialect is guessed.
 
 use super::fields::{Fields, Splitter, filled_width, is_empty_row};
-use super::line_breaks::whole_row;
 use crate::Result;
 use crate::io::fault::shifted;
 use crate::io::number::is_decimal;
@@ -77,7 +76,8 @@ impl Sample {
                     sample.separator = Some(separator);
                     break;
                 } else if !is_comment(trimmed) && !is_empty_row(trimmed) {
-                    let whole = splitters.iter_mut().find_map(|it| spanning(&text, &mut lines, it));
+                    let whole =
+                        splitters.iter_mut().find_map(|it| it.finish_row(&text, &mut lines));
                     let text = whole.unwrap_or(text.into());
                     sample.rows.push(Row { text, line, end: lines.at, fields: Fields::new() });
                 }
@@ -89,15 +89,6 @@ impl Sample {
             skip(text, bytes, report)?;
         }
     }
-}
-
-/// Passes the rest of the row that starts with `first`, if it spans lines, and gives all of it.
-fn spanning(first: &str, lines: &mut Lines<'_>, splitter: &mut Splitter) -> Option<String> {
-    let mut ahead = splitter.goes_on(first).then(|| lines.clone())?;
-    let row = whole_row(first, &mut ahead)?;
-    splitter.split(&row, &mut Vec::new()).ok()?;
-    *lines = ahead;
-    Some(row)
 }
 
 /// Passes the first `bytes` of the head, which hold no data, and counts their lines in `report`.

@@ -6,77 +6,84 @@ use crate::Result;
 use crate::io::choices::Choices;
 use crate::io::edge_list::column_names::is_attribute;
 use crate::io::edge_list::dialect::Dialect;
+use crate::io::edge_list::sample::Row;
 use crate::io::fault::{excerpt, fault};
 
 impl Dialect {
-    /// Applies `--header` and `--columns`, and guesses from the names what they leave open.
-    pub(super) fn find_header_and_columns(&mut self, choices: &Choices) -> Result<()> {
-        self.comment.take_if(|comment| !comment_fits(&self.rows, comment));
+    /// Applies `--header` and `--columns`. `comment` is the last one above the rows.
+    pub(super) fn find_columns(&mut self, comment: Option<&Row>, choices: &Choices) -> Result<()> {
+        let comment = comment.filter(|comment| comment_fits(&self.rows, comment));
         (self.columns, self.chosen) = ([0, 1], choices.columns.is_some());
         if let Some(wanted) = &choices.columns {
             let [Some(a), Some(b)] = wanted.each_ref().map(|it| position(it)) else {
-                return self.find_names(wanted, choices.header);
+                return self.find_names(wanted, choices.header, comment);
             };
             self.columns = [a, b];
         }
-        self.comment.take_if(|comment| is_prose(&self.rows, comment));
+        let comment = comment.filter(|comment| !is_prose(&self.rows, comment));
         let last = last_top_row(&self.rows, self.columns).filter(|_| choices.header != Some(false));
-        let is_demanded = choices.header == Some(true) && self.comment.is_none();
-        let last = last.or(demanded_header(&self.rows).filter(|_| is_demanded));
-        self.top_rows = last.map_or(0, |last| last + 1);
+        let is_demanded = choices.header == Some(true) && comment.is_none();
+        self.end_top(last.or(demanded_header(&self.rows).filter(|_| is_demanded)), comment);
 
-        if let Some(header) = self.header().filter(|_| !self.chosen) {
-            let (named, shift) = (named_columns(&self.rows, header), self.shift());
+        if let Some(header) = self.header.as_ref().filter(|_| !self.chosen) {
+            let named = named_columns(self.body(), header);
             let first = usize::from(header.width() > 2 && is_index(header.cell(0)));
-            let columns = named.or(self.candidates().first_chunk().copied());
-            self.columns = columns.unwrap_or([first, first + 1]).map(|column| column + shift);
+            let columns = named.or(candidates(header).first_chunk().copied());
+            self.columns = columns.unwrap_or([first, first + 1]);
             self.chosen = named.is_some();
         }
         Ok(())
     }
 
+    /// Makes row `last` the header and the rows above it a title, or else `comment` the header.
+    fn end_top(&mut self, last: Option<usize>, comment: Option<&Row>) {
+        self.top_rows = last.map_or(0, |last| last + 1);
+        self.header = last.map(|at| &self.rows[at]).or(comment).cloned();
+        self.header.take_if(|header| header.width() < 2);
+        // R shows an unnamed index by quotes, and pandas by an indent.
+        let is_quoted = |row: &Row| row.text.starts_with('"');
+        let body = &self.rows[self.top_rows..];
+        if let Some(row) = &mut self.header
+            && (row.text.starts_with(' ') || (is_quoted(row) && body.iter().all(is_quoted)))
+            && has_unnamed_index(body, row)
+        {
+            row.fields.insert(0, "".into());
+        }
+    }
+
     /// Takes as the header the first row that has both names, or else the comment.
-    fn find_names(&mut self, wanted: &[String; 2], header: Option<bool>) -> Result<()> {
+    fn find_names(
+        &mut self,
+        names: &[String; 2],
+        header: Option<bool>,
+        comment: Option<&Row>,
+    ) -> Result<()> {
         let rows = if header == Some(false) { 0 } else { top(&self.rows).len() };
-        for top_rows in (1..=rows).chain([0]) {
-            self.top_rows = top_rows;
-            let find = |wanted: &String| {
-                let exact = self.names().iter().position(|name| name == wanted);
-                let loose = self.names().iter().position(|it| it.eq_ignore_ascii_case(wanted));
-                exact.or(loose).map(|column| column + self.shift()).or(position(wanted))
+        for last in (0..rows).map(Some).chain([None]) {
+            self.end_top(last, comment);
+            let cells = || self.header.iter().flat_map(|header| &header.fields);
+            let find = |name: &String| {
+                let loose = cells().position(|cell| cell.eq_ignore_ascii_case(name));
+                cells().position(|cell| cell == name).or(loose).or(position(name))
             };
-            if let [Some(a), Some(b)] = wanted.each_ref().map(find) {
+            if let [Some(a), Some(b)] = names.each_ref().map(find) {
                 self.columns = [a, b];
                 return Ok(());
             }
         }
-        let ([a, b], first) = (wanted.each_ref().map(|name| excerpt(name)), self.rows.first());
+        let ([a, b], first) = (names.each_ref().map(|name| excerpt(name)), self.rows.first());
         let found = first.map(|row| format!(", and the first row is {}", excerpt(&row.text)));
         let reason = format!(
             "no header has the columns {a} and {b}; --columns takes names, or positions from 1"
         );
         Err(fault(first.map(|row| row.line), reason + &found.unwrap_or_default()))
     }
+}
 
-    /// 1 if the header leaves out an index, which R shows by quotes and pandas by an indent.
-    pub(super) fn shift(&self) -> usize {
-        usize::from(self.header().is_some_and(|header| {
-            let quoted = self.body().iter().chain([header]).all(|row| row.text.starts_with('"'));
-            (quoted || header.text.starts_with(' ')) && has_unnamed_index(self.body(), header)
-        }))
-    }
-
-    pub(super) fn id_names(&self) -> [&str; 2] {
-        let name = |column: usize| self.names().get(column.checked_sub(self.shift())?);
-        self.columns.map(|column| name(column).map_or("", |name| name))
-    }
-
-    /// The columns whose names do not rule out ids.
-    pub(super) fn candidates(&self) -> Vec<usize> {
-        let Some(header) = self.header() else { return Vec::new() };
-        let columns = usize::from(is_index(header.cell(0)))..header.width();
-        columns.filter(|&column| !is_attribute(header.cell(column))).collect()
-    }
+/// The columns whose names do not rule out ids.
+pub(super) fn candidates(header: &Row) -> Vec<usize> {
+    let columns = usize::from(is_index(header.cell(0)))..header.width();
+    columns.filter(|&column| !is_attribute(header.cell(column))).collect()
 }
 
 fn is_index(name: &str) -> bool {

@@ -11,7 +11,7 @@ mod warnings;
 use self::table::recurs;
 use super::dialect::Dialect;
 use super::fields::{BLANKS, Splitter};
-use super::sample::Sample;
+use super::sample::{Row, Sample};
 use crate::Result;
 use crate::io::choices::Choices;
 use crate::io::fault::file_fault;
@@ -35,10 +35,10 @@ pub(super) fn dialect(sample: &Sample, choices: &Choices, report: &mut Report) -
         separator,
         bipartite: choices.bipartite || sample.bipartite,
         rows: rows[deciding].to_vec(),
-        comment: sample.last_comment.as_ref().map(|row| row.split(&mut splitter)),
         ..Dialect::default()
     };
-    dialect.find_header_and_columns(choices)?;
+    let comment = sample.last_comment.as_ref().map(|row| row.split(&mut splitter));
+    dialect.find_columns(comment.as_ref(), choices)?;
     let body = &rows[dialect.top_rows..];
     if dialect.columns[0] == dialect.columns[1] {
         return Err(file_fault("--columns names the same column twice"));
@@ -56,18 +56,19 @@ pub(super) fn dialect(sample: &Sample, choices: &Choices, report: &mut Report) -
     }
 
     let columns = dialect.columns;
-    report.ignored_columns = dialect.first().width().saturating_sub(2);
-    report.id_columns = body.first().map(|row| IdColumns {
-        positions: columns.map(|column| column + 1),
-        names: dialect.header().map(|_| dialect.id_names().map(str::to_owned)),
-        first_edge: columns.map(|column| row.cell(column).to_owned()),
-    });
-    if dialect.top_rows == 0 {
-        // A comment such as `# from to` does not vouch for the shape of the rows.
-        dialect.chosen &= choices.columns.is_some() || columns != [0, 1];
-    } else if let Some(header) = dialect.header() {
-        let is_edge = columns.iter().all(|&id| recurs(dialect.body(), header, id, columns));
-        dialect.header_repeats = !is_edge && !header.fields.iter().any(|name| is_decimal(name));
+    let ids = |row: &Row| columns.map(|column| row.cell(column).to_owned());
+    if let Some(first) = body.first() {
+        let (positions, names) = (columns.map(|id| id + 1), dialect.header.as_ref().map(ids));
+        report.id_columns = Some(IdColumns { positions, names, first_edge: ids(first) });
+        report.ignored_columns = first.width().saturating_sub(2);
+    }
+    // A comment such as `# from to` does not vouch for the shape of the rows.
+    dialect.chosen &= dialect.top_rows > 0 || choices.columns.is_some() || columns != [0, 1];
+    if let Some(header) = dialect.header_row()
+        && !columns.iter().all(|&id| recurs(dialect.body(), header, id, columns))
+        && !header.fields.iter().any(|name| is_decimal(name))
+    {
+        dialect.repeated_header = rows[dialect.top_rows - 1].fields.clone();
     }
     Ok(dialect)
 }

@@ -2,6 +2,7 @@
 
 use hashbrown::HashMap;
 
+use super::columns::candidates;
 use super::table::{column, counts_up};
 use crate::io::edge_list::dialect::Dialect;
 use crate::io::edge_list::sample::Row;
@@ -86,14 +87,15 @@ pub(super) fn judge_columns(dialect: &mut Dialect, body: &[Row]) -> Option<(u64,
         ends = ends.or((3 * distinct(b) <= distinct(b + 1)).then_some((a, b + 1)));
     }
 
-    let (next, is_headed) = (dialect.columns[1] + 1, top_rows > 0);
-    let is_full = body[0].fields.len() >= dialect.header().map_or(0, Row::width);
-    let has_rivals = is_full && next == b + 1 && dialect.candidates().len() > 2;
+    let (next, header) = (dialect.columns[1] + 1, dialect.header_row());
+    let has_rivals = header.is_some_and(|header| {
+        next == b + 1 && body[0].fields.len() >= header.width() && candidates(header).len() > 2
+    });
     let reason = if let Some((x, y)) = ends {
         format!("other columns look more like an edge's ends; give --columns {},{}", x + 1, y + 1)
-    } else if !is_headed && next <= COLUMNS && is_words(next) && overlap(a, next, true) >= 0.25 {
+    } else if top_rows == 0 && next <= COLUMNS && is_words(next) && overlap(a, next, true) >= 0.25 {
         "the next column holds ids too, as in adjacency lists; write one edge to a row".into()
-    } else if is_headed && has_rivals && (is_row_number || overlap(a, b, true) < 0.5) {
+    } else if has_rivals && (is_row_number || overlap(a, b, true) < 0.5) {
         "the header's names are unfamiliar; --columns A,B picks others".into()
     } else {
         return None;

@@ -16,11 +16,11 @@ fn warn(report: &mut Report, row: &Row, reason: &str) {
 impl Dialect {
     /// Refuses rows whose ids would have punctuation in them.
     pub(super) fn refuse_punctuation(&self) -> Result<()> {
-        let (rows, id) = (self.body(), self.first().cell(0));
+        let (rows, id) = (self.body(), column(self.body(), 0).next().unwrap_or(""));
         let mut words = rows.iter().filter_map(|row| row.text.split_whitespace().next());
         let kind = if rows.len() > 1 && words.all(|word| word.ends_with(':')) {
             "adjacency lists, which are not read; write one edge to a row, or keep the colons"
-        } else if self.header().is_none() && id.starts_with('(') && !id.contains(')') {
+        } else if self.header.is_none() && id.starts_with('(') && !id.contains(')') {
             "tuples; remove the brackets, or keep them"
         } else {
             return Ok(());
@@ -47,13 +47,14 @@ impl Dialect {
 
     /// Warns if the header may leave out an index, or names the ids of two kinds of thing.
     pub(super) fn warn_of_header(&self, report: &mut Report) {
-        let (Some(row), body, [a, b]) = (self.header(), self.body(), self.columns) else { return };
+        let (Some(row), body, [a, b]) = (&self.header, self.body(), self.columns) else { return };
         let could_meet = is_mostly(body, |row| row.is_numeric([a, b]))
             || column(body, a).any(|id| column(body, b).any(|other| other == id));
-        if self.shift() == 0 && has_unnamed_index(body, row) {
+        if has_unnamed_index(body, row) {
             let reason = "names one column too few; if the first is an index, give --columns 2,3";
             warn(report, row, reason);
-        } else if !self.bipartite && are_different_things(self.id_names()) && could_meet {
+        } else if !self.bipartite && are_different_things([row.cell(a), row.cell(b)]) && could_meet
+        {
             let reason = "names the ids of two different things, but an id in both columns is one \
                           vertex; --bipartite keeps them apart, or confirm with --columns";
             warn(report, row, &format!("{reason} {},{}", a + 1, b + 1));
@@ -63,7 +64,7 @@ impl Dialect {
     /// Warns where a skipped row could be an edge, or the first edge could be a header.
     pub(super) fn warn_of_top(&self, body: &[Row], report: &mut Report) {
         let [first, below @ ..] = body else { return };
-        let header = self.header().filter(|_| self.top_rows > 0);
+        let header = self.header_row();
         let titles = &self.rows[..self.top_rows - usize::from(header.is_some())];
         if let Some(row) = titles.iter().find(|it| header.is_none() || it.width() == first.width())
         {
