@@ -6,8 +6,6 @@
 use std::ops::Range;
 use std::path::Path;
 
-use rayon::prelude::*;
-
 use super::fault::{file_fault, in_file, shifted, system_fault};
 use super::format::{Edges, Format};
 use super::graph_reader::GraphReader;
@@ -17,7 +15,7 @@ use super::labels::Labels;
 use super::number::whole;
 use super::report::Report;
 use super::text::Text;
-use crate::cpu::{GRAIN, memory};
+use crate::cpu::{GRAIN, Threads, memory, parallel};
 use crate::graph::EdgeList;
 use crate::{Error, Result};
 
@@ -107,7 +105,8 @@ impl Share {
     /// otherwise in the first place for both.
     pub(crate) fn has_names(&self) -> [bool; 2] {
         let Edges::Ids(raw) = &self.edges else { return [false; 2] };
-        let has_name = |ids: &Interner<Names>| ids.any(|id| whole(id).is_none());
+        let has_name =
+            |ids: &Interner<Names>| Threads::current(|| ids.any(|id| whole(id).is_none()));
         [has_name(&raw.spellings), raw.second_spellings.as_ref().is_some_and(has_name)]
     }
 
@@ -141,9 +140,8 @@ fn raw_positions(positions: Vec<[u32; 2]>, first: u32, bipartite: bool) -> Resul
         ids.extend(edges.iter().map(|edge| edge[end] + first));
         Ok(Column::Narrow(ids))
     };
-    let chunks =
-        positions.par_chunks(GRAIN).map(|edges| Ok([column(edges, 0)?, column(edges, 1)?]));
-    let chunks = chunks.collect::<Result<_>>()?;
+    let chunks = parallel::map(positions.chunks(GRAIN), |it| Ok([column(it, 0)?, column(it, 1)?]));
+    let chunks = chunks.into_iter().collect::<Result<_>>()?;
     let second_spellings = bipartite.then(Interner::default);
     Ok(RawEdges { chunks, spellings: Interner::default(), second_spellings })
 }

@@ -2,13 +2,11 @@
 
 use std::cmp::Ordering;
 
-use rayon::prelude::*;
-
 use super::ids::{Column, RawEdges};
 use super::labels::{Id, Labels, compare_names};
 use super::number::{plain_at, whole};
 use crate::Result;
-use crate::cpu::GRAIN;
+use crate::cpu::{GRAIN, parallel};
 
 /// The order of [`Labels`]. Unless they compare `as_text`, both are whole numbers.
 pub(crate) fn compare_ids(a: &str, b: &str, as_text: bool) -> Ordering {
@@ -27,8 +25,8 @@ pub(crate) fn merge_ids(lines: &str, as_text: bool) -> Result<(Labels, Vec<u32>)
         }
         column.close(&raw.spellings).map(|()| column)
     };
-    let loops = lines.par_chunks(GRAIN).map(|ids| Ok([column(ids)?, column(ids)?]));
-    raw.chunks = loops.collect::<Result<_>>()?;
+    let loops = parallel::map(lines.chunks(GRAIN), |ids| Ok([column(ids)?, column(ids)?]));
+    raw.chunks = loops.into_iter().collect::<Result<_>>()?;
     let (loops, labels) = raw.number_as([as_text; 2])?;
     Ok((labels, loops.edges().iter().map(|&[place, _]| place).collect()))
 }
