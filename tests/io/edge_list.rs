@@ -114,6 +114,25 @@ fn a_row_whose_words_recur_as_ids_is_no_header() {
 }
 
 #[test]
+fn the_only_row_that_joins_no_other_may_be_a_header() {
+    let ring: String = (0..40).map(|at| format!("n{at},x,n{}\n", (at + 1) % 40)).collect();
+    let warnings = |input: String| {
+        let graph = GraphReader::new().columns("1", "3").read("g", input.as_bytes()).unwrap();
+        graph.report.warnings.iter().map(ToString::to_string).collect::<Vec<_>>()
+    };
+    let expected = "g:1: \"land,x,neighbour\" is read as an edge; --header skips it";
+    assert_eq!(warnings(format!("land,x,neighbour\n{ring}")), [expected]);
+    assert!(warnings(format!("n0,x,a\n{ring}")).is_empty());
+    assert!(warnings(format!("a,x,b\n{ring}c,x,d\n")).is_empty());
+}
+
+#[test]
+fn rows_may_start_far_below_their_header() {
+    let input = format!("from,to,w\n{}1,2,3\n2,30,4\n", "# a remark\n".repeat(30_000));
+    assert_quietly_read(&GraphReader::new(), "1>2 2>30", &[&input]);
+}
+
+#[test]
 fn the_last_comment_may_be_the_header() {
     let reader = GraphReader::new;
     for input in [

@@ -1,5 +1,6 @@
 //! Signs that a dialect is not the one meant.
 
+use super::overlap::Values;
 use super::table::{column, has_unnamed_index, is_mostly};
 use crate::Result;
 use crate::io::edge_list::column_names::{are_different_things, is_missing_value, is_noun};
@@ -48,13 +49,13 @@ impl Dialect {
     /// Warns if the header may leave out an index, or names the ids of two kinds of thing.
     pub(super) fn warn_of_header(&self, report: &mut Report) {
         let (Some(row), body, [a, b]) = (&self.header, self.body(), self.columns) else { return };
+        let is_two_things = !self.bipartite && are_different_things([row.cell(a), row.cell(b)]);
         let could_meet = is_mostly(body, |row| row.is_numeric([a, b]))
             || column(body, a).any(|id| column(body, b).any(|other| other == id));
         if has_unnamed_index(body, row) {
             let reason = "names one column too few; if the first is an index, give --columns 2,3";
             warn(report, row, reason);
-        } else if !self.bipartite && are_different_things([row.cell(a), row.cell(b)]) && could_meet
-        {
+        } else if is_two_things && could_meet {
             let reason = "names the ids of two different things, but an id in both columns is one \
                           vertex; --bipartite keeps them apart, or confirm with --columns";
             warn(report, row, &format!("{reason} {},{}", a + 1, b + 1));
@@ -63,11 +64,10 @@ impl Dialect {
 
     /// Warns where a skipped row could be an edge, or the first edge could be a header.
     pub(super) fn warn_of_top(&self, body: &[Row], report: &mut Report) {
-        let [first, below @ ..] = body else { return };
-        let header = self.header_row();
+        let (Some(first), header) = (body.first(), self.header_row()) else { return };
         let titles = &self.rows[..self.top_rows - usize::from(header.is_some())];
-        if let Some(row) = titles.iter().find(|it| header.is_none() || it.width() == first.width())
-        {
+        let could_be_data = |row: &&Row| header.is_none() || row.width() == first.width();
+        if let Some(row) = titles.iter().find(could_be_data) {
             warn(report, row, "is skipped as a title; --no-header reads it as data");
         }
         // `1,000` is no number to this reader, but it is no column name either.
@@ -75,18 +75,27 @@ impl Dialect {
         if let Some(row) = header.filter(|row| is_numeral(row.cell(0)) && is_numeral(row.cell(1))) {
             warn(report, row, "is skipped as a header; --no-header reads it as data");
         }
-        let is_lone = |id: &str| {
-            !is_decimal(id) && !below.iter().any(|row| row.fields.iter().any(|it| it == id))
-        };
-        let stands_apart = below.first().is_some_and(|next| {
-            (next.width() < first.width() || next.line > first.line + 1)
-                || (self.columns == [0, 2] && is_lone(first.cell(1)))
-        });
-        let ids = self.columns.map(|column| first.cell(column));
-        let is_header_like =
-            first.fields.len() > 1 && (stands_apart || ids.into_iter().all(is_noun));
-        if self.top_rows == 0 && is_header_like && ids.into_iter().all(is_lone) {
+        if self.top_rows == 0 && first.fields.len() > 1 && starts_apart(body, self.columns) {
             warn(report, first, "is read as an edge; --header skips it");
         }
     }
+}
+
+/// Whether no other row has the first row's ids, and some other sign sets that row apart.
+fn starts_apart(rows: &[Row], columns: [usize; 2]) -> bool {
+    let (first, below) = (&rows[0], &rows[1..]);
+    let ids = |row| columns.map(|column| Row::cell(row, column));
+    let cells = || below.iter().flat_map(|row| &row.fields);
+    let is_new = |id: &str| !is_decimal(id) && !cells().any(|it| it == id);
+    let is_only_lone_edge = || {
+        let Values(degrees) = Values::new(rows.iter().flat_map(ids));
+        below.iter().all(|row| ids(row).iter().any(|id| degrees.get(id) > Some(&1)))
+    };
+    let is_offset = |next: &Row| next.width() < first.width() || next.line > first.line + 1;
+    ids(first).into_iter().all(is_new)
+        && (ids(first).into_iter().all(is_noun)
+            || below.first().is_some_and(is_offset)
+            || (columns == [0, 2] && !below.is_empty() && is_new(first.cell(1)))
+            // Among this many edges, a lone one comes first by chance in under 2% of files.
+            || (rows.len() > 32 && is_only_lone_edge()))
 }
