@@ -185,5 +185,7 @@ fn the_report_shows_the_columns_and_the_first_edge() {
     assert_eq!(graph("1 2\n").unwrap().report.id_columns.unwrap().names, None);
     let typed = graph("  1   2 \n2\t30\n").unwrap().report.id_columns.unwrap();
     assert_eq!(typed.first_edge, ["1", "2"]);
+    let joined = graph("from,to\nfrom,to\nc,d\n").unwrap().report.id_columns.unwrap();
+    assert_eq!(joined.first_edge, ["c", "d"]);
     assert_eq!(graph("from to\n").unwrap().report.id_columns, None);
 }

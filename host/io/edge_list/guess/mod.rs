@@ -56,12 +56,6 @@ pub(super) fn dialect(sample: &Sample, choices: &Choices, report: &mut Report) -
     }
 
     let columns = dialect.columns;
-    let ids = |row: &Row| columns.map(|column| row.cell(column).to_owned());
-    if let Some(first) = body.first() {
-        let (positions, names) = (columns.map(|id| id + 1), dialect.header.as_ref().map(ids));
-        report.id_columns = Some(IdColumns { positions, names, first_edge: ids(first) });
-        report.ignored_columns = first.width().saturating_sub(2);
-    }
     // A comment such as `# from to` does not vouch for the shape of the rows.
     dialect.chosen &= dialect.top_rows > 0 || choices.columns.is_some() || columns != [0, 1];
     if let Some(header) = dialect.header_row()
@@ -69,6 +63,12 @@ pub(super) fn dialect(sample: &Sample, choices: &Choices, report: &mut Report) -
         && !header.fields.iter().any(|name| is_decimal(name))
     {
         dialect.repeated_header = rows[dialect.top_rows - 1].fields.clone();
+    }
+    let ids = |row: &Row| columns.map(|column| row.cell(column).to_owned());
+    if let Some(first) = body.iter().find(|row| row.fields != dialect.repeated_header) {
+        let (positions, names) = (columns.map(|id| id + 1), dialect.header.as_ref().map(ids));
+        report.id_columns = Some(IdColumns { positions, names, first_edge: ids(first) });
+        report.ignored_columns = first.width().saturating_sub(2);
     }
     Ok(dialect)
 }
