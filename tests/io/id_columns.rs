@@ -107,6 +107,13 @@ fn well_known_names_decide_first_and_shared_values_confirm_others() {
 }
 
 #[test]
+fn an_unnamed_index_is_not_offered_as_an_end() {
+    let row = |at: usize| format!("{at},u{},i{},{}\n", at % 9, at % 11, (at * 7 + 1) % 10);
+    let input = ",buyer,product,count\n".to_owned() + &(0..40).map(row).collect::<String>();
+    assert_eq!(graph(input).unwrap().report.warnings, []);
+}
+
+#[test]
 fn lists_of_names_get_a_warning() {
     for input in [
         "oak,elm,fir,\nelm,oak,fir,\nfir,oak,elm,ash,\nash,fir,\n",

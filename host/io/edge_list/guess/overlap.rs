@@ -76,7 +76,8 @@ pub(super) fn judge_columns(dialect: &mut Dialect, body: &[Row]) -> Option<(u64,
             && (is_words(x) || rows > 2 && !(is_numeric && is_ordinary()))
             && (is_words(x) || distinct(b) == 1 || 4 * loops * rows <= chance().sum())
     };
-    let pairs = (1..width.min(COLUMNS)).flat_map(|y| (0..y).map(move |x| (x, y)));
+    // The columns before `a` are an index or attributes, by their names.
+    let pairs = (1..width.min(COLUMNS)).flat_map(|y| (a..y).map(move |x| (x, y)));
     let is_open = |x: usize| taken <= if x > b && !is_row_number { 0.05 } else { 0.5 };
     let mut ends = pairs.filter(|&(x, y)| (x, y) != (a, b) && is_open(x)).find(are_ends);
     let is_relation = is_words(b) && is_between(b + 1) && !bipartite;
