@@ -1,9 +1,6 @@
 //! Edges as they were read or drawn.
 
-use rayon::prelude::*;
-
-use crate::cpu::Threads;
-use crate::cpu::memory;
+use crate::cpu::{GRAIN, memory, parallel};
 use crate::{Error, Result};
 
 /// Edges between the vertices `0..vertices`, in any order, with any loops and repeats.
@@ -33,10 +30,14 @@ impl EdgeList {
     /// If an edge names a vertex outside `0..vertices`, or there are more than 2³² − 1 vertices.
     pub fn new(vertices: usize, edges: Vec<[u32; 2]>) -> Result<Self> {
         let bound = narrowed(vertices)?;
-        match Threads::current(|| edges.par_iter().position_first(|&[u, v]| u.max(v) >= bound)) {
-            Some(place) => Err(outside(place, edges[place].map(|end| end as usize), vertices)),
-            None => Ok(Self { vertices, edges }),
+        // A maximum vectorises, which a search does not.
+        let greatest = |edges: &[[u32; 2]]| edges.as_flattened().iter().fold(0, |a, &b| a.max(b));
+        if parallel::map(edges.chunks(GRAIN), greatest).iter().any(|&end| end >= bound)
+            && let Some(place) = edges.iter().position(|&[u, v]| u.max(v) >= bound)
+        {
+            return Err(outside(place, edges[place].map(|end| end as usize), vertices));
         }
+        Ok(Self { vertices, edges })
     }
 
     /// Collects the two ends of each edge. [`EdgeList`] has an example.
