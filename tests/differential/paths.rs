@@ -52,12 +52,16 @@ fn fills(trace: &Trace, buckets: &[&str]) -> bool {
     buckets.iter().all(|bucket| trace.count(bucket) > 0)
 }
 
-/// Whether the entries were sorted into this bucket alone, and the scatter was skipped.
+/// Whether this is the only bucket with entries.
 fn fills_only(trace: &Trace, bucket: &str) -> bool {
-    let all = ["thread", "merge_path", "search", "resident"];
+    ["merge_path", "search", "resident"].iter().all(|&it| (trace.count(it) > 0) == (it == bucket))
+}
+
+/// Whether the entries were counted, and none was left to scatter.
+fn lists_none(trace: &Trace) -> bool {
     let passes = trace.kernels.iter().filter(|&&kernel| kernel == "bucket_entries").count();
     // One pass for `mxm`, and one for `mxm_reduce`.
-    passes == 2 && all.iter().all(|&it| (trace.count(it) > 0) == (it == bucket))
+    passes == 2 && trace.count("unlisted") > 0 && fills_only(trace, "")
 }
 
 fn paths() -> Vec<Path> {
@@ -131,6 +135,18 @@ fn paths() -> Vec<Path> {
         path("hub columns alone", counting([37, 5, 300], [Near(128); 2]), |it| {
             it.launched("dot_hubs")
         }),
+        path(
+            "16-bit columns",
+            Recipe { plans: vec![eager], ..counting([20, 20, 400], [Mixed; 2]) },
+            |it| it.launched("narrow_columns") && it.launched("dot_resident"),
+        ),
+        path(
+            "rows on both sides of the 16-bit columns",
+            Recipe { plans: vec![eager], ..counting([40, 40, 600], [Near(64); 2]) }
+                .numbered([Packed, Packed, Stretches])
+                .in_windows(),
+            |it| it.launched("narrow_columns") && it.launched("dot_resident"),
+        ),
         path("no survey", recipe([9, 9, 40], [UpTo(30); 2], shipped), |it| {
             it.launched("dot_search") && !it.launched("dot_survey")
         }),
@@ -140,10 +156,10 @@ fn paths() -> Vec<Path> {
             |it| it.launched("dot_search") && !it.launched("bucket_entries"),
         ),
         path("every bucket at once", recipe([20, 20, 400], [Mixed; 2], eager).thinned(), |it| {
-            fills(it, &["zombies", "thread", "merge_path", "search", "resident"])
+            it.launched("dot_sieve") && fills(it, &["unlisted", "merge_path", "search", "resident"])
         }),
         path("only short pairs", recipe([12, 12, 12], [UpTo(8); 2], eager), |it| {
-            fills_only(it, "thread")
+            lists_none(it) && it.launched("dot_sieve")
         }),
         path("only merges", recipe([4, 4, 400], [Near(256); 2], eager), |it| {
             fills_only(it, "merge_path")
@@ -151,14 +167,11 @@ fn paths() -> Vec<Path> {
         path("only searches", recipe([3, 3, 40], [Near(32), Near(12)], eager), |it| {
             fills_only(it, "search")
         }),
-        path("only zombies", recipe([6, 6, 9000], [Near(10); 2], eager).in_windows(), |it| {
-            it.count("zombies") > 0
-                && !it.kernels.iter().any(|it| it.starts_with("dot_") && *it != "dot_survey")
-        }),
+        path("only zombies", recipe([6, 6, 9000], [Near(10); 2], eager).in_windows(), lists_none),
         path(
             "rows clipped at both ends",
             recipe([16, 16, 500], [Near(128), Mixed], cramped).in_windows(),
-            |it| fills(it, &["zombies", "resident"]),
+            |it| fills(it, &["unlisted", "resident"]),
         ),
         path("a row of A in a small table", star(300, roomy), |it| it.count("small") == 2),
         path(
@@ -194,7 +207,7 @@ fn paths() -> Vec<Path> {
             recipe([24, 24, 400], [Hubs(300); 2], cramped)
                 .numbered([Huge; 3])
                 .stored([Hypersparse; 3]),
-            |it| fills(it, &["thread", "resident", "large"]),
+            |it| fills(it, &["resident", "large"]),
         ),
         path(
             "long stretches of empty rows",
@@ -237,9 +250,16 @@ fn paths() -> Vec<Path> {
         path("quads past a warp", dense(260, [Sparse, Full, Full]), |it| {
             it.launched("dot_dense_quads") && !it.launched("compact_entries")
         }),
-        path("dense rows that are not quads", dense(131, [Sparse, Full, Full]), |it| {
-            it.launched("dot_dense_quads")
-        }),
+        path(
+            "dense rows padded to quads",
+            recipe([14, 14, 131], [UpTo(131); 2], shipped).stored([Sparse, Full, Full]),
+            |it| it.launched("pad_rows") && it.launched("dot_dense_quads"),
+        ),
+        path(
+            "dense rows used too little to pad",
+            dense(131, [Sparse, Full, Full]).thinned(),
+            |it| it.launched("dot_dense") && !it.launched("pad_rows"),
+        ),
         path("dense rows too short for quads", dense(7, [Sparse, Full, Full]), |it| {
             it.launched("dot_dense")
         }),

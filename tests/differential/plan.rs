@@ -28,6 +28,8 @@ const EAGER: &[(&str, u32)] = &[
     ("sieve_up_to", 0),
     ("part_columns", u32::MAX),
     ("short", SHORT as u32),
+    ("short_if_narrow", 4),
+    ("narrow_from", 0),
     ("buckets_from_length", 0),
     ("buckets_from_work", 0),
     ("merge_from", MERGE_FROM as u32),

@@ -1,13 +1,18 @@
 //! Counts, at each entry of the mask and of both operands, the terms that it takes part in.
 
 use std::ptr;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::overlap::{Batch, Overlap};
 use super::schedule;
 use super::worker::{Consumer, Entry};
 use crate::Result;
+use crate::cpu::{GRAIN, parallel};
 use crate::storage::HostMatrix;
+
+/// The most entries of an operand for which each thread keeps a byte.
+const MOST_PRIVATE: usize = 1 << 24;
 
 /// For every `(i, j, k)` with entries at `M(i,j)`, `A(i,k)` and `B(j,k)`, adds 1 at each of the
 /// three. All are compressed, and their values are ignored.
@@ -15,12 +20,35 @@ pub(in crate::ops::mxm) fn tally(
     [mask, a, b]: [&HostMatrix; 3],
     [of_mask, of_a, of_b]: [&[AtomicU32]; 3],
 ) -> Result<()> {
-    schedule::run(&mask.pattern, [a, b], &Tally { of_mask, of_operands: [of_a, of_b] }).map(drop)
+    let mean = |operand: &HostMatrix| operand.pattern.entries / operand.pattern.rows.max(1);
+    let work = mask.pattern.entries.saturating_mul(mean(a).min(mean(b)));
+    let private = [of_a, of_b].map(|totals| {
+        let repays = work / 8 / parallel::threads() >= totals.len();
+        if repays && totals.len() <= MOST_PRIVATE { totals.len() } else { 0 }
+    });
+    let tally = Tally { of_mask, of_operands: [of_a, of_b], private, idle: Mutex::default() };
+    schedule::run(&mask.pattern, [a, b], &tally)?;
+    let idle = tally.idle.into_inner().expect("no task panics while it holds the lock");
+    for (side, totals) in tally.of_operands.into_iter().enumerate() {
+        parallel::map(totals[..private[side]].chunks(GRAIN).enumerate(), |(task, totals)| {
+            for (total, at) in totals.iter().zip(task * GRAIN..) {
+                add(total, idle.iter().map(|bytes| u32::from(bytes[side][at])).sum());
+            }
+        });
+    }
+    Ok(())
 }
+
+/// The low byte of a thread's counts at each entry of A and of B. Only the carries are atomic, which
+/// on dense graphs saves most of the time.
+type LowBytes = [Vec<u8>; 2];
 
 struct Tally<'a> {
     of_mask: &'a [AtomicU32],
     of_operands: [&'a [AtomicU32]; 2],
+    /// The lengths of the low bytes: 0 where there is too little work to repay them.
+    private: [usize; 2],
+    idle: Mutex<Vec<LowBytes>>,
 }
 
 /// The counts of the resident row, kept apart from the shared ones until the row changes. Hubs
@@ -51,22 +79,35 @@ fn add(total: &AtomicU32, count: u32) {
 }
 
 impl<'a> Consumer for Tally<'a> {
-    type State = (Batch, Pending<'a>);
+    type State = (Batch, Pending<'a>, LowBytes);
     type Partial = ();
 
     fn start(&self) -> Self::State {
-        Default::default()
+        let idle = self.idle.lock().expect("no task panics while it holds the lock").pop();
+        let bytes = idle.unwrap_or_else(|| self.private.map(|len| vec![0; len]));
+        (Batch::default(), Pending::default(), bytes)
     }
 
     #[inline]
     fn visit(&self, state: &mut Self::State, entry: Entry, overlap: &Overlap<'_>) -> bool {
-        let (batch, pending) = state;
-        let of_streamed = &self.of_operands[usize::from(overlap.holds_a)][overlap.streamed.start..];
+        let ((batch, pending, bytes), side) = (state, usize::from(overlap.holds_a));
+        let of_streamed = &self.of_operands[side][overlap.streamed.start..];
+        let bytes = bytes[side].get_mut(overlap.streamed.start..).unwrap_or_default();
         let of_held = &self.of_operands[usize::from(!overlap.holds_a)][overlap.held.start..];
         let mut matches = 0;
         overlap.batches(batch, |streamed, held| {
             matches += streamed.len() as u32;
-            streamed.iter().for_each(|&place| add(&of_streamed[place as usize], 1));
+            for place in streamed.iter().map(|&place| place as usize) {
+                match bytes.get_mut(place) {
+                    Some(byte) => {
+                        *byte = byte.wrapping_add(1);
+                        if *byte == 0 {
+                            add(&of_streamed[place], 256);
+                        }
+                    }
+                    None => add(&of_streamed[place], 1),
+                }
+            }
             if overlap.table.is_some() {
                 pending.switch_to(&of_held[..overlap.held.len()]);
                 held.iter().for_each(|&place| pending.counts[place as usize] += 1);
@@ -79,7 +120,8 @@ impl<'a> Consumer for Tally<'a> {
         false
     }
 
-    fn finish(&self, (_, mut pending): Self::State) {
+    fn finish(&self, (_, mut pending, bytes): Self::State) {
         pending.switch_to(&[]);
+        self.idle.lock().expect("no task panics while it holds the lock").push(bytes);
     }
 }
