@@ -151,3 +151,11 @@ fn the_gpu_prepares_a_large_graph_as_the_cpu_does() {
     });
     assert!(on_gpu == on_cpu);
 }
+
+#[test]
+fn counts_on_the_cpu_carry_out_of_each_threads_low_byte() {
+    let engine = Engine::builder().backend(Backend::Cpu).threads(2).build().unwrap();
+    let graph = graph_of(&engine, 560, &complete(560));
+    assert!(graph::triangles_by_edge(&engine, &graph).unwrap().iter().all(|edge| edge.2 == 558));
+    assert_eq!(by_vertex(&engine, &graph), [559 * 558 / 2; 560]);
+}

@@ -33,6 +33,9 @@ fn reproduce(backend: Backend, most_edges: usize) {
             clustering.transitivity,
         );
         assert_eq!(found, row);
+        let numbers = graph::truss_numbers(engine, &graph).unwrap();
+        let deepest = numbers.iter().filter(|edge| edge.2 >= truss.k).map(|edge| edge.2);
+        assert_eq!(deepest.collect::<Vec<_>>(), vec![truss.k; truss.edges.len()], "{file}");
     }
 }
 

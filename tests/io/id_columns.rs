@@ -125,6 +125,18 @@ fn lists_of_names_get_a_warning() {
 }
 
 #[test]
+fn a_matrix_of_two_kinds_of_thing_gets_a_warning() {
+    let named = "oak,1,1,0,0,0,0\nelm,0,3,1,0,0,0\nfir,0,0,0,1,1,0\nash,1,0,0,0,0,1\n";
+    let bare = "1 1 0 0 0 0\n0 1 1 0 0 0\n0 0 0 1 1 0\n";
+    for input in [&format!(",a,b,c,d,e,f\n{named}"), named, bare] {
+        let warnings = graph(input).unwrap().report.warnings;
+        assert!(warnings.iter().any(|it| it.to_string().contains("adjacency matrix")), "{input}");
+    }
+    let flagged = graph("5 6 0 0 1 0\n6 7 0 1 0 0\n7 5 1 0 0 0\n7 8 0 0 0 1\n").unwrap();
+    assert_eq!(flagged.report.warnings.len(), 0);
+}
+
+#[test]
 fn a_header_of_two_kinds_of_thing_names_bipartite() {
     let body = "\n1,2,4.0\n2,3,3.0\n3,1,5.0\n";
     for header in

@@ -16,7 +16,13 @@ fn each_row_has_its_name_a_time_and_the_right_checksum() {
         ("rectangular/clique:3", 2 * 7 * 6),
         ("support/clique:3", 3 * 56),
         ("prepare/clique:3", 28),
+        ("ktruss8/clique:3", 28),
+        ("ktruss9/clique:3", 0),
+        ("truss_numbers/clique:3", 28 * 8),
         ("count/star:3", 0),
+        ("count/road:6", 0),
+        ("count/paw@5", 5),
+        ("prepare/paw@5", 5 * 4),
         ("file/paw", 1),
     ];
     let names = expected.map(|(name, _)| name).join(" ");
@@ -43,6 +49,31 @@ fn float_checksums_agree_between_back_ends() {
 }
 
 #[test]
+fn measures_that_are_ratios_have_the_right_checksum() {
+    // The paw's coefficients are 1, 1, 1/3 and 0, and its edges score 1/3, 1/4, 1/4 and 0.
+    let folder = Folder::with(&[("paw", PAW)]);
+    for backend in BACKENDS {
+        let found =
+            folder.json(&format!("{backend} bench --runs 1 clustering/paw@3 jaccard/paw@3"));
+        for (row, expected) in [7.0 / 12.0, 2.5].into_iter().enumerate() {
+            let checksum = found["rows"][row]["checksum"].as_f64().unwrap();
+            assert!((checksum - expected).abs() < 1e-9, "{checksum}");
+        }
+    }
+}
+
+#[test]
+fn a_family_depends_on_the_seed_and_not_on_the_threads() {
+    let names = "count/social:13 count/web:13 count/cast:12 count/geo:14 prepare/road:18";
+    let [one, three, reseeded] = ["--threads 1", "--threads 3", "--seed 2"].map(|flag| {
+        let found = Folder::with(&[]).json(&format!("--backend cpu {flag} bench --runs 1 {names}"));
+        [0, 1, 2, 3, 4].map(|row| found["rows"][row]["checksum"].as_u64().unwrap())
+    });
+    assert_eq!(one, three);
+    assert!(one.iter().zip(reseeded).all(|(&first, second)| first > 0 && first != second));
+}
+
+#[test]
 fn variants_are_timed_and_inputs_saved_on_request() {
     let folder = Folder::with(&[]);
     let call = "--backend emulator bench unordered/path:1 --runs 1 --variants --save .";
@@ -59,5 +90,6 @@ fn a_wrong_name_is_explained() {
     folder.run("bench sort/kron:4").fails(2, &["`sort`"]);
     folder.run("bench count/clique:15").fails(2, &["0 to 14"]);
     folder.run("bench reduce/kron:4").fails(2, &["full:N"]);
+    folder.run("bench count/absent@3").fails(1, &["absent"]);
     folder.run("bench count/absent").fails(1, &["absent"]);
 }

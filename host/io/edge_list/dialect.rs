@@ -53,9 +53,13 @@ impl Dialect {
             (rows > 4 && (rows == width || labelled)) || (rows > 2 && labelled && mirrored);
         let flat =
             rows == 2 && header.is_none() && first.fields.iter().all(|it| whole(it).is_some());
-        let mut cells = self.body().iter().flat_map(|row| &row.fields);
-        let binary = rows > 2 && rows == width && cells.all(|it| matches!(whole(it), Some(0 | 1)));
-        let shape = if square || rows == width {
+        let is_bit = |cell: &&str| matches!(whole(cell), Some(0 | 1));
+        let bits = |x| self.body().iter().map(|row| row.cell(x)).filter(is_bit).count();
+        let all_bits = rows == width && (0..width).all(|x| bits(x) == self.body().len());
+        // A matrix of two kinds of thing is not square, but has few other values in any column.
+        let mostly_bits = width > 4 && (1..width).all(|x| 2 * bits(x) > self.body().len());
+        let binary = rows > 2 && (all_bits || mostly_bits);
+        let shape = if square || binary || rows == width {
             "an adjacency matrix; convert it to an edge list"
         } else {
             "one edge to a column, as in an edge_index; transpose it"

@@ -5,7 +5,7 @@ use crate::Result;
 use crate::primitives::Context;
 use crate::storage::{Matrix, Uploads};
 
-/// A clique of this size, with every row resident that can be, fills each bucket.
+/// With the thresholds below, a clique of this size has both short pairs and resident rows.
 const VERTICES: usize = 40;
 
 pub(crate) fn preload(cx: &Context) -> Result<()> {
@@ -15,15 +15,16 @@ pub(crate) fn preload(cx: &Context) -> Result<()> {
     let eager =
         ["survey_from", "buckets_from_length", "buckets_from_work", "resident_work", "sieve_up_to"]
             .map(|name| (name, 0));
+    let forced = |variant: Variant| ("variant", variant.code());
     for last in [
-        ("variant", 0),
+        ("narrow_from", u32::MAX),
         ("hubs_from", 0),
-        ("variant", Variant::Sieve.code()),
-        ("variant", Variant::Thread.code()),
+        forced(Variant::Sieve),
+        forced(Variant::Thread),
     ] {
         let more = eager
             .into_iter()
-            .chain([("search_fewest", 32), last])
+            .chain([("short", 8), ("search_fewest", 32), last])
             .map(|(name, value)| (name.into(), value));
         let cx =
             Context::new(cx.device.clone(), cx.overrides.iter().cloned().chain(more).collect());
