@@ -46,28 +46,13 @@ pub(crate) unsafe fn gather<T: Pod>(
     sources: &Buffer<impl Pod>,
     count: usize,
 ) -> Result<Buffer<T>> {
-    // SAFETY: the caller's promise.
-    unsafe { move_values::<Gather, T>(cx, from, size, count, sources.pointer().address()) }
-}
-
-/// Has a thread of `K` fetch each of `count` values of `size` bytes.
-///
-/// # Safety
-/// `from` must have each value that `K` fetches with this `parameter`.
-pub(crate) unsafe fn move_values<K: Kernel<Args = MapArgs>, T: Pod>(
-    cx: &Context,
-    from: &Buffer<T>,
-    size: usize,
-    count: usize,
-    parameter: u64,
-) -> Result<Buffer<T>> {
-    let moved = cx.device.allocate(count * size / size_of::<T>())?;
-    let [from, to] = arrays(from, &moved);
-    let args = MapArgs { from, to, count: count as u64, parameter };
+    let gathered = cx.device.allocate(count * size / size_of::<T>())?;
+    let [from, to] = arrays(from, &gathered);
+    let args = MapArgs { from, to, count: count as u64, parameter: sources.pointer().address() };
     let constants = Constants::default().with(Constant::ValueSize, size as u32);
     // SAFETY: the caller's promise, and there is room for `count` values.
-    unsafe { cx.launch::<K>(constants, cx.thread_each(count), &args)? };
-    Ok(moved)
+    unsafe { cx.launch::<Gather>(constants, cx.thread_each(count), &args)? };
+    Ok(gathered)
 }
 
 /// The runs of sorted keys that agree from some bit up.

@@ -156,7 +156,10 @@ fn paths() -> Vec<Path> {
             |it| it.launched("dot_search") && !it.launched("bucket_entries"),
         ),
         path("every bucket at once", recipe([20, 20, 400], [Mixed; 2], eager).thinned(), |it| {
-            it.launched("dot_sieve") && fills(it, &["unlisted", "merge_path", "search", "resident"])
+            fills(it, &["unlisted", "merge_path", "search", "resident"])
+        }),
+        path("short pairs among others", recipe([20, 20, 400], [Mixed; 2], eager), |it| {
+            it.launched("dot_sieve") && fills(it, &["unlisted", "resident"])
         }),
         path("only short pairs", recipe([12, 12, 12], [UpTo(8); 2], eager), |it| {
             lists_none(it) && it.launched("dot_sieve")
@@ -259,6 +262,11 @@ fn paths() -> Vec<Path> {
             "dense rows used too little to pad",
             dense(131, [Sparse, Full, Full]).thinned(),
             |it| it.launched("dot_dense") && !it.launched("pad_rows"),
+        ),
+        path(
+            "dense rows padded past their last quad",
+            recipe([14, 14, 50], [UpTo(50); 2], shipped).stored([Sparse, Full, Full]),
+            |it| it.launched("pad_rows"),
         ),
         path("dense rows too short for quads", dense(7, [Sparse, Full, Full]), |it| {
             it.launched("dot_dense")

@@ -15,7 +15,14 @@ fn floats(scale: u32) -> Matrix<f32> {
 
 /// An engine that sorts even a small product into buckets.
 fn bucketing(backend: Backend) -> Engine {
-    let eager = [("buckets_from_length", 0), ("buckets_from_work", 0), ("resident_work", 4)];
+    let eager = [
+        ("buckets_from_length", 0),
+        ("buckets_from_work", 0),
+        ("resident_work", 4),
+        ("sieve_up_to", 0),
+        ("short", 4),
+        ("survey_from", 0),
+    ];
     let engine = Engine::new(backend).unwrap();
     eager.into_iter().fold(engine, |engine, (name, value)| engine.with_tuning(name, value))
 }
@@ -27,7 +34,7 @@ fn digest(engine: &Engine, u: &Matrix<f32>) -> u64 {
         Ok((c, engine.mxm_reduce(u.structure(), u, u.transposed(), PlusTimes)?))
     };
     let ((c, total), measured) = engine.profile(products).unwrap();
-    for kernel in ["bucket_entries", "dot_resident", "dot_search"] {
+    for kernel in ["bucket_entries", "dot_sieve", "dot_resident", "dot_search"] {
         assert!(measured.kernels.iter().any(|launch| launch.0 == kernel), "no {kernel}");
     }
     let mut hasher = DefaultHasher::new();

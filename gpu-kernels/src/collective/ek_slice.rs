@@ -30,26 +30,38 @@ pub(crate) struct Slice {
     rest: Range<u32>,
     /// No later than the slot of `rest.start`.
     slot: u32,
+    has_columns: bool,
 }
 
 impl Slice {
     #[inline(always)]
     pub fn new(matrix: Matrix, positions: Range<u32>) -> Self {
+        Self::start(matrix, positions, true)
+    }
+
+    /// A walk that reads no columns, and gives 0 for each.
+    #[inline(always)]
+    pub fn of_slots(matrix: Matrix, positions: Range<u32>) -> Self {
+        Self::start(matrix, positions, false)
+    }
+
+    #[inline(always)]
+    fn start(matrix: Matrix, positions: Range<u32>, has_columns: bool) -> Self {
         let mut slot = 0;
         if !matrix.is(Form::DENSE) && !positions.is_empty() {
             let ahead = positions.start + lane_id() * LINE;
-            if ahead < positions.end {
+            if has_columns && ahead < positions.end {
                 matrix.view.indices.prefetch(ahead as usize);
             }
             slot = matrix.offsets().last_at_most_by_warp(positions.start);
         }
-        Self { matrix, rest: positions, slot }
+        Self { matrix, rest: positions, slot, has_columns }
     }
 
     /// A walk that finds no slots, for the positions of some other array.
     #[inline(always)]
     pub fn blind(matrix: Matrix, positions: Range<u32>) -> Self {
-        Self { matrix, rest: positions, slot: 0 }
+        Self { matrix, rest: positions, slot: 0, has_columns: false }
     }
 
     #[inline(always)]
@@ -75,7 +87,7 @@ impl Slice {
     pub fn take(&mut self) -> LaneEntry {
         let (position, live) = self.take_position();
         // Asked for first, so that it is on its way while the slot is found.
-        let column = self.matrix.column_at(position);
+        let column = if self.has_columns { self.matrix.column_at(position) } else { 0 };
         let last = self.rest.start.min(self.rest.end) - 1;
         let slot = if self.matrix.is(Form::DENSE) {
             self.matrix.slot_holding(position)

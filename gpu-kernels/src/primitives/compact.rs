@@ -8,23 +8,37 @@ use warpblas_simt::warp::{WARP_SIZE, lane_id};
 
 use crate::collective::{bits_below, warp_share};
 use crate::constants::constant;
+use crate::unroll;
 use crate::view::{Form, Matrix, View};
 
 /// Copies one value of `ValueSize` bytes between arrays. At size 0 it does nothing.
 #[inline(always)]
 pub(crate) fn move_value(to: Global<u8>, at: usize, from: Global<u8>, position: usize) {
+    move_values::<1>(to, [at; 4], from, [position; 4]);
+}
+
+/// The same for the first `N` of four values, with their loads in flight together.
+#[inline(always)]
+pub(crate) fn move_values<const N: usize>(
+    to: Global<u8>,
+    at: [usize; 4],
+    from: Global<u8>,
+    positions: [usize; 4],
+) {
     #[inline(always)]
-    fn by_pieces<T: Pod>(to: Global<T>, at: usize, from: Global<T>, position: usize) {
+    fn by_pieces<T: Pod>(n: usize, to: Global<T>, at: [usize; 4], from: Global<T>, of: [usize; 4]) {
         let pieces = constant!(ValueSize) as usize / size_of::<T>();
         for piece in 0..pieces {
-            to.store(at * pieces + piece, from.read(position * pieces + piece));
+            let mut held = [T::zeroed(); 4];
+            unroll!(k in 4 => if k < n { held[k] = from.read(of[k] * pieces + piece) });
+            unroll!(k in 4 => if k < n { to.store(at[k] * pieces + piece, held[k]) });
         }
     }
     match constant!(ValueSize).trailing_zeros() {
-        0 => by_pieces(to, at, from, position),
-        1 => by_pieces::<u16>(to.cast(), at, from.cast(), position),
-        2 => by_pieces::<u32>(to.cast(), at, from.cast(), position),
-        _ => by_pieces::<u64>(to.cast(), at, from.cast(), position),
+        0 => by_pieces(N, to, at, from, positions),
+        1 => by_pieces::<u16>(N, to.cast(), at, from.cast(), positions),
+        2 => by_pieces::<u32>(N, to.cast(), at, from.cast(), positions),
+        _ => by_pieces::<u64>(N, to.cast(), at, from.cast(), positions),
     }
 }
 

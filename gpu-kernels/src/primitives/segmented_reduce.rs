@@ -60,7 +60,7 @@ fn positions_in(matrix: Matrix, slot: u32) -> Range<u32> {
 
 #[inline(always)]
 fn reduce_share<M: Monoid>(monoid: M, args: &SegmentsArgs, matrix: Matrix, share: Range<u32>) {
-    let mut slice = Slice::new(matrix, share.clone());
+    let mut slice = Slice::of_slots(matrix, share.clone());
     let (mut carried_slot, mut carried) = (NO_LABEL, monoid.neutral());
     while let Some(place) = slice.step() {
         let mut value = matrix.value(monoid.codec(), place.position as usize);

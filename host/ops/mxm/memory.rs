@@ -15,6 +15,13 @@ const ROUNDING_BYTES: u64 = 256;
 /// Dense rows that are not whole quads are copied and padded if the mask has this many entries for each.
 pub(super) const USES_TO_PAD: usize = 4;
 
+/// The quads to which such rows are padded, or 0 if they are whole quads. Rows that start on a cache
+/// line are much faster, so this may add half.
+pub(super) fn padded_quads(columns: usize) -> u32 {
+    let quads = columns.div_ceil(4).next_multiple_of(1 << (columns / 8).clamp(1, 8).ilog2());
+    if columns.is_multiple_of(4) { 0 } else { quads as u32 }
+}
+
 /// What a product is asked for.
 #[derive(Clone, Copy)]
 pub(super) enum Outcome<'a> {
@@ -90,11 +97,11 @@ impl Needs for Outcome<'_> {
                 4 * (entries + (a.positions + b.positions) as u64) + buckets(true) + parts(8)
             }
         };
-        let is_ragged = [a, b].iter().all(|it| it.format == Format::Full)
-            && a.columns > 8
-            && a.columns % 4 != 0;
+        let quads = padded_quads(a.columns) as usize;
+        let is_ragged =
+            [a, b].iter().all(|it| it.format == Format::Full) && a.columns > 8 && quads > 0;
         let padded_rows = ((a.slots + b.slots) as u64).min(entries / USES_TO_PAD as u64);
-        let row_bytes = a.columns.next_multiple_of(4) * a.element.size.max(b.element.size);
+        let row_bytes = 4 * quads * a.element.size.max(b.element.size);
         bytes + if is_ragged { padded_rows * row_bytes as u64 } else { 0 } + ROUNDING_BYTES
     }
 }

@@ -15,9 +15,9 @@ tuning! { Tuning, |card|
     /// Pairs are sieved if the longer row averages at most this length.
     sieve_up_to: ANY => 96,
     /// In the buckets, a pair whose row of B is this short is left to the sieve.
-    short: ANY => 160,
+    short: ANY => 128,
     /// The same, if that row could be resident with 16-bit columns.
-    short_if_narrow: ANY => 16,
+    short_if_narrow: ANY => 80,
     /// The mean length of a pair's shorter row from which buckets can repay their passes.
     buckets_from_length: ANY => 32,
     /// The sum of those lengths, over all pairs, from which buckets can repay their passes.
@@ -44,7 +44,7 @@ tuning! { Tuning, |card|
     long_steps: Range(0, 1 << 20) => 8,
 
     /// The least work, in units of 32 streamed columns, for which a row is resident.
-    resident_work: ANY => 32,
+    resident_work: ANY => 16,
     /// The fewest entries for which a row is resident.
     resident_entries: ANY => 8,
     /// Lanes that share a streamed row.
@@ -75,7 +75,7 @@ tuning! { Tuning, |card|
     /// The registers for a thread of the sieve.
     sieve_registers: Range(0, 255) => 40,
     /// The registers for a thread on the hub bitmaps.
-    hub_registers: Range(0, 255) => 48,
+    hub_registers: Range(0, 255) => 40,
     /// The registers for a thread of search, the merge path and sparse × dense.
     search_registers: Range(0, 255) => 64,
     /// The registers for a thread of the resident row with a small table.

@@ -25,7 +25,7 @@ pub(super) fn peel(cx: &Context, support: &DeviceMatrix, goal: Peel) -> Result<D
         edges: edges as u32,
         fewest_lanes: match tuning.peel_lanes {
             0 => {
-                (edges / support.pattern.slots().max(1) / 2).clamp(1, 32).next_power_of_two() as u32
+                (edges / support.pattern.slots().max(1) / 8).clamp(1, 32).next_power_of_two() as u32
             }
             lanes => lanes,
         },

@@ -15,7 +15,7 @@ tuning! { Tuning, |card|
     /// The most rounds that are queued before the host looks at how far they have come.
     peel_rounds: Range(1, 1 << 16) => 64,
     /// Gone edges are taken out of the rows once they are this many in a hundred.
-    peel_waste: Range(1, 100) => 25,
+    peel_waste: Range(1, 100) => 15,
 }
 
 /// Counting the support again beats peeling if at least one edge in this many is to go.

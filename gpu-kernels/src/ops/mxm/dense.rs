@@ -14,7 +14,7 @@ use super::multiplier::{Lanes, Multiplier, Partial};
 use crate::collective::from_lane;
 use crate::constants::constant;
 use crate::operators::{Codec, Semiring};
-use crate::primitives::{compact::move_value, keys::MapArgs};
+use crate::primitives::{compact::move_values, keys::MapArgs};
 use crate::unroll;
 use crate::view::{Form, Matrix};
 
@@ -28,8 +28,8 @@ crate::kernel! {
 }
 
 crate::kernel! {
-    /// For full operands, with groups of four lanes or more. `Mode` is 1 if the rows are padded to
-    /// whole quads.
+    /// For full operands, with groups of four lanes or more. If the rows are padded, `Mode` is
+    /// the quads in each.
     DenseQuads<S: Semiring> = "dot_dense_quads", |args: &DotArgs| {
         for_each_batch::<S>(args, #[inline(always)] |product, pair| by_quads(product, pair));
     }
@@ -113,7 +113,8 @@ fn prefetch_row(matrix: Matrix, codec: impl Codec, row: u32) {
 
 #[inline(always)]
 fn first_quad(matrix: Matrix, row: u32) -> usize {
-    row as usize * matrix.view.columns.div_ceil(4) as usize
+    let padded = constant!(Mode);
+    row as usize * if padded != 0 { padded } else { matrix.view.columns / 4 } as usize
 }
 
 #[inline(always)]
@@ -144,12 +145,18 @@ fn add_quads<S: Semiring>(
 }
 
 crate::kernel! {
-    /// Copies rows of `parameter` values, and repeats each one's last up to a whole number of quads.
+    /// Copies rows of `parameter` values, and repeats each one's last up to `Mode` quads. A thread moves
+    /// a value in each quarter of a row.
     PadRows = "pad_rows", |args: &MapArgs| {
-        let (at, columns) = (index_1d(), args.parameter as usize);
-        let width = columns.next_multiple_of(4).max(4);
-        if at < args.count as usize {
-            move_value(args.to, at, args.from, at / width * columns + (at % width).min(columns - 1));
+        let (quads, columns) = (constant!(Mode).max(1) as usize, args.parameter as usize);
+        let (row, first) = (index_1d() / quads, index_1d() % quads);
+        if index_1d() < args.count as usize {
+            let (mut at, mut sources) = ([0; 4], [0; 4]);
+            unroll!(turn in 4 => {
+                at[turn] = (4 * row + turn) * quads + first;
+                sources[turn] = row * columns + (turn * quads + first).min(columns - 1);
+            });
+            move_values::<4>(args.to, at, args.from, sources);
         }
     }
 }

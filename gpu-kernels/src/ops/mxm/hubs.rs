@@ -17,8 +17,8 @@ use super::mask::Pair;
 use super::multiplier::{Lanes, Partial};
 use super::stream::live_columns;
 use crate::algebra::BuiltinSemiring;
-use crate::collective::from_lane;
 use crate::collective::sorted::Sorted;
+use crate::collective::{NO_LABEL, from_lane};
 use crate::unroll;
 use crate::view::{Matrix, View};
 
@@ -65,12 +65,16 @@ crate::kernel! {
             let hubs = Sorted { start: row.lower_bound(first), ..row };
             let mut position = hubs.start & !3;
             while position < hubs.end {
-                let (columns, live) = (hubs.quad_at(position), live_columns(hubs, position, 4));
-                unroll!(index in 4 => if live >> index & 1 != 0 {
-                    let bit = columns[index] - first;
-                    mine.atomic_or(bit / 32, 1 << (bit % 32));
+                let mut quads = [[0; 4]; 4];
+                unroll!(quad in 4 => quads[quad] = hubs.quad_at(position + 4 * quad as u32));
+                unroll!(quad in 4 => if position < hubs.end {
+                    let live = live_columns(hubs, position, 4);
+                    unroll!(index in 4 => if live >> index & 1 != 0 {
+                        let bit = quads[quad][index] - first;
+                        mine.atomic_or(bit / 32, 1 << (bit % 32));
+                    });
+                    position += 4;
                 });
-                position += 4;
             }
             args.ends.store(slot, hubs.start);
         }
@@ -94,15 +98,21 @@ fn shared_bits([of_a, of_b]: [Global<u8>; 2], pair: Pair) -> u32 {
         bitmaps.cast::<u32>().read_quad(row as usize * LANES as usize + lanes.rank() as usize)
     };
     let (allowed, mut count) = (warp_vote_ballot(FULL_MASK, pair.allowed) >> lanes.first(), 0);
+    // Entries mostly share A's row, which then stays in registers.
+    let (mut held, mut a) = (NO_LABEL, [0; 4]);
     for turn in 0..LANES / 4 {
-        let mut quads = [[[0; 4]; 2]; 4];
+        let (mut rows, mut quads) = ([0; 4], [[0; 4]; 4]);
         unroll!(entry in 4 => {
             let source = lanes.first() + 4 * turn + entry as u32;
-            quads[entry] = [quad_of(of_a, from_lane(pair.i, source)), quad_of(of_b, from_lane(pair.j, source))];
+            (rows[entry], quads[entry]) = (from_lane(pair.i, source), quad_of(of_b, from_lane(pair.j, source)));
         });
-        unroll!(entry in 4 => if allowed >> (4 * turn + entry as u32) & 1 != 0 {
-            let [a, b] = quads[entry];
-            unroll!(word in 4 => count += (a[word] & b[word]).count_ones());
+        unroll!(entry in 4 => {
+            if rows[entry] != held {
+                (held, a) = (rows[entry], quad_of(of_a, rows[entry]));
+            }
+            if allowed >> (4 * turn + entry as u32) & 1 != 0 {
+                unroll!(word in 4 => count += (a[word] & quads[entry][word]).count_ones());
+            }
         });
     }
     count

@@ -2,6 +2,8 @@
 //!
 //! Chosen when rows hold a few entries, where sharing a pair among lanes would leave most idle.
 
+use warpblas_simt::warp::{FULL_MASK, warp_vote_any};
+
 use super::DotArgs;
 use super::batches::for_each_batch;
 use super::long_pairs::long_pairs;
@@ -22,8 +24,27 @@ fn first_four(run: Sorted) -> [u32; 4] {
     columns
 }
 
-/// Adds the terms of the columns that two runs share. Each step compares four columns of one with four
-/// of the other, so that eight loads are in flight, and rows of up to four take one step.
+/// Adds the terms among the first four columns of two runs, with all eight loads in flight at once.
+/// Gives the fourth column of each.
+#[inline(always)]
+fn meet<S: Semiring>(
+    product: &Multiplier<S>,
+    sum: &mut Partial<S>,
+    (a, b): (Sorted, Sorted),
+    anchor: Anchor,
+) -> [u32; 2] {
+    let ([p, q, r, s], of_b) = (first_four(a), first_four(b));
+    unroll!(index in 4 => {
+        let k = of_b[index];
+        if (b.len() > index as u32) & ((p == k) | (q == k) | (r == k) | (s == k)) {
+            let in_a = a.start + u32::from(p < k) + u32::from(q < k) + u32::from(r < k);
+            product.add_match(sum, [in_a as usize, b.start as usize + index], anchor, k);
+        }
+    });
+    [s, of_b[3]]
+}
+
+/// Adds the terms of the columns that two runs share, four columns of each at a step.
 #[inline(always)]
 pub(super) fn merge<S: Semiring>(
     product: &Multiplier<S>,
@@ -32,16 +53,9 @@ pub(super) fn merge<S: Semiring>(
     anchor: Anchor,
 ) -> Partial<S> {
     while a.start < a.end && b.start < b.end && !product.is_terminal(sum) {
-        let ([p, q, r, s], of_b) = (first_four(a), first_four(b));
-        unroll!(index in 4 => {
-            let k = of_b[index];
-            if (b.len() > index as u32) & ((p == k) | (q == k) | (r == k) | (s == k)) {
-                let in_a = a.start + u32::from(p < k) + u32::from(q < k) + u32::from(r < k);
-                product.add_match(&mut sum, [in_a as usize, b.start as usize + index], anchor, k);
-            }
-        });
-        a.start += if s <= of_b[3] { 4 } else { 0 };
-        b.start += if of_b[3] <= s { 4 } else { 0 };
+        let [of_a, of_b] = meet(product, &mut sum, (a, b), anchor);
+        a.start += if of_a <= of_b { 4 } else { 0 };
+        b.start += if of_b <= of_a { 4 } else { 0 };
     }
     sum
 }
@@ -51,9 +65,15 @@ crate::kernel! {
     Thread<S: Semiring> = "dot_thread", |args: &DotArgs| {
         for_each_batch::<S>(args, #[inline(always)] |product, pair| {
             let (rows @ (a, b), anchor) = (product.rows(pair), product.anchor(pair));
-            let is_long = a.len().max(b.len()) > LONGEST;
-            let sum = long_pairs(product, rows, anchor, is_long);
-            if is_long { sum } else { merge(product, sum, rows, anchor) }
+            let longer = a.len().max(b.len());
+            // Integer instructions bound this kernel, and one step needs no loop around it.
+            if !warp_vote_any(FULL_MASK, longer > 4) {
+                let mut sum = product.empty();
+                meet(product, &mut sum, rows, anchor);
+                return sum;
+            }
+            let sum = long_pairs(product, rows, anchor, longer > LONGEST);
+            if longer > LONGEST { sum } else { merge(product, sum, rows, anchor) }
         });
     }
 }

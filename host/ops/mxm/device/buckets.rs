@@ -102,6 +102,7 @@ pub(super) fn run(launcher: &Launcher, length: f64) -> Result<()> {
     let words = device.zeroed(owners.count)?;
     let counts = device.zeroed(Bucket::COUNT * ranges)?;
     let short = device.allocate(entries.count.div_ceil(32))?;
+    let marks = device.allocate(short.len())?;
     let sizes = device.mailbox::<[u32; Bucket::COUNT]>()?;
     let mut args = BucketArgs {
         operands: launcher.args.operands,
@@ -109,13 +110,14 @@ pub(super) fn run(launcher: &Launcher, length: f64) -> Result<()> {
         owners: words.pointer(),
         counts: counts.pointer(),
         short: short.pointer(),
+        listed: marks.pointer(),
         thresholds: thresholds(launcher, table(tuning.small_table_bytes)),
         ranges: ranges as u32,
         needs_positions: launcher.needs_row_positions().into(),
         ..Zeroable::zeroed()
     };
     // SAFETY: counting touches an extent and a word for each slot, a count for each warp, and
-    // a bit for each position.
+    // two bits for each position.
     unsafe {
         cx.launch::<Extents>(launcher.patterns, cx.thread_each(extents.len()), &args)?;
         entries.launch::<ClassifyEntries>(launcher, args, false)?;

@@ -147,14 +147,14 @@ impl Launcher<'_> {
     }
 
     /// # Safety
-    /// Both operands must be full, and their values padded so that each row is whole quads.
-    pub(super) unsafe fn dense_quads(mut self) -> Result<()> {
+    /// Both operands must be full, with each row whole quads, or `padded` to so many.
+    pub(super) unsafe fn dense_quads(mut self, padded: u32) -> Result<()> {
         let (columns, tuning) = (self.product.a.pattern.columns, self.tuning);
         let most = if columns > 1024 { WARP_SIZE } else { tuning.dense_group };
-        let group = (columns as u32 / 8).clamp(4, most).next_power_of_two();
+        let group = (columns as u32 / 8).max(padded / 2).clamp(4, most).next_power_of_two();
         self.compiled.constants = (self.compiled.constants)
             .with(Constant::Prefetch, tuning.dense_prefetch)
-            .with(Constant::Mode, (!columns.is_multiple_of(4)).into());
+            .with(Constant::Mode, padded);
         let run = Run::new(self.compiled.kernels.dot_dense_quads, self.dense_registers());
         self.by_batches(run, self.whole_mask(), columns as f64, self.groups_of(group))
     }

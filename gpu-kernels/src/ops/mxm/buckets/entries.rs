@@ -62,10 +62,18 @@ crate::kernel! {
         let mut slice = Slice::new(args.operands.mask(), warp_share(args.count, args.per_warp));
         while !slice.is_done() {
             let place = slice.take();
-            let class = classify(args, args.operands.pair(place));
-            let short = warp_vote_ballot(FULL_MASK, matches!(class, Class::Short));
-            if !scatters() && lane_id() == 0 {
-                args.short.store(place.position as usize / 32, short);
+            let (mut pair, word) = (args.operands.pair(place), place.position as usize / 32);
+            if scatters() {
+                pair.allowed = args.listed.read(word) >> lane_id() & 1 != 0;
+            }
+            let class = classify(args, pair);
+            if !scatters() {
+                let short = warp_vote_ballot(FULL_MASK, matches!(class, Class::Short));
+                let live = warp_vote_ballot(FULL_MASK, !matches!(class, Class::Zombie));
+                if lane_id() == 0 {
+                    args.short.store(word, short);
+                    args.listed.store(word, live & !short);
+                }
             }
             let in_merged = merged.take(matches!(class, Class::MergePath).into());
             let listed = Item(place.position, place.slot);

@@ -81,6 +81,8 @@ pub struct BucketArgs {
     pub counts: Global<u32>,
     /// Gets a bit for each position of the mask, set if its pair is short.
     pub short: Global<u32>,
+    /// The same, set if it is neither short nor a zombie.
+    pub listed: Global<u32>,
     /// The items of all buckets.
     pub items: Global<Item>,
     /// The mask position of each resident item, or null if nothing needs it.
