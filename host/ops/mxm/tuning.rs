@@ -31,10 +31,10 @@ tuning! { Tuning, |card|
     /// The fewest columns in a part, when few pairs are cut up to fill the card.
     part_columns: Range(1, u32::MAX) => 1024,
 
-    /// Threads in a block of the thread variant.
-    thread_block: Power(32, 1024) => 128,
-    /// The most entries that a warp of the thread variant takes.
-    thread_most_per_warp: Power(32, 1 << 16) => 512,
+    /// Threads in a block, where each entry is little work: the thread variant, hubs and marked pairs.
+    light_block: Power(32, 1024) => 128,
+    /// The most entries that a warp takes there.
+    light_most_per_warp: Power(32, 1 << 16) => 512,
 
     /// Lanes that share a row in the search and sparse × dense variants; 0 goes by the mean length.
     search_group: Power(0, 32) => 0,

@@ -87,22 +87,25 @@ impl Launcher<'_> {
         Sharing { group, long: 4 * group.max(2) * self.tuning.long_steps }
     }
 
-    pub(super) fn thread(&self) -> Result<()> {
+    /// Runs a kernel that does little for each entry over the whole mask.
+    fn lightly(&self, run: Run) -> Result<()> {
         let (tuning, entries) = (&self.tuning, self.whole_mask());
-        let run = Run::new(self.compiled.kernels.dot_thread, tuning.thread_registers);
-        let spread = self.cx.spread_up_to(
-            entries.count,
-            WARP_SIZE,
-            tuning.thread_most_per_warp,
-            tuning.thread_block,
-        );
+        let (most, block) = (tuning.light_most_per_warp, tuning.light_block);
+        let spread = self.cx.spread_up_to(entries.count, WARP_SIZE, most, block);
         self.launch(run, self.compiled.constants, entries, spread, Sharing::THREAD)
     }
 
-    pub(super) fn sieve(&self) -> Result<()> {
+    pub(super) fn thread(&self) -> Result<()> {
+        self.lightly(Run::new(self.compiled.kernels.dot_thread, self.tuning.thread_registers))
+    }
+
+    fn sieve_run(&self) -> Run {
         let run = Run::new(self.compiled.kernels.dot_sieve, self.tuning.sieve_registers);
-        let run = Run { shared_per_warp: SIEVE_BYTES, ..run };
-        self.by_batches(run, self.whole_mask(), 1.0, Sharing::THREAD)
+        Run { shared_per_warp: SIEVE_BYTES, ..run }
+    }
+
+    pub(super) fn sieve(&self) -> Result<()> {
+        self.by_batches(self.sieve_run(), self.whole_mask(), 1.0, Sharing::THREAD)
     }
 
     /// Sieves only the pairs whose bits are set.
@@ -112,7 +115,7 @@ impl Launcher<'_> {
     pub(super) unsafe fn sieve_marked(mut self, short: Global<u32>) -> Result<()> {
         self.args.short = short;
         self.compiled.constants = self.compiled.constants.with(Constant::Mode, 1);
-        self.sieve()
+        self.lightly(self.sieve_run())
     }
 
     pub(super) fn merge_path(&self, entries: Entries, length: f64) -> Result<()> {
@@ -174,8 +177,7 @@ impl Launcher<'_> {
     pub(super) unsafe fn hubs(mut self, [of_a, of_b]: [Global<u32>; 2]) -> Result<()> {
         let Operands { a, b, .. } = &mut self.args.operands;
         (a.values, b.values) = (of_a.cast(), of_b.cast());
-        let run = Run::new(Entry::of::<HubCount>(), self.tuning.hub_registers);
-        self.by_batches(run, self.whole_mask(), 1.0, Sharing::WARP)
+        self.lightly(Run::new(Entry::of::<HubCount>(), self.tuning.hub_registers))
     }
 
     pub(super) fn parts(&self, entries: Entries) -> usize {
