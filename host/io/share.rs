@@ -130,6 +130,7 @@ impl Share {
 }
 
 /// Edges numbered among the vertices that they use, whose ids are their positions plus `first`.
+#[cfg(feature = "mpi")]
 pub(crate) fn number_positions(positions: Vec<[u32; 2]>, first: u32) -> Result<(EdgeList, Labels)> {
     raw_positions(positions, first, false)?.number()
 }
