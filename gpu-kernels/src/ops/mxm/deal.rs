@@ -60,6 +60,7 @@ pub(super) fn deal<S: Semiring>(
     (run, other, anchor): (Sorted, impl Lookup, Anchor),
     room: Shared<Quad>,
 ) -> Partial<S> {
+    #[expect(clippy::manual_div_ceil, reason = "it takes more instructions")]
     let quads = if run.is_empty() { 0 } else { (run.end + 3) / 4 - run.start / 4 };
     let (first, total) = warp_scan(quads);
     let deck = Deck::new(room, run, first, quads);
