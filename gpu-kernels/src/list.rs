@@ -21,7 +21,7 @@ macro_rules! kernels {
             dot_sparse_dense = ops::mxm::sparse_dense::SparseDense,
             dot_dense = ops::mxm::dense::Dense,
             dot_dense_quads = ops::mxm::dense::DenseQuads,
-            dot_join_parts = ops::mxm::parts::JoinParts,
+            dot_join_parts = ops::mxm::join_parts::JoinParts,
         }
     };
     (for_each_monoid => $then:ident!($($argument:tt)*)) => {

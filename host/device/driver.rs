@@ -40,7 +40,7 @@ pub(super) struct Request<'a> {
 /// A kernel's argument struct, with its type erased.
 pub(super) trait Call {
     #[cfg(feature = "cuda")]
-    fn argument(&self) -> &dyn super::cuda::Argument;
+    fn argument(&self) -> &dyn super::argument::Argument;
 
     fn emulate(
         &self,

@@ -38,7 +38,7 @@ struct TypedCall<'a, A> {
 
 impl<A: DeviceCopy + Pod> Call for TypedCall<'_, A> {
     #[cfg(feature = "cuda")]
-    fn argument(&self) -> &dyn super::cuda::Argument {
+    fn argument(&self) -> &dyn super::argument::Argument {
         self.args
     }
 

@@ -4,6 +4,8 @@
 //! it, a [`Driver`] moves bytes and runs kernels. All threads share one compute stream, so memory
 //! may be freed as soon as the last launch that uses it has been queued.
 
+#[cfg(feature = "cuda")]
+mod argument;
 mod buffer;
 #[cfg(feature = "cuda")]
 mod cuda;

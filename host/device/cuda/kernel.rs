@@ -10,8 +10,8 @@ use cust::module::Module;
 use cust::stream::Stream;
 use cust::sys::{self, CUfunction_attribute::*, CUjit_option::*};
 
-use super::argument::Argument;
 use super::context::{Gpu, OnGpu};
+use crate::device::argument::Argument;
 use crate::device::{Shape, jit};
 use crate::{Error, Result};
 

@@ -1,6 +1,5 @@
 //! The driver for NVIDIA GPUs, on cust's types, and on `cust::sys` for what they lack.
 
-mod argument;
 mod card;
 mod context;
 mod error;
@@ -15,7 +14,6 @@ mod start;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-pub(super) use argument::Argument;
 pub(super) use card::list;
 use context::{Gpu, OnGpu};
 use cust::event::{Event, EventFlags};

@@ -7,6 +7,7 @@ pub mod buckets;
 pub mod deal;
 pub mod dense;
 pub mod hubs;
+pub mod join_parts;
 pub mod merge_path;
 pub mod narrow;
 pub mod parts;

@@ -1,4 +1,4 @@
-//! Cuts each pair of rows into parts, with a warp for each, and joins the parts' sums.
+//! Cuts each pair of rows into parts, with a warp for each.
 //!
 //! Chosen when the pairs are too few to fill the card and their rows may be long. The parts of a short
 //! pair are empty but for the first, so nobody needs to know the lengths beforehand.
@@ -8,12 +8,10 @@ use core::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use cust_core::DeviceCopy;
 use warpblas_simt::Global;
-use warpblas_simt::warp::{WARP_SIZE, lane_id};
+use warpblas_simt::warp::lane_id;
 
-use super::DotArgs;
-use super::batches::for_each_batch;
 use super::mask::Pair;
-use super::multiplier::{Lanes, Multiplier, Partial};
+use super::multiplier::{Multiplier, Partial};
 use crate::collective::sorted::Sorted;
 use crate::collective::warp_index;
 use crate::constants::constant;
@@ -86,27 +84,5 @@ impl Parts {
             self.terms.store(warp_index(), sum.terms);
             product.monoid.codec().store(self.values, warp_index(), sum.value);
         }
-    }
-}
-
-crate::kernel! {
-    /// One warp for each pair adds up its parts, in an order that never varies.
-    JoinParts<S: Semiring> = "dot_join_parts", |args: &DotArgs| {
-        for_each_batch::<S>(args, #[inline(always)] |product, pair| {
-            let (Parts { terms, values, count, .. }, monoid) = (args.parts, product.monoid);
-            let (mut mine, mut share, mut part) = (product.empty(), product.empty(), lane_id());
-            while part < count {
-                let at = warp_index() * count as usize + part as usize;
-                if product.semiring.only_counts() {
-                    share.terms += terms.read(at);
-                } else if terms.read(at) != 0 {
-                    let value = monoid.add(share.value, monoid.codec().read(values, at));
-                    share = Partial { value, terms: 1 };
-                }
-                part += WARP_SIZE;
-            }
-            product.gather(&mut mine, share, Lanes::WARP, pair.allowed);
-            mine
-        });
     }
 }

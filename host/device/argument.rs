@@ -6,7 +6,7 @@ use cust::memory::DeviceCopy;
 use cust::stream::Stream;
 
 /// A [`DeviceCopy`] value with its type erased.
-pub(in crate::device) trait Argument {
+pub(super) trait Argument {
     /// `shape` is the blocks, the threads in each, and its bytes of shared memory.
     ///
     /// # Safety

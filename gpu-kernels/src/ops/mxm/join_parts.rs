@@ -1,0 +1,32 @@
+//! The second launch of a product whose pairs were cut into [`Parts`].
+
+use warpblas_simt::warp::{WARP_SIZE, lane_id};
+
+use super::DotArgs;
+use super::batches::for_each_batch;
+use super::multiplier::{Lanes, Partial};
+use super::parts::Parts;
+use crate::collective::warp_index;
+use crate::operators::{Codec, Monoid, Semiring};
+
+crate::kernel! {
+    /// One warp for each pair adds up its parts, in an order that never varies.
+    JoinParts<S: Semiring> = "dot_join_parts", |args: &DotArgs| {
+        for_each_batch::<S>(args, #[inline(always)] |product, pair| {
+            let (Parts { terms, values, count, .. }, monoid) = (args.parts, product.monoid);
+            let (mut mine, mut share, mut part) = (product.empty(), product.empty(), lane_id());
+            while part < count {
+                let at = warp_index() * count as usize + part as usize;
+                if product.semiring.only_counts() {
+                    share.terms += terms.read(at);
+                } else if terms.read(at) != 0 {
+                    let value = monoid.add(share.value, monoid.codec().read(values, at));
+                    share = Partial { value, terms: 1 };
+                }
+                part += WARP_SIZE;
+            }
+            product.gather(&mut mine, share, Lanes::WARP, pair.allowed);
+            mine
+        });
+    }
+}
