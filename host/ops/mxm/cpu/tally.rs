@@ -4,7 +4,7 @@ use std::ptr;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::overlap::{Batch, Overlap};
+use super::overlap::{Batch, Columns, Overlap};
 use super::schedule;
 use super::worker::{Consumer, Entry};
 use crate::Result;
@@ -13,6 +13,9 @@ use crate::storage::HostMatrix;
 
 /// The most entries of an operand for which each thread keeps a byte.
 const MOST_PRIVATE: usize = 1 << 24;
+/// A resident row with one in this many of the columns in its span is met so often that listing the
+/// matches first costs more than it saves.
+const DENSE: usize = 2;
 
 /// For every `(i, j, k)` with entries at `M(i,j)`, `A(i,k)` and `B(j,k)`, adds 1 at each of the
 /// three. All are compressed, and their values are ignored.
@@ -56,18 +59,53 @@ struct Tally<'a> {
 #[derive(Default)]
 struct Pending<'a> {
     shared: &'a [AtomicU32],
+    /// One for each entry, and one that takes the misses.
     counts: Vec<u32>,
+    /// In a dense row, the place of each column from its first to one past its last. Else empty.
+    places: Vec<u32>,
 }
 
 impl<'a> Pending<'a> {
-    fn switch_to(&mut self, shared: &'a [AtomicU32]) {
-        if !ptr::eq(self.shared, shared) {
-            for (total, count) in self.shared.iter().zip(self.counts.drain(..)) {
-                add(total, count);
-            }
-            self.shared = shared;
-            self.counts.resize(shared.len(), 0);
+    #[inline]
+    fn switch_to(&mut self, shared: &'a [AtomicU32], row: &[u32]) {
+        if ptr::eq(self.shared, shared) {
+            return;
         }
+        for (total, count) in self.shared.iter().zip(self.counts.drain(..)) {
+            add(total, count);
+        }
+        self.shared = shared;
+        self.counts.resize(row.len() + 1, 0);
+        self.places.clear();
+        if let [first, .., last] = *row
+            && let span = (last - first) as usize + 1
+            && span <= DENSE * row.len()
+        {
+            self.places.resize(span + 1, row.len() as u32);
+            (0..).zip(row).for_each(|(at, column)| self.places[(column - first) as usize] = at);
+        }
+    }
+
+    /// Tallies a row's matches with a dense one that starts at `first`, and returns their number.
+    fn meet(&mut self, first: u32, columns: &[u32], bytes: &mut [u8], totals: &[AtomicU32]) -> u32 {
+        let (places, counts) = (&self.places[..], &mut self.counts[..]);
+        let (outside, miss, mut matches) = (places.len() - 1, self.shared.len(), 0);
+        for ((column, byte), total) in columns.iter().zip(bytes).zip(totals) {
+            let place = places[outside.min(column.wrapping_sub(first) as usize)] as usize;
+            counts[place] = counts[place].wrapping_add(1);
+            add_low(byte, total, place != miss);
+            matches += u32::from(place != miss);
+        }
+        matches
+    }
+}
+
+#[inline(always)]
+fn add_low(byte: &mut u8, total: &AtomicU32, is_match: bool) {
+    let carries;
+    (*byte, carries) = byte.overflowing_add(is_match.into());
+    if carries {
+        add(total, 256);
     }
 }
 
@@ -94,22 +132,26 @@ impl<'a> Consumer for Tally<'a> {
         let of_streamed = &self.of_operands[side][overlap.streamed.start..];
         let bytes = bytes[side].get_mut(overlap.streamed.start..).unwrap_or_default();
         let of_held = &self.of_operands[usize::from(!overlap.holds_a)][overlap.held.start..];
+        if let (Columns::Listed(columns), Columns::Listed(row), Some(_)) =
+            (overlap.streamed.columns, overlap.held.columns, overlap.table)
+        {
+            pending.switch_to(&of_held[..row.len()], row);
+            if !pending.places.is_empty() && !bytes.is_empty() {
+                let matches = pending.meet(row[0], columns, bytes, of_streamed);
+                add(&self.of_mask[entry.position], matches);
+                return false;
+            }
+        }
         let mut matches = 0;
         overlap.batches(batch, |streamed, held| {
             matches += streamed.len() as u32;
             for place in streamed.iter().map(|&place| place as usize) {
                 match bytes.get_mut(place) {
-                    Some(byte) => {
-                        *byte = byte.wrapping_add(1);
-                        if *byte == 0 {
-                            add(&of_streamed[place], 256);
-                        }
-                    }
+                    Some(byte) => add_low(byte, &of_streamed[place], true),
                     None => add(&of_streamed[place], 1),
                 }
             }
             if overlap.table.is_some() {
-                pending.switch_to(&of_held[..overlap.held.len()]);
                 held.iter().for_each(|&place| pending.counts[place as usize] += 1);
             } else {
                 held.iter().for_each(|&place| add(&of_held[place as usize], 1));
@@ -121,7 +163,7 @@ impl<'a> Consumer for Tally<'a> {
     }
 
     fn finish(&self, (_, mut pending, bytes): Self::State) {
-        pending.switch_to(&[]);
+        pending.switch_to(&[], &[]);
         self.idle.lock().expect("no task panics while it holds the lock").push(bytes);
     }
 }
