@@ -182,6 +182,17 @@ fn edges_that_are_columns_must_be_transposed() {
 }
 
 #[test]
+fn a_quote_after_another_separator_joins_no_lines() {
+    for input in ["a,\"b\tc\nc\td\"\n", "sep=;\na,\"b;c\nc;d\"\n"] {
+        let read = graph(input).unwrap();
+        assert_eq!(spelled(&read), "a,\"b>c c>d\"");
+        assert_eq!(read.report.id_columns.unwrap().first_edge, ["a,\"b", "c"]);
+    }
+    let headed = graph("from\tto\tsize,\"\na\tb\t5\"\nb\tc\t7\n").unwrap();
+    assert_eq!(spelled(&headed), "a>b b>c");
+}
+
+#[test]
 fn a_quoted_field_may_span_lines() {
     let inputs = [
         "a,b,\"x\ny\"\nb,c,z\n",

@@ -28,7 +28,13 @@ impl Dialect {
         choices: &Choices,
         report: &mut Report,
     ) -> Result<Self> {
-        let dialect = guess::dialect(&Sample::take(text, report)?, choices, report)?;
+        let mut sample = Sample::default();
+        sample.fill(text, report)?;
+        if sample.rows.iter().any(|row| row.text.contains('\n')) {
+            sample.separator = Some(guess::separator(&sample));
+            sample.fill(text, report)?;
+        }
+        let dialect = guess::dialect(&sample, choices, report)?;
         let top_bytes = dialect.rows[..dialect.top_rows].last().map_or(0, |row| row.end);
         skip(text, top_bytes, report).map(|()| dialect)
     }

@@ -50,41 +50,44 @@ pub(super) struct Sample {
     pub(super) bipartite: bool,
     /// The last comment above the first row, without its mark.
     pub(super) last_comment: Option<Row>,
-    /// The separator named by Excel's `sep=;` line.
+    /// The separator, once it is known, as from Excel's `sep=;` line.
     pub(super) separator: Option<u8>,
 }
 
 impl Sample {
     /// Looks at the head of the text. Only what cannot be data is passed, and counted in `report`.
-    pub(super) fn take(text: &mut Text<'_>, report: &mut Report) -> Result<Self> {
-        let (mut sample, mut splitters) = (Self::default(), b"\t;,|".map(Splitter::new));
+    /// Until the separator is known, a row spans lines if it would under any.
+    pub(super) fn fill(&mut self, text: &mut Text<'_>, report: &mut Report) -> Result<()> {
+        self.rows.clear();
         loop {
+            let separators = self.separator.map_or(b"\t;,|".to_vec(), |known| vec![known]);
+            let mut splitters: Vec<_> = separators.into_iter().map(Splitter::new).collect();
             let (before, mut lines) = (text.line, Lines::new(text.head()?));
-            while sample.rows.len() < SAMPLE_ROWS
+            while self.rows.len() < SAMPLE_ROWS
                 && let Some(text) = lines.next_line().map_err(|error| shifted(error, before))?
             {
                 let (trimmed, line) = (trim(&text), before + lines.number);
-                if sample.rows.is_empty() && is_comment(trimmed) {
+                if self.rows.is_empty() && is_comment(trimmed) {
                     let text = trimmed.trim_start_matches(['#', '%']).to_owned();
-                    sample.bipartite |=
+                    self.bipartite |=
                         trimmed.starts_with('%') && text.split_whitespace().next() == Some("bip");
-                    sample.last_comment = Some(Row { text, line, ..Row::default() });
-                } else if sample.rows.is_empty()
+                    self.last_comment = Some(Row { text, line, ..Row::default() });
+                } else if self.rows.is_empty()
                     && let [b's', b'e', b'p', b'=', separator @ (b',' | b';' | b'|' | b'\t')] =
                         *text.trim_start_matches('\u{feff}').as_bytes()
                 {
-                    sample.separator = Some(separator);
+                    self.separator = Some(separator);
                     break;
                 } else if !is_comment(trimmed) && !is_empty_row(trimmed) {
                     let whole =
                         splitters.iter_mut().find_map(|it| it.finish_row(&text, &mut lines));
                     let text = whole.unwrap_or(text.into());
-                    sample.rows.push(Row { text, line, end: lines.at, fields: Fields::new() });
+                    self.rows.push(Row { text, line, end: lines.at, fields: Fields::new() });
                 }
             }
             let bytes = lines.at;
-            if bytes == 0 || !sample.rows.is_empty() {
-                return Ok(sample);
+            if bytes == 0 || !self.rows.is_empty() {
+                return Ok(());
             }
             skip(text, bytes, report)?;
         }

@@ -21,13 +21,17 @@ use crate::io::report::{IdColumns, Report};
 /// The rows that decide the separator and the header.
 const DECIDING_ROWS: usize = 256;
 
+pub(super) fn separator(Sample { rows, separator, .. }: &Sample) -> u8 {
+    separator.unwrap_or_else(|| separator::guess(&rows[..rows.len().min(DECIDING_ROWS)]))
+}
+
 /// Flags decide first, then well-known headers, then the values. Warnings go to `report`.
 pub(super) fn dialect(sample: &Sample, choices: &Choices, report: &mut Report) -> Result<Dialect> {
     if choices.columns.is_none() {
         foreign::refuse_other_formats(&sample.rows)?;
     }
     let deciding = ..sample.rows.len().min(DECIDING_ROWS);
-    let separator = sample.separator.unwrap_or_else(|| separator::guess(&sample.rows[deciding]));
+    let separator = separator(sample);
     let mut splitter = Splitter::new(separator);
     let mut rows: Vec<_> = sample.rows.iter().map(|row| row.split(&mut splitter)).collect();
     rows.iter_mut().for_each(|row| splitter.split_typed_numbers(&mut row.fields));
