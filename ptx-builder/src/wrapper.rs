@@ -28,7 +28,10 @@ impl Wrapper {
         let library = format!("{}_ptx", package.replace('-', "_"));
         let folder = root.join(&library);
         fs::create_dir_all(&folder).map_err(at(&folder))?;
-        write_if_changed(&folder.join("lib.rs"), "#![no_std]\nextern crate kernels;\n")?;
+        // Written each time, so that it is compiled each time. Cargo does not know of the PTX, and
+        // would call a build fresh whose PTX has since been replaced under other settings.
+        let source = folder.join("lib.rs");
+        fs::write(&source, "#![no_std]\nextern crate kernels;\n").map_err(at(&source))?;
         let manifest = manifest(builder, &library, &package, &kernels);
         write_if_changed(&folder.join("Cargo.toml"), &manifest)?;
 
