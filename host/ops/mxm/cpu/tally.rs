@@ -61,35 +61,37 @@ struct Pending<'a> {
     shared: &'a [AtomicU32],
     /// One for each entry, and one that takes the misses.
     counts: Vec<u32>,
-    /// In a dense row, the place of each column from its first to one past its last. Else empty.
+    /// The place of each column from the row's first to one past its last. Empty until `meet`.
     places: Vec<u32>,
 }
 
 impl<'a> Pending<'a> {
-    #[inline]
-    fn switch_to(&mut self, shared: &'a [AtomicU32], row: &[u32]) {
-        if ptr::eq(self.shared, shared) {
-            return;
-        }
-        for (total, count) in self.shared.iter().zip(self.counts.drain(..)) {
-            add(total, count);
-        }
-        self.shared = shared;
-        self.counts.resize(row.len() + 1, 0);
-        self.places.clear();
-        if let [first, .., last] = *row
-            && let span = (last - first) as usize + 1
-            && span <= DENSE * row.len()
-        {
-            self.places.resize(span + 1, row.len() as u32);
-            (0..).zip(row).for_each(|(at, column)| self.places[(column - first) as usize] = at);
+    fn switch_to(&mut self, shared: &'a [AtomicU32]) {
+        if !ptr::eq(self.shared, shared) {
+            for (total, count) in self.shared.iter().zip(self.counts.drain(..)) {
+                add(total, count);
+            }
+            self.shared = shared;
+            self.counts.resize(shared.len() + 1, 0);
+            self.places.clear();
         }
     }
 
-    /// Tallies a row's matches with a dense one that starts at `first`, and returns their number.
-    fn meet(&mut self, first: u32, columns: &[u32], bytes: &mut [u8], totals: &[AtomicU32]) -> u32 {
+    /// Tallies the matches of `columns` with the resident `row`, and returns their number.
+    fn meet(
+        &mut self,
+        row: &[u32],
+        columns: &[u32],
+        bytes: &mut [u8],
+        totals: &[AtomicU32],
+    ) -> u32 {
+        let first = row[0];
+        if self.places.is_empty() {
+            self.places.resize(span(row) + 1, row.len() as u32);
+            (0..).zip(row).for_each(|(at, column)| self.places[(column - first) as usize] = at);
+        }
         let (places, counts) = (&self.places[..], &mut self.counts[..]);
-        let (outside, miss, mut matches) = (places.len() - 1, self.shared.len(), 0);
+        let (outside, miss, mut matches) = (places.len() - 1, row.len(), 0);
         for ((column, byte), total) in columns.iter().zip(bytes).zip(totals) {
             let place = places[outside.min(column.wrapping_sub(first) as usize)] as usize;
             counts[place] = counts[place].wrapping_add(1);
@@ -98,6 +100,11 @@ impl<'a> Pending<'a> {
         }
         matches
     }
+}
+
+/// The columns from the first to the last of a row that is not empty.
+fn span(row: &[u32]) -> usize {
+    (row[row.len() - 1] - row[0]) as usize + 1
 }
 
 #[inline(always)]
@@ -134,13 +141,12 @@ impl<'a> Consumer for Tally<'a> {
         let of_held = &self.of_operands[usize::from(!overlap.holds_a)][overlap.held.start..];
         if let (Columns::Listed(columns), Columns::Listed(row), Some(_)) =
             (overlap.streamed.columns, overlap.held.columns, overlap.table)
+            && !bytes.is_empty()
+            && span(row) <= DENSE * row.len()
         {
-            pending.switch_to(&of_held[..row.len()], row);
-            if !pending.places.is_empty() && !bytes.is_empty() {
-                let matches = pending.meet(row[0], columns, bytes, of_streamed);
-                add(&self.of_mask[entry.position], matches);
-                return false;
-            }
+            pending.switch_to(&of_held[..row.len()]);
+            add(&self.of_mask[entry.position], pending.meet(row, columns, bytes, of_streamed));
+            return false;
         }
         let mut matches = 0;
         overlap.batches(batch, |streamed, held| {
@@ -152,6 +158,7 @@ impl<'a> Consumer for Tally<'a> {
                 }
             }
             if overlap.table.is_some() {
+                pending.switch_to(&of_held[..overlap.held.len()]);
                 held.iter().for_each(|&place| pending.counts[place as usize] += 1);
             } else {
                 held.iter().for_each(|&place| add(&of_held[place as usize], 1));
@@ -163,7 +170,7 @@ impl<'a> Consumer for Tally<'a> {
     }
 
     fn finish(&self, (_, mut pending, bytes): Self::State) {
-        pending.switch_to(&[], &[]);
+        pending.switch_to(&[]);
         self.idle.lock().expect("no task panics while it holds the lock").push(bytes);
     }
 }
