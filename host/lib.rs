@@ -52,12 +52,15 @@ mod api;
 #[doc(hidden)]
 pub use api::untyped;
 pub use api::{
-    EngineBuilder, Mask, Measurement, Operand, Relabelling, Repeats, Resident, Select, Stored,
-    Transposed, Usage,
+    BindFirst, BindSecond, Bound, EngineBuilder, Mask, Measurement, Operand, PerColumn, PerRow,
+    Relabelling, Repeats, Resident, Select, Source, Stored, Subscript, Transposed, Unary, Update,
+    Usage, Vector,
 };
 
 #[cfg(feature = "mpi")]
 pub mod cluster;
+
+mod compose;
 
 mod cpu;
 #[doc(hidden)]
@@ -84,7 +87,7 @@ mod runtime;
 pub use runtime::{Backend, Engine};
 
 mod storage;
-pub use storage::{Format, Matrix};
+pub use storage::{Columns, Csr, Format, Matrix, Row};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""Runs `warpblas bench`, then times cuSPARSE, PyTorch's sum and SuiteSparse on the same inputs.
+"""Runs `warpblas bench`, then times cuSPARSE, PyTorch, SuiteSparse and SciPy on the same inputs.
 
-The peers come from `pip install torch suitesparse-graphblas`. The exit status is 1 if a checksum
-differs.
+The peers come from `pip install torch suitesparse-graphblas scipy`. The exit status is 1 if a
+checksum differs.
 """
 
 import argparse
@@ -14,40 +14,52 @@ import tempfile
 from pathlib import Path
 
 from peer.command import Json, Report, parser_for, warpblas
-from peer.workload import Bench
+from peer.workload import Bench, split_width
 
-# For each kind of work: the package that runs its peer, the peer, and the relative error that
-# rounding allows in the checksum.
+SUITESPARSE, SCIPY = ("suitesparse", "SuiteSparse"), ("scipy", "SciPy")
+CUSPARSE, PYTORCH = ("torch", "cuSPARSE"), ("torch", "PyTorch")
+
+# For each kind of work: the relative error that rounding allows in the checksum, and each peer with
+# the package that runs it.
 PEERS = {
-    "count": ("suitesparse", "SuiteSparse", 0.0),
-    "plus_pair": ("suitesparse", "SuiteSparse", 0.0),
-    "plus_times": ("suitesparse", "SuiteSparse", 1e-4),
-    "general": ("suitesparse", "SuiteSparse", 0.0),
-    "support": ("suitesparse", "SuiteSparse", 0.0),
-    "sddmm": ("torch", "cuSPARSE", 1e-4),
-    "reduce": ("torch", "PyTorch sum", 1e-4),
+    "count": (0.0, [SUITESPARSE]),
+    "plus_pair": (0.0, [SUITESPARSE]),
+    "plus_times": (1e-4, [SUITESPARSE]),
+    "general": (0.0, [SUITESPARSE]),
+    "support": (0.0, [SUITESPARSE]),
+    "sddmm": (1e-4, [CUSPARSE]),
+    "reduce": (1e-4, [("torch", "PyTorch sum")]),
+    "mxv": (1e-4, [CUSPARSE, SUITESPARSE, SCIPY]),
+    "spmm": (1e-4, [CUSPARSE, SUITESPARSE, SCIPY]),
+    "spgemm": (1e-4, [CUSPARSE, SUITESPARSE, SCIPY]),
+    "add": (1e-4, [CUSPARSE]),
+    "transpose": (1e-4, [PYTORCH]),
+    "attention": (1e-4, [PYTORCH]),
 }
 
 
 def peers_of(row: Json, bench: Bench, packages: list[str]) -> list[Json]:
+    tolerance, peers = PEERS.get(split_width(row["name"].partition("/")[0])[0], (0.0, []))
+    chosen = [peer for peer in peers if peer[0] in packages]
+    return [timed(row, bench, package, name, tolerance) for package, name in chosen]
+
+
+def timed(row: Json, bench: Bench, package: str, name: str, tolerance: float) -> Json:
     work, _, graph = row["name"].partition("/")
-    package, name, tolerance = PEERS.get(work.rstrip("0123456789"), ("", "", 0.0))
-    if package not in packages:
-        return []
     try:
         module = importlib.import_module(f"peer.{package}_runs")
         milliseconds, checksum = module.run(bench, work, graph)
     except (ImportError, OSError, RuntimeError) as error:
-        return [{"peer": name, "not_run": str(error).partition("\n")[0]}]
+        return {"peer": name, "not_run": str(error).partition("\n")[0]}
     agrees = math.isclose(checksum, row["checksum"], rel_tol=tolerance)
     timing = {"milliseconds": milliseconds, "answer": checksum, "agrees": agrees}
-    return [{"peer": name, "version": module.VERSION, **timing}]
+    return {"peer": name, "version": module.VERSION, **timing}
 
 
 def parse_options() -> argparse.Namespace:
     parser = parser_for(__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help="default: those of `bench`")
-    packages = ["torch", "suitesparse"]
+    packages = ["torch", "suitesparse", "scipy"]
     parser.add_argument("--only", choices=packages, help="run this package's peers alone")
     parser.add_argument(
         "--once-over",

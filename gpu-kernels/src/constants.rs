@@ -2,7 +2,7 @@
 
 use warpblas_simt::spec::Table;
 
-use crate::algebra::{BuiltinMonoid, BuiltinSemiring};
+use crate::algebra::{BuiltinFunction, BuiltinMonoid, BuiltinSemiring};
 
 /// A specialisation constant. Its number is the `N` of `SPEC_N` in the PTX.
 #[derive(Clone, Copy)]
@@ -47,6 +47,12 @@ pub enum Constant {
     Spacing = 18,
     /// 1 if each warp takes one part of one pair.
     Split = 19,
+    /// A `Masking`, for the kernels that look their mask up.
+    Masking = 20,
+    /// 1 if A's value is the multiply's second argument, as when `A·x` is computed as `x·Aᵀ`.
+    Flipped = 21,
+    /// A `FunctionOp`.
+    Function = 22,
 }
 
 /// Reads a [`Constant`]'s value.
@@ -73,6 +79,14 @@ impl Constants {
     #[must_use]
     pub fn with_monoid(self, monoid: BuiltinMonoid) -> Self {
         self.with(Constant::Monoid, monoid.op as u32).with(Constant::Output, monoid.of as u32)
+    }
+
+    /// Sets the constants that describe a function.
+    #[must_use]
+    pub fn with_function(self, function: BuiltinFunction) -> Self {
+        self.with(Constant::Function, function.op as u32)
+            .with(Constant::Domain, function.domain as u32)
+            .with(Constant::Output, function.output as u32)
     }
 
     /// Sets the constants that describe a semiring. The type of an operand whose values are never

@@ -23,7 +23,7 @@ mod collective;
 
 /// Declares a kernel as a unit struct whose body follows, generic over one operator or none.
 macro_rules! kernel {
-    ($(#[$doc:meta])* $kernel:ident $(<$operator:ident: $bound:ident>)? = $name:literal, |$args:ident: &$of:ty| $body:block) => {
+    ($(#[$doc:meta])* $kernel:ident $(<$operator:ident: $bound:ident>)? = $name:expr, |$args:ident: &$of:ty| $body:block) => {
         $(#[$doc])*
         pub struct $kernel $(<$operator>(core::marker::PhantomData<$operator>))?;
 
@@ -39,16 +39,29 @@ macro_rules! kernel {
 use kernel;
 
 /// Repeats a statement with a constant index, so that the arrays it indexes stay in registers. LLVM
-/// will not unroll a loop whose body holds every operator.
+/// will not unroll a loop whose body holds every operator. The emulator gets a loop, which compiles
+/// sooner, so the statement must not `break` or `continue`.
 macro_rules! unroll {
+    ($index:ident in 2 => $body:expr) => {
+        $crate::unroll!(@ $index, $body, 0 1)
+    };
     ($index:ident in 4 => $body:expr) => {
         $crate::unroll!(@ $index, $body, 0 1 2 3)
     };
+    ($index:ident in 8 => $body:expr) => {
+        $crate::unroll!(@ $index, $body, 0 1 2 3 4 5 6 7)
+    };
     (@ $index:ident, $body:expr, $($value:literal)*) => {{
-        $({
+        #[cfg(target_arch = "nvptx64")]
+        {$({
             let $index: usize = $value;
             $body;
-        })*
+        })*}
+        #[cfg(not(target_arch = "nvptx64"))]
+        #[allow(clippy::needless_range_loop, reason = "the GPU's form needs the index")]
+        for $index in 0..[$($value),*].len() {
+            $body;
+        }
     }};
 }
 use unroll;

@@ -4,8 +4,8 @@
 pub use warpblas_simt::entry;
 use warpblas_simt::{Entry, Kernel};
 
-use crate::algebra::{BuiltinMonoid, BuiltinSemiring};
-use crate::operators::{Monoid, Semiring};
+use crate::algebra::{BuiltinFunction, BuiltinMonoid, BuiltinSemiring};
+use crate::operators::{Function, Monoid, Semiring};
 
 /// Hands one group of kernels, each as `entry_point = path`, to the macro `$then`.
 #[doc(hidden)]
@@ -22,24 +22,40 @@ macro_rules! kernels {
             dot_dense = ops::mxm::dense::Dense,
             dot_dense_quads = ops::mxm::dense::DenseQuads,
             dot_join_parts = ops::mxm::join_parts::JoinParts,
+            pull_entries = ops::pull::entries::PullEntries,
+            pull_rows = ops::pull::rows::PullRows,
+            pull_wide = ops::pull::wide::PullWide,
+            push_expand = ops::push::sorted::Expand,
+            push_strips = ops::push::strips::Strips,
+            push_tiles = ops::push::tiles::Tiles,
         }
     };
     (for_each_monoid => $then:ident!($($argument:tt)*)) => {
         $then! { [$($argument)*]
+            pull_add_carries = ops::pull::shares::AddCarries,
             reduce = primitives::reduce::Reduce,
             segmented_reduce = primitives::segmented_reduce::SegmentedReduce,
+        }
+    };
+    (for_each_function as $combine:ident $interleave:ident => $then:ident!($($argument:tt)*)) => {
+        $then! { [$($argument)*]
+            $combine = primitives::combine::Combine,
+            $interleave = primitives::interleave::Interleave,
         }
     };
     (without_operator => $then:ident!($($argument:tt)*)) => {
         $then! { [$($argument)*]
             compact_entries = primitives::compact::CompactEntries,
             compact_offsets = primitives::compact::CompactOffsets,
+            interleave_mark = primitives::interleave::MarkSeconds,
+            interleave_offsets = primitives::interleave::InterleaveOffsets,
             edge_keys = primitives::keys::EdgeKeys,
             entry_keys = primitives::keys::EntryKeys,
             gather = primitives::keys::Gather,
             invert = primitives::keys::Invert,
             row_starts = primitives::keys::RowStarts,
             split_keys = primitives::keys::SplitKeys,
+            store_scalar = primitives::scalar::StoreScalar,
             list_runs = primitives::runs::ListRuns,
             mark_runs = primitives::runs::MarkRuns,
             scan_ranges = primitives::scan::ScanRanges,
@@ -49,6 +65,9 @@ macro_rules! kernels {
             sort_scatter = primitives::sort::ScatterDigits,
             transpose_dense = primitives::transpose::TransposeDense,
 
+            transpose_order = primitives::short_columns::OrderRows,
+            transpose_place = primitives::short_columns::PlaceByTickets,
+            transpose_tickets = primitives::short_columns::DrawTickets,
             degrees = ops::degrees::Degrees,
             bucket_entries = ops::mxm::buckets::entries::ClassifyEntries,
             bucket_extents = ops::mxm::buckets::extents::Extents,
@@ -61,6 +80,15 @@ macro_rules! kernels {
             peel_mark_left = ops::peel::MarkLeft,
             peel_number_edges = ops::peel::NumberEdges,
             peel_round = ops::peel::PeelRound,
+            pull_cut = ops::pull::shares::CutShares,
+            push_classify = ops::push::plan::Classify,
+            push_count_terms = ops::push::plan::CountTerms,
+            push_cut_rows = ops::push::strips::CutRows,
+            push_entry_terms = ops::push::sorted::EntryTerms,
+            push_place_rows = ops::push::sorted::PlaceRows,
+            push_list = ops::push::scatter::ListRows,
+            push_scatter = ops::push::scatter::Scatter,
+            push_totals = ops::push::scatter::ReadTotals,
             ratio_closures = ops::ratios::Closures,
             ratio_similarities = ops::ratios::Similarities,
             mark_selected = ops::select::MarkSelected,
@@ -101,6 +129,7 @@ macro_rules! table {
 
 kernels!(for_each_semiring => table!(SemiringKernels, Semiring, BuiltinSemiring));
 kernels!(for_each_monoid => table!(MonoidKernels, Monoid, BuiltinMonoid));
+kernels!(for_each_function as combine interleave => table!(FunctionKernels, Function, BuiltinFunction));
 
 /// The kernels of every built-in semiring, compiled once, here.
 #[cfg(not(target_arch = "nvptx64"))]
@@ -110,6 +139,10 @@ pub static BUILTIN_SEMIRING: SemiringKernels = SemiringKernels::of::<BuiltinSemi
 #[cfg(not(target_arch = "nvptx64"))]
 pub static BUILTIN_MONOID: MonoidKernels = MonoidKernels::of::<BuiltinMonoid>();
 
+/// The kernels of every built-in function.
+#[cfg(not(target_arch = "nvptx64"))]
+pub static BUILTIN_FUNCTION: FunctionKernels = FunctionKernels::of::<BuiltinFunction>();
+
 /// Puts the kernels for a [`UserMonoid`](crate::algebra::UserMonoid) in this crate's PTX.
 /// It is used as [`export_semiring!`](crate::export_semiring) is, and a crate uses one of them, once.
 #[macro_export]
@@ -118,6 +151,8 @@ macro_rules! export_monoid {
         const _: () = {
             use $crate::entry_points;
     $crate::kernels!(for_each_monoid => entry_points!($crate::operators::User<$monoid>));
+    $crate::kernels!(for_each_function as add_combine add_interleave
+                => entry_points!($crate::operators::Adding<$monoid>));
         };
     };
 }
@@ -130,6 +165,8 @@ macro_rules! export_semiring {
         const _: () = {
             use $crate::entry_points;
             $crate::kernels!(for_each_semiring => entry_points!($crate::operators::User<$semiring>));
+            $crate::kernels!(for_each_function as multiply_combine multiply_interleave
+                => entry_points!($crate::operators::Multiplying<$semiring>));
         };
         $crate::export_monoid!(<$semiring as $crate::algebra::UserSemiring>::Monoid);
     };
@@ -139,5 +176,6 @@ macro_rules! export_semiring {
 const _: () = {
     kernels!(for_each_semiring => entry_points!(BuiltinSemiring));
     kernels!(for_each_monoid => entry_points!(BuiltinMonoid));
+    kernels!(for_each_function as combine interleave => entry_points!(BuiltinFunction));
     kernels!(without_operator => entry_points!());
 };

@@ -6,6 +6,7 @@ use warpblas_simt::Global;
 
 use crate::collective::sorted::Sorted;
 use crate::operators::Codec;
+use crate::unroll;
 
 /// The most positions that a mask or a sparse matrix may have on a device. The gap below 2³² lets
 /// kernels step past the end without overflow.
@@ -133,6 +134,40 @@ impl Matrix {
         row as usize * self.view.columns as usize
     }
 
+    /// The position of the first entry at or after a place of a compressed matrix, and whether that
+    /// entry is at the place.
+    #[inline(always)]
+    pub fn position_from(self, [row, column]: [u32; 2]) -> (u32, bool) {
+        let slot = self.slot_from(row);
+        if self.is(Form::HYPERSPARSE) && (slot == self.view.slots || self.row_in(slot) != row) {
+            return (self.offsets().at(slot), false);
+        }
+        let columns = self.slot(slot);
+        let position = columns.lower_bound(column);
+        (position, position < columns.end && columns.at(position) == column)
+    }
+
+    /// The first slot whose row is `row` or later.
+    #[inline(always)]
+    pub fn slot_from(self, row: u32) -> u32 {
+        if self.is(Form::HYPERSPARSE) {
+            Sorted { array: self.view.row_ids, ..self.offsets() }.lower_bound(row)
+        } else {
+            row
+        }
+    }
+
+    /// The position of the entry at a place within the shape, if there is one.
+    #[inline(always)]
+    pub fn find(self, [row, column]: [u32; 2]) -> Option<usize> {
+        if self.is(Form::DENSE) {
+            let position = self.dense_start(row) + column as usize;
+            return self.holds(position).then_some(position);
+        }
+        let (position, is_there) = self.position_from([row, column]);
+        is_there.then_some(position as usize)
+    }
+
     #[inline(always)]
     pub fn holds(self, position: usize) -> bool {
         !self.is(Form::BITMAP) || self.view.present.read(position / 32) >> (position % 32) & 1 != 0
@@ -150,5 +185,19 @@ impl Matrix {
         } else {
             codec.read_quad(self.view.values, quad)
         }
+    }
+
+    /// [`Self::value_quad`] of a quad that may reach past the matrix's `count` positions, of which
+    /// there is at least one. The last value then stands for the missing ones.
+    #[inline(always)]
+    pub fn last_value_quad<C: Codec>(self, codec: C, quad: u32, count: u32) -> [C::Value; 4] {
+        if quad < count / 4 {
+            return self.value_quad(codec, quad as usize);
+        }
+        let mut values = [Zeroable::zeroed(); 4];
+        unroll!(k in 4 => {
+            values[k] = self.value(codec, (4 * quad + k as u32).min(count - 1) as usize);
+        });
+        values
     }
 }

@@ -3,12 +3,14 @@
 use std::{any::type_name, fmt, marker::PhantomData};
 
 use bytemuck::{bytes_of, pod_read_unaligned};
-use warpblas_kernels::list::{MonoidKernels, SemiringKernels};
-use warpblas_kernels::operators::User;
+use warpblas_kernels::list::{FunctionKernels, MonoidKernels, SemiringKernels};
+use warpblas_kernels::operators::{Adding, Multiplying, User};
 
-use super::raw::{ErasedMonoid, ErasedSemiring};
-use super::traits::sealed::{LowerMonoid, LowerSemiring};
-use super::{Monoid, RawMonoid, RawSemiring, Semiring, UserMonoid, UserSemiring};
+use super::raw::{ErasedFunction, ErasedMonoid, ErasedSemiring};
+use super::traits::sealed::{LowerBinary, LowerMonoid, LowerSemiring};
+use super::{
+    Binary, Monoid, RawFunction, RawMonoid, RawSemiring, Semiring, UserMonoid, UserSemiring,
+};
 use crate::storage::Element;
 
 /// Makes a [`UserMonoid`] a [`Monoid`].
@@ -133,6 +135,12 @@ fn fold<M: UserMonoid>(sum: &mut [u8], terms: &[u8]) -> bool {
     M::is_terminal(total)
 }
 
+fn add<M: UserMonoid>(a: &[u8], b: &[u8], sums: &mut [u8]) {
+    for ((a, b), sum) in each(a).zip(each(b)).zip(sums.chunks_exact_mut(size_of::<M::Value>())) {
+        sum.copy_from_slice(bytes_of(&M::add(a, b)));
+    }
+}
+
 fn multiply<S: UserSemiring>(a: &[u8], b: &[u8], terms: &mut [u8]) {
     for ((a, b), term) in each(a).zip(each(b)).zip(terms.chunks_exact_mut(size_of::<Term<S>>())) {
         term.copy_from_slice(bytes_of(&S::multiply(a, b)));
@@ -162,5 +170,38 @@ impl<S: UserSemiring> LowerSemiring<S::A, S::B> for CustomSemiring<S> {
 }
 
 impl<S: UserSemiring> Semiring<S::A, S::B> for CustomSemiring<S> {
+    type Output = Term<S>;
+}
+
+impl<M: UserMonoid> LowerBinary<M::Value, M::Value> for CustomMonoid<M> {
+    fn lower(&self) -> RawFunction {
+        let (output, kernels) = (Element::of::<M::Value>(), FunctionKernels::of::<Adding<M>>);
+        RawFunction::User(ErasedFunction {
+            operands: [output; 2],
+            output,
+            each: add::<M>,
+            kernels,
+            ptx: self.ptx,
+        })
+    }
+}
+
+impl<M: UserMonoid> Binary<M::Value, M::Value> for CustomMonoid<M> {
+    type Output = M::Value;
+}
+
+impl<S: UserSemiring> LowerBinary<S::A, S::B> for CustomSemiring<S> {
+    fn lower(&self) -> RawFunction {
+        RawFunction::User(ErasedFunction {
+            operands: [Element::of::<S::A>(), Element::of::<S::B>()],
+            output: Element::of::<Term<S>>(),
+            each: multiply::<S>,
+            kernels: FunctionKernels::of::<Multiplying<S>>,
+            ptx: self.ptx,
+        })
+    }
+}
+
+impl<S: UserSemiring> Binary<S::A, S::B> for CustomSemiring<S> {
     type Output = Term<S>;
 }

@@ -1,6 +1,8 @@
 //! The only code compiled for each type: loops that cast, multiply or fold packed arrays.
 
-use warpblas_kernels::algebra::{Bits, BuiltinMonoid, MonoidOp, MultiplyOp, cast};
+use warpblas_kernels::algebra::{
+    Bits, BuiltinFunction, BuiltinMonoid, FunctionOp, MonoidOp, MultiplyOp, cast,
+};
 
 use super::raw::{AddEach, MultiplyEach, RawMonoid};
 use super::{Scalar, Type};
@@ -74,6 +76,15 @@ pub(crate) fn multiply_loop(op: MultiplyOp, of: Type) -> MultiplyEach {
         MultiplyOp: Times Plus Minus Div Min Max First Second Lor Land Lxor Bor Band Bxor)
 }
 
+/// For a function that reads values, and is no cast. A unary one passes over its second array.
+pub(crate) fn function_loop(BuiltinFunction { op, domain, .. }: BuiltinFunction) -> MultiplyEach {
+    if (op as u32) < FunctionOp::Equal as u32 && op != FunctionOp::Pair {
+        return multiply_loop(MultiplyOp::from_code(op as u32), domain);
+    }
+    instance!(function, domain, op, FunctionOp: Pair Equal NotEqual Less AtMost Greater AtLeast
+        Negate Abs Reciprocal Not Sqrt Exp Log)
+}
+
 pub(crate) fn cast_loop(from: Type, to: Type) -> CastEach {
     with_scalar!(from, From => with_scalar!(to, To => cast_each::<From, To>))
 }
@@ -120,6 +131,17 @@ fn multiply<T: Scalar, const OP: u32>(a: &[u8], b: &[u8], terms: &mut [u8]) {
         store_each::<T>(each::<T>(a).zip(each::<T>(b)).map(term), terms);
     } else {
         unreachable!("the algebra admits no such multiply")
+    }
+}
+
+fn function<T: Scalar, const OP: u32>(a: &[u8], b: &[u8], results: &mut [u8]) {
+    let op = const { FunctionOp::from_code(OP) };
+    let function = BuiltinFunction { op, domain: T::SCALAR, output: T::SCALAR };
+    let each = each::<T>(a).zip(each::<T>(b)).map(|(a, b)| function.apply(a, b));
+    if const { OP >= FunctionOp::Equal as u32 && OP <= FunctionOp::AtLeast as u32 } {
+        store_each::<bool>(each, results);
+    } else {
+        store_each::<T>(each, results);
     }
 }
 

@@ -1,4 +1,4 @@
-//! Value types, monoids and semirings.
+//! Value types, monoids, semirings and functions.
 //!
 //! An operator such as [`Plus`] is a [`Monoid`], a [`Multiply`] or both. A [`Semiring`] pairs a
 //! monoid with a multiply:
@@ -10,6 +10,8 @@
 //! | operands cast to one type | `PlusPair.`[`of`](Pairing::of)`::<u64>()` |
 //! | one chosen at run time | [`SemiringName`], [`MonoidName`] |
 //! | your own | [`CustomSemiring`], [`CustomMonoid`] |
+//!
+//! The element-wise operations take a [`Binary`] or a [`Unary`](crate::Unary) function.
 //!
 //! ```
 //! use warpblas::algebra::*;
@@ -56,6 +58,7 @@
 //! ```
 
 mod custom;
+mod functions;
 pub(crate) mod loops;
 mod named;
 mod operators;
@@ -66,9 +69,10 @@ mod tests;
 mod traits;
 
 pub use custom::{CustomMonoid, CustomSemiring};
+pub use functions::*;
 pub use named::{MonoidName, NamedMonoid, NamedSemiring, SemiringName};
 pub use operators::*;
 pub use pairing::*;
-pub(crate) use raw::{MultiplyEach, RawMonoid, RawSemiring};
-pub use traits::{Monoid, Multiply, Semiring, Unsigned};
+pub(crate) use raw::{MultiplyEach, RawFunction, RawMonoid, RawSemiring};
+pub use traits::{Binary, Monoid, Multiply, Semiring, Unsigned};
 pub use warpblas_kernels::algebra::{Scalar, Type, UserMonoid, UserSemiring, UserValue, Value};

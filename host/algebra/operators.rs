@@ -13,6 +13,8 @@ macro_rules! operators {
     )*};
 }
 
+pub(super) use operators;
+
 operators! {
     /// `x + y`, a monoid and a multiply. Integers wrap. On `bool` it is or.
     Plus,

@@ -8,7 +8,8 @@ use super::operators::*;
 use super::traits::sealed::{LowerSemiring, MonoidCode};
 use super::{Monoid, Multiply, RawSemiring, Scalar, Semiring};
 
-/// The semiring of monoid `M` and multiply `X`, on operands of one type.
+/// The semiring of monoid `M` and multiply `X`, on operands of one type. An operand that the multiply
+/// does not read may also be `bool`, as a graph's matrix often is.
 ///
 /// ```
 /// use warpblas::algebra::{Max, Minus, Pairing};
@@ -85,6 +86,32 @@ where
     type Output = X::Output;
 }
 
+/// Lets a pairing take `$a` and `$b`, which differ, and work in `$domain`.
+macro_rules! beside_bool {
+    ($($rust:ty),*) => {$(
+        beside_bool!(@ [M] M, Second: bool, $rust => $rust, $rust);
+        beside_bool!(@ [M] M, First: $rust, bool => $rust, $rust);
+        beside_bool!(@ [] Any, Pair: bool, $rust => bool, bool);
+        beside_bool!(@ [] Any, Pair: $rust, bool => bool, bool);
+        beside_bool!(@ [M] M, SecondI: bool, $rust => bool, i64);
+        beside_bool!(@ [M] M, SecondI: $rust, bool => bool, i64);
+    )*};
+    (@ [$($generic:ident)?] $monoid:ty, $multiply:ty: $a:ty, $b:ty => $domain:ty, $output:ty) => {
+        impl<$($generic: MonoidCode)?> LowerSemiring<$a, $b> for Pairing<$monoid, $multiply> {
+            fn lower(&self) -> RawSemiring {
+                lower::<$monoid, $multiply, $domain, $a, $b>()
+            }
+        }
+
+        #[doc(hidden)]
+        impl<$($generic: MonoidCode + Monoid<$output>)?> Semiring<$a, $b> for Pairing<$monoid, $multiply> {
+            type Output = $output;
+        }
+    };
+}
+
+beside_bool!(i8, i16, i32, i64, u8, u16, u32, u64, f32, f64);
+
 macro_rules! well_known {
     ($($(#[$doc:meta])* $name:ident = $monoid:ident $multiply:ident;)*) => {$(
         $(#[$doc])*
@@ -102,6 +129,24 @@ well_known! {
     PlusFirst = Plus First;
     /// Sums B's values where A has an entry.
     PlusSecond = Plus Second;
+    /// The least of A's values where B has an entry.
+    MinFirst = Min First;
+    /// The least of B's values where A has an entry, such as a component's label.
+    MinSecond = Min Second;
+    /// The greatest of A's values where B has an entry.
+    MaxFirst = Max First;
+    /// The greatest of B's values where A has an entry.
+    MaxSecond = Max Second;
+    /// One of A's values where B has an entry.
+    AnyFirst = Any First;
+    /// One of B's values where A has an entry.
+    AnySecond = Any Second;
+    /// Sums the lesser of each pair.
+    PlusMin = Plus Min;
+    /// Sums the sum of each pair.
+    PlusPlus = Plus Plus;
+    /// The least product.
+    MinTimes = Min Times;
     /// Shortest paths.
     MinPlus = Min Plus;
     /// Longest paths.
@@ -118,4 +163,6 @@ well_known! {
     AnyPair = Any Pair;
     /// Some `k` that joins `i` to `j`, such as a parent in a search tree.
     AnySecondI = Any SecondI;
+    /// The least `k` that joins `i` to `j`.
+    MinSecondI = Min SecondI;
 }

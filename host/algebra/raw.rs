@@ -1,10 +1,13 @@
-//! Monoids and semirings with their types erased, as the back ends take them.
+//! Monoids, semirings and functions with their types erased, as the back ends take them.
 
-use warpblas_kernels::algebra::{BuiltinMonoid, BuiltinSemiring, MonoidOp, MultiplyOp, Type};
-use warpblas_kernels::list::{MonoidKernels, SemiringKernels};
+use warpblas_kernels::algebra::{
+    BuiltinFunction, BuiltinMonoid, BuiltinSemiring, FunctionOp, MonoidOp, MultiplyOp, Type,
+};
+use warpblas_kernels::list::{FunctionKernels, MonoidKernels, SemiringKernels};
 use warpblas_kernels::operators::Atomic;
 
-use super::traits::sealed::{LowerMonoid, LowerSemiring};
+use super::loops::{cast_loop, function_loop};
+use super::traits::sealed::{LowerBinary, LowerMonoid, LowerSemiring};
 use crate::Result;
 use crate::storage::{Element, Values};
 
@@ -24,6 +27,27 @@ pub(crate) enum RawMonoid {
 pub(crate) enum RawSemiring {
     Builtin(BuiltinSemiring),
     User(ErasedSemiring),
+}
+
+/// A function of two values, or of one, which is then given twice.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum RawFunction {
+    /// The first value, of any type.
+    First,
+    /// The second value, of any type.
+    Second,
+    Builtin(BuiltinFunction),
+    User(ErasedFunction),
+}
+
+/// A user's monoid, or the multiply of a user's semiring.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ErasedFunction {
+    pub(crate) operands: [Element; 2],
+    pub(crate) output: Element,
+    pub(crate) each: MultiplyEach,
+    pub(crate) kernels: fn() -> FunctionKernels,
+    pub(crate) ptx: Option<&'static str>,
 }
 
 /// A user's monoid.
@@ -122,6 +146,65 @@ impl RawSemiring {
         match self {
             Self::Builtin(semiring) => RawMonoid::Builtin(semiring.addition()),
             Self::User(semiring) => RawMonoid::User(semiring.monoid),
+        }
+    }
+}
+
+impl RawFunction {
+    pub(crate) fn of<A, B>(function: &impl LowerBinary<A, B>) -> Self {
+        function.lower()
+    }
+
+    pub(crate) const fn builtin(op: FunctionOp, domain: Type, output: Type) -> Self {
+        Self::Builtin(BuiltinFunction { op, domain, output })
+    }
+
+    /// The function that gives an entry's row, column or position.
+    pub(crate) const fn of_place(op: FunctionOp, output: Type) -> Self {
+        Self::builtin(op, Type::Bool, output)
+    }
+
+    /// Which of an entry's row, column and position it gives, if it reads no value.
+    pub(crate) fn coordinate(&self) -> Option<u32> {
+        if let Self::Builtin(function) = self { function.op.coordinate() } else { None }
+    }
+
+    /// The type that it takes each argument to be, if it computes with it.
+    pub(crate) fn operands(&self) -> [Option<Element>; 2] {
+        match *self {
+            Self::User(user) => user.operands.map(Some),
+            Self::Builtin(it) if it.op.coordinate().is_none() => {
+                [Some(Element::of_type(it.domain)); 2]
+            }
+            _ => [None; 2],
+        }
+    }
+
+    /// The type of its result for arguments of these types.
+    pub(crate) fn output(&self, [a, b]: [Element; 2]) -> Element {
+        match *self {
+            Self::First => a,
+            Self::Second => b,
+            Self::Builtin(function) => Element::of_type(function.output),
+            Self::User(user) => user.output,
+        }
+    }
+
+    /// Whether it can run on a GPU.
+    pub(crate) fn has_ptx(&self) -> bool {
+        !matches!(self, Self::User(ErasedFunction { ptx: None, .. }))
+    }
+
+    /// Computes it for each pair of values in two arrays. It must read values.
+    pub(crate) fn apply_each(&self, a: &[u8], b: &[u8], results: &mut [u8]) {
+        match *self {
+            Self::First => results.copy_from_slice(a),
+            Self::Second => results.copy_from_slice(b),
+            Self::Builtin(BuiltinFunction { op: FunctionOp::Cast, domain, output }) => {
+                cast_loop(domain, output)(a, results);
+            }
+            Self::Builtin(function) => function_loop(function)(a, b, results),
+            Self::User(user) => (user.each)(a, b, results),
         }
     }
 }

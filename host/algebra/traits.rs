@@ -5,7 +5,7 @@ use super::{Scalar, Value};
 pub(super) mod sealed {
     use warpblas_kernels::algebra::{MonoidOp, MultiplyOp};
 
-    use crate::algebra::{RawMonoid, RawSemiring};
+    use crate::algebra::{RawFunction, RawMonoid, RawSemiring};
 
     pub(crate) trait LowerMonoid<T> {
         fn lower(&self) -> RawMonoid;
@@ -13,6 +13,10 @@ pub(super) mod sealed {
 
     pub(crate) trait LowerSemiring<A, B> {
         fn lower(&self) -> RawSemiring;
+    }
+
+    pub(crate) trait LowerBinary<A, B> {
+        fn lower(&self) -> RawFunction;
     }
 
     pub(crate) trait MonoidCode {
@@ -56,6 +60,22 @@ pub trait Multiply<T>: sealed::MultiplyCode<T> {
 )]
 #[allow(private_bounds, reason = "it is sealed")]
 pub trait Semiring<A, B>: sealed::LowerSemiring<A, B> {
+    /// The type of the result.
+    type Output: Value;
+}
+
+/// A function of two values, for the element-wise operations and as an accumulator.
+///
+/// These are the built-in monoids, the multiplies that read values, the comparisons, a
+/// [`CustomMonoid`](super::CustomMonoid), and a [`CustomSemiring`](super::CustomSemiring), which
+/// stands for its multiply. [`First`](super::First) and [`Second`](super::Second) take any types.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a function of `{A}` and `{B}`",
+    note = "a built-in operator takes two values of one type; `apply` with `Cast` converts a matrix"
+)]
+#[allow(private_bounds, reason = "it is sealed")]
+#[doc(alias = "GrB_BinaryOp")]
+pub trait Binary<A, B>: sealed::LowerBinary<A, B> {
     /// The type of the result.
     type Output: Value;
 }

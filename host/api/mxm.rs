@@ -1,23 +1,21 @@
-//! The masked product, stored or reduced.
+//! The product of two matrices, stored or reduced.
 
+use super::operand::ValueOf;
 use super::operand::sealed::FromArray;
 use super::reduce::scalar;
 use super::{Mask, Operand, Stored};
 use crate::algebra::{RawSemiring, Semiring};
-use crate::ops::mxm::{self, Mxm, Total};
+use crate::compose::Product;
 use crate::runtime::Input;
-use crate::storage::{Array, Values};
 use crate::{Engine, Result};
-
-type ValueOf<O> = <<O as Operand>::Matrix as Stored>::Value;
 
 impl Engine {
     /// The masked product `C<M> = A·B`.
     ///
     /// `C(i,j)` exists exactly when the mask allows it and some `k` has both `A(i,k)` and `B(k,j)`
     /// stored. C is a [`Resident`](crate::Resident) if `a` is, and otherwise a
-    /// [`Matrix`](crate::Matrix). `a, b.transposed()` is the form that needs no copy. For a
-    /// product with no mask, pass [`Matrix::iso_full`](crate::Matrix::iso_full)'s structure.
+    /// [`Matrix`](crate::Matrix). Under a light mask, `a, b.transposed()` is the form that needs no
+    /// copy. With [`Mask::NONE`] or a complement it is `a, b`, and the work follows the terms.
     ///
     /// ```
     /// use warpblas::{Engine, Matrix, algebra::MinPlus};
@@ -31,7 +29,9 @@ impl Engine {
     /// ```
     ///
     /// # Errors
-    /// If the shapes do not agree, a matrix belongs to another engine, or the device fails.
+    /// If the shapes do not agree, memory cannot hold the result, a matrix belongs to another engine, or
+    /// the device fails.
+    #[doc(alias("GrB_mxm", "spgemm", "spmm", "sddmm"))]
     pub fn mxm<A: Operand, B: Operand, S: Semiring<ValueOf<A>, ValueOf<B>>>(
         &self,
         mask: Mask<'_>,
@@ -39,11 +39,12 @@ impl Engine {
         b: B,
         semiring: S,
     ) -> Result<<A::Matrix as Stored>::With<S::Output>> {
-        let c = self.product(mask, a.input(self)?, b.input(self)?, RawSemiring::of(&semiring))?;
-        FromArray::from_array(self, c)
+        let product =
+            self.plan(mask, a.input(self)?, b.input(self)?, RawSemiring::of(&semiring))?;
+        FromArray::from_array(self, self.product(&product)?)
     }
 
-    /// [`Self::mxm`], reduced by the semiring's own monoid, without storing C.
+    /// [`Self::mxm`], reduced by the semiring's own monoid. Under a light mask, C is never stored.
     ///
     /// ```
     /// use warpblas::{Engine, Matrix, algebra::PlusPair};
@@ -64,32 +65,18 @@ impl Engine {
         b: B,
         semiring: S,
     ) -> Result<S::Output> {
-        self.total(mask, a.input(self)?, b.input(self)?, RawSemiring::of(&semiring)).map(scalar)
+        let product =
+            self.plan(mask, a.input(self)?, b.input(self)?, RawSemiring::of(&semiring))?;
+        self.total(&product).map(scalar)
     }
 
-    pub(super) fn product(
+    pub(super) fn plan(
         &self,
         mask: Mask,
         a: Input,
         b: Input,
         semiring: RawSemiring,
-    ) -> Result<Array> {
-        let stored =
-            mxm::Stored::new(Mxm { structural: mask.structural, semiring }, &a.array, &b.array);
-        self.run(&stored, self.by_rows(mask, a, b)?)
-    }
-
-    pub(super) fn total(
-        &self,
-        mask: Mask,
-        a: Input,
-        b: Input,
-        semiring: RawSemiring,
-    ) -> Result<Values> {
-        self.run(&Total(Mxm { structural: mask.structural, semiring }), self.by_rows(mask, a, b)?)
-    }
-
-    fn by_rows(&self, mask: Mask, a: Input, b: Input) -> Result<[Input; 3]> {
-        Ok([mask.matrix.array(self)?.into(), a, Input { transposed: !b.transposed, ..b }])
+    ) -> Result<Product> {
+        Product::new(mask.lower(self, [a.outline().rows, b.outline().columns])?, a, b, semiring)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Resident;
+use super::{Mask, Resident};
 use crate::algebra::{Scalar, Value};
 use crate::runtime::{Input, Op};
 use crate::storage::{Array, Matrix};
@@ -17,7 +17,16 @@ pub(crate) mod sealed {
         fn array(&self, engine: &Engine) -> Result<Array>;
     }
 
+    #[derive(Clone, Copy, PartialEq)]
+    pub(crate) enum Kind {
+        Matrix,
+        Resident,
+        Vector,
+    }
+
     pub(crate) trait FromArray: Sized {
+        const KIND: Kind = Kind::Resident;
+
         fn from_array(engine: &Engine, array: Array) -> Result<Self>;
     }
 
@@ -36,6 +45,12 @@ impl Engine {
         M::from_array(self, self.run(op, [matrix.array(self)?])?)
     }
 
+    /// A result, within a mask.
+    pub(super) fn under<M: sealed::FromArray>(&self, mask: Mask, result: Array) -> Result<M> {
+        let mask = mask.lower(self, result.outline().shape())?;
+        M::from_array(self, self.restrict(result, &mask)?)
+    }
+
     /// Fails unless `other` is this engine or a clone, and so may use its matrices.
     pub(super) fn check_is(&self, other: &Self) -> Result<()> {
         let refusal =
@@ -46,7 +61,7 @@ impl Engine {
     }
 }
 
-/// A [`Matrix`] or a [`Resident`]. An operation's result is of the same kind as its first operand.
+/// A [`Matrix`], a [`Resident`] or a [`Vector`](super::Vector). An operation's result is of the same kind as its first operand.
 ///
 /// ```
 /// use warpblas::{Engine, Matrix, Result, Select, Stored};
@@ -75,6 +90,12 @@ pub trait Operand: sealed::ToInput {
     type Matrix: Stored;
 }
 
+/// The type of an operand's values.
+pub(super) type ValueOf<A> = <<A as Operand>::Matrix as Stored>::Value;
+
+/// The same kind of matrix as an operand, with values of type `T`.
+pub(super) type Like<A, T> = <<A as Operand>::Matrix as Stored>::With<T>;
+
 /// A matrix seen as its transpose, at no cost.
 ///
 /// Matrices are stored by row, so `A·Bᵀ` is the product that needs no copy.
@@ -99,29 +120,6 @@ impl<M> Clone for Transposed<'_, M> {
 
 impl<M> Copy for Transposed<'_, M> {}
 
-/// The positions at which a product is computed.
-///
-/// ```
-/// use warpblas::{Engine, Matrix, algebra::PlusTimes};
-///
-/// let (engine, a) = (Engine::auto()?, Matrix::iso_full(2, 2, 1)?);
-/// let mask = Matrix::from_triplets(2, 2, [(0, 0, 0), (1, 1, 7)])?;
-/// assert_eq!(engine.mxm(mask.structure(), &a, &a, PlusTimes)?.entries(), 2);
-/// assert_eq!(engine.mxm(mask.nonzeros(), &a, &a, PlusTimes)?.entries(), 1);
-/// # Ok::<(), warpblas::Error>(())
-/// ```
-#[derive(Clone, Copy)]
-pub struct Mask<'a> {
-    pub(super) matrix: &'a (dyn sealed::ToArray + Sync),
-    pub(super) structural: bool,
-}
-
-impl std::fmt::Debug for Mask<'_> {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("Mask").field("structural", &self.structural).finish_non_exhaustive()
-    }
-}
-
 macro_rules! stored {
     ($($kind:ident),*) => {$(
         impl<T: Value> Stored for $kind<T> {
@@ -137,14 +135,14 @@ macro_rules! stored {
 
             /// A [`Mask`] that allows every stored position, whatever its value.
             pub fn structure(&self) -> Mask<'_> {
-                Mask { matrix: self, structural: true }
+                Mask::of(self, true)
             }
         }
 
         impl<T: Scalar> $kind<T> {
             /// A [`Mask`] that allows the positions whose stored value is not zero. NaN is not zero.
             pub fn nonzeros(&self) -> Mask<'_> {
-                Mask { matrix: self, structural: false }
+                Mask::of(self, false)
             }
         }
     )*};
@@ -158,6 +156,8 @@ impl<T: Value> sealed::ToArray for Matrix<T> {
 }
 
 impl<T: Value> sealed::FromArray for Matrix<T> {
+    const KIND: sealed::Kind = sealed::Kind::Matrix;
+
     fn from_array(engine: &Engine, array: Array) -> Result<Self> {
         engine.install(|| array.to_host()).map(Self::from_raw)
     }
@@ -180,5 +180,15 @@ impl<M: Stored> sealed::ToInput for Transposed<'_, M> {
 }
 
 impl<M: Stored> Operand for Transposed<'_, M> {
+    type Matrix = M;
+}
+
+impl<M: Stored> sealed::ToInput for &Transposed<'_, M> {
+    fn input(&self, engine: &Engine) -> Result<Input> {
+        (**self).input(engine)
+    }
+}
+
+impl<M: Stored> Operand for &Transposed<'_, M> {
     type Matrix = M;
 }

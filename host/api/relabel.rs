@@ -104,7 +104,8 @@ impl Engine {
             )));
         }
         let (monoid, each) = (RawMonoid::of::<u32>(&Plus), Some(Values::from_vec(vec![1_u32])));
-        let degrees = self.run(&ReduceRows { monoid, each }, [matrix.clone()])?;
+        let degrees =
+            self.run(&ReduceRows { monoid, each, may_be_dense: false }, [matrix.clone()])?;
         let labels = self.install(|| Relabelling::by_degree(&degrees.to_host()?))?;
         // SAFETY: the labels are a permutation of this matrix's rows.
         let (relabel, names) = (unsafe { Relabel::new(false) }, Array::from(labels.names.clone()));

@@ -83,6 +83,7 @@ impl<T> sealed::ToArray for Resident<T> {
 
 impl<T> sealed::FromArray for Resident<T> {
     fn from_array(engine: &Engine, array: Array) -> Result<Self> {
+        engine.count(&array)?;
         Ok(Self { engine: engine.clone(), array, value: PhantomData })
     }
 }

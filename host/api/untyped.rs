@@ -32,7 +32,7 @@ impl ToArray for Matrix {
 
 impl FromArray for Matrix {
     fn from_array(engine: &Engine, array: Array) -> Result<Self> {
-        Ok(Self { array, owner: Some(engine.clone()) })
+        engine.count(&array).map(|_| Self { array, owner: Some(engine.clone()) })
     }
 }
 
@@ -50,7 +50,7 @@ impl Matrix {
 
     /// A mask of all its entries if `structural`, and else of those that are not zero.
     pub fn as_mask(&self, structural: bool) -> Mask<'_> {
-        Mask { matrix: self, structural }
+        Mask::of(self, structural)
     }
 
     /// The same entries on the host, in `format` if one is given.
@@ -135,7 +135,7 @@ impl Calls<'_> {
 
     pub fn mxm(self, mask: Mask, operands: [Operand; 2], semiring: Semiring) -> Result<Matrix> {
         let (a, b, semiring) = self.lower(operands, semiring)?;
-        Matrix::from_array(self.0, self.0.product(mask, a, b, semiring)?)
+        Matrix::from_array(self.0, self.0.product(&self.0.plan(mask, a, b, semiring)?)?)
     }
 
     pub fn mxm_reduce(
@@ -145,7 +145,7 @@ impl Calls<'_> {
         semiring: Semiring,
     ) -> Result<Number> {
         let (a, b, semiring) = self.lower(operands, semiring)?;
-        self.0.total(mask, a, b, semiring).map(Number::of)
+        self.0.total(&self.0.plan(mask, a, b, semiring)?).map(Number::of)
     }
 
     pub fn reduce(self, matrix: &Matrix, Monoid(monoid): Monoid) -> Result<Number> {
@@ -153,7 +153,7 @@ impl Calls<'_> {
     }
 
     pub fn reduce_rows(self, matrix: &Matrix, Monoid(monoid): Monoid) -> Result<Matrix> {
-        self.0.map(&ReduceRows { monoid, each: None }, matrix)
+        self.0.map(&ReduceRows { monoid, each: None, may_be_dense: false }, matrix)
     }
 
     pub fn select(self, matrix: &Matrix, test: Select<Number>) -> Result<Matrix> {

@@ -1,19 +1,32 @@
 //! The operations. Each folder holds one's checks, cost, device launches, CPU form and tuning numbers.
 
 pub(crate) mod build;
+pub(crate) mod combine;
 pub(crate) mod degrees;
+pub(crate) mod gather;
 pub(crate) mod mxm;
 pub(crate) mod orient;
 pub(crate) mod peel;
 mod prelude;
+pub(crate) mod pull;
+pub(crate) mod push;
 pub(crate) mod ratios;
 pub(crate) mod reduce;
 pub(crate) mod reduce_rows;
+pub(crate) mod reformat;
 pub(crate) mod relabel;
+pub(crate) mod relocate;
 pub(crate) mod select;
 pub(crate) mod transpose;
+pub(crate) mod walk;
 
 use crate::primitives::tuning::{Common, Table};
 
 /// Every table of tuning numbers.
-pub(crate) const TUNING: &[Table] = &[Common::TABLE, mxm::Tuning::TABLE, peel::Tuning::TABLE];
+pub(crate) const TUNING: &[Table] = &[
+    Common::TABLE,
+    mxm::Tuning::TABLE,
+    peel::Tuning::TABLE,
+    pull::Tuning::TABLE,
+    push::Tuning::TABLE,
+];

@@ -63,8 +63,25 @@ pub(crate) fn compact(
 
 /// The same matrix, but sparse if it is a bitmap.
 pub(crate) fn without_gaps(cx: &Context, matrix: DeviceMatrix) -> Result<DeviceMatrix> {
-    match &matrix.pattern.layout {
-        DeviceLayout::Dense { present: Some(bits) } => compact(cx, matrix.clone(), bits),
-        _ => Ok(matrix),
+    match matrix.pattern.bitmap() {
+        Some(bitmap) => compact(cx, matrix.clone(), &bitmap.words),
+        None => Ok(matrix),
     }
+}
+
+/// The entries of a dense matrix whose rows stand for the slots of `like`, with those slots' rows.
+pub(crate) fn compact_slots(
+    cx: &Context,
+    by_slot: DeviceMatrix,
+    keep: &Buffer<u32>,
+    like: &DevicePattern,
+) -> Result<DeviceMatrix> {
+    assert!(by_slot.pattern.is_dense() && by_slot.pattern.rows == like.slots());
+    let mut matrix = compact(cx, by_slot, keep)?;
+    let to = Arc::get_mut(&mut matrix.pattern).expect("the pattern has just been made");
+    to.rows = like.rows;
+    if let DeviceLayout::Compressed { row_ids, .. } = &mut to.layout {
+        *row_ids = like.row_ids();
+    }
+    Ok(matrix)
 }

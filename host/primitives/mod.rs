@@ -2,16 +2,24 @@
 //!
 //! On the CPU, `cpu::memory` maps and filters, `cpu::sort` sorts, and a `HostMatrix` compacts itself.
 
+pub(crate) mod axis;
+pub(crate) mod combine;
 pub(crate) mod compact;
 mod context;
+pub(crate) mod convert;
+pub(crate) mod interleave;
 pub(crate) mod keys;
 pub(crate) mod move_entries;
 pub(crate) mod operators;
 pub(crate) mod reduce;
 pub(crate) mod reduce_on_cpu;
+pub(crate) mod scalar;
 pub(crate) mod scan;
 pub(crate) mod segmented_reduce;
+mod short_columns;
 pub(crate) mod sort;
+pub(crate) mod sums;
+pub(crate) mod terms;
 pub(crate) mod transpose;
 pub(crate) mod tuning;
 

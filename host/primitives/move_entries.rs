@@ -20,7 +20,7 @@ pub(crate) unsafe fn on_device(
     cx: &Context,
     matrix: DeviceMatrix,
     moves: EntryKeysArgs,
-    shape: [usize; 2],
+    (shape, hypersparse): ([usize; 2], bool),
     unsorted: [usize; 2],
 ) -> Result<DeviceMatrix> {
     let count = matrix.pattern.entries;
@@ -43,7 +43,7 @@ pub(crate) unsafe fn on_device(
         // SAFETY: the sources are a permutation of the entries.
         values = Arc::new(unsafe { gather(cx, &values, element.size, &sources, count)? });
     }
-    let pattern = Arc::new(pattern_of(cx, keys, shape, prefers_hypersparse(shape[0], count))?);
+    let pattern = Arc::new(pattern_of(cx, keys, shape, hypersparse)?);
     Ok(DeviceMatrix { pattern, element, values, iso })
 }
 

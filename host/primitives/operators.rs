@@ -1,10 +1,16 @@
-//! Finds the code for a monoid or a semiring.
+//! Finds the code for a monoid, a semiring or a function.
 
-use warpblas_kernels::constants::Constants;
-use warpblas_kernels::list::{BUILTIN_MONOID, BUILTIN_SEMIRING, MonoidKernels, SemiringKernels};
+use bytemuck::Pod;
+use cust_core::DeviceCopy;
+use warpblas_kernels::constants::{Constant, Constants};
+use warpblas_kernels::list::{
+    BUILTIN_FUNCTION, BUILTIN_MONOID, BUILTIN_SEMIRING, FunctionKernels, MonoidKernels,
+    SemiringKernels,
+};
+use warpblas_simt::Entry;
 
-use crate::algebra::{RawMonoid, RawSemiring};
-use crate::device::{Device, Ptx};
+use crate::algebra::{RawFunction, RawMonoid, RawSemiring};
+use crate::device::{Device, Ptx, Shape};
 use crate::{Error, Result};
 
 /// An operator's kernels, where their PTX is, and the constants that select the operator.
@@ -13,6 +19,28 @@ pub(crate) struct Compiled<K> {
     pub(crate) kernels: K,
     pub(crate) ptx: Ptx,
     pub(crate) constants: Constants,
+}
+
+impl<K> Compiled<K> {
+    /// Launches one of the kernels.
+    ///
+    /// # Safety
+    /// As for [`Device::launch`].
+    pub(crate) unsafe fn launch<A: DeviceCopy + Pod>(
+        &self,
+        device: &Device,
+        kernel: impl FnOnce(&K) -> Entry<A>,
+        shape: Shape,
+        args: &A,
+    ) -> Result<()> {
+        // SAFETY: the caller's promise, and the PTX was built from these kernels.
+        unsafe { device.launch(kernel(&self.kernels), self.ptx, &self.constants.0, shape, args) }
+    }
+
+    /// The same, with one more constant set.
+    pub(crate) fn with(self, constant: Constant, value: u32) -> Self {
+        Self { constants: self.constants.with(constant, value), ..self }
+    }
 }
 
 fn of_user<K>(device: &Device, kernels: K, ptx: Option<&'static str>) -> Result<Compiled<K>> {
@@ -50,4 +78,17 @@ pub(crate) fn of_monoid(device: &Device, monoid: &RawMonoid) -> Result<Compiled<
             Ok(Compiled { kernels: BUILTIN_MONOID, ptx: Ptx::Builtin, constants })
         }
     }
+}
+
+/// Without a function, the kernels only move values.
+pub(crate) fn of_function(
+    device: &Device,
+    function: Option<&RawFunction>,
+) -> Result<Compiled<FunctionKernels>> {
+    let constants = match function {
+        Some(RawFunction::User(user)) => return of_user(device, (user.kernels)(), user.ptx),
+        Some(&RawFunction::Builtin(builtin)) => Constants::default().with_function(builtin),
+        _ => Constants::default(),
+    };
+    Ok(Compiled { kernels: BUILTIN_FUNCTION, ptx: Ptx::Builtin, constants })
 }

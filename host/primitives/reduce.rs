@@ -17,7 +17,7 @@ use crate::storage::Values;
 /// A thread's first step takes this many values.
 const PER_THREAD: usize = 16;
 
-/// Reduces the values whose bits are set, of which there is at least one.
+/// Reduces the values whose bits are set. With none, it gives the monoid's neutral value.
 ///
 /// # Safety
 /// `values` holds `count` values of the monoid's type, and `present` as many bits or is null.

@@ -8,6 +8,7 @@ use warpblas_simt::warp::WARP_SIZE;
 use super::Context;
 use crate::Result;
 use crate::device::{Buffer, Mailbox, Shape};
+use crate::storage::{Bitmap, DevicePattern};
 
 /// What an element adds to a scan.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -68,4 +69,14 @@ pub(crate) fn scan(
 pub(crate) fn count_bits(cx: &Context, words: &Buffer<u32>) -> Result<usize> {
     let ranks = cx.device.allocate(words.len() + 1)?;
     Ok(scan(cx, words, &ranks, Weight::SetBits)?.receive()? as usize)
+}
+
+/// The entries of a pattern. A bitmap is counted once.
+pub(crate) fn count_entries(cx: &Context, pattern: &DevicePattern) -> Result<usize> {
+    match (pattern.known_entries(), pattern.bitmap()) {
+        (None, Some(Bitmap { words, count })) => {
+            count_bits(cx, words).map(|counted| *count.get_or_init(|| counted))
+        }
+        (known, _) => Ok(known.unwrap_or(pattern.entries)),
+    }
 }

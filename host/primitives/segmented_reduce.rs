@@ -1,17 +1,20 @@
 //! Reduces each segment of an array on a device, whatever the segments' lengths.
 
+use bytemuck::Zeroable;
 use warpblas_kernels::constants::Constant;
 use warpblas_kernels::primitives::segmented_reduce::SegmentsArgs;
 use warpblas_kernels::view::View;
 use warpblas_simt::Global;
 use warpblas_simt::warp::WARP_SIZE;
 
+use super::keys::{Runs, gather, runs};
 use super::{Context, operators};
 use crate::Result;
 use crate::algebra::RawMonoid;
 use crate::device::Buffer;
 
-/// A sum for each slot of a view with this form. Those of empty slots stay unwritten.
+/// A sum for each slot of a view with this form. Those of empty slots are zero if `present`
+/// is given, and else unwritten.
 ///
 /// # Safety
 /// The view has `count` positions with values of the monoid's type, and no gaps. `present` is null,
@@ -27,6 +30,9 @@ pub(crate) unsafe fn segmented_reduce(
     // Unbounded shares keep the pieces of a hub row few, since one warp folds them.
     let spread = cx.spread(count, (count as u32 / cx.common.warps).clamp(WARP_SIZE, 1 << 20));
     let sums = cx.device.allocate(matrix.slots as usize * size)?;
+    if present != Global::NULL {
+        cx.device.fill(&sums, 0..sums.len(), 0)?;
+    }
     let pieces = cx.device.allocate(2 * spread.warps() * size)?;
     let constants = compiled.constants.with(Constant::FormA, form);
     for pass in 0..2 {
@@ -51,4 +57,28 @@ pub(crate) unsafe fn segmented_reduce(
         }
     }
     Ok(sums)
+}
+
+/// The sum of the values in each run of equal keys, where `sources` gives each key's value.
+///
+/// # Safety
+/// `values` has one of the monoid's type at each of the sources, of which there is one for each key.
+pub(crate) unsafe fn merge_repeats(
+    cx: &Context,
+    (keys, sources): (Buffer<u64>, Buffer<u32>),
+    values: Buffer<u8>,
+    monoid: &RawMonoid,
+) -> Result<(Buffer<u64>, Buffer<u8>)> {
+    let (count, Runs { keys: distinct, starts }) = (keys.len(), runs(cx, &keys, 0)?);
+    drop(keys);
+    // SAFETY: the caller's promise.
+    let sorted = unsafe { gather(cx, &values, monoid.element().size, &sources, count)? };
+    drop((values, sources));
+    if distinct.len() == count {
+        return Ok((distinct, sorted));
+    }
+    let (offsets, slots) = (starts.pointer(), distinct.len() as u32);
+    let repeats = View { offsets, slots, values: sorted.pointer(), ..Zeroable::zeroed() };
+    // SAFETY: the runs cut the values into slots, as a sparse matrix's offsets would.
+    Ok((distinct, unsafe { segmented_reduce(cx, (repeats, 0), count, monoid, Global::NULL)? }))
 }

@@ -60,6 +60,8 @@ tuning! { Common, |card|
     tile_positions: Range(1, MAX_POSITIONS as u32) => MAX_POSITIONS as u32,
     /// Blocks of the sort's scatter on a multiprocessor: the most at which it spills no register.
     sort_blocks: Range(0, 4) => 3,
+    /// The entries from which a transpose may look for short columns, which takes a wait.
+    tickets_from: Range(1, u32::MAX) => card.sm_count << 13,
     /// Blocks in a reduction.
     reduce_blocks: Range(1, 1 << 20) => 8 * card.sm_count * card.threads_per_sm / 256,
 }

@@ -28,12 +28,25 @@ pub(crate) struct Cost {
     pub(crate) to_host: u64,
     /// Whether the operator can run on a GPU.
     pub(crate) has_ptx: bool,
+    /// Whether it runs where most of its inputs are, however little the work, so that a loop stays put.
+    pub(crate) follows_inputs: bool,
 }
 
 impl Cost {
     /// This many steps for each of `count` things.
     pub(crate) fn of(steps: f64, count: usize) -> Self {
-        Self { work: steps * count as f64, to_device: 0, to_host: 0, has_ptx: true }
+        Self {
+            work: steps * count as f64,
+            to_device: 0,
+            to_host: 0,
+            has_ptx: true,
+            follows_inputs: false,
+        }
+    }
+
+    /// The same, for a step that loops are made of.
+    pub(crate) fn in_loop(steps: f64, count: usize) -> Self {
+        Self { follows_inputs: true, ..Self::of(steps, count) }
     }
 
     /// The same work, done with this monoid or a semiring of it.

@@ -1,14 +1,15 @@
 //! Brings the inputs of a call to where it runs.
 
 use std::collections::HashSet;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::Cost;
 use crate::Result;
-use crate::primitives::{Context, transpose};
-use crate::storage::{Array, DeviceMatrix, HostMatrix, Outline, Uploads};
+use crate::primitives::{Context, scalar, transpose};
+use crate::storage::{Array, DeviceMatrix, Format, HostMatrix, Outline, Uploads};
 
 /// An array, or its transpose.
+#[derive(Clone)]
 pub(crate) struct Input {
     pub(crate) array: Array,
     pub(crate) transposed: bool,
@@ -21,23 +22,21 @@ impl From<Array> for Input {
 }
 
 impl Input {
-    pub(super) fn outline(&self) -> Outline {
+    pub(crate) fn flipped(self) -> Self {
+        Self { transposed: !self.transposed, ..self }
+    }
+
+    pub(crate) fn outline(&self) -> Outline {
         if self.transposed { self.array.outline().transposed() } else { self.array.outline() }
     }
 
     /// The array keeps the download and the transpose.
     pub(super) fn on_host(&self) -> Result<HostMatrix> {
-        let keep =
-            |copy: &OnceLock<HostMatrix>, make: &dyn Fn() -> Result<HostMatrix>| match copy.get() {
-                Some(matrix) => Ok(matrix.clone()),
-                None => make().map(|matrix| copy.get_or_init(|| matrix).clone()),
-            };
-        let (copies, fetch) = (self.array.copies(), || self.array.to_host());
-        match self.transposed {
-            true => {
-                keep(&copies.host_transpose, &|| transpose::on_cpu(&keep(&copies.host, &fetch)?))
-            }
-            false => keep(&copies.host, &fetch),
+        let (matrix, kept) = (self.array.kept_on_host()?, &self.array.copies().host_transpose);
+        match kept.get() {
+            _ if !self.transposed => Ok(matrix.clone()),
+            Some(kept) => Ok(kept.clone()),
+            None => transpose::on_cpu(matrix).map(|made| kept.get_or_init(|| made).clone()),
         }
     }
 
@@ -50,7 +49,11 @@ impl Input {
     ) -> Result<DeviceMatrix> {
         let copies = self.array.copies();
         let Some(matrix) = copies.device.clone() else {
-            let matrix = uploads.upload(&cx.device, &trimmed(self.array.to_host()?, is_read))?;
+            let host = trimmed(self.array.to_host()?, is_read);
+            let matrix = match host.iso && host.pattern.format() == Format::Full {
+                true => scalar::uniform(cx, host.pattern.shape(), host.values, is_read)?,
+                false => uploads.upload(&cx.device, &host)?,
+            };
             return if self.transposed { transpose::on_device(cx, matrix) } else { Ok(matrix) };
         };
         match copies.device_transpose.get() {

@@ -15,9 +15,6 @@ pub(crate) trait Op<const N: usize>: Sync {
 
     /// For messages.
     const NAME: &str;
-    /// Whether it has [`Self::in_tiles`]. If not, it runs on the first device or on the CPU.
-    const SPLITS: bool = false;
-
     /// Fails unless the shapes, formats and types suit it, since nothing else protects the kernels.
     /// Gives the cost, to which the runtime adds the transfers of the inputs.
     fn check(&self, inputs: &[Outline; N]) -> Result<Cost>;
@@ -40,6 +37,11 @@ pub(crate) trait Op<const N: usize>: Sync {
     fn on_device(&self, cx: &Context, inputs: [DeviceMatrix; N]) -> Result<Self::Out>;
 
     fn on_cpu(&self, inputs: [HostMatrix; N]) -> Result<Self::Out>;
+
+    /// Whether it has [`Self::in_tiles`]. If not, it runs on the first device or on the CPU.
+    fn splits(&self, _inputs: &[Outline; N]) -> bool {
+        false
+    }
 
     /// `None` leaves it to the CPU.
     fn in_tiles(&self, _tiler: &Tiler, _inputs: [HostMatrix; N]) -> Result<Option<Self::Out>> {

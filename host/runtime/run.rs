@@ -65,6 +65,9 @@ impl Engine {
             _ if self.shared.settings.card.is_some_and(|card| card.is_preferred) => {
                 (true, "a test prefers it")
             }
+            Auto if cost.follows_inputs && cost.to_host > cost.to_device => {
+                (true, "its inputs are there")
+            }
             Auto => {
                 let start = match *self.shared.devices.lock() {
                     Devices::Started(_) => 0.0,
@@ -93,10 +96,10 @@ impl Engine {
         let (cx, reads) = (&contexts[0], op.reads_values());
         // With nothing to upload, finding out costs less than a cautious bound would.
         let has_room = |scratch| to_upload == 0 || cx.device.has_room_for(to_upload + scratch);
-        let is_shared = O::SPLITS && contexts.len() > 1;
-        if !is_shared
-            && op.scratch(cx, &inputs.each_ref().map(Input::outline)).is_some_and(has_room)
-        {
+        let outlines = inputs.each_ref().map(Input::outline);
+        let splits = op.splits(&outlines);
+        let is_shared = splits && contexts.len() > 1;
+        if !is_shared && op.scratch(cx, &outlines).is_some_and(has_room) {
             let mut uploads = Uploads::default();
             let fetched = try_each(move |at| inputs[at].on_device(cx, &mut uploads, reads[at]));
             match fetched.and_then(|inputs| op.on_device(cx, inputs)) {
@@ -106,7 +109,7 @@ impl Engine {
         }
         let (memory_limit, tiles) = (self.shared.settings.memory_limit, &self.shared.tiles);
         let mut result = None;
-        if O::SPLITS {
+        if splits {
             tracing::info!(is_shared, "{} does not run on one device whole", O::NAME);
             let inputs = try_each(|at| Ok(trimmed(inputs[at].on_host()?, reads[at])))?;
             result = op.in_tiles(&Tiler { contexts, memory_limit, tiles }, inputs)?;

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::{DeviceMatrix, HostMatrix, Outline, Values};
+use super::{DeviceMatrix, Element, HostMatrix, Outline, Pattern, Values, prefers_hypersparse};
 use crate::Result;
 use crate::device::Spare;
 
@@ -33,6 +33,16 @@ impl From<DeviceMatrix> for Array {
 }
 
 impl Array {
+    /// A full matrix of a checked shape, with one value.
+    pub(crate) fn uniform(shape: [usize; 2], value: Values) -> Self {
+        HostMatrix::new(Pattern::full(shape), value, true).into()
+    }
+
+    /// A matrix of a checked shape with no entries.
+    pub(crate) fn empty(shape: [usize; 2], element: Element) -> Result<Self> {
+        HostMatrix::empty(shape, prefers_hypersparse(shape[0], 0), element).map(Self::from)
+    }
+
     pub(crate) fn copies(&self) -> &Copies {
         &self.0
     }
@@ -55,6 +65,19 @@ impl Array {
     /// The matrix on the host. If that takes a download, the array does not keep it.
     pub(crate) fn to_host(&self) -> Result<HostMatrix> {
         self.ask(|matrix| Ok(matrix.clone()), DeviceMatrix::download)
+    }
+
+    /// The matrix on the host, which the array keeps.
+    pub(crate) fn kept_on_host(&self) -> Result<&HostMatrix> {
+        match self.0.host.get() {
+            Some(matrix) => Ok(matrix),
+            None => self.to_host().map(|matrix| self.0.host.get_or_init(|| matrix)),
+        }
+    }
+
+    /// `None` for a bitmap on a device that has not been counted.
+    pub(crate) fn known_entries(&self) -> Option<usize> {
+        self.ask(|matrix| Some(matrix.pattern.entries), |matrix| matrix.pattern.known_entries())
     }
 
     /// As [`Self::to_host`], but the values can then be taken without a copy if no clone is left.

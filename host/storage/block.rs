@@ -7,7 +7,8 @@ use warpblas_kernels::view::MAX_POSITIONS;
 
 use super::runs::{Runs, positions_of, slots_of};
 use super::{
-    Compressed, DeviceLayout, DeviceMatrix, DevicePattern, HostMatrix, Indices, Outline, bit,
+    Bitmap, Compressed, DeviceLayout, DeviceMatrix, DevicePattern, HostMatrix, Indices, Outline,
+    bit,
 };
 use crate::cpu::{GRAIN, memory, parallel};
 use crate::device::Device;
@@ -81,15 +82,16 @@ impl<'a> Block<'a> {
 
     pub(super) fn upload_pattern(&self, device: &Device, runs: &Runs) -> Result<DevicePattern> {
         let (whole, positions) = (&self.matrix.pattern, runs.positions());
-        let bitmap = |words: &[u32]| {
-            device.upload(words).map(|it| DeviceLayout::Dense { present: Some(it) })
+        let bitmap = |words: &[u32], set: usize| -> Result<_> {
+            let present = Bitmap { words: device.upload(words)?, count: set.into() };
+            Ok((DeviceLayout::Dense { present: Some(Arc::new(present)) }, set))
         };
         let (layout, entries) = match (whole.compressed(), whole.bitmap()) {
             (Some(arrays), _) => (self.compressed(device, arrays, runs)?, positions),
             (None, None) => (DeviceLayout::Dense { present: None }, positions),
-            (None, Some(all)) if positions == whole.positions() => (bitmap(all)?, whole.entries),
+            (None, Some(all)) if positions == whole.positions() => bitmap(all, whole.entries)?,
             (None, Some(all)) => {
-                cut_bits(all, runs).and_then(|(words, set)| Ok((bitmap(&words)?, set)))?
+                cut_bits(all, runs).and_then(|(words, set)| bitmap(&words, set))?
             }
         };
         Ok(DevicePattern { rows: self.rows.len(), columns: self.columns.len(), entries, layout })

@@ -27,6 +27,17 @@ pub(crate) fn check_place(shape: [usize; 2], entry: usize, place: [usize; 2]) ->
     Ok([row as u32, column as u32])
 }
 
+/// Refuses to make a matrix with gaps full.
+pub(crate) fn check_no_gaps([rows, columns]: [usize; 2], entries: usize) -> Result<()> {
+    if entries != rows * columns {
+        return Err(Error::invalid(format!(
+            "a full matrix has no gaps, but this {rows} × {columns} one has only {entries} \
+             entries; use the bitmap format"
+        )));
+    }
+    Ok(())
+}
+
 pub(super) fn check_value_count(pattern: &Pattern, values: usize) -> Result<()> {
     let Pattern { rows, columns, entries, .. } = *pattern;
     if values != entries {

@@ -1,7 +1,7 @@
 //! Puts the entries of a matrix, or some of them, in another format.
 
 use super::build::count_below_each;
-use super::{Compressed, Format, HostMatrix, Layout, Pattern, Values};
+use super::{Compressed, Format, HostMatrix, Layout, Pattern, Values, check_no_gaps};
 use crate::cpu::{GRAIN, memory, parallel};
 use crate::{Error, Result};
 
@@ -12,14 +12,11 @@ impl HostMatrix {
         if format == self.pattern.format() {
             return Ok(self.clone());
         }
+        if format == Format::Full {
+            check_no_gaps([rows, columns], entries)?;
+        }
         let hypersparse = format == Format::Hypersparse;
         let converted = match (format, self.pattern.compressed()) {
-            (Format::Full, _) if entries != rows * columns => {
-                return Err(Error::invalid(format!(
-                    "a full matrix has no gaps, but this {rows} × {columns} one has only {entries} \
-                     entries; use the bitmap format"
-                )));
-            }
             // Without gaps, all formats store their values in the same order.
             (Format::Full, _) => Ok(self.on(Pattern::full([rows, columns]))),
             (Format::Bitmap, Some(compressed)) => self.spread(compressed),

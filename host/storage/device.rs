@@ -1,6 +1,6 @@
 //! A matrix in device memory, with its value type erased.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bytemuck::Pod;
 use warpblas_kernels::algebra::Value;
@@ -15,7 +15,15 @@ use crate::device::{Buffer, Device};
 #[derive(Debug)]
 pub(crate) enum DeviceLayout {
     Compressed { row_ids: Option<Arc<Buffer<u32>>>, offsets: Buffer<u32>, indices: Indices },
-    Dense { present: Option<Buffer<u32>> },
+    Dense { present: Option<Arc<Bitmap>> },
+}
+
+/// A bit for each position. Spare bits are 0.
+#[derive(Debug)]
+pub(crate) struct Bitmap {
+    pub(crate) words: Buffer<u32>,
+    /// How many are set. Finding that out takes a wait, so it is left until someone asks.
+    pub(crate) count: OnceLock<usize>,
 }
 
 /// Columns, followed by zeros up to a multiple of four, as kernels load four at once.
@@ -40,6 +48,7 @@ impl Indices {
 pub(crate) struct DevicePattern {
     pub(crate) rows: usize,
     pub(crate) columns: usize,
+    /// Of a bitmap that was computed here, only a bound: see [`Self::known_entries`].
     pub(crate) entries: usize,
     pub(crate) layout: DeviceLayout,
 }
@@ -47,7 +56,26 @@ pub(crate) struct DevicePattern {
 impl DevicePattern {
     /// That of a full matrix of one column.
     pub(crate) fn column(rows: usize) -> Self {
-        Self { rows, columns: 1, entries: rows, layout: DeviceLayout::Dense { present: None } }
+        Self::dense([rows, 1], None)
+    }
+
+    /// A bitmap that is yet to be counted, or without `words` a full pattern.
+    pub(crate) fn dense([rows, columns]: [usize; 2], words: Option<Buffer<u32>>) -> Self {
+        let present = words.map(|words| Arc::new(Bitmap { words, count: OnceLock::new() }));
+        Self { rows, columns, entries: rows * columns, layout: DeviceLayout::Dense { present } }
+    }
+
+    pub(crate) fn shape(&self) -> [usize; 2] {
+        [self.rows, self.columns]
+    }
+
+    pub(crate) fn bitmap(&self) -> Option<&Bitmap> {
+        if let DeviceLayout::Dense { present } = &self.layout { present.as_deref() } else { None }
+    }
+
+    /// `None` for a bitmap that has not been counted.
+    pub(crate) fn known_entries(&self) -> Option<usize> {
+        self.bitmap().map_or(Some(self.entries), |bitmap| bitmap.count.get().copied())
     }
 
     pub(crate) fn format(&self) -> Format {
@@ -121,6 +149,7 @@ impl DeviceMatrix {
         let pattern @ &DevicePattern { rows, columns, entries, .. } = &*self.pattern;
         let (slots, positions, format) = (pattern.slots(), pattern.positions(), pattern.format());
         let (element, is_iso) = (self.element, self.iso.is_some());
+        let entries = pattern.known_entries().unwrap_or(entries);
         Outline { rows, columns, entries, slots, positions, format, element, is_iso }
     }
 
@@ -159,7 +188,7 @@ impl DeviceMatrix {
                 view.indices = indices.buffer().pointer();
             }
             DeviceLayout::Dense { present } => {
-                view.present = Buffer::pointer_or_null(present.as_ref());
+                view.present = Buffer::pointer_or_null(present.as_ref().map(|it| &it.words));
             }
         }
         view

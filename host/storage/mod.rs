@@ -15,22 +15,26 @@ mod host;
 mod outline;
 mod pattern;
 pub(crate) mod runs;
+mod stack;
 #[cfg(test)]
 mod tests;
 mod transfer;
 mod typed;
 mod values;
+mod views;
 
 pub(crate) use array::Array;
 pub(crate) use block::Block;
 pub(crate) use build::{Arrangement, Coordinate};
-pub(crate) use check::{check_place, check_shape};
-pub(crate) use device::{DeviceLayout, DeviceMatrix, DevicePattern, Indices};
+pub(crate) use check::{check_no_gaps, check_place, check_shape};
+pub(crate) use device::{Bitmap, DeviceLayout, DeviceMatrix, DevicePattern, Indices};
 pub use format::Format;
 pub(crate) use format::prefers_hypersparse;
 pub(crate) use host::HostMatrix;
 pub(crate) use outline::Outline;
 pub(crate) use pattern::{Compressed, Layout, Pattern, bit};
+pub(crate) use stack::stack;
 pub(crate) use transfer::Uploads;
 pub use typed::Matrix;
 pub(crate) use values::{Element, Values, with_scalar};
+pub use views::{Columns, Csr, Row};

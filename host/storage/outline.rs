@@ -8,6 +8,7 @@ use crate::{Error, Result};
 pub(crate) struct Outline {
     pub(crate) rows: usize,
     pub(crate) columns: usize,
+    /// A bound, if it is of a vector whose bitmap has not been counted.
     pub(crate) entries: usize,
     pub(crate) slots: usize,
     pub(crate) positions: usize,

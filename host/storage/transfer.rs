@@ -37,10 +37,14 @@ impl Uploads {
 
 impl DeviceMatrix {
     pub(crate) fn download(&self) -> Result<HostMatrix> {
-        let DevicePattern { rows, columns, entries, ref layout } = *self.pattern;
+        let DevicePattern { rows, columns, mut entries, ref layout } = *self.pattern;
         let layout = match layout {
             DeviceLayout::Dense { present } => {
-                Layout::Dense { present: present.as_ref().map(Buffer::download).transpose()? }
+                let present = present.as_ref().map(|it| it.words.download()).transpose()?;
+                if let Some(words) = &present {
+                    entries = words.iter().map(|word| word.count_ones() as usize).sum();
+                }
+                Layout::Dense { present }
             }
             DeviceLayout::Compressed { row_ids, offsets, indices: from } => {
                 let (narrow, mut indices) = (offsets.download()?, memory::zeroed(entries)?);

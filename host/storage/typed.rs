@@ -250,7 +250,7 @@ impl<T: Value> Matrix<T> {
         Self::from_raw(HostMatrix::new(pattern, Values::from_vec(vec![value]), true))
     }
 
-    fn value_at(&self) -> impl Fn(usize) -> T + '_ {
+    pub(super) fn value_at(&self) -> impl Fn(usize) -> T + '_ {
         let values = self.raw.values.as_slice::<T>().expect("`from_raw` checked the type");
         move |position| values[if self.raw.iso { 0 } else { position }]
     }

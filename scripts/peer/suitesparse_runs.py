@@ -1,10 +1,8 @@
-"""Masked products and the largest truss, by SuiteSparse:GraphBLAS.
+"""Products and the largest truss, by SuiteSparse:GraphBLAS.
 
 This calls the C interface of `suitesparse-graphblas`, as `python-graphblas` cannot load version 10.
 """
 
-import time
-from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,7 +11,7 @@ import numpy as np
 from suitesparse_graphblas import ffi, initialize, lib
 
 from .command import Json
-from .workload import SPARSE_SALT, Bench, Timing, values_at
+from .workload import SPARSE_SALT, X_SALT, Bench, Timing, split_width, values_at, wall_time
 
 VERSION = f"{lib.GxB_IMPLEMENTATION_MAJOR}.{lib.GxB_IMPLEMENTATION_MINOR}"
 NULL = ffi.NULL
@@ -77,20 +75,6 @@ def imported(offsets: np.ndarray, indices: np.ndarray) -> Any:
     return a
 
 
-def timed(bench: Bench, work: Callable[[], Any]) -> tuple[float, Any]:
-    """The median time, and the last result. Freeing a result is not timed."""
-    result = None
-
-    def once() -> float:
-        nonlocal result
-        result = None
-        start = time.perf_counter()
-        result = work()
-        return (time.perf_counter() - start) * 1000
-
-    return bench.median(once), result
-
-
 @cache
 def product(bench: Bench, graph: str, matrix: str, by_values: bool) -> tuple[Timing, float]:
     """The product's timing, and the milliseconds that summing it then takes."""
@@ -101,13 +85,45 @@ def product(bench: Bench, graph: str, matrix: str, by_values: bool) -> tuple[Tim
     if saved != matrix:
         call("GrB_transpose", a[0], NULL, lib.GrB_PLUS_FP32, a[0], NULL)
         call("GrB_Matrix_wait", a[0], lib.GrB_MATERIALIZE)
-    multiplying, c = timed(bench, lambda: masked_square(a, len(offsets) - 1, by_values))
-    summing, checksum = timed(bench, lambda: reduced(c, "PLUS", "FP64" if by_values else "INT64"))
+    multiplying, c = wall_time(bench, lambda: masked_square(a, len(offsets) - 1, by_values))
+    summing, checksum = wall_time(bench, lambda: reduced(c, "PLUS", "FP64" if by_values else "INT64"))
     return Timing(multiplying, checksum), summing
+
+
+def unmasked(bench: Bench, kind: str, width: int, graph: str) -> Timing:
+    """S times a full matrix of this width, which for `mxv` is 1, or times itself in f64."""
+    offsets, indices = bench.pattern(graph, "S")
+    a, b, size = imported(offsets, indices), handle(), len(offsets) - 1
+    of, columns = ("FP64", size) if kind == "spgemm" else ("FP32", width)
+    if kind == "spgemm":
+        call("GrB_Matrix_new", b, lib.GrB_FP64, size, size)
+        call("GrB_Matrix_apply", b[0], NULL, NULL, lib.GrB_IDENTITY_FP64, a[0], NULL)
+        a = b
+    else:
+        places = np.arange(size * width, dtype=np.int64)
+        x = ffi.from_buffer("float[]", values_at(places, X_SALT).astype(np.float32))
+        call("GrB_Matrix_new", b, lib.GrB_FP32, size, width)
+        rows, within = index_array(places // width), index_array(places % width)
+        call("GrB_Matrix_build_FP32", b[0], rows, within, x, len(places), NULL)
+    call("GrB_Matrix_wait", b[0], lib.GrB_MATERIALIZE)
+    semiring = getattr(lib, f"GrB_PLUS_TIMES_SEMIRING_{of}")
+
+    def multiply() -> Any:
+        c = handle()
+        call("GrB_Matrix_new", c, getattr(lib, f"GrB_{of}"), size, columns)
+        call("GrB_mxm", c[0], NULL, NULL, semiring, a[0], b[0], NULL)
+        call("GrB_Matrix_wait", c[0], lib.GrB_MATERIALIZE)
+        return c
+
+    milliseconds, c = wall_time(bench, multiply)
+    return Timing(milliseconds, reduced(c, "PLUS", "FP64"))
 
 
 def run(bench: Bench, work: str, graph: str) -> Timing:
     """Rows that need the same product share one timing of it."""
+    kind, width = split_width(work)
+    if kind in ("mxv", "spmm", "spgemm"):
+        return unmasked(bench, kind, width, graph)
     matrix = "S" if work in ("general", "support") else "U"
     timing, summing = product(bench, graph, matrix, work == "plus_times")
     if work == "count":

@@ -1,4 +1,4 @@
-"""cuSPARSE's SDDMM and PyTorch's sum, timed by CUDA events."""
+"""cuSPARSE's operations, through PyTorch, and PyTorch's own sum, timed by CUDA events."""
 
 import sys
 import warnings
@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 import torch
 
-from .workload import SPARSE_SALT, X_SALT, Y_SALT, Bench, Timing, values_at
+from .workload import SPARSE_SALT, X_SALT, Y_SALT, Bench, Timing, moved_on, split_width, values_at
 
 VERSION = f"{torch.__version__} (CUDA {torch.version.cuda})"
 
@@ -31,6 +31,10 @@ def values(count: int, salt: int) -> torch.Tensor:
     return values_at(torch.arange(count, dtype=torch.int64, device="cuda"), salt).float()
 
 
+def uploaded(pattern: tuple[np.ndarray, np.ndarray]) -> list[torch.Tensor]:
+    return [torch.from_numpy(array.astype(np.int32)).cuda() for array in pattern]
+
+
 def reduce(bench: Bench, scale: int) -> Timing:
     full = values(1 << scale, SPARSE_SALT)
     total = torch.zeros((), dtype=torch.float32, pin_memory=True)
@@ -40,10 +44,7 @@ def reduce(bench: Bench, scale: int) -> Timing:
 
 def sddmm(bench: Bench, graph: str, columns: int) -> Timing:
     """The fastest of a few ways to make the call."""
-    offsets, indices = (
-        torch.from_numpy(array.astype(np.int32)).cuda()
-        for array in bench.pattern(graph, "S" if graph.startswith("kron:") else "U")
-    )
+    offsets, indices = uploaded(bench.pattern(graph, "S" if graph.startswith("kron:") else "U"))
     rows = len(offsets) - 1
     zeros = torch.zeros(len(indices), dtype=torch.float32, device="cuda")
     mask = torch.sparse_csr_tensor(
@@ -69,10 +70,50 @@ def sddmm(bench: Bench, graph: str, columns: int) -> Timing:
     return Timing(milliseconds, best().values().sum(dtype=torch.float64).item())
 
 
+def square(offsets: torch.Tensor, indices: torch.Tensor, entries: torch.Tensor) -> torch.Tensor:
+    size = len(offsets) - 1
+    return torch.sparse_csr_tensor(offsets, indices, entries, (size, size), check_invariants=False)
+
+
+def attend(s: torch.Tensor, x: torch.Tensor) -> torch.Tensor:
+    offsets = s.crow_indices()
+    scores = torch.sparse.sampled_addmm(s, x, x.t(), beta=0.0).values()
+    rows = torch.repeat_interleave(offsets.diff(), output_size=len(scores))
+    powers = (scores - torch.segment_reduce(scores, "max", offsets=offsets)[rows]).exp()
+    weights = powers / torch.segment_reduce(powers, "sum", offsets=offsets)[rows]
+    product: torch.Tensor = square(offsets, s.col_indices(), weights) @ x
+    return product
+
+
+def operation(bench: Bench, work: str, graph: str) -> Timing:
+    """Sparse × sparse is in f32, which favours it: ours is in f64."""
+    pattern, (kind, width) = bench.pattern(graph, "S"), split_width(work)
+    entries = values(len(pattern[1]), SPARSE_SALT)
+    offsets, indices = uploaded(pattern)
+    s, rows = square(offsets, indices, entries), len(offsets) - 1
+    x = values(rows * width, X_SALT).view(rows, width)
+    moved = square(offsets, uploaded(moved_on(*pattern))[1], entries) if kind == "add" else s
+    calls: dict[str, Callable[[], torch.Tensor]] = {
+        "mxv": lambda: torch.mv(s, x[:, 0]),
+        "spmm": lambda: s @ x,
+        "spgemm": lambda: s @ s,
+        "add": lambda: s + moved,
+        "transpose": lambda: s.t().to_sparse_csr(),
+        "attention": lambda: attend(s, x),
+    }
+    milliseconds, result = bench.median(partial(elapsed, calls[kind])), calls[kind]()
+    if kind == "transpose":
+        result = x[:, 0] * torch.mv(result, torch.ones(rows, device="cuda"))
+    found = result.values() if result.is_sparse_csr else result
+    return Timing(milliseconds, found.sum(dtype=torch.float64).item())
+
+
 def run(bench: Bench, work: str, graph: str) -> Timing:
     try:
         if work == "reduce":
             return reduce(bench, int(graph.partition(":")[2]))
-        return sddmm(bench, graph, int(work.removeprefix("sddmm")))
+        if work.startswith("sddmm"):
+            return sddmm(bench, graph, split_width(work)[1])
+        return operation(bench, work, graph)
     finally:
         torch.cuda.empty_cache()

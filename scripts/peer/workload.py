@@ -1,6 +1,7 @@
 """The inputs of `warpblas bench`, and the timing rule."""
 
 import statistics
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -42,3 +43,31 @@ class Bench:
 def values_at(positions: Any, salt: int) -> Any:
     """The values that `bench` has at these positions, a NumPy or PyTorch array of int64."""
     return 0.5 + ((((positions + salt) * 2654435761) & 0xFFFFFFFF) >> 24) / 256
+
+
+def split_width(work: str) -> tuple[str, int]:
+    """The kind of work, and the width that its name ends in, or 1."""
+    kind = work.rstrip("0123456789")
+    return kind, int(work[len(kind) :] or 1)
+
+
+def moved_on(offsets: np.ndarray, indices: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A square pattern with each column one further on, and the last one first."""
+    moved = (indices + 1) % (len(offsets) - 1)
+    for row in np.searchsorted(offsets, np.flatnonzero(moved == 0), side="right") - 1:
+        moved[offsets[row] : offsets[row + 1]].sort()
+    return offsets, moved
+
+
+def wall_time(bench: Bench, work: Callable[[], Any]) -> tuple[float, Any]:
+    """The median time, and the last result. Freeing a result is not timed."""
+    result = None
+
+    def once() -> float:
+        nonlocal result
+        result = None
+        start = time.perf_counter()
+        result = work()
+        return (time.perf_counter() - start) * 1000
+
+    return bench.median(once), result

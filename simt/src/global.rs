@@ -104,6 +104,14 @@ impl<T: Pod> Global<T> {
         target::store(self.at(i), Self::PIECE, value);
     }
 
+    /// Sets the elements that [`read_quad`](Self::read_quad) reads.
+    #[inline(always)]
+    #[cfg_attr(not(target_arch = "nvptx64"), track_caller)]
+    pub fn store_quad(self, q: usize, values: [T; 4]) {
+        let piece = const { widest_piece(size_of::<[T; 4]>()) };
+        target::store(self.cast::<[T; 4]>().at(q), piece, values);
+    }
+
     /// Asks for element `i` to be brought into the L2 cache. It may be out of bounds.
     #[inline(always)]
     pub fn prefetch(self, i: usize) {

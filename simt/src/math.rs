@@ -13,3 +13,15 @@ pub fn fma_f32(a: f32, b: f32, c: f32) -> f32 {
 pub fn fma_f64(a: f64, b: f64, c: f64) -> f64 {
     target::fma_f64(a, b, c)
 }
+
+/// The square root, rounded to nearest.
+#[inline(always)]
+pub fn sqrt_f32(x: f32) -> f32 {
+    target::sqrt_f32(x)
+}
+
+/// The square root, rounded to nearest.
+#[inline(always)]
+pub fn sqrt_f64(x: f64) -> f64 {
+    target::sqrt_f64(x)
+}

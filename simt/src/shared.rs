@@ -107,6 +107,13 @@ impl Shared<u32> {
         target::atomic_u32(self.at(i), Atomic::Add, value)
     }
 
+    /// Replaces element `i` by the greater of it and `value` atomically, and returns the old value.
+    #[inline(always)]
+    #[cfg_attr(not(target_arch = "nvptx64"), track_caller)]
+    pub fn atomic_max(self, i: u32, value: u32) -> u32 {
+        target::atomic_u32(self.at(i), Atomic::Max, value)
+    }
+
     /// Sets the bits of `value` in element `i` atomically, and returns the old value.
     #[inline(always)]
     #[cfg_attr(not(target_arch = "nvptx64"), track_caller)]

@@ -9,13 +9,20 @@ mod backends;
 mod oracle;
 
 // What the tests are made of.
+#[path = "../common/explore.rs"]
 mod explore;
+#[path = "../common/judge.rs"]
 mod judge;
+#[path = "../common/native.rs"]
+mod native;
 mod plan;
 mod recipe;
+#[path = "../common/series.rs"]
+mod series;
 mod structure;
 mod trace;
 mod typed;
+#[path = "../common/values.rs"]
 mod values;
 
 // The tests.

@@ -8,9 +8,9 @@ use warpblas::{Backend, Engine, Result};
 
 use crate::explore::{Verdict, explore};
 use crate::judge;
+use crate::native::{Native, store, with_type};
 use crate::oracle::{MONOIDS, Matrix, Type, Value, accepts};
 use crate::plan::{Plan, REDUCE_TILE, Tuning};
-use crate::typed::{Native, store, with_type};
 use crate::values::{FORMATS, Palette, Storage};
 
 on_every_backend!(reductions_agree);

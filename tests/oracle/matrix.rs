@@ -106,3 +106,20 @@ pub fn masked_product(
     }
     (Matrix::of_sums((a.rows, b.columns), semiring.output(), &terms, semiring.monoid), terms)
 }
+
+/// The terms of `a·b`, with no mask.
+pub fn product_terms(a: &Matrix, b: &Matrix, semiring: Semiring) -> Terms {
+    let mut terms = Terms::new();
+    for (&(i, k), left) in &a.entries {
+        for (j, right) in b.row(k) {
+            let (left, right) = (left.cast(semiring.domain), right.cast(semiring.domain));
+            terms.entry((i, j)).or_default().push(multiply(
+                semiring.multiply,
+                left,
+                right,
+                [i, k, j],
+            ));
+        }
+    }
+    terms
+}

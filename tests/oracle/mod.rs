@@ -7,6 +7,9 @@ mod operators;
 mod value;
 
 pub use graph::Graph;
-pub use matrix::{Matrix, Semiring, Terms, masked_product};
-pub use operators::{MONOIDS, MULTIPLIES, accepts, add, identity, is_positional, multiply, sum};
+pub use matrix::{Matrix, Semiring, Terms, masked_product, product_terms};
+pub use operators::{
+    COMPARISONS, MONOIDS, MULTIPLIES, accepts, add, binary, compare, identity, is_positional,
+    multiply, sum, unary,
+};
 pub use value::{Type, Value};

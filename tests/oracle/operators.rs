@@ -54,7 +54,40 @@ pub fn multiply(name: &str, a: Value, b: Value, [i, k, j]: [usize; 3]) -> Value 
     }
 }
 
-fn binary(name: &str, a: Value, b: Value) -> Value {
+pub const COMPARISONS: [&str; 6] = ["eq", "ne", "lt", "le", "gt", "ge"];
+
+pub fn compare(name: &str, a: Value, b: Value) -> Value {
+    let order = if a.type_of().is_float() {
+        a.real().partial_cmp(&b.real())
+    } else {
+        a.whole().partial_cmp(&b.whole())
+    };
+    Value::Bool(order.map_or(name == "ne", |order| match name {
+        "eq" => order.is_eq(),
+        "ne" => order.is_ne(),
+        "lt" => order.is_lt(),
+        "le" => order.is_le(),
+        "gt" => order.is_gt(),
+        _ => order.is_ge(),
+    }))
+}
+
+pub fn unary(name: &str, a: Value) -> Value {
+    let of = a.type_of();
+    match name {
+        "one" => of.of_whole(1),
+        "not" => Value::Bool(!a.is_true()).cast(of),
+        "reciprocal" => binary("div", of.of_whole(1), a),
+        "negate" if of.is_float() => of.of_real(-a.real()),
+        "negate" => of.of_whole(-a.whole()),
+        "abs" if of.is_float() => of.of_real(a.real().abs()),
+        "abs" => of.of_whole(a.whole().abs()),
+        "sqrt" => of.of_real(a.real().sqrt()),
+        _ => panic!("there is no function {name}"),
+    }
+}
+
+pub fn binary(name: &str, a: Value, b: Value) -> Value {
     let of = a.type_of();
     assert_eq!(of, b.type_of());
     let (p, q) = (a.is_true(), b.is_true());

@@ -60,6 +60,23 @@ impl Csr {
         self.offsets.len() - 1
     }
 
+    pub fn row(&self, row: usize) -> &[u32] {
+        &self.indices[self.offsets[row]..self.offsets[row + 1]]
+    }
+
+    /// The same with each column one further on, and the last one first.
+    pub fn moved_on(&self) -> Self {
+        let moved = |row| {
+            let columns = self.row(row).iter().map(|&column| (column + 1) % self.columns as u32);
+            columns
+                .clone()
+                .filter(|&column| column == 0)
+                .chain(columns.filter(|&column| column > 0))
+        };
+        let indices = (0..self.rows()).into_par_iter().flat_map_iter(moved).collect();
+        Self { columns: self.columns, offsets: self.offsets.clone(), indices }
+    }
+
     pub fn first_rows(&self, rows: usize) -> Self {
         let indices = self.indices[..self.offsets[rows]].to_vec();
         Self { columns: self.columns, offsets: self.offsets[..=rows].to_vec(), indices }

@@ -4,6 +4,7 @@ mod families;
 mod inputs;
 mod measures;
 mod name;
+mod operations;
 mod reference;
 mod row;
 mod workloads;
@@ -25,7 +26,8 @@ use crate::summary::Summary;
 A name is WORK/INPUT.
   WORK   count, from_host, plus_pair, plus_times, unordered, general, rectangular, support,
          sddmm32 (or any other width), prepare, clustering, jaccard, ktruss5 (or any other k),
-         truss_numbers or file; or reduce, whose input is full:N
+         truss_numbers, mxv, spmm32, spgemm, add, transpose, attention32, bfs_by_calls or file;
+         or reduce, whose input is full:N
   INPUT  kron:N, urand:N, mesh:N, social:N, web:N, cast:N, geo:N, road:N, star:N, path:N or
          clique:N, with 2^N vertices; a graph file; or FILE@C, for C shuffled copies of one
 

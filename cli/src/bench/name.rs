@@ -34,6 +34,22 @@ pub const STANDARD: &[&str] = &[
     "ktruss4/mesh:24",
     "truss_numbers/kron:20",
     "truss_numbers/social:22",
+    "mxv/kron:22",
+    "mxv/urand:22",
+    "mxv/web:22",
+    "mxv/mesh:24",
+    "spmm32/kron:22",
+    "spmm32/urand:22",
+    "spmm32/web:22",
+    "spmm128/kron:20",
+    "spgemm/kron:16",
+    "spgemm/urand:18",
+    "spgemm/mesh:22",
+    "spgemm/geo:20",
+    "add/urand:22",
+    "transpose/mesh:24",
+    "attention32/kron:20",
+    "bfs_by_calls/kron:22",
     "file/kron:22",
 ];
 
@@ -63,6 +79,25 @@ pub enum Work {
     /// The whole `triangles` command, on a text edge list.
     File,
     Measure(Measure),
+    Operation(Operation),
+}
+
+/// Public calls on S, which has varied f32 values, over plus_times and with no mask.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Operation {
+    /// `S·x`, for a full vector.
+    Mxv,
+    /// `S·X`, for a full matrix of this width.
+    Spmm(usize),
+    /// `S·S` in f64.
+    Spgemm,
+    /// S plus S with its columns moved on by one.
+    Add,
+    Transpose,
+    /// `X·Xᵀ` under S, a softmax by rows, and that times X, for a full matrix of this width.
+    Attention(usize),
+    /// Breadth-first search by `assign` and `vxm`, with the transpose kept.
+    Search,
 }
 
 /// A public function, from a prepared graph to the answer on the host.
@@ -163,6 +198,13 @@ impl FromStr for Name {
             ("prepare", None) => Work::Prepare,
             ("file", None) => Work::File,
             ("sddmm", Some(width)) => Work::Sddmm(width.into()),
+            ("mxv", None) => Work::Operation(Operation::Mxv),
+            ("spmm", Some(width)) => Work::Operation(Operation::Spmm(width.into())),
+            ("spgemm", None) => Work::Operation(Operation::Spgemm),
+            ("add", None) => Work::Operation(Operation::Add),
+            ("transpose", None) => Work::Operation(Operation::Transpose),
+            ("attention", Some(width)) => Work::Operation(Operation::Attention(width.into())),
+            ("bfs_by_calls", None) => Work::Operation(Operation::Search),
             ("clustering", None) => Work::Measure(Measure::Clustering),
             ("jaccard", None) => Work::Measure(Measure::Jaccard),
             ("truss_numbers", None) => Work::Measure(Measure::TrussNumbers),

@@ -6,10 +6,7 @@ use super::inputs::Csr;
 
 /// The sum of `entry(i, j)` over the mask.
 fn over_mask(mask: &Csr, entry: impl Fn(usize, usize) -> f64 + Sync) -> f64 {
-    let row = |i: usize| {
-        let columns = &mask.indices[mask.offsets[i]..mask.offsets[i + 1]];
-        columns.iter().map(|&j| entry(i, j as usize)).sum::<f64>()
-    };
+    let row = |i: usize| mask.row(i).iter().map(|&j| entry(i, j as usize)).sum::<f64>();
     (0..mask.rows()).into_par_iter().map(row).sum()
 }
 
@@ -29,8 +26,63 @@ pub fn sparse(a: &Csr, b: &Csr, weight: impl Fn(usize) -> f64 + Sync) -> f64 {
 
 /// The sum of `X·Yᵀ` under the mask.
 pub fn dense(mask: &Csr, x: &[f32], y: &[f32], width: usize) -> f64 {
-    over_mask(mask, |i, j| {
-        let pairs = x[i * width..][..width].iter().zip(&y[j * width..][..width]);
-        pairs.map(|(&x, &y)| f64::from(x) * f64::from(y)).sum()
-    })
+    over_mask(mask, |i, j| dot(&x[i * width..][..width], &y[j * width..][..width]))
+}
+
+fn dot(x: &[f32], y: &[f32]) -> f64 {
+    x.iter().zip(y).map(|(&x, &y)| f64::from(x) * f64::from(y)).sum()
+}
+
+/// The sum of each of a full matrix's rows.
+pub fn row_sums(values: &[f32], rows: usize) -> Vec<f64> {
+    let width = values.len() / rows.max(1);
+    (0..rows)
+        .into_par_iter()
+        .map(|row| values[row * width..][..width].iter().map(|&it| f64::from(it)).sum())
+        .collect()
+}
+
+/// The sum of each entry's value times a factor for its column.
+pub fn weighted(matrix: &Csr, values: &[f32], by_column: &[f64]) -> f64 {
+    matrix
+        .indices
+        .par_iter()
+        .zip(values)
+        .map(|(&j, &value)| f64::from(value) * by_column[j as usize])
+        .sum()
+}
+
+/// The sum of the softmax by rows of `X·Xᵀ` under the graph, times X, whose rows have these sums.
+pub fn attention(graph: &Csr, x: &[f32], sums: &[f64]) -> f64 {
+    let width = x.len() / graph.rows().max(1);
+    let row = |i: usize| {
+        let scores = graph
+            .row(i)
+            .iter()
+            .map(|&j| dot(&x[i * width..][..width], &x[j as usize * width..][..width]));
+        let highest = scores.clone().fold(f64::MIN, f64::max);
+        let powers = scores.map(|score| (score - highest).exp()).zip(graph.row(i));
+        let (sum, total) = powers.fold((0.0, 0.0), |(sum, total), (power, &j)| {
+            (sum + power * sums[j as usize], total + power)
+        });
+        if total > 0.0 { sum / total } else { 0.0 }
+    };
+    (0..graph.rows()).into_par_iter().map(row).sum()
+}
+
+/// The vertices that a source reaches, and the sum of their distances.
+pub fn search(graph: &Csr, source: usize) -> (Vec<usize>, u64) {
+    let (mut distances, mut reached, mut next) = (vec![u32::MAX; graph.rows()], vec![source], 0);
+    distances[source] = 0;
+    while let Some(&vertex) = reached.get(next) {
+        for &neighbour in graph.row(vertex) {
+            if distances[neighbour as usize] == u32::MAX {
+                distances[neighbour as usize] = distances[vertex] + 1;
+                reached.push(neighbour as usize);
+            }
+        }
+        next += 1;
+    }
+    let sum = reached.iter().map(|&vertex| u64::from(distances[vertex])).sum();
+    (reached, sum)
 }

@@ -127,6 +127,11 @@ impl Row {
         }
     }
 
+    /// The row for one of `count` like calls that were timed together.
+    pub fn per(self, count: usize) -> Self {
+        Self { time: self.time / count as u32, ..self }
+    }
+
     /// Fails unless the checksum agrees with one that came `from` elsewhere.
     pub fn checked(self, expected: Checksum, from: &str) -> Result<Self> {
         let agree = match (self.checksum, expected) {

@@ -14,7 +14,7 @@ use super::inputs::{Csr, Inputs, Part, values};
 use super::name::{Job, Name, Source, Work};
 use super::row::Checksum::{self, Real, Whole};
 use super::row::{Row, Timer, median};
-use super::{measures, reference};
+use super::{measures, operations, reference};
 use crate::failure::{Failure, Result};
 use crate::options::Options;
 
@@ -54,6 +54,9 @@ pub fn run(timer: &Timer, inputs: &mut Inputs, name: &Name) -> Result<Row> {
         }
         Work::Prepare => prepare(timer, name, &*inputs.edges(source)?),
         Work::Measure(measure) => measures::run(timer, name, measure, &*inputs.edges(source)?),
+        Work::Operation(operation) => {
+            operations::run(timer, name, operation, &*matrix(Part::Symmetric)?)
+        }
         Work::File => file(timer, name, &*inputs.edges(source)?, &inputs.session.options),
     }
 }

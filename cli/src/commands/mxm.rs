@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use warpblas::Format;
 use warpblas::algebra::{SemiringName, Type};
 use warpblas::untyped::{Calls, Matrix, Semiring};
+use warpblas::{Format, Mask};
 
 use crate::failure::{Failure, Result};
 use crate::input::is_stdin;
@@ -13,7 +13,7 @@ use crate::options::one_of;
 use crate::session::{Phase, Session};
 use crate::summary::Summary;
 
-/// Compute the masked product C<M> = A·B of Matrix Market files
+/// Compute the product C = A·B, or C<M> = A·B, of Matrix Market files
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  warpblas mxm --mask m.mtx a.mtx b.mtx --semiring min_plus -o c.mtx"
@@ -27,10 +27,13 @@ pub struct Arguments {
 
     /// Compute only the positions at which this matrix is nonzero
     #[arg(long, value_name = "M")]
-    mask: PathBuf,
+    mask: Option<PathBuf>,
+    /// Compute the positions outside the mask instead
+    #[arg(long, requires = "mask")]
+    complement: bool,
 
     /// Count the mask's stored zeros in too
-    #[arg(long)]
+    #[arg(long, requires = "mask")]
     structural: bool,
 
     /// Use the transpose of A
@@ -60,7 +63,7 @@ pub struct Arguments {
     format_b: Option<Format>,
 
     /// How to store the mask
-    #[arg(long, value_name = "FORMAT", value_parser = one_of(Format::ALL))]
+    #[arg(long, value_name = "FORMAT", value_parser = one_of(Format::ALL), requires = "mask")]
     format_mask: Option<Format>,
 
     /// Write C as Matrix Market; - is standard output
@@ -73,7 +76,7 @@ struct Files {
     a: OpenMatrix,
     /// `None` if it is A's.
     b: Option<OpenMatrix>,
-    /// `None` if it is A's or B's.
+    /// `None` if it is A's or B's, or there is none.
     mask: Option<OpenMatrix>,
 }
 
@@ -82,9 +85,10 @@ impl Arguments {
         let output = session.output(self.output.as_deref())?;
         let (files, of) = self.open(session)?;
         let semiring = Semiring::new(self.semiring, of).map_err(Failure::wrong_type)?;
-        let [mask, a, b] = &self.read(session, files, of)?;
-        let (mask, operands) =
-            (mask.as_mask(self.structural), [(a, self.transpose_a), (b, self.transpose_b)]);
+        let (mask, [a, b]) = &self.read(session, files, of)?;
+        let mask = mask.as_ref().map_or(Mask::NONE, |mask| mask.as_mask(self.structural));
+        let mask = if self.complement { !mask } else { mask };
+        let operands = [(a, self.transpose_a), (b, self.transpose_b)];
         let c = session.on_engine(Phase::Compute, |engine| {
             Calls(engine).mxm(mask, operands, semiring)?.to_host(None)
         })?;
@@ -107,31 +111,36 @@ impl Arguments {
                 "{a} holds {type_a} and {b} holds {type_b}; choose one with --type"
             ))
         })?;
-        let same_file =
-            [(&self.a, type_a), (&self.b, type_b)].into_iter().find(|it| *it.0 == self.mask);
+        let Some(path) = &self.mask else { return Ok((Files { a, b, mask: None }, of)) };
+        let same_file = [(&self.a, type_a), (&self.b, type_b)].into_iter().find(|it| it.0 == path);
         let mask = match same_file {
             Some((_, own)) if own == of || self.structural => None,
-            Some(_) if is_stdin(&self.mask) => {
+            Some(_) if is_stdin(path) => {
                 return Err(Failure::wrong_call(
                     "standard input cannot be read both as the mask, which keeps its type, and as \
                      an operand of another --type; save it to a file",
                 ));
             }
-            _ => Some(open(&self.mask)?),
+            _ => Some(open(path)?),
         };
         Ok((Files { a, b, mask }, of))
     }
 
     /// The mask, A and B, in the formats that were asked for.
-    fn read(&self, session: &Session, files: Files, of: Type) -> Result<[Matrix; 3]> {
+    fn read(
+        &self,
+        session: &Session,
+        files: Files,
+        of: Type,
+    ) -> Result<(Option<Matrix>, [Matrix; 2])> {
         let a = files.a.read(Some(of))?;
         let b = files.b.map_or_else(|| Ok(a.clone()), |file| file.read(Some(of)))?;
-        let operand = if self.mask == self.a { &a } else { &b };
-        let mask = files.mask.map_or_else(|| Ok(operand.clone()), |file| file.read(None))?;
-        Ok([
-            in_format(session, mask, &self.mask, self.format_mask)?,
-            in_format(session, a, &self.a, self.format_a)?,
-            in_format(session, b, &self.b, self.format_b)?,
-        ])
+        let mask = self.mask.as_ref().map(|path| {
+            let operand = if *path == self.a { &a } else { &b };
+            let mask = files.mask.map_or_else(|| Ok(operand.clone()), |file| file.read(None))?;
+            in_format(session, mask, path, self.format_mask)
+        });
+        let a = in_format(session, a, &self.a, self.format_a);
+        Ok((mask.transpose()?, [a?, in_format(session, b, &self.b, self.format_b)?]))
     }
 }

@@ -5,6 +5,8 @@
 // two instructions that it names. So one copy of a kernel serves every type and semiring.
 
 mod arithmetic;
+mod exponential;
+mod function;
 mod monoid;
 mod multiply;
 mod semiring;
@@ -19,6 +21,7 @@ pub use value::{Scalar, UserValue, Value};
 #[doc(hidden)]
 pub use {
     arithmetic::cast,
+    function::{BuiltinFunction, FunctionOp},
     monoid::{BuiltinMonoid, MonoidOp},
     multiply::MultiplyOp,
     semiring::BuiltinSemiring,

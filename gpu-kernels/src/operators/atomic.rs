@@ -57,6 +57,7 @@ impl Atomic {
     }
 
     /// The total that a finished word stands for.
+    #[inline(always)]
     pub fn total(self, word: u64) -> Bits {
         self.monoid.of.wrap(self.flip(word))
     }

@@ -4,10 +4,12 @@
 //! at each use makes the kernels many times slower to compile.
 
 use warpblas_simt::Global;
-use warpblas_simt::warp::{FULL_MASK, warp_shuffle_xor};
+use warpblas_simt::shared::Shared;
+use warpblas_simt::warp::{FULL_MASK, warp_shuffle_idx, warp_shuffle_xor};
 
-use super::{Atomic, Codec, Monoid, Semiring};
+use super::{Atomic, Codec, Element, Function, Monoid, Semiring};
 use crate::algebra::{Bits, BuiltinMonoid, BuiltinSemiring, MonoidOp, MultiplyOp, Type, cast};
+use crate::algebra::{BuiltinFunction, FunctionOp};
 use crate::constants::constant;
 
 #[cfg_attr(target_arch = "nvptx64", inline(always))]
@@ -50,6 +52,55 @@ impl Codec for Type {
             2 => array.cast().store(at, value as u16),
             4 => array.cast().store(at, value as u32),
             _ => array.cast().store(at, value),
+        }
+    }
+
+    #[cfg_attr(target_arch = "nvptx64", inline(always))]
+    fn store_quad(self, array: Global<u8>, quad: usize, [a, b, c, d]: [Bits; 4]) {
+        match self.size() {
+            1 => array.store_quad(quad, [a as u8, b as u8, c as u8, d as u8]),
+            2 => array.cast().store_quad(quad, [a as u16, b as u16, c as u16, d as u16]),
+            4 => array.cast().store_quad(quad, [a as u32, b as u32, c as u32, d as u32]),
+            _ => array.cast().store_quad(quad, [a, b, c, d]),
+        }
+    }
+
+    #[cfg_attr(target_arch = "nvptx64", inline(always))]
+    fn load(self, array: Global<u8>, at: usize) -> Bits {
+        match self.size() {
+            1 => array.load(at).into(),
+            2 => array.cast::<u16>().load(at).into(),
+            4 => array.cast::<u32>().load(at).into(),
+            _ => array.cast::<u64>().load(at),
+        }
+    }
+
+    #[cfg_attr(target_arch = "nvptx64", inline(always))]
+    fn load_shared(self, array: Shared<u8>, at: u32) -> Bits {
+        match self.size() {
+            1 => array.load(at).into(),
+            2 => array.cast::<u16>().load(at).into(),
+            4 => array.cast::<u32>().load(at).into(),
+            _ => array.cast::<u64>().load(at),
+        }
+    }
+
+    #[cfg_attr(target_arch = "nvptx64", inline(always))]
+    fn store_shared(self, array: Shared<u8>, at: u32, value: Bits) {
+        match self.size() {
+            1 => array.store(at, value as u8),
+            2 => array.cast().store(at, value as u16),
+            4 => array.cast().store(at, value as u32),
+            _ => array.cast().store(at, value),
+        }
+    }
+
+    #[cfg_attr(target_arch = "nvptx64", inline(always))]
+    fn of_lane(self, value: Bits, source: u32) -> Bits {
+        if self.size() == 8 {
+            warp_shuffle_idx(FULL_MASK, value, source % 32)
+        } else {
+            warp_shuffle_idx(FULL_MASK, value as u32, source % 32).into()
         }
     }
 
@@ -153,5 +204,27 @@ impl Semiring for BuiltinSemiring {
         }
         let (a, b) = (cast(self.a, self.domain, a), cast(self.b, self.domain, b));
         self.multiply.apply(self.domain, a, b)
+    }
+}
+
+impl Function for BuiltinFunction {
+    const COMBINE: &str = "combine";
+    const INTERLEAVE: &str = "interleave";
+
+    #[cfg_attr(target_arch = "nvptx64", inline(always))]
+    fn apply(to: Element, a: Element, b: Element, place: [u32; 3]) {
+        let function @ Self { op, domain, output } = Self {
+            op: FunctionOp::from_code(constant!(Function)),
+            domain: Type::from_code(constant!(Domain)),
+            output: Type::from_code(constant!(Output)),
+        };
+        let result = match op.coordinate() {
+            Some(0) => place[0].into(),
+            Some(1) => place[1].into(),
+            Some(_) => place[2].into(),
+            None if op.is_unary() => function.apply(domain.read(a.0, a.1), 0),
+            None => function.apply(domain.read(a.0, a.1), domain.read(b.0, b.1)),
+        };
+        output.store(to.0, to.1, result);
     }
 }

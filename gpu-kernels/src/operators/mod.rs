@@ -9,9 +9,10 @@ mod user;
 
 use bytemuck::Pod;
 use warpblas_simt::Global;
+use warpblas_simt::shared::Shared;
 
 pub use atomic::Atomic;
-pub use user::User;
+pub use user::{Adding, Multiplying, User};
 
 /// Moves values between an untyped array and registers.
 pub trait Codec: Copy {
@@ -26,6 +27,21 @@ pub trait Codec: Copy {
     fn read_quad(self, array: Global<u8>, quad: usize) -> [Self::Value; 4];
     /// Writes element `at`.
     fn store(self, array: Global<u8>, at: usize, value: Self::Value);
+    /// Writes the elements that [`Self::read_quad`] reads.
+    fn store_quad(self, array: Global<u8>, quad: usize, values: [Self::Value; 4]);
+
+    /// Reads element `at` of an array that this launch may write.
+    fn load(self, array: Global<u8>, at: usize) -> Self::Value;
+
+    /// Reads element `at` in shared memory.
+    fn load_shared(self, array: Shared<u8>, at: u32) -> Self::Value;
+
+    /// Writes element `at` in shared memory.
+    fn store_shared(self, array: Shared<u8>, at: u32, value: Self::Value);
+
+    /// The value of lane `source`, which is under 32. The whole warp calls this.
+    fn of_lane(self, value: Self::Value, source: u32) -> Self::Value;
+
     /// The value of the lane whose number differs by `flip`. The whole warp calls this.
     fn exchange(self, value: Self::Value, flip: u32) -> Self::Value;
 }
@@ -89,3 +105,19 @@ pub trait Semiring: Copy + 'static {
         position: [u32; 3],
     ) -> Sum<Self::Monoid>;
 }
+
+/// What an element-wise operation computes where it has two entries.
+pub trait Function: 'static {
+    /// The entry point of its `Combine` kernel.
+    const COMBINE: &str;
+
+    /// The entry point of its `Interleave` kernel.
+    const INTERLEAVE: &str;
+
+    /// Stores at `to` the result for two values, each given by its array and its index. `place` is the
+    /// result's row, column and position.
+    fn apply(to: Element, a: Element, b: Element, place: [u32; 3]);
+}
+
+/// An untyped array, and an index into it.
+pub type Element = (Global<u8>, usize);

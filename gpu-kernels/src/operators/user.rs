@@ -4,9 +4,10 @@ use core::marker::PhantomData;
 
 use bytemuck::Pod;
 use warpblas_simt::Global;
-use warpblas_simt::warp::{FULL_MASK, warp_shuffle_xor};
+use warpblas_simt::shared::Shared;
+use warpblas_simt::warp::{FULL_MASK, warp_shuffle_idx, warp_shuffle_xor};
 
-use super::{Codec, Monoid, Semiring, Sum};
+use super::{Codec, Element, Function, Monoid, Semiring, Sum};
 use crate::algebra::{UserMonoid, UserSemiring};
 
 /// Stands for a value type, a monoid or a semiring of the user's.
@@ -41,6 +42,31 @@ impl<T: Pod> Codec for User<T> {
     #[inline(always)]
     fn store(self, array: Global<u8>, at: usize, value: T) {
         array.cast().store(at, value);
+    }
+
+    #[inline(always)]
+    fn store_quad(self, array: Global<u8>, quad: usize, values: [T; 4]) {
+        array.cast().store_quad(quad, values);
+    }
+
+    #[inline(always)]
+    fn load(self, array: Global<u8>, at: usize) -> T {
+        array.cast().load(at)
+    }
+
+    #[inline(always)]
+    fn load_shared(self, array: Shared<u8>, at: u32) -> T {
+        array.cast().load(at)
+    }
+
+    #[inline(always)]
+    fn store_shared(self, array: Shared<u8>, at: u32, value: T) {
+        array.cast().store(at, value);
+    }
+
+    #[inline(always)]
+    fn of_lane(self, value: T, source: u32) -> T {
+        warp_shuffle_idx(FULL_MASK, value, source % 32)
     }
 
     #[inline(always)]
@@ -116,5 +142,31 @@ impl<S: UserSemiring> Semiring for User<S> {
     #[inline(always)]
     fn multiply(self, a: S::A, b: S::B, _position: [u32; 3]) -> Sum<Self::Monoid> {
         S::multiply(a, b)
+    }
+}
+
+/// A user's monoid, as a function of two values.
+pub struct Adding<M>(PhantomData<M>);
+
+impl<M: UserMonoid> Function for Adding<M> {
+    const COMBINE: &str = "add_combine";
+    const INTERLEAVE: &str = "add_interleave";
+
+    #[inline(always)]
+    fn apply(to: Element, a: Element, b: Element, _place: [u32; 3]) {
+        to.0.cast().store(to.1, M::add(a.0.cast().read(a.1), b.0.cast().read(b.1)));
+    }
+}
+
+/// The multiply of a user's semiring, as a function of two values.
+pub struct Multiplying<S>(PhantomData<S>);
+
+impl<S: UserSemiring> Function for Multiplying<S> {
+    const COMBINE: &str = "multiply_combine";
+    const INTERLEAVE: &str = "multiply_interleave";
+
+    #[inline(always)]
+    fn apply(to: Element, a: Element, b: Element, _place: [u32; 3]) {
+        to.0.cast().store(to.1, S::multiply(a.0.cast().read(a.1), b.0.cast().read(b.1)));
     }
 }

@@ -1,7 +1,10 @@
 //! The kernels that belong to one operation, under the name of its folder on the host.
 
 pub mod degrees;
+pub mod factors;
 pub mod mxm;
 pub mod peel;
+pub mod pull;
+pub mod push;
 pub mod ratios;
 pub mod select;

@@ -64,13 +64,12 @@ pub struct CompactArgs {
     pub per_warp: u32,
 }
 
-impl CompactArgs {
-    #[inline(always)]
-    fn kept_before(&self, position: u32) -> u32 {
-        let word = position as usize / 32;
-        let bits = if position.is_multiple_of(32) { 0 } else { self.keep.read(word) };
-        self.ranks.read(word) + (bits & bits_below(position % 32)).count_ones()
-    }
+/// The set bits before `position`, given those before each word.
+#[inline(always)]
+pub(crate) fn rank(words: Global<u32>, ranks: Global<u32>, position: u32) -> u32 {
+    let word = position as usize / 32;
+    let bits = if position.is_multiple_of(32) { 0 } else { words.read(word) };
+    ranks.read(word) + (bits & bits_below(position % 32)).count_ones()
 }
 
 crate::kernel! {
@@ -81,7 +80,7 @@ crate::kernel! {
         let mut position = share.start + lane_id();
         while position < share.end {
             if args.keep.read(position as usize / 32) >> (position % 32) & 1 != 0 {
-                let at = args.kept_before(position) as usize;
+                let at = rank(args.keep, args.ranks, position) as usize;
                 args.indices.store(at, from.column_at(position));
                 move_value(args.values, at, from.view.values, position as usize);
             }
@@ -100,7 +99,7 @@ crate::kernel! {
             } else {
                 from.view.offsets.read(slot)
             };
-            args.offsets.store(slot, args.kept_before(start));
+            args.offsets.store(slot, rank(args.keep, args.ranks, start));
         }
     }
 }

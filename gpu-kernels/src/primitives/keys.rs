@@ -5,6 +5,7 @@ use cust_core::DeviceCopy;
 use warpblas_simt::Global;
 use warpblas_simt::thread::index_1d;
 
+use super::axis::Axis;
 use super::{ROW_SHIFT, is_given, key};
 use crate::collective::ek_slice::Slice;
 use crate::collective::sorted::Sorted;
@@ -102,7 +103,9 @@ crate::kernel! {
 pub struct EntryKeysArgs {
     /// Of `FormA`, and not a bitmap.
     pub matrix: View,
-    /// The new number of each row and column. If null, rows and columns swap.
+    /// The new row and the new column of an entry, unless there are `names`.
+    pub axes: [Axis; 2],
+    /// If not null, the new number of each row and column.
     pub names: Global<u32>,
     /// If not null, the ascending numbers that `names` is for. The others close up from 0.
     pub listed: Global<u32>,
@@ -133,7 +136,8 @@ impl EntryKeysArgs {
     #[inline(always)]
     fn key(&self, row: u32, column: u32) -> u64 {
         if !is_given(self.names) {
-            return key(column, row);
+            let place = [row, column];
+            return key(self.axes[0].of(place).unwrap_or(0), self.axes[1].of(place).unwrap_or(0));
         }
         let (row, column) = (self.name(row), self.name(column));
         if self.to_upper != 0 { upper_key(row, column) } else { key(row, column) }

@@ -2,12 +2,17 @@
 //!
 //! An entry that is between matrices is a [`key`], so that sorting puts it in row-major order.
 
+pub mod axis;
+pub mod combine;
 pub mod compact;
+pub mod interleave;
 pub mod keys;
 pub mod reduce;
 pub mod runs;
+pub mod scalar;
 pub mod scan;
 pub mod segmented_reduce;
+pub mod short_columns;
 pub mod sort;
 pub mod transpose;
 

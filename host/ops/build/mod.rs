@@ -3,12 +3,12 @@
 mod cpu;
 
 use warpblas_kernels::primitives::key;
-use warpblas_kernels::view::{MAX_POSITIONS, View};
+use warpblas_kernels::view::MAX_POSITIONS;
 
 use crate::algebra::Value;
 use crate::ops::prelude::*;
-use crate::primitives::keys::{Runs, gather, pattern_of, runs};
-use crate::primitives::segmented_reduce::segmented_reduce;
+use crate::primitives::keys::{gather, pattern_of, runs};
+use crate::primitives::segmented_reduce::merge_repeats;
 use crate::primitives::sort::{Sorted, sort};
 use crate::storage::{check_place, check_shape, prefers_hypersparse};
 
@@ -63,21 +63,17 @@ impl Op<0> for Build {
             keys.iter_mut().zip(&places[first..]).for_each(|(to, &[i, j])| *to = key(i, j));
         })?;
         let Sorted { keys: sorted, sources } = sort(cx, keys, shape, true)?;
-        let Runs { keys, starts } = runs(cx, &sorted, 0)?;
-        drop(sorted);
-
-        let (entries, sources) = (keys.len(), sources.expect("they were asked for"));
-        // SAFETY: the sources are a permutation of the triplets.
-        let mut values =
-            unsafe { gather(cx, &device.upload(values.bytes())?, element.size, &sources, count)? };
-        if entries < count {
+        let (sources, values) =
+            (sources.expect("they were asked for"), device.upload(values.bytes())?);
+        let (keys, values) = match merge {
+            // SAFETY: the sources are a permutation of the triplets.
+            Some(monoid) => unsafe { merge_repeats(cx, (sorted, sources), values, monoid)? },
             // The CPU finds the repeat to name, so that all back ends name the same.
-            let Some(monoid) = merge else { return self.on_cpu([]) };
-            let (offsets, slots) = (starts.pointer(), entries as u32);
-            let repeats = View { offsets, slots, values: values.pointer(), ..Zeroable::zeroed() };
-            // SAFETY: the runs cut the values into slots, as a sparse matrix's offsets would.
-            values = unsafe { segmented_reduce(cx, (repeats, 0), count, monoid, Global::NULL)? };
-        }
+            None if runs(cx, &sorted, 0)?.keys.len() < count => return self.on_cpu([]),
+            // SAFETY: as above.
+            None => (sorted, unsafe { gather(cx, &values, element.size, &sources, count)? }),
+        };
+        let entries = keys.len();
         let pattern = pattern_of(cx, keys, shape, prefers_hypersparse(shape[0], entries))?;
         Ok(DeviceMatrix::new(pattern, element, values).into())
     }

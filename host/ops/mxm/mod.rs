@@ -16,7 +16,7 @@ mod variant;
 
 pub(crate) use preload::preload;
 pub(crate) use product::Mxm;
-pub(crate) use stored::Stored;
+pub(crate) use stored::{Stored, iso_value};
 pub(crate) use tally::Tally;
 pub(crate) use total::Total;
 pub(crate) use tuning::Tuning;

@@ -34,7 +34,7 @@ impl Mxm {
         Product { mask, structural, a, b, semiring, origin: [0; 2], window: None }
     }
 
-    pub(super) fn check(&self, [mask, a, b]: &[Outline; 3]) -> Result<Cost> {
+    pub(crate) fn check(&self, [mask, a, b]: &[Outline; 3]) -> Result<Cost> {
         let ([rows, inner_a], [columns, inner_b]) = (a.shape(), b.shape());
         if inner_a != inner_b {
             return Err(Error::invalid(format!(

@@ -29,7 +29,7 @@ impl Stored {
 }
 
 /// The value of every entry of C, if all terms are equal and adding them changes nothing.
-fn iso_value(semiring: &RawSemiring, of_a: &Array, of_b: &Array) -> Option<Values> {
+pub(crate) fn iso_value(semiring: &RawSemiring, of_a: &Array, of_b: &Array) -> Option<Values> {
     let RawSemiring::Builtin(BuiltinSemiring { monoid, multiply, domain, a, b }) = *semiring else {
         return None;
     };
@@ -45,7 +45,6 @@ fn iso_value(semiring: &RawSemiring, of_a: &Array, of_b: &Array) -> Option<Value
 impl Op<3> for Stored {
     type Out = Array;
     const NAME: &str = "mxm";
-    const SPLITS: bool = true;
 
     fn check(&self, inputs: &[Outline; 3]) -> Result<Cost> {
         self.mxm.check(inputs)
@@ -76,6 +75,10 @@ impl Op<3> for Stored {
             (c.values, c.iso) = (value.clone(), true);
         }
         Ok(c.into())
+    }
+
+    fn splits(&self, _: &[Outline; 3]) -> bool {
+        true
     }
 
     fn in_tiles(&self, tiler: &Tiler, inputs: [HostMatrix; 3]) -> Result<Option<Array>> {

@@ -33,7 +33,6 @@ impl<const K: usize> Tally<K> {
 impl<const K: usize> Op<3> for Tally<K> {
     type Out = Vec<Array>;
     const NAME: &str = "support";
-    const SPLITS: bool = true;
 
     fn check(&self, inputs: &[Outline; 3]) -> Result<Cost> {
         if (0..3).any(|at| inputs[at].is_dense() || inputs[at].entries != inputs[at % K].entries) {
@@ -65,6 +64,10 @@ impl<const K: usize> Op<3> for Tally<K> {
 
     fn on_cpu(&self, inputs: [HostMatrix; 3]) -> Result<Vec<Array>> {
         Self::on_host(&inputs, |counts| cpu::tally(inputs.each_ref(), counts))
+    }
+
+    fn splits(&self, _: &[Outline; 3]) -> bool {
+        true
     }
 
     fn in_tiles(&self, tiler: &Tiler, inputs: [HostMatrix; 3]) -> Result<Option<Vec<Array>>> {

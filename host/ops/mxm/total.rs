@@ -13,7 +13,6 @@ pub(crate) struct Total(pub(crate) Mxm);
 impl Op<3> for Total {
     type Out = Values;
     const NAME: &str = "mxm";
-    const SPLITS: bool = true;
 
     fn check(&self, inputs: &[Outline; 3]) -> Result<Cost> {
         self.0.check(inputs)
@@ -38,6 +37,10 @@ impl Op<3> for Total {
 
     fn on_cpu(&self, inputs: [HostMatrix; 3]) -> Result<Values> {
         cpu::dot_total(&self.0.on(inputs.each_ref()))
+    }
+
+    fn splits(&self, _: &[Outline; 3]) -> bool {
+        true
     }
 
     fn in_tiles(&self, tiler: &Tiler, inputs: [HostMatrix; 3]) -> Result<Option<Values>> {

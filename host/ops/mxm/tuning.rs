@@ -99,6 +99,11 @@ impl Tuning {
         if parts >= 8 { parts } else { 1 }
     }
 
+    /// Whether these settings force a variant, and so the dot products.
+    pub(crate) fn is_forced(overrides: &[(String, u32)]) -> bool {
+        overrides.iter().rfind(|(name, _)| name == "variant").is_some_and(|&(_, code)| code != 0)
+    }
+
     pub(super) fn forced(&self) -> Option<Variant> {
         self.variant.checked_sub(1).map(|place| Variant::ALL[place as usize])
     }

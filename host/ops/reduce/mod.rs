@@ -1,8 +1,12 @@
 //! Reduction to a scalar.
 
+use std::ops::Range;
+
+use crate::algebra::loops::Adder;
 use crate::ops::prelude::*;
 use crate::primitives::reduce::reduce_array;
 use crate::primitives::reduce_on_cpu::{combine, reduce};
+use crate::primitives::scan::count_entries;
 use crate::storage::Layout;
 
 /// Adding one value costs the CPU this share of a merge's step.
@@ -14,7 +18,6 @@ pub(crate) struct Reduce(pub(crate) RawMonoid);
 impl Op<1> for Reduce {
     type Out = Values;
     const NAME: &str = "reduce";
-    const SPLITS: bool = true;
 
     fn check(&self, [matrix]: &[Outline; 1]) -> Result<Cost> {
         matrix.element.check("the monoid", self.0.element())?;
@@ -32,19 +35,25 @@ impl Op<1> for Reduce {
 
     fn on_device(&self, cx: &Context, [matrix]: [DeviceMatrix; 1]) -> Result<Values> {
         let (pattern, view) = (&matrix.pattern, matrix.view());
-        match matrix.iso.clone() {
-            Some(value) => {
-                self.on_cpu([HostMatrix::new(Pattern::full([1, pattern.entries]), value, true)])
-            }
-            // SAFETY: a matrix has a value for each position, and a bitmap a bit.
-            None => unsafe {
-                reduce_array(cx, view.values, view.present, pattern.positions(), &self.0)
-            },
+        if let Some(value) = matrix.iso.clone() {
+            let entries = count_entries(cx, pattern)?;
+            return self.on_cpu([HostMatrix::new(Pattern::full([1, entries]), value, true)]);
         }
+        // SAFETY: a matrix has a value for each position, and a bitmap a bit.
+        let sum =
+            unsafe { reduce_array(cx, view.values, view.present, pattern.positions(), &self.0)? };
+        // Only a sum that is still where it started can be that of a bitmap with no entries.
+        let may_be_wrong =
+            sum.bytes() != self.0.identity() && sum.bytes() == Adder::new(&self.0).neutral;
+        if may_be_wrong && count_entries(cx, pattern)? == 0 { self.0.of_nothing() } else { Ok(sum) }
     }
 
     fn on_cpu(&self, [matrix]: [HostMatrix; 1]) -> Result<Values> {
         reduce(&matrix, &self.0)
+    }
+
+    fn splits(&self, _: &[Outline; 1]) -> bool {
+        true
     }
 
     fn in_tiles(&self, tiler: &Tiler, [matrix]: [HostMatrix; 1]) -> Result<Option<Values>> {
@@ -58,11 +67,12 @@ impl Op<1> for Reduce {
         let column =
             HostMatrix::new(Pattern { rows, columns: 1, entries, layout }, matrix.values, false);
         // A value for each block of threads, which takes at least 512, or an atomic's word.
-        let scratch =
-            |len: usize| (len.div_ceil(512) * self.0.element().size).next_multiple_of(16) as u64;
+        let scratch = |rows: Range<usize>| {
+            Some((rows.len().div_ceil(512) * self.0.element().size).next_multiple_of(16) as u64)
+        };
         let total = |Turn { cx, matrices: [part], .. }: Turn<1>, _: &mut ()| {
             (part.pattern.entries > 0).then(|| self.on_device(cx, [part.clone()])).transpose()
         };
-        tiler.by_rows(&column, scratch, |tiles| combine(&tiles.deal(total)?, &self.0))
+        tiler.by_rows(&[column], [true], scratch, |tiles| combine(&tiles.deal(total)?, &self.0))
     }
 }

@@ -1,17 +1,40 @@
 //! Reduces each row of a matrix.
 
-use std::sync::Arc;
+use std::ops::Range;
 
 use crate::ops::prelude::*;
-use crate::primitives::compact::{compact, without_gaps};
+use crate::primitives::compact::{compact_slots, without_gaps};
+use crate::primitives::scalar;
 use crate::primitives::{reduce_on_cpu::reduce_segments, segmented_reduce::segmented_reduce};
-use crate::storage::{DeviceLayout, DevicePattern, prefers_hypersparse};
+use crate::storage::{DevicePattern, prefers_hypersparse};
 
 /// Gives one column, with an entry for each row that has any.
 pub(crate) struct ReduceRows {
     pub(crate) monoid: RawMonoid,
     /// If given, the value that every entry stands for. Ones give the rows' lengths.
     pub(crate) each: Option<Values>,
+    /// Whether the result may be a bitmap, which on a device takes no wait.
+    pub(crate) may_be_dense: bool,
+}
+
+impl ReduceRows {
+    fn launch(&self, cx: &Context, matrix: DeviceMatrix) -> Result<DeviceMatrix> {
+        let mut matrix = without_gaps(cx, matrix)?;
+        if let Some(value) = self.each.clone() {
+            matrix = scalar::iso(cx, matrix.pattern, value)?;
+        }
+        let (from, viewed) = (&*matrix.pattern, (matrix.view(), matrix.form()));
+        let present = cx.device.zeroed(from.slots().div_ceil(32))?;
+        // SAFETY: the view is of a matrix with no gaps, and there is a bit for each slot.
+        let sums =
+            unsafe { segmented_reduce(cx, viewed, from.entries, &self.monoid, present.pointer())? };
+        if self.may_be_dense && from.format() != Format::Hypersparse {
+            let pattern = DevicePattern::dense([from.rows, 1], Some(present));
+            return Ok(DeviceMatrix::new(pattern, matrix.element, sums));
+        }
+        let by_slot = DeviceMatrix::new(DevicePattern::column(from.slots()), matrix.element, sums);
+        compact_slots(cx, by_slot, &present, from)
+    }
 }
 
 impl Op<1> for ReduceRows {
@@ -23,7 +46,8 @@ impl Op<1> for ReduceRows {
             .as_ref()
             .map_or(matrix.element, Values::element)
             .check("the monoid", self.monoid.element())?;
-        Ok(Cost::of(STEPS_TO_VISIT, matrix.positions).with(&self.monoid))
+        let cost = Cost::of(STEPS_TO_VISIT, matrix.positions).with(&self.monoid);
+        Ok(Cost { follows_inputs: self.may_be_dense, ..cost })
     }
 
     fn reads_values(&self) -> [bool; 1] {
@@ -31,23 +55,23 @@ impl Op<1> for ReduceRows {
     }
 
     fn on_device(&self, cx: &Context, [matrix]: [DeviceMatrix; 1]) -> Result<Array> {
-        let mut matrix = without_gaps(cx, matrix)?;
-        if let Some(value) = self.each.clone() {
-            matrix = DeviceMatrix::iso(&cx.device, matrix.pattern, value)?;
-        }
-        let (from, viewed) = (&*matrix.pattern, (matrix.view(), matrix.form()));
-        let present = cx.device.zeroed(from.slots().div_ceil(32))?;
-        // SAFETY: the view is of a matrix with no gaps, and there is a bit for each slot.
-        let sums =
-            unsafe { segmented_reduce(cx, viewed, from.entries, &self.monoid, present.pointer())? };
-        let by_slot = DeviceMatrix::new(DevicePattern::column(from.slots()), matrix.element, sums);
-        let mut column = compact(cx, by_slot, &present)?;
-        let to = Arc::get_mut(&mut column.pattern).expect("the pattern has just been made");
-        to.rows = from.rows;
-        if let DeviceLayout::Compressed { row_ids, .. } = &mut to.layout {
-            *row_ids = from.row_ids();
-        }
-        Ok(column.into())
+        self.launch(cx, matrix).map(Array::from)
+    }
+
+    fn splits(&self, [matrix]: &[Outline; 1]) -> bool {
+        self.may_be_dense && matrix.rows > 1
+    }
+
+    fn in_tiles(&self, tiler: &Tiler, inputs: [HostMatrix; 1]) -> Result<Option<Array>> {
+        let (matrix, size) = (&inputs[0], self.monoid.element().size as u64);
+        // A bitmap is first made sparse.
+        let scratch = |rows: Range<usize>| {
+            let part = Block::of_rows(matrix, rows).outline();
+            let copy =
+                if part.format == Format::Bitmap { part.positions } else { part.positions / 16 };
+            Some((copy + 2 * part.slots + 64) as u64 * (size + 8))
+        };
+        tiler.stacked(&inputs, [true], scratch, |cx, [part], _| self.launch(cx, part))
     }
 
     fn on_cpu(&self, [mut matrix]: [HostMatrix; 1]) -> Result<Array> {

@@ -6,6 +6,7 @@ use warpblas_kernels::primitives::keys::EntryKeysArgs;
 
 use crate::ops::prelude::*;
 use crate::primitives::{compact::without_gaps, move_entries};
+use crate::storage::prefers_hypersparse;
 
 /// Takes the matrix, and one or two columns of `u32`: the arrays of [`names::Names`].
 pub(crate) struct Relabel {
@@ -35,8 +36,10 @@ impl Relabel {
             to_upper: self.to_upper.into(),
             ..Zeroable::zeroed()
         };
+        let matrix = without_gaps(cx, matrix)?;
+        let hypersparse = prefers_hypersparse(shape[0], matrix.pattern.entries);
         // SAFETY: the promise of `new`'s caller.
-        unsafe { move_entries::on_device(cx, without_gaps(cx, matrix)?, moves, shape, shape) }
+        unsafe { move_entries::on_device(cx, matrix, moves, (shape, hypersparse), shape) }
     }
 }
 

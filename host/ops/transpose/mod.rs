@@ -21,3 +21,24 @@ impl Op<1> for Transpose {
         transpose::on_cpu(&matrix).map(Array::from)
     }
 }
+
+/// Gives its input, which for a transposed one is the copy that the runtime makes and keeps.
+pub(crate) struct AsItIs;
+
+impl Op<1> for AsItIs {
+    type Out = Array;
+    const NAME: &str = "transpose";
+
+    fn check(&self, [matrix]: &[Outline; 1]) -> Result<Cost> {
+        let is_free = matrix.is_dense() && matrix.shape().contains(&1);
+        Ok(Cost::in_loop(STEPS_TO_SORT, if is_free { 0 } else { matrix.positions }))
+    }
+
+    fn on_device(&self, _: &Context, [matrix]: [DeviceMatrix; 1]) -> Result<Array> {
+        Ok(matrix.into())
+    }
+
+    fn on_cpu(&self, [matrix]: [HostMatrix; 1]) -> Result<Array> {
+        Ok(matrix.into())
+    }
+}

@@ -23,7 +23,7 @@ pub(crate) struct Tiler<'a> {
 
 impl Tiler<'_> {
     /// The bytes that every device can spare.
-    fn room(&self) -> u64 {
+    pub(super) fn room(&self) -> u64 {
         let room = |Context { device, .. }: &Context| {
             let available = device.available_bytes();
             if self.memory_limit.is_some_and(|limit| available + device.used_bytes() >= limit) {

@@ -40,6 +40,16 @@ fn table_entry(index: usize) -> u32 {
     fiber::with(|context| context.launch.spec[index])
 }
 
+#[inline]
+pub(crate) fn sqrt_f32(x: f32) -> f32 {
+    x.sqrt()
+}
+
+#[inline]
+pub(crate) fn sqrt_f64(x: f64) -> f64 {
+    x.sqrt()
+}
+
 pub(crate) fn fma_f32(a: f32, b: f32, c: f32) -> f32 {
     a.mul_add(b, c)
 }

@@ -3,8 +3,8 @@
 //! LLVM knows that these are convergent. It would move or duplicate inline assembly across branches.
 
 use core::arch::nvptx;
-pub(crate) use core::f32::math::mul_add as fma_f32;
-pub(crate) use core::f64::math::mul_add as fma_f64;
+pub(crate) use core::f32::math::{mul_add as fma_f32, sqrt as sqrt_f32};
+pub(crate) use core::f64::math::{mul_add as fma_f64, sqrt as sqrt_f64};
 
 use crate::instruction::{Register, Shuffle};
 

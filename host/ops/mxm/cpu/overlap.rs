@@ -7,8 +7,7 @@ use std::ops::Range;
 use super::row_table::RowTable;
 use crate::storage::bit;
 
-/// The most columns streamed for one batch, and so the most matches in it.
-pub(super) const BATCH: usize = 256;
+use crate::primitives::terms::BATCH;
 
 /// The columns streamed between two looks at whether any has matched.
 const GLANCE: usize = 32;

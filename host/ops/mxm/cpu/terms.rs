@@ -1,13 +1,11 @@
 //! Turns the columns that two rows share into terms, and adds them up.
 
-use warpblas_kernels::algebra::{BuiltinMonoid, BuiltinSemiring, MonoidOp, MultiplyOp};
-
 use super::Product;
-use super::overlap::{BATCH, Batch, Overlap, Row};
+use super::overlap::{Batch, Overlap, Row};
 use super::worker::Entry;
-use crate::algebra::MultiplyEach;
-use crate::algebra::loops::{self, Adder, CastEach, DenseDot};
+use crate::algebra::loops::Adder;
 use crate::ops::prelude::*;
+use crate::primitives::terms::{BATCH, Factor, TermKind};
 
 /// The semiring of one product, bound to its operands.
 pub(super) struct Evaluator<'a> {
@@ -15,54 +13,6 @@ pub(super) struct Evaluator<'a> {
     kind: TermKind<'a>,
     /// Whether all terms are equal and one decides the sum.
     one_is_enough: bool,
-}
-
-enum TermKind<'a> {
-    /// Every term is 1, so they need only be counted.
-    Ones(BuiltinMonoid),
-    /// Every term is this, so they need only be counted.
-    Constant(Vec<u8>),
-    Positions {
-        op: MultiplyOp,
-        origin: [u64; 2],
-    },
-    Values {
-        factors: [Factor<'a>; 2],
-        multiply: MultiplyEach,
-        dense_dot: Option<DenseDot>,
-    },
-}
-
-/// One operand's values, as the multiply takes them.
-struct Factor<'a> {
-    values: &'a [u8],
-    element: Element,
-    /// Whether one value serves all terms: the matrix is iso, or the multiply ignores it.
-    uniform: bool,
-    cast: Option<CastEach>,
-    size_after_cast: usize,
-}
-
-impl Factor<'_> {
-    /// Fills `to` with the values at some places of the row at `start`.
-    #[inline]
-    fn gather(&self, start: usize, places: &[u32], spare: &mut [u8], to: &mut [u8]) {
-        let positions = places.iter().map(|&place| start + place as usize);
-        match self.cast {
-            None => self.element.gather(self.values, positions, to),
-            Some(cast) => {
-                self.element.gather(self.values, positions, spare);
-                cast(&spare[..places.len() * self.element.size], to);
-            }
-        }
-    }
-
-    /// Room for a batch, which is filled once and for all if the factor is uniform.
-    fn buffer(&self) -> Vec<u8> {
-        let mut first = vec![0; self.size_after_cast];
-        self.gather(0, &[0], &mut [0; 8], &mut first);
-        first.repeat(BATCH)
-    }
 }
 
 /// A sum in progress, and the buffers for adding to it.
@@ -82,7 +32,7 @@ impl<'a> Evaluator<'a> {
     pub(super) fn new(product: &Product<'a>) -> Self {
         let monoid = product.semiring.monoid();
         let adder = Adder::new(&monoid);
-        let kind = match TermKind::new(product) {
+        let kind = match TermKind::new(product.semiring, [product.a, product.b], product.origin) {
             TermKind::Values { factors: [a, b], multiply, .. } if a.uniform && b.uniform => {
                 let mut term = adder.neutral.clone();
                 multiply(&a.buffer(), &b.buffer(), &mut term);
@@ -150,7 +100,9 @@ impl<'a> Evaluator<'a> {
                 TermKind::Values { factors, multiply, .. } => {
                     let places = overlap.in_order(streamed, held);
                     for side in (0..2).filter(|&side| !factors[side].uniform) {
-                        factors[side].gather(starts[side], places[side], terms, &mut buffers[side]);
+                        let positions =
+                            places[side].iter().map(|&place| starts[side] + place as usize);
+                        factors[side].gather(positions, terms, &mut buffers[side]);
                     }
                     multiply(&buffers[0], &buffers[1], &mut terms[..bytes]);
                 }
@@ -182,41 +134,5 @@ impl<'a> Evaluator<'a> {
                 received
             }
         })
-    }
-}
-
-impl<'a> TermKind<'a> {
-    fn new(product: &Product<'a>) -> Self {
-        let mut factors = [product.a, product.b].map(|matrix| Factor {
-            values: matrix.values.bytes(),
-            element: matrix.element(),
-            uniform: matrix.iso,
-            cast: None,
-            size_after_cast: matrix.element().size,
-        });
-        let semiring = match *product.semiring {
-            RawSemiring::Builtin(semiring) => semiring,
-            RawSemiring::User(user) => {
-                return Self::Values { factors, multiply: user.multiply, dense_dot: None };
-            }
-        };
-        let BuiltinSemiring { monoid, multiply: op, domain, a, b } = semiring;
-        if op == MultiplyOp::Pair {
-            return Self::Ones(semiring.addition());
-        }
-        if op.is_positional() {
-            return Self::Positions { op, origin: product.origin };
-        }
-        for (factor, (of, is_read)) in
-            factors.iter_mut().zip([(a, op.reads_a()), (b, op.reads_b())])
-        {
-            factor.uniform |= !is_read;
-            factor.cast = (of != domain).then(|| loops::cast_loop(of, domain));
-            factor.size_after_cast = domain.size();
-        }
-        let is_plain = (monoid, op) == (MonoidOp::Plus, MultiplyOp::Times)
-            && factors.iter().all(|factor| !factor.uniform && factor.cast.is_none());
-        let dense_dot = loops::dense_dot_loop(domain).filter(|_| is_plain);
-        Self::Values { factors, multiply: loops::multiply_loop(op, domain), dense_dot }
     }
 }

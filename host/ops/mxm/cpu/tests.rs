@@ -209,7 +209,7 @@ fn reductions_and_transposes_agree_in_every_format() {
         assert_eq!(scalar::<i64>(reduce(raw, plus).unwrap()), sums.values().sum::<i64>());
         assert_eq!(
             cells(&Matrix::from_raw(
-                ReduceRows { monoid: *plus, each: None }
+                ReduceRows { monoid: *plus, each: None, may_be_dense: false }
                     .on_cpu([raw.clone()])
                     .unwrap()
                     .to_host()

@@ -1,0 +1,135 @@
+//! The benchmarks of the operations beyond the masked product. Each is checked against a plain loop.
+
+use rayon::prelude::*;
+use warpblas::algebra::{AnyPair, Cast, Div, Exp, Max, Minus, Plus, PlusTimes, Times};
+use warpblas::{BindSecond, Engine, Mask, Matrix, PerRow, Resident, Result, Vector};
+
+use super::inputs::{Csr, values};
+use super::name::{Name, Operation};
+use super::reference;
+use super::row::Checksum::{Real, Whole};
+use super::row::{Row, Timer};
+use crate::failure;
+
+const ALL: Mask = Mask::NONE;
+
+/// The searches that a time is the mean of.
+const SOURCES: usize = 5;
+
+fn attend(engine: &Engine, graph: &Resident<f32>, x: &Resident<f32>) -> Result<Resident<f32>> {
+    let scores = engine.mxm(graph.structure(), x, x.transposed(), PlusTimes)?;
+    let highest = engine.reduce_to_vector(ALL, &scores, Max)?;
+    let powers = engine.apply(
+        ALL,
+        &engine.apply(ALL, &scores, BindSecond(Minus, PerRow(&highest)))?,
+        Exp,
+    )?;
+    let sums = engine.reduce_to_vector(ALL, &powers, Plus)?;
+    engine.mxm(ALL, &engine.apply(ALL, &powers, BindSecond(Div, PerRow(&sums)))?, x, PlusTimes)
+}
+
+fn levels(engine: &Engine, a: &Resident<bool>, source: usize) -> Result<Vector<u32>> {
+    let (mut level, mut frontier) =
+        (Vector::<u32>::new(a.rows())?, Vector::from_entries(a.rows(), [(source, true)])?);
+    for depth in 0.. {
+        if frontier.is_empty()? {
+            break;
+        }
+        engine.assign(&mut level, frontier.structure(), depth)?;
+        frontier = engine.vxm(!level.structure(), &frontier, a, AnyPair)?;
+    }
+    Ok(level)
+}
+
+/// From seeded vertices in the component of the highest degree.
+fn search(timer: &Timer, name: &Name, csr: &Csr) -> failure::Result<Row> {
+    let hub = (0..csr.rows()).max_by_key(|&row| csr.row(row).len());
+    let mut sorted = hub.map(|hub| reference::search(csr, hub).0).unwrap_or_default();
+    sorted.sort_unstable();
+    let pick =
+        |number: usize| sorted.get((number + 1) * 2_654_435_761 % sorted.len().max(1)).copied();
+    let sources: Vec<usize> = (0..SOURCES).filter_map(pick).collect();
+    let expected = sources.par_iter().map(|&source| reference::search(csr, source).1).sum();
+    let (engine, a) = (&timer.engine, timer.engine.upload(&csr.pattern()?)?);
+    let call = |engine: &Engine| {
+        sources.iter().map(|&source| levels(engine, &a, source)).collect::<Result<Vec<_>>>()
+    };
+    let sum =
+        |level: &Vector<u32>| engine.reduce(&engine.apply(ALL, level, Cast::<u64>::new())?, Plus);
+    let row = timer.time(name, call, |all| all.iter().map(sum).sum::<Result<_>>().map(Whole))?;
+    row.per(SOURCES).checked(Whole(expected), "a plain search")
+}
+
+pub fn run(timer: &Timer, name: &Name, operation: Operation, csr: &Csr) -> failure::Result<Row> {
+    let (engine, rows, weights) = (&timer.engine, csr.rows(), values(csr.indices.len(), 0)?);
+    let s = || Ok::<_, failure::Failure>(engine.upload(&csr.with_values(weights.clone())?)?);
+    let features = |width| {
+        let x = values(rows * width, 1)?;
+        Ok::<_, failure::Failure>((
+            engine.upload(&Matrix::from_dense(rows, width, x.clone())?)?,
+            reference::row_sums(&x, rows),
+            x,
+        ))
+    };
+    let sum = |c: Resident<f32>| engine.reduce(&c, Plus).map(|sum| Real(sum.into()));
+    let weighted = |by_column: &[f64]| reference::weighted(csr, &weights, by_column);
+    let (row, expected) = match operation {
+        Operation::Search => return search(timer, name, csr),
+        Operation::Mxv => {
+            let (s, x) = (s()?, values(rows, 1)?);
+            let (expected, x) = (
+                weighted(&reference::row_sums(&x, rows)),
+                engine.upload_vector(&Vector::from_dense(x)?)?,
+            );
+            let sum = |y: Vector<f32>| engine.reduce(&y, Plus).map(|sum| Real(sum.into()));
+            (timer.time(name, |engine| engine.mxv(ALL, &s, &x, PlusTimes), sum)?, expected)
+        }
+        Operation::Spmm(width) => {
+            let (s, (x, sums, _)) = (s()?, features(width)?);
+            (timer.time(name, |engine| engine.mxm(ALL, &s, &x, PlusTimes), sum)?, weighted(&sums))
+        }
+        Operation::Attention(width) => {
+            let (s, (x, sums, on_host)) = (s()?, features(width)?);
+            (
+                timer.time(name, |engine| attend(engine, &s, &x), sum)?,
+                reference::attention(csr, &on_host, &sums),
+            )
+        }
+        Operation::Spgemm => {
+            let s = engine.apply(ALL, &s()?, Cast::<f64>::new())?;
+            let of_row = |row| {
+                weights[csr.offsets[row]..csr.offsets[row + 1]]
+                    .iter()
+                    .map(|&it| f64::from(it))
+                    .sum()
+            };
+            let expected = weighted(&(0..rows).into_par_iter().map(of_row).collect::<Vec<_>>());
+            (
+                timer.time(
+                    name,
+                    |engine| engine.mxm(ALL, &s, &s, PlusTimes),
+                    |c| engine.reduce(&c, Plus).map(Real),
+                )?,
+                expected,
+            )
+        }
+        Operation::Add => {
+            let (s, moved) = (s()?, engine.upload(&csr.moved_on().with_values(weights.clone())?)?);
+            (
+                timer.time(name, |engine| engine.ewise_add(ALL, &s, &moved, Plus), sum)?,
+                2.0 * weighted(&vec![1.0; rows]),
+            )
+        }
+        Operation::Transpose => {
+            // Each value counts as often as its new row's number says, so that its place matters.
+            let (s, by_row) = (s()?, values(rows, 1)?);
+            let (expected, by_row) =
+                (weighted(&reference::row_sums(&by_row, rows)), Vector::from_dense(by_row)?);
+            let sum = |t: Resident<f32>| {
+                sum(engine.apply(ALL, &t, BindSecond(Times, PerRow(&by_row)))?)
+            };
+            (timer.time(name, |engine| engine.transpose(&s), sum)?, expected)
+        }
+    };
+    row.checked(Real(expected), "a plain loop")
+}

@@ -1,0 +1,224 @@
+//! Sparse × vector, by streaming A: a warp takes a share, a chunk of entries at a time.
+//!
+//! A lane multiplies four consecutive entries. A segmented scan sums them, and leaves each row's sum
+//! in shared memory at its last entry, where a lane for each row collects it. The cost of a chunk does
+//! not depend on the lengths of its rows.
+
+use bytemuck::Zeroable;
+use warpblas_simt::shared::{Shared, dynamic_shared_mem};
+use warpblas_simt::thread::{block_dim_x, block_idx_x};
+use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, lane_id, sync_warp, warp_vote_ballot};
+
+use super::shares::Share;
+use super::{PullArgs, set_bits};
+use crate::collective::{from_lane, warp_in_block};
+use crate::operators::{Codec, Monoid, Semiring, Sum};
+use crate::ops::factors::{Factors, is_flipped, monoid_of};
+use crate::unroll;
+use crate::view::Form;
+
+/// The entries in one step of a warp.
+const STEP: u32 = 4 * WARP_SIZE;
+
+/// The entries in a chunk: two steps, whose loads are in flight together.
+const CHUNK: u32 = 2 * STEP;
+
+/// The shared memory of a warp, for sums of this size.
+pub const fn shared_bytes(size: u32) -> u32 {
+    CHUNK * (size + 2)
+}
+
+/// A sum, and whether it has a term. That is tracked only if B is a bitmap.
+struct Partial<M: Monoid>(Sum<M>, bool);
+
+impl<M: Monoid> Clone for Partial<M> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<M: Monoid> Copy for Partial<M> {}
+
+impl<M: Monoid> Partial<M> {
+    #[inline(always)]
+    fn empty() -> Self {
+        Self(M::current().neutral(), false)
+    }
+
+    #[inline(always)]
+    fn plus(self, later: Self) -> Self {
+        Self(M::current().add(self.0, later.0), self.1 | later.1)
+    }
+
+    /// The whole warp calls this.
+    #[inline(always)]
+    fn of_lane(self, source: u32, is_tracked: bool) -> Self {
+        let has_term = is_tracked && from_lane(self.1.into(), source) != 0;
+        Self(M::current().codec().of_lane(self.0, source), has_term)
+    }
+}
+
+/// A warp's shared memory, with a place for each entry of a chunk.
+#[derive(Clone, Copy)]
+struct Stage {
+    sums: Shared<u8>,
+    /// 1 at the last entry of a row, and else 0.
+    tails: Shared<u8>,
+    has_terms: Shared<u8>,
+}
+
+/// One side's values for a quad of A's entries: A's own, or B's at their columns.
+#[inline(always)]
+fn values<C: Codec>(
+    factors: &Factors,
+    codec: Option<C>,
+    are_of_a: bool,
+    (quad, columns): (u32, [u32; 4]),
+) -> [C::Value; 4] {
+    let mut values = [Zeroable::zeroed(); 4];
+    match codec {
+        Some(codec) if are_of_a => values = factors.a().last_value_quad(codec, quad, factors.count),
+        Some(codec) => unroll!(k in 4 => values[k] = factors.b().value(codec, columns[k] as usize)),
+        None => {}
+    }
+    values
+}
+
+/// The terms of this lane's four entries from `first` on. Those outside the share are empty.
+#[inline(always)]
+fn terms<S: Semiring>(factors: &Factors, share: &Share, first: u32) -> [Partial<S::Monoid>; 4] {
+    // Past the share, the last quad is read again: a branch would keep the two steps' loads apart.
+    let quad = first.min(share.positions.end.max(1) - 1) / 4;
+    let columns = factors.a.indices.read_quad(quad as usize);
+    let x = values(factors, S::current().a(), !is_flipped(), (quad, columns));
+    let y = values(factors, S::current().b(), is_flipped(), (quad, columns));
+    let mut terms = [Partial::empty(); 4];
+    unroll!(k in 4 => {
+        let position = first + k as u32;
+        if share.positions.contains(&position) & factors.b().holds(columns[k] as usize) {
+            let a = factors.a();
+            let row = if S::current().is_positional() { a.row_in(a.slot_holding(position)) } else { 0 };
+            terms[k] = Partial(factors.multiply::<S>((x[k], y[k]), [row, columns[k], 0]), true);
+        }
+    });
+    terms
+}
+
+/// Sums one step's terms, stages the sums of the rows that end in it, and gives what is left over.
+#[inline(always)]
+fn scan<M: Monoid>(
+    stage: Stage,
+    first: u32,
+    terms: [Partial<M>; 4],
+    carry: Partial<M>,
+    is_tracked: bool,
+) -> Partial<M> {
+    let (lane, tails) = (lane_id(), stage.tails.cast::<u32>().load(first / 4));
+    stage.tails.cast::<u32>().store(first / 4, 0);
+    let is_tail = |k: usize| tails >> (8 * k) & 1 != 0;
+    let mut open = if lane == 0 { carry } else { Partial::empty() };
+    unroll!(k in 4 => open = if is_tail(k) { Partial::empty() } else { open.plus(terms[k]) });
+
+    let restarts = warp_vote_ballot(FULL_MASK, lane == 0 || tails != 0);
+    let since_restart = (restarts << (WARP_SIZE - 1 - lane)).leading_zeros();
+    unroll!(@ step, {
+        let earlier = open.of_lane(lane.wrapping_sub(1 << step), is_tracked);
+        if since_restart >= 1 << step {
+            open = earlier.plus(open);
+        }
+    }, 0 1 2 3 4);
+
+    // Lane 0 gets the last lane's sum, which is the next carry.
+    let before = open.of_lane(lane + WARP_SIZE - 1, is_tracked);
+    let mut sum = if lane == 0 { carry } else { before };
+    unroll!(k in 4 => {
+        sum = if k > 0 && is_tail(k.saturating_sub(1)) { terms[k] } else { sum.plus(terms[k]) };
+        if is_tail(k) {
+            M::current().codec().store_shared(stage.sums, first + k as u32, sum.0);
+            if is_tracked {
+                stage.has_terms.store(first + k as u32, sum.1.into());
+            }
+        }
+    });
+    before
+}
+
+/// For 32 slots from `first` on: whether this lane's ends in the share by position `end`, and if so
+/// its last position, if it has one in the share.
+#[inline(always)]
+fn ending(factors: &Factors, share: &Share, first: u32, end: u32) -> (bool, Option<u32>) {
+    if lane_id() >= share.slots.end - first {
+        return (false, None);
+    }
+    let row = factors.a().slot(first + lane_id());
+    let is_due = row.end <= end;
+    (is_due, (is_due && row.end > row.start.max(share.positions.start)).then(|| row.end - 1))
+}
+
+#[inline(always)]
+fn pull<S: Semiring>(args: &PullArgs, stage: Stage, number: usize) {
+    let (factors, share, lane) = (&args.factors, args.share(number), lane_id());
+    let (codec, is_tracked) = (monoid_of::<S>().1, factors.b().is(Form::BITMAP));
+    let (mut slot, mut base) = (share.slots.start, share.positions.start / 4 * 4);
+    let mut carry = Partial::<S::Monoid>::empty();
+    unroll!(step in 2 => stage.tails.cast::<u32>().store(step as u32 * WARP_SIZE + lane, 0));
+    loop {
+        let (mut chunk, end) = ([[carry; 4]; 2], (base + CHUNK).min(share.positions.end));
+        unroll!(step in 2 => chunk[step] = terms::<S>(factors, &share, base + step as u32 * STEP + 4 * lane));
+        sync_warp(FULL_MASK);
+        let mut ended = slot;
+        loop {
+            let (is_due, last) = ending(factors, &share, ended, end);
+            if let Some(last) = last {
+                stage.tails.store(last - base, 1);
+            }
+            let due = warp_vote_ballot(FULL_MASK, is_due);
+            ended += due.count_ones();
+            if due != FULL_MASK {
+                break;
+            }
+        }
+        sync_warp(FULL_MASK);
+        unroll!(step in 2 => carry = scan(stage, step as u32 * STEP + 4 * lane, chunk[step], carry, is_tracked));
+        sync_warp(FULL_MASK);
+        while slot < ended {
+            let (count, last) =
+                ((ended - slot).min(WARP_SIZE), ending(factors, &share, slot, end).1);
+            let at = last
+                .map(|last| last - base)
+                .filter(|&at| !is_tracked || stage.has_terms.load(at) != 0);
+            if lane < count {
+                let sum = at.map_or(Zeroable::zeroed(), |at| codec.load_shared(stage.sums, at));
+                codec.store(args.values, (slot + lane) as usize, sum);
+            }
+            let bits = warp_vote_ballot(FULL_MASK, at.is_some());
+            if lane == 0 {
+                set_bits(args.present, slot as usize, bits);
+            }
+            slot += count;
+        }
+        base += CHUNK;
+        if base >= share.positions.end {
+            break;
+        }
+    }
+    if lane == 0 {
+        let has_entry =
+            share.positions.end > factors.a().offsets().at(slot).max(share.positions.start);
+        codec.store(args.carries, number, carry.0);
+        args.carried.store(number, if is_tracked { carry.1 } else { has_entry }.into());
+    }
+}
+
+crate::kernel! {
+    /// A warp for each share, with [`shared_bytes`] of its own. It takes no mask.
+    PullEntries<S: Semiring> = "pull_entries", |args: &PullArgs| {
+        let (warp, size) = (warp_in_block(), monoid_of::<S>().1.size() as u32);
+        let number = block_idx_x() as usize * (block_dim_x() / WARP_SIZE) as usize + warp as usize;
+        let sums = dynamic_shared_mem::<u8>().offset(warp * shared_bytes(size));
+        let tails = sums.offset(CHUNK * size);
+        if number < args.shares as usize {
+            pull::<S>(args, Stage { sums, tails, has_terms: tails.offset(CHUNK) }, number);
+        }
+    }
+}

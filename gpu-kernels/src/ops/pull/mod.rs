@@ -1,0 +1,53 @@
+//! Sparse × dense: each slot of A pulls the rows of B that its columns name. The result is a bitmap
+//! with a row for each slot, whose gaps hold zeros.
+//!
+//! | Kernel | B has | Chosen |
+//! |---|---|---|
+//! | [`entries`] | one column | when most of A must be read |
+//! | [`rows`] | one column | when a mask or a terminal value spares most of it |
+//! | [`wide`] | more | always |
+
+pub mod entries;
+pub mod rows;
+pub mod shares;
+pub mod wide;
+
+use bytemuck::{Pod, Zeroable};
+use cust_core::DeviceCopy;
+use warpblas_simt::Global;
+
+use super::factors::Factors;
+
+/// The arguments of the kernels here.
+#[derive(Clone, Copy, DeviceCopy, Pod, Zeroable)]
+#[repr(C)]
+pub struct PullArgs {
+    /// A is compressed and has an entry, and B is dense.
+    pub factors: Factors,
+    /// Gets the result's values.
+    pub values: Global<u8>,
+    /// Gets its bits, which start as zeros.
+    pub present: Global<u32>,
+    /// The slot at which each share starts, and the number of slots.
+    pub cuts: Global<u32>,
+    /// For each share, a row of sums for the slot that it leaves unfinished.
+    pub carries: Global<u8>,
+    /// For each of those sums, 1 if it has a term, and else 0.
+    pub carried: Global<u8>,
+    /// The number of shares.
+    pub shares: u32,
+    /// The slots and entries in a share. For [`rows`], the entries that a lane reads alone.
+    pub per_share: u32,
+}
+
+/// Sets the bits of a word in a bitmap, from any position on.
+#[inline(always)]
+fn set_bits(words: Global<u32>, position: usize, bits: u32) {
+    let shifted = u64::from(bits) << (position % 32);
+    if shifted as u32 != 0 {
+        words.atomic_or(position / 32, shifted as u32);
+    }
+    if shifted >> 32 != 0 {
+        words.atomic_or(position / 32 + 1, (shifted >> 32) as u32);
+    }
+}

@@ -1,0 +1,109 @@
+//! Takes parts of a matrix or a vector, and makes a matrix of a diagonal.
+
+use super::operand::ValueOf;
+use super::operand::sealed::{FromArray, ToArray};
+use super::{Mask, Operand, Resident, Subscript, Vector};
+use crate::algebra::Value;
+use crate::runtime::Input;
+use crate::storage::Array;
+use crate::{Engine, Result};
+
+/// Where the diagonal this far above the main one starts.
+fn diagonal_start(offset: i64) -> [usize; 2] {
+    let distance = usize::try_from(offset.unsigned_abs()).unwrap_or(usize::MAX);
+    if offset < 0 { [distance, 0] } else { [0, distance] }
+}
+
+impl Engine {
+    fn part(&self, input: Input, [rows, columns]: [Subscript; 2]) -> Result<Array> {
+        let outline = input.outline();
+        let region = [rows.lower(outline.rows)?, columns.lower(outline.columns)?];
+        self.extract_region(self.oriented(input)?, &region)
+    }
+
+    /// The matrix of some rows and columns, in the order given. An index may be repeated. The mask has
+    /// the result's shape.
+    ///
+    /// ```
+    /// use warpblas::{Engine, Mask, Matrix};
+    ///
+    /// let a = Matrix::from_dense(3, 3, (1..=9).collect())?;
+    /// let corners = Engine::auto()?.extract(Mask::NONE, &a, &[2, 0], &[0, 2])?;
+    /// assert_eq!(corners.into_dense()?, [7, 9, 1, 3]);
+    /// # Ok::<(), warpblas::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If an index is outside the shape, an argument belongs to another engine, or the device fails.
+    #[doc(alias("GrB_extract", "submatrix", "slice"))]
+    pub fn extract<'a, A: Operand>(
+        &self,
+        mask: Mask<'_>,
+        a: A,
+        rows: impl Into<Subscript<'a>>,
+        columns: impl Into<Subscript<'a>>,
+    ) -> Result<A::Matrix> {
+        self.under(mask, self.part(a.input(self)?, [rows.into(), columns.into()])?)
+    }
+
+    /// Some columns of one row, as a vector. A column is a row of the transpose, and a vector has only
+    /// row 0.
+    ///
+    /// ```
+    /// use warpblas::{Engine, Mask, Matrix};
+    ///
+    /// let (engine, a) = (Engine::auto()?, Matrix::from_dense(2, 2, vec![1, 2, 3, 4])?);
+    /// let column = engine.extract_row(Mask::NONE, a.transposed(), 1, ..)?;
+    /// assert_eq!(engine.extract_row(Mask::NONE, &column, 0, &[1, 1, 0])?.to_dense(0)?, [4, 4, 2]);
+    /// # Ok::<(), warpblas::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Self::extract`].
+    #[doc(alias("GrB_Col_extract", "GrB_Vector_extract"))]
+    pub fn extract_row<'a, A: Operand>(
+        &self,
+        mask: Mask<'_>,
+        a: A,
+        row: usize,
+        columns: impl Into<Subscript<'a>>,
+    ) -> Result<Vector<ValueOf<A>>> {
+        self.under(
+            mask,
+            self.part(a.input(self)?, [(row..row.saturating_add(1)).into(), columns.into()])?,
+        )
+    }
+
+    /// The square matrix with a vector on the diagonal that is `offset` above the main one.
+    ///
+    /// ```
+    /// use warpblas::{Engine, Vector};
+    ///
+    /// let engine = Engine::auto()?;
+    /// let below = engine.diag(&Vector::from_dense(vec![5, 6])?, -1)?;
+    /// assert_eq!(below.download()?.iter().collect::<Vec<_>>(), [(1, 0, 5), (2, 1, 6)]);
+    /// assert_eq!(engine.diagonal(&below, -1)?.to_dense(0)?, [5, 6]);
+    /// # Ok::<(), warpblas::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If that is past the limit on rows, the vector belongs to another engine, or the device fails.
+    #[doc(alias = "GrB_Matrix_diag")]
+    pub fn diag<T: Value>(&self, vector: &Vector<T>, offset: i64) -> Result<Resident<T>> {
+        Resident::from_array(
+            self,
+            self.spread_diagonal(vector.array(self)?, diagonal_start(offset))?,
+        )
+    }
+
+    /// The diagonal that is `offset` above the main one. [`Self::diag`] has an example.
+    ///
+    /// # Errors
+    /// If the matrix belongs to another engine, or the device fails.
+    #[doc(alias = "GxB_Vector_diag")]
+    pub fn diagonal<A: Operand>(&self, a: A, offset: i64) -> Result<Vector<ValueOf<A>>> {
+        let (input, mut start) = (a.input(self)?, diagonal_start(offset));
+        start.rotate_left(input.transposed.into());
+        Vector::from_array(self, self.take_diagonal(input.array, start)?)
+    }
+}

@@ -1,0 +1,70 @@
+//! The positions that a result may have.
+
+use std::fmt;
+
+use super::sealed::ToArray;
+use crate::compose::Masked;
+use crate::{Engine, Result};
+
+/// The positions at which a result is computed. `!mask` allows the others.
+///
+/// ```
+/// use warpblas::{Engine, Mask, Matrix, algebra::PlusTimes};
+///
+/// let (engine, a) = (Engine::auto()?, Matrix::iso_full(2, 2, 1)?);
+/// let mask = Matrix::from_triplets(2, 2, [(0, 0, 0), (1, 1, 7)])?;
+/// assert_eq!(engine.mxm(mask.structure(), &a, &a, PlusTimes)?.entries(), 2);
+/// assert_eq!(engine.mxm(mask.nonzeros(), &a, &a, PlusTimes)?.entries(), 1);
+/// assert_eq!(engine.mxm(!mask.nonzeros(), &a, &a, PlusTimes)?.entries(), 3);
+/// assert_eq!(engine.mxm(Mask::NONE, &a, &a, PlusTimes)?.entries(), 4);
+/// # Ok::<(), warpblas::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct Mask<'a> {
+    matrix: Option<&'a (dyn ToArray + Sync)>,
+    structural: bool,
+    is_complement: bool,
+}
+
+impl<'a> Mask<'a> {
+    /// Allows every position, whatever the result's shape.
+    #[doc(alias = "GrB_NULL")]
+    pub const NONE: Self = Self { matrix: None, structural: true, is_complement: false };
+
+    pub(super) fn of(matrix: &'a (dyn ToArray + Sync), structural: bool) -> Self {
+        Self { matrix: Some(matrix), structural, is_complement: false }
+    }
+
+    /// The mask for a result of this shape, which it need not have.
+    pub(super) fn lower(self, engine: &Engine, shape: [usize; 2]) -> Result<Masked> {
+        let Self { matrix, structural, is_complement } = self;
+        Ok(match matrix {
+            Some(matrix) => Masked {
+                array: matrix.array(engine)?,
+                by_value: !structural,
+                is_complement,
+                is_given: true,
+            },
+            None => Masked { is_complement, is_given: is_complement, ..Masked::none(shape) },
+        })
+    }
+}
+
+impl std::ops::Not for Mask<'_> {
+    type Output = Self;
+
+    /// The complement.
+    fn not(self) -> Self {
+        Self { is_complement: !self.is_complement, ..self }
+    }
+}
+
+impl fmt::Debug for Mask<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Mask");
+        fields
+            .field("structural", &self.structural)
+            .field("is_complement", &self.is_complement)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,60 @@
+//! Names some of the rows, or some of the columns.
+
+use std::ops::{Range, RangeFull};
+use std::sync::Arc;
+
+use crate::compose::Indices;
+use crate::cpu::memory;
+use crate::{Error, Result};
+
+/// Indices along one side: `..` for all, a range such as `2..5`, or a list such as `&[2, 0]`.
+/// [`Engine::extract`](crate::Engine::extract) has an example.
+#[derive(Clone, Debug)]
+#[doc(alias = "GrB_ALL")]
+pub struct Subscript<'a>(Given<'a>);
+
+#[derive(Clone, Debug)]
+enum Given<'a> {
+    All,
+    Range(Range<usize>),
+    List(&'a [usize]),
+}
+
+impl From<RangeFull> for Subscript<'_> {
+    fn from(_: RangeFull) -> Self {
+        Self(Given::All)
+    }
+}
+
+impl From<Range<usize>> for Subscript<'_> {
+    fn from(range: Range<usize>) -> Self {
+        Self(Given::Range(range))
+    }
+}
+
+impl<'a, L: AsRef<[usize]> + ?Sized> From<&'a L> for Subscript<'a> {
+    fn from(list: &'a L) -> Self {
+        Self(Given::List(list.as_ref()))
+    }
+}
+
+impl Subscript<'_> {
+    /// The indices, if they lie within a side of this size.
+    pub(super) fn lower(&self, side: usize) -> Result<Indices> {
+        let outside =
+            |what: String| Err(Error::invalid(format!("{what} is outside a side of size {side}")));
+        match self.0 {
+            Given::All => Ok(Indices::Range(0..side)),
+            Given::Range(ref range) if range.start > range.end => {
+                Err(Error::invalid(format!("the range {range:?} runs backwards")))
+            }
+            Given::Range(ref range) if range.end > side => outside(format!("the range {range:?}")),
+            Given::Range(ref range) => Ok(Indices::Range(range.clone())),
+            Given::List(list) => match list.iter().find(|&&index| index >= side) {
+                Some(index) => outside(format!("index {index}")),
+                None => memory::tabulated(list.len(), |at| list[at] as u32)
+                    .map(|list| Indices::List(Arc::new(list))),
+            },
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! Unions, intersections and maps, and changes of format.
+
+use crate::algebra::RawFunction;
+use crate::ops::combine::Combine;
+use crate::ops::reformat::{Count, Reformat};
+use crate::ops::transpose::AsItIs;
+use crate::primitives::combine::Rule;
+use crate::runtime::Input;
+use crate::storage::{Array, Format, Values};
+use crate::{Engine, Result};
+
+impl Engine {
+    /// The number of entries, which may take a wait.
+    pub(crate) fn count(&self, array: &Array) -> Result<usize> {
+        array.known_entries().map_or_else(|| self.run(&Count, [array.clone()]), Ok)
+    }
+
+    /// An input as an array of its own.
+    pub(crate) fn oriented(&self, input: Input) -> Result<Array> {
+        if input.transposed { self.run(&AsItIs, [input]) } else { Ok(input.array) }
+    }
+
+    pub(super) fn flip(&self, array: Array) -> Result<Array> {
+        self.oriented(Input::from(array).flipped())
+    }
+
+    pub(crate) fn reformat(&self, array: Array, format: Format) -> Result<Array> {
+        if array.outline().format == format {
+            Ok(array)
+        } else {
+            self.run(&Reformat(format), [array])
+        }
+    }
+
+    /// A full array, with this value in the gaps.
+    pub(crate) fn fill_gaps(&self, array: Array, value: Values) -> Result<Array> {
+        let outline = array.outline();
+        match outline.format {
+            Format::Full => Ok(array),
+            _ => self.union(
+                [Array::uniform(outline.shape(), value).into(), array.into()],
+                RawFunction::Second,
+            ),
+        }
+    }
+
+    /// The result has the shape of the first operand that the rule takes as it is.
+    pub(crate) fn combine(&self, rule: Rule, operands: [Input; 2]) -> Result<Array> {
+        let shape = operands[usize::from(rule.axes[0].is_some())].outline().shape();
+        self.run(&Combine { rule, shape }, operands)
+    }
+
+    pub(crate) fn union(&self, operands: [Input; 2], function: RawFunction) -> Result<Array> {
+        let (rule, outlines @ [a, b]) =
+            (Rule::union(function), operands.each_ref().map(Input::outline));
+        rule.check(&outlines, a.shape())?;
+        let [first, second] = operands;
+        match function {
+            _ if b.entries == 0 => self.oriented(first),
+            _ if a.entries == 0 => self.oriented(second),
+            RawFunction::Second if b.format == Format::Full => self.oriented(second),
+            _ => self.combine(rule, [first, second]),
+        }
+    }
+
+    /// A function of one value, or of an entry's place, at each entry.
+    pub(crate) fn map_entries(&self, array: Array, function: RawFunction) -> Result<Array> {
+        self.combine(Rule::intersection(function), [array.clone().into(), array.into()])
+    }
+}

@@ -1,0 +1,14 @@
+//! GraphBLAS on untyped arrays. Each call here is a few operations from `ops`, so it is written once
+//! for every back end, and each step is placed, tiled and guarded by the runtime.
+//!
+//! A vector is an array of one row.
+
+mod elementwise;
+mod masks;
+mod products;
+mod subscripts;
+mod vectors;
+
+pub(crate) use masks::Masked;
+pub(crate) use products::Product;
+pub(crate) use subscripts::{Assignment, Indices};

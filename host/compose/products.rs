@@ -1,0 +1,171 @@
+//! Chooses how a product of two matrices is computed.
+//!
+//! | Mask | A | B | Method |
+//! |---|---|---|---|
+//! | keeps to some places | any | any | dot products, or [`Push`] if that has far fewer terms to visit |
+//! | absent or complemented | compressed | compressed | [`Push`] |
+//! | | compressed | dense | [`Pull`] |
+//! | | dense | hypersparse, or far wider than its entries | [`Push`] |
+//! | | dense | other | dot products under a full mask |
+
+use warpblas_kernels::ops::factors::Masking;
+
+use super::Masked;
+use crate::algebra::RawSemiring;
+use crate::ops::combine::is_worth_a_bitmap;
+use crate::ops::mxm::{self, Mxm, Total, Tuning};
+use crate::ops::pull::Pull;
+use crate::ops::push::{Push, Terms};
+use crate::ops::reduce::Reduce;
+use crate::ops::walk::Walk;
+use crate::runtime::Input;
+use crate::storage::{Array, Format, Outline, Values, prefers_hypersparse};
+use crate::{Engine, Error, Result};
+
+/// The steps of a dot product that pushing one term is worth.
+const STEPS_PER_TERM: f64 = 8.0;
+
+/// `C<M> = A·B`, with shapes and types that agree.
+pub(crate) struct Product {
+    mask: Masked,
+    a: Input,
+    b: Input,
+    semiring: RawSemiring,
+}
+
+impl Product {
+    pub(crate) fn new(mask: Masked, a: Input, b: Input, semiring: RawSemiring) -> Result<Self> {
+        let product = Self { mask, a, b, semiring };
+        product.dots().check(&product.by_rows().each_ref().map(Input::outline)).map(|_| product)
+    }
+
+    fn dots(&self) -> Mxm {
+        Mxm { structural: !self.mask.by_value, semiring: self.semiring }
+    }
+
+    fn by_rows(&self) -> [Input; 3] {
+        [self.mask.array.clone().into(), self.a.clone(), self.b.clone().flipped()]
+    }
+
+    fn shape(&self) -> [usize; 2] {
+        self.mask.array.outline().shape()
+    }
+
+    fn walk(&self) -> Walk {
+        let Self { mask, a, b, semiring } = self;
+        let (masking, by_value) = (mask.masking(), mask.by_value);
+        Walk { masking, by_value, semiring: *semiring, is_flipped: false, iso: None }
+            .on(&a.array, &b.array)
+    }
+
+    /// Whether a dense row of C would dwarf B.
+    fn has_scattered_b(&self) -> bool {
+        let b = self.b.outline();
+        b.format == Format::Hypersparse
+            || (!b.is_dense() && !is_worth_a_bitmap(b.columns, b.entries))
+    }
+
+    fn without_mask(&self) -> Self {
+        Self { mask: Masked::none(self.shape()), a: self.a.clone(), b: self.b.clone(), ..*self }
+    }
+}
+
+impl Engine {
+    fn dots(&self, product: &Product) -> Result<Array> {
+        self.run(
+            &mxm::Stored::new(product.dots(), &product.a.array, &product.b.array),
+            product.by_rows(),
+        )
+    }
+
+    fn push(&self, product: &Product) -> Result<Array> {
+        let inputs = [product.mask.array.clone().into(), product.a.clone(), product.b.clone()];
+        self.run(&Push { walk: product.walk(), may_be_dense: false }, inputs)
+    }
+
+    /// Whether a product that keeps to its mask is better walked than computed at each place.
+    fn prefers_walking(&self, product @ Product { mask, a, b, .. }: &Product) -> Result<bool> {
+        let (of_mask, of_a, of_b) =
+            (mask.array.outline(), a.outline(), product.by_rows()[2].outline());
+        if Tuning::is_forced(&self.overrides)
+            || of_a.is_dense()
+            || of_a.entries.min(of_b.entries) == 0
+        {
+            return Ok(false);
+        }
+        if of_b.is_dense() {
+            return Ok(mask.masking() == Masking::Absent);
+        }
+        let steps = of_mask.positions as f64 * (1.0 + of_a.mean_length().min(of_b.mean_length()));
+        let is_cheaper = |terms: f64| STEPS_PER_TERM * (terms + of_a.entries as f64) < steps;
+        // Means hide hubs, so they can only rule it out.
+        Ok(mask.masking() == Masking::Absent
+            || (is_cheaper(of_a.entries as f64 * b.outline().mean_length())
+                && is_cheaper(self.run(&Terms, [a.clone(), b.clone()])? as f64)))
+    }
+
+    /// C, in whichever format its method gives.
+    pub(super) fn multiply(
+        &self,
+        product @ Product { mask, a, b, semiring }: &Product,
+    ) -> Result<Array> {
+        let (of_a, of_b) = (a.outline(), b.outline());
+        let is_walked = !mask.is_given || mask.is_complement || self.prefers_walking(product)?;
+        match (of_a.is_dense(), of_b.format) {
+            _ if !is_walked => self.dots(product),
+            _ if mask.uniformly() == Some(false) => {
+                Array::empty(product.shape(), semiring.monoid().element())
+            }
+            (false, Format::Sparse) => self.push(product),
+            _ if product.has_scattered_b() => self.push(product),
+            (false, _) => {
+                let whole = product.without_mask();
+                let op = Pull { walk: whole.walk(), is_sparing: false };
+                self.restrict(self.run(&op, [whole.mask.array.into(), whole.a, whole.b])?, mask)
+            }
+            (true, _) => self.restrict(self.dots(&product.without_mask())?, mask),
+        }
+    }
+
+    /// C, in the format that docs/semantics.md gives.
+    pub(crate) fn product(&self, product: &Product) -> Result<Array> {
+        let c = self.multiply(product)?;
+        let (formats, Outline { rows, columns, format, .. }) =
+            ([&product.a, &product.b].map(|it| it.outline().format), c.outline());
+        let is_dense = |format| matches!(format, Format::Bitmap | Format::Full);
+        let format = match product.mask.is_given {
+            true if product.mask.array.outline().format == Format::Hypersparse
+                && !product.mask.is_complement =>
+            {
+                Format::Hypersparse
+            }
+            true if is_dense(format) && prefers_hypersparse(rows, self.count(&c)?) => {
+                Format::Hypersparse
+            }
+            true if is_dense(format) => Format::Sparse,
+            false if formats.into_iter().any(is_dense) => {
+                match formats[0] == Format::Hypersparse || product.has_scattered_b() {
+                    true => Format::Hypersparse,
+                    false if self.count(&c)? == rows * columns => Format::Full,
+                    false => Format::Bitmap,
+                }
+            }
+            _ => format,
+        };
+        self.reformat(c, format)
+    }
+
+    /// C, reduced by the semiring's monoid.
+    pub(crate) fn total(&self, product: &Product) -> Result<Values> {
+        let dots = || self.run(&Total(product.dots()), product.by_rows());
+        let (can_dot, is_dense) = (!product.mask.is_complement, product.a.outline().is_dense());
+        if can_dot && (is_dense || !self.prefers_walking(product)?) {
+            return dots();
+        }
+        match self.multiply(product) {
+            // The dot products store nothing.
+            Err(Error::TooLarge { .. }) if can_dot => dots(),
+            c => self.run(&Reduce(product.semiring.monoid()), [c?]),
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Products with a vector, which at each call are pushed or pulled.
+//!
+//! Pushing visits the matrix's rows for the vector's entries. Pulling visits the rows of its transpose
+//! that the mask allows. The choice rests on counts alone, so a call repeats bit for bit.
+
+use warpblas_kernels::algebra::{BuiltinMonoid, MonoidOp, Type};
+use warpblas_kernels::ops::factors::Masking;
+
+use super::Masked;
+use super::products::Product;
+use crate::algebra::{RawMonoid, RawSemiring};
+use crate::ops::combine::{DENSE_FROM, is_worth_a_bitmap};
+use crate::ops::pull::Pull;
+use crate::ops::push::Push;
+use crate::ops::reduce_rows::ReduceRows;
+use crate::ops::walk::Walk;
+use crate::runtime::Input;
+use crate::storage::{Array, Format};
+use crate::{Engine, Error, Result};
+
+/// A vector with an entry in one place of this many is pulled, if rows can stop early under a mask.
+const PULLED_FROM_IF_STOPPING: usize = 256;
+
+/// Whether a sum is likely to be terminal after a term or two.
+fn stops_soon(monoid: RawMonoid) -> bool {
+    let RawMonoid::Builtin(BuiltinMonoid { op, of }) = monoid else { return false };
+    op == MonoidOp::Any || (of == Type::Bool && op.is_idempotent(of))
+}
+
+impl Engine {
+    /// `x·A`, or if `is_flipped` `Aᵀ·x` with the matrix's value first. The transpose of a matrix that
+    /// `is_kept` is made once; that of another is not worth making.
+    pub(crate) fn vector_product(
+        &self,
+        mask: Masked,
+        (x, a): (Array, Input),
+        semiring: RawSemiring,
+        (is_flipped, is_kept): (bool, bool),
+    ) -> Result<Array> {
+        let (of_a, size) = (a.outline(), x.outline().columns);
+        if size != of_a.rows {
+            let [rows, columns] = if is_flipped { [of_a.columns, of_a.rows] } else { of_a.shape() };
+            return Err(Error::invalid(format!(
+                "cannot multiply a {rows} × {columns} matrix and a vector of size {size}"
+            )));
+        }
+        mask.check([1, of_a.columns])?;
+        let (column, row) = (Input::from(x.clone()).flipped(), Input::from(x.clone()));
+        if mask.uniformly() == Some(false) {
+            return Array::empty([1, of_a.columns], semiring.monoid().element());
+        }
+        if of_a.is_dense() && is_flipped {
+            let mask = Masked { array: self.flip(mask.array)?, ..mask };
+            return self.flip(self.multiply(&Product::new(
+                mask,
+                a.flipped(),
+                column,
+                semiring,
+            )?)?);
+        }
+        if of_a.is_dense() {
+            return self.multiply(&Product::new(mask, row, a, semiring)?);
+        }
+
+        let masking = mask.masking();
+        let walk = Walk { masking, by_value: mask.by_value, semiring, is_flipped, iso: None }
+            .on(&x, &a.array);
+        let may_be_dense = is_worth_a_bitmap(size.max(of_a.columns), of_a.entries);
+        let stops = masking != Masking::Absent && stops_soon(walk.semiring.monoid());
+        let allowed = if masking == Masking::Inside && may_be_dense {
+            self.count(&mask.array)?
+        } else {
+            usize::MAX
+        };
+        let pulls = match is_kept {
+            _ if !may_be_dense => false,
+            false => a.transposed,
+            true => {
+                let entries = self.count(&x)?;
+                entries * if stops { PULLED_FROM_IF_STOPPING } else { DENSE_FROM } >= size
+                    || allowed < entries
+            }
+        };
+        tracing::debug!(pulls, "a product with a vector");
+        if !pulls {
+            return self
+                .run(&Push { walk, may_be_dense }, [mask.array.clone().into(), x.into(), a]);
+        }
+        let dense = |it: Array| {
+            if it.outline().is_dense() { Ok(it) } else { self.reformat(it, Format::Bitmap) }
+        };
+        let [mask, x] = [dense(mask.array.clone())?, dense(x)?].map(|it| Input::from(it).flipped());
+        let is_sparing = stops || allowed.saturating_mul(DENSE_FROM) <= of_a.columns;
+        self.flip(self.run(
+            &Pull { walk: Walk { is_flipped: !is_flipped, ..walk }, is_sparing },
+            [mask, a.flipped(), x],
+        )?)
+    }
+
+    /// A vector with the sum of each row that has an entry.
+    pub(crate) fn reduce_each_row(&self, matrix: Input, monoid: RawMonoid) -> Result<Array> {
+        let sums =
+            self.flip(self.run(&ReduceRows { monoid, each: None, may_be_dense: true }, [matrix])?)?;
+        let outline = sums.outline();
+        let is_dense = !outline.is_dense() && outline.entries * DENSE_FROM >= outline.columns;
+        if is_dense { self.reformat(sums, Format::Bitmap) } else { Ok(sums) }
+    }
+}

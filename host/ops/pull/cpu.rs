@@ -1,0 +1,123 @@
+//! Compressed × dense on the CPU: tasks of whole rows, with about as many terms each.
+
+use std::ops::Range;
+
+use warpblas_kernels::ops::factors::Masking;
+
+use crate::ops::prelude::*;
+use crate::ops::walk::Walk;
+use crate::primitives::sums::{Summer, with_summer};
+use crate::storage::{Compressed, Layout, bit};
+
+/// Ranges of slots that start at multiples of 32, so that no two share a word of bits.
+fn tasks(a: Compressed, width: usize) -> Vec<Range<usize>> {
+    let (mut tasks, mut start) = (Vec::new(), 0);
+    while start < a.slots() {
+        let within = &a.offsets[start..a.slots().min(start + GRAIN)];
+        let slots =
+            within.partition_point(|offset| (offset - within[0]) * width.div_ceil(8) < 4 * GRAIN);
+        tasks.push(start..a.slots().min(start + slots.next_multiple_of(32)));
+        start = tasks[tasks.len() - 1].end;
+    }
+    tasks
+}
+
+fn pull_slots<'a, S: Summer<'a>>(
+    walk: &'a Walk,
+    inputs: &'a [HostMatrix; 3],
+    slots: Range<usize>,
+    words: &mut [u32],
+    values: &mut [u8],
+) {
+    let ([mask, a, b], mut summer) = (inputs, S::new(walk.operands(inputs)));
+    let (a, width, bitmap) =
+        (a.pattern.compressed().expect("A is compressed"), b.pattern.columns, b.pattern.bitmap());
+    let (neutral, needs_one_term) = (summer.neutral().to_vec(), summer.needs_one_term());
+    let sums: &mut [S::Unit] =
+        if values.is_empty() { &mut [] } else { bytemuck::cast_slice_mut(values) };
+    let mut start = |sums: &mut [S::Unit], sum: usize| {
+        if !bit(words, sum) {
+            words[sum / 32] |= 1 << (sum % 32);
+            sums[sum * neutral.len()..][..neutral.len()]
+                .iter_mut()
+                .zip(&neutral)
+                .for_each(|(to, from)| *to = *from);
+        }
+    };
+    for (first, slot) in (0..).step_by(width).zip(slots) {
+        let (i, row) = (a.row_of(slot), a.range(slot));
+        if row.is_empty() || (width == 1 && !walk.allows(mask, i, 0)) {
+            continue;
+        }
+        let (i, entries) = (i as u32, row.clone().zip(a.indices[row.clone()].iter().copied()));
+        match bitmap {
+            None if width == 1 => {
+                start(sums, first);
+                summer.add_dot(sums, first, (row.start, &a.indices[row]), i);
+            }
+            Some(present) if width == 1 => {
+                let terms = entries.filter(|&(_, k)| bit(present, k as usize));
+                for (in_a, k) in terms.take(if needs_one_term { 1 } else { usize::MAX }) {
+                    start(sums, first);
+                    summer.add(sums, first, [in_a, k as usize], [i, k, 0]);
+                }
+            }
+            None => {
+                (first..first + width).for_each(|sum| start(sums, sum));
+                for (in_a, k) in entries {
+                    summer.add_row(sums, first, in_a, b.pattern.row_range(k as usize), [i, k]);
+                }
+            }
+            Some(_) => {
+                for (in_a, k) in entries {
+                    for (_, j, in_b) in b.pattern.walk(b.pattern.row_range(k as usize)) {
+                        start(sums, first + j);
+                        summer.add(sums, first + j, [in_a, in_b], [i, k, j as u32]);
+                    }
+                }
+            }
+        }
+    }
+    summer.finish(sums);
+}
+
+pub(super) fn pull(walk: &Walk, inputs @ [_, a, b]: &[HostMatrix; 3]) -> Result<HostMatrix> {
+    let (arrays, width) = (a.pattern.compressed().expect("A is compressed"), b.pattern.columns);
+    assert!(width == 1 || walk.masking == Masking::Absent);
+    let (positions, tasks) = (arrays.slots() * width, tasks(arrays, width));
+    let mut words = memory::zeroed::<u32>(positions.div_ceil(32))?;
+    let mut fill = |values: &mut [u8]| {
+        memory::prefer_huge_pages(values);
+        let size = values.len() / positions;
+        let words =
+            memory::pieces(&mut words, tasks.iter().map(|task| (task.len() * width).div_ceil(32)));
+        let values = memory::pieces(values, tasks.iter().map(|task| task.len() * width * size));
+        parallel::map(tasks.iter().cloned().zip(words).zip(values), |((slots, words), values)| {
+            with_summer!(walk.operands(inputs), S => pull_slots::<S>(walk, inputs, slots, words, values));
+        });
+        Ok(())
+    };
+    let values = match &walk.iso {
+        Some(value) => fill(&mut []).map(|()| value.clone())?,
+        None => Values::filled_by(walk.element(), positions, fill)?,
+    };
+    let entries = words.iter().map(|word| word.count_ones() as usize).sum();
+    let pattern = Pattern {
+        rows: arrays.slots(),
+        columns: width,
+        entries,
+        layout: Layout::Dense { present: Some(words) },
+    };
+    let by_slot = HostMatrix::new(pattern, values, walk.iso.is_some());
+    let Some(row_ids) = arrays.row_ids else { return Ok(by_slot) };
+    let sparse = by_slot.to_format(Format::Sparse)?;
+    let Compressed { offsets, indices, .. } = sparse.pattern.compressed().expect("it is sparse");
+    let [row_ids, indices] = [row_ids, indices].map(memory::copied);
+    let pattern = Pattern::from_compressed(
+        [a.pattern.rows, width],
+        Some(row_ids?),
+        memory::copied(offsets)?,
+        indices?,
+    );
+    Ok(HostMatrix::new(pattern, sparse.values, sparse.iso))
+}

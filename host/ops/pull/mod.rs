@@ -1,0 +1,92 @@
+//! Compressed × dense. The result is a bitmap, unless A is hypersparse, and then it is too.
+
+mod cpu;
+mod device;
+
+use std::ops::Range;
+
+use warpblas_kernels::view::MAX_POSITIONS;
+
+use super::walk::Walk;
+use crate::ops::prelude::*;
+use crate::primitives::tuning::tuning;
+
+tuning! { Tuning, |card|
+    /// The most slots and entries that a warp streams against a vector.
+    pull_share: Range(1, 1 << 20) => 2048,
+    /// The most slots and entries that a thread takes through a dense matrix.
+    pull_wide_share: Range(1, 1 << 20) => 256,
+    /// Threads in a block of either.
+    pull_block: Power(32, 1024) => 128,
+    /// Blocks of the first on a multiprocessor, or 0 to leave it to the compiler.
+    pull_blocks: Range(0, 32) => 0,
+    /// The same for the second.
+    pull_wide_blocks: Range(0, 32) => 0,
+    /// The entries of a row that a lane reads before its warp helps.
+    pull_alone: ANY => 16,
+}
+
+pub(crate) struct Pull {
+    pub(crate) walk: Walk,
+    /// Whether B is one column, and the mask or terminal values should spare most of A.
+    pub(crate) is_sparing: bool,
+}
+
+impl Op<3> for Pull {
+    type Out = Array;
+    const NAME: &str = "pull";
+
+    fn check(&self, inputs @ [_, a, b]: &[Outline; 3]) -> Result<Cost> {
+        assert!(
+            !a.is_dense()
+                && b.is_dense()
+                && (b.columns == 1 || !(self.is_sparing || self.walk.is_flipped))
+        );
+        self.walk.check(
+            inputs,
+            STEPS_TO_VISIT * (a.entries + a.slots) as f64 * (b.columns as f64 / 4.0).max(1.0),
+        )
+    }
+
+    fn reads_values(&self) -> [bool; 3] {
+        self.walk.reads_values()
+    }
+
+    fn without_work(&self, [mask, a, b]: &[Outline; 3]) -> Option<Result<Array>> {
+        (a.entries == 0 || b.entries == 0).then(|| Array::empty(mask.shape(), self.walk.element()))
+    }
+
+    fn scratch(&self, cx: &Context, [mask, a, b]: &[Outline; 3]) -> Option<u64> {
+        let fits = a.positions <= cx.common.tile_positions as usize
+            && a.slots * b.columns <= MAX_POSITIONS;
+        (fits && (mask.is_dense() || mask.positions <= MAX_POSITIONS)).then_some(0)
+    }
+
+    fn on_device(&self, cx: &Context, inputs: [DeviceMatrix; 3]) -> Result<Array> {
+        device::pull(cx, self, inputs, 0).map(Array::from)
+    }
+
+    fn on_cpu(&self, inputs: [HostMatrix; 3]) -> Result<Array> {
+        cpu::pull(&self.walk, &inputs).map(Array::from)
+    }
+
+    fn splits(&self, [_, a, _]: &[Outline; 3]) -> bool {
+        a.rows > 1
+    }
+
+    fn in_tiles(&self, tiler: &Tiler, inputs: [HostMatrix; 3]) -> Result<Option<Array>> {
+        let ([_, a, b], size) = (&inputs, self.walk.semiring.monoid().element().size);
+        let (width, share) = (b.pattern.columns, device::LEAST_SHARE);
+        memory::check_room::<u8>((a.pattern.slots() * width).saturating_mul(size))?;
+        let scratch = |rows: Range<usize>| {
+            let Outline { slots, entries, .. } = Block::of_rows(a, rows).outline();
+            let carries = ((slots + entries) / share + 2) * (width * (size + 1) + 4);
+            // The result, and a copy that is masked or compressed.
+            (slots * width <= MAX_POSITIONS)
+                .then(|| (slots * (width * (2 * size + 5) + 4) + carries + 1024) as u64)
+        };
+        tiler.stacked(&inputs, [true, true, false], scratch, |cx, parts, first_row| {
+            device::pull(cx, self, parts, first_row)
+        })
+    }
+}

@@ -1,0 +1,238 @@
+//! Launches compressed × compressed: sorts the rows by method, counts C's entries, and makes them.
+
+use warpblas_kernels::list::SemiringKernels;
+use warpblas_kernels::ops::push::plan::{Classify, ClassifyArgs, CountTerms, Total};
+use warpblas_kernels::ops::push::strips::{self, CutRows, StripArgs};
+use warpblas_kernels::ops::push::{PushArgs, tiles};
+use warpblas_kernels::view::MAX_POSITIONS;
+
+use super::Tuning;
+use super::sorted::Batches;
+use crate::ops::prelude::*;
+use crate::ops::walk::{self, Walk};
+use crate::primitives::operators::Compiled;
+use crate::primitives::scan::{Weight, scan};
+use crate::primitives::{convert::compressed, scalar};
+use crate::storage::{DeviceLayout, DevicePattern, Indices};
+
+/// With a bound this many times what a device could hold, C is not counted whole.
+const HOPELESS_FROM: u64 = 8;
+
+/// The rows' terms, and the rows that are too heavy for a tile.
+pub(super) struct Rows {
+    pub(super) terms: Buffer<u64>,
+    /// As [`ClassifyArgs::heavy`].
+    pub(super) heavy: Buffer<u32>,
+    /// Each [`Total`].
+    totals: Vec<u64>,
+}
+
+impl Rows {
+    /// Sets the terms in `args`, which describes two compressed operands.
+    fn classify(cx: &Context, constants: Constants, args: &mut PushArgs) -> Result<Self> {
+        let (device, slots) = (&cx.device, args.factors.a.slots as usize);
+        let (terms, heavy, totals) =
+            (device.zeroed(slots)?, device.allocate(slots)?, device.zeroed(4)?);
+        let [by_entry, by_slot] =
+            [args.factors.count as usize, slots].map(|count| cx.spread(count, WARP_SIZE));
+        args.terms = terms.pointer();
+        let push = PushArgs { share: by_slot.per_warp, ..*args };
+        // SAFETY: A's columns are rows of B, and each array has a place for each slot.
+        unsafe {
+            cx.launch::<CountTerms>(
+                constants,
+                by_entry.shape,
+                &PushArgs { share: by_entry.per_warp, ..push },
+            )?;
+            cx.launch::<Classify>(
+                constants,
+                by_slot.shape,
+                &ClassifyArgs { push, totals: totals.pointer(), heavy: heavy.pointer() },
+            )?;
+        }
+        Ok(Self { terms, heavy, totals: totals.download()? })
+    }
+
+    pub(super) fn total(&self, total: Total) -> u64 {
+        self.totals[total as usize]
+    }
+}
+
+fn patterns([_, a, b]: &[DeviceMatrix; 3]) -> Constants {
+    Constants::default()
+        .with(Constant::FormA, a.pattern_form())
+        .with(Constant::FormB, b.pattern_form())
+}
+
+/// The terms of `A·B`. The mask is not read.
+pub(super) fn count_terms(cx: &Context, inputs: [DeviceMatrix; 3]) -> Result<u64> {
+    let mut args = PushArgs {
+        factors: walk::factors(&inputs, 0),
+        tile_weight: u32::MAX,
+        ..Zeroable::zeroed()
+    };
+    Ok(Rows::classify(cx, patterns(&inputs), &mut args)?.total(Total::Terms))
+}
+
+/// What the launches of both passes share.
+pub(super) struct Launcher<'a> {
+    pub(super) cx: &'a Context,
+    pub(super) tuning: Tuning,
+    pub(super) monoid: RawMonoid,
+    pub(super) compiled: Compiled<SemiringKernels>,
+    /// The constants for a kernel that reads only the operands' patterns.
+    pub(super) patterns: Constants,
+    pub(super) args: PushArgs,
+    /// The bytes of a value in shared memory: 0 in the first pass.
+    size: u32,
+}
+
+impl Launcher<'_> {
+    pub(super) fn is_filling(&self) -> bool {
+        self.size > 0
+    }
+
+    fn tiles(&self, terms: u64) -> Result<()> {
+        let (PushArgs { factors, tile_weight, .. }, block) =
+            (self.args, self.args.tile_weight / tiles::tile_weight(1));
+        if tile_weight == 0 {
+            return Ok(());
+        }
+        let (slots, weight) = (u64::from(factors.a.slots), terms + u64::from(factors.count));
+        // Fewer tiles for each block, if there would be too few blocks to fill the card.
+        let blocks = u64::from(self.cx.common.warps * WARP_SIZE / block).max(1);
+        let per_block = (weight / blocks)
+            .clamp(tile_weight.into(), (tile_weight * self.tuning.push_tiles).into());
+        let share = (slots * per_block / weight.max(1)).clamp(1, block.into());
+        let blocks_per_sm = if self.is_filling() { self.tuning.push_blocks } else { self.tuning.push_count_blocks };
+        let shape = Shape {
+            grid: slots.div_ceil(share) as u32,
+            block,
+            shared_bytes: tiles::shared_bytes(block, self.size),
+            blocks_per_sm,
+        };
+        // SAFETY: the promise in `push`, and the block has the shared memory for its tiles.
+        unsafe {
+            self.compiled.launch(
+                &self.cx.device,
+                |it| it.push_tiles,
+                shape,
+                &PushArgs { share: share as u32, ..self.args },
+            )
+        }
+    }
+
+    fn strips(&self, args: StripArgs) -> Result<()> {
+        let share = if self.is_filling() { 1 } else { self.tuning.strip_span };
+        let (per_warp, card) =
+            (strips::shared_bytes(share * args.width, self.size), self.cx.device.properties());
+        let warps = (card.shared_per_block / per_warp).clamp(1, 4);
+        let grid = (args.rows as usize * self.args.strips.div_ceil(share) as usize)
+            .div_ceil(warps as usize);
+        let shape = Shape {
+            block: warps * WARP_SIZE,
+            shared_bytes: warps * per_warp,
+            ..self.cx.blocks(grid)
+        };
+        let args = StripArgs { push: PushArgs { share, ..self.args }, ..args };
+        // SAFETY: the promise in `push`, and each warp has the shared memory for its strips.
+        unsafe { self.compiled.launch(&self.cx.device, |it| it.push_strips, shape, &args) }
+    }
+}
+
+/// C, whose rows stand for those from `first_row` on.
+pub(super) fn push(
+    cx: &Context,
+    walk: &Walk,
+    [mask, a, b]: [DeviceMatrix; 3],
+    first_row: usize,
+) -> Result<DeviceMatrix> {
+    let inputs = [mask, compressed(cx, a)?, compressed(cx, b)?];
+    let ([_, a, b], device, monoid) = (&inputs, &cx.device, walk.semiring.monoid());
+    let (tuning, card, element) =
+        (Tuning::new(device.properties(), &cx.overrides), device.properties(), monoid.element());
+    let (size, slots) = (element.size as u32, a.pattern.slots());
+    // Very large values leave no room for a tile.
+    let mut blocks = (5..=tuning.push_block.ilog2()).rev().map(|power| 1 << power);
+    let block = blocks.find(|&block| tiles::shared_bytes(block, size) <= card.shared_per_block);
+    let width = (tuning.strip_bytes / size.max(4) / 128).max(1) * 128;
+    let mut args = PushArgs {
+        factors: walk::factors(&inputs, first_row),
+        tile_weight: block.map_or(0, tiles::tile_weight),
+        strips: (b.pattern.columns as u32).div_ceil(width),
+        strip_terms: tuning.strip_terms,
+        ..Zeroable::zeroed()
+    };
+    let rows = Rows::classify(cx, patterns(&inputs), &mut args)?;
+    let (terms, capacity) = (
+        rows.total(Total::Terms),
+        (card.memory_bytes / u64::from(4 + size)).min(MAX_POSITIONS as u64),
+    );
+    let refuse = |entries: u64| Error::OutOfDeviceMemory {
+        needed: entries.saturating_mul((4 + size).into()),
+        available: card.memory_bytes,
+    };
+    let counts = rows.total(Total::StripRows) * u64::from(args.strips);
+    if rows.total(Total::Bound) / HOPELESS_FROM > capacity || counts >= MAX_POSITIONS as u64 {
+        return Err(refuse(rows.total(Total::Bound)));
+    }
+
+    let (offsets, entries, counts) =
+        (device.zeroed(slots + 1)?, device.zeroed(1)?, device.allocate(counts as usize + 1)?);
+    (args.offsets, args.entries) = (offsets.pointer(), entries.pointer());
+    // Looking a strip's start up spares a search, if the table is small beside the work.
+    let cuts = b.pattern.slots() * (args.strips as usize + 1);
+    let cuts =
+        device.allocate(if counts.len() > 1 && 16 * cuts as u64 <= terms && cuts <= 1 << 28 {
+            cuts
+        } else {
+            0
+        })?;
+    let listed = rows.total(Total::StripRows) as u32;
+    let strips = StripArgs {
+        push: args,
+        slots: rows.heavy.pointer(),
+        counts: counts.pointer(),
+        cuts: cuts.pointer(),
+        rows: listed,
+        width,
+    };
+    // SAFETY: `check` has passed, and there is a cut for each strip of each slot of B, or none. For the
+    // launches below, each slot has an offset, and each listed one a count for each strip. In the second
+    // pass those are the scans of the first's, which has counted the very entries that it makes.
+    unsafe { cx.launch::<CutRows>(patterns(&inputs), cx.thread_each(cuts.len()), &strips)? };
+    let mut launcher = Launcher {
+        cx,
+        tuning,
+        monoid,
+        compiled: walk.compiled(cx, &inputs)?,
+        patterns: patterns(&inputs),
+        args,
+        size: 0,
+    };
+    launcher.tiles(terms)?;
+    launcher.strips(strips)?;
+    let batches = Batches::multiply(&launcher, &rows, a)?;
+    batches.place(&launcher)?;
+    let entries = entries.download()?[0];
+    if entries > capacity {
+        return Err(refuse(entries));
+    }
+
+    scan(cx, &offsets, &offsets, Weight::Itself)?;
+    if listed > 0 {
+        scan(cx, &counts, &counts, Weight::Itself)?;
+    }
+    let entries = entries as usize;
+    let (indices, values) =
+        (Indices::allocate(device, entries)?, device.allocate(entries * element.size)?);
+    (launcher.args.indices, launcher.args.values) = (indices.buffer().pointer(), values.pointer());
+    (launcher.compiled, launcher.size) = (launcher.compiled.with(Constant::Mode, 1), size);
+    launcher.strips(strips)?;
+    launcher.tiles(terms)?;
+    batches.place(&launcher)?;
+    let layout = DeviceLayout::Compressed { row_ids: a.pattern.row_ids(), offsets, indices };
+    let pattern =
+        DevicePattern { rows: a.pattern.rows, columns: b.pattern.columns, entries, layout };
+    scalar::or_iso(cx, DeviceMatrix::new(pattern, element, values), walk.iso.as_ref())
+}

@@ -1,0 +1,138 @@
+//! Compressed × compressed, row by row, in time and memory that follow the terms and the result. C has
+//! A's slots, and sorted rows.
+
+mod cpu;
+mod device;
+mod scatter;
+mod sorted;
+
+use std::ops::Range;
+
+use warpblas_kernels::view::MAX_POSITIONS;
+
+use super::walk::Walk;
+use crate::ops::prelude::*;
+use crate::primitives::tuning::tuning;
+
+tuning! { Tuning, |card|
+    /// Threads in a block of tiles, each with eight terms.
+    push_block: Power(32, 1024) => 256,
+    /// Such blocks on a multiprocessor in the second pass, or 0 to leave it to the compiler.
+    push_blocks: Range(0, 32) => 3,
+    /// The same in the first pass.
+    push_count_blocks: Range(0, 32) => 4,
+    /// The tiles that a block should take in turn.
+    push_tiles: Range(1, 1024) => 8,
+    /// The bytes of sums in a strip.
+    strip_bytes: Power(128, 1 << 15) => 8 << 10,
+    /// The strips that a warp counts together.
+    strip_span: Power(1, 32) => 8,
+    /// The fewest terms, for every strip and every four entries of A, that repay the strips.
+    strip_terms: Range(1, u32::MAX) => 1,
+    /// A batch that is sorted has about this many terms, or one row.
+    sorted_terms: Range(1, 1 << 30) => 1 << 26,
+}
+
+pub(crate) struct Push {
+    pub(crate) walk: Walk,
+    /// Whether A is one row, and C may be a bitmap.
+    pub(crate) may_be_dense: bool,
+}
+
+fn guess_terms([_, a, b]: &[Outline; 3]) -> f64 {
+    a.entries as f64 * b.mean_length()
+}
+
+impl Op<3> for Push {
+    type Out = Array;
+    const NAME: &str = "push";
+
+    fn check(&self, inputs @ [_, a, _]: &[Outline; 3]) -> Result<Cost> {
+        assert!(a.rows == 1 || !self.may_be_dense);
+        self.walk.check(inputs, guess_terms(inputs))
+    }
+
+    fn reads_values(&self) -> [bool; 3] {
+        self.walk.reads_values()
+    }
+
+    fn without_work(&self, [mask, a, b]: &[Outline; 3]) -> Option<Result<Array>> {
+        (a.entries == 0 || b.entries == 0).then(|| Array::empty(mask.shape(), self.walk.element()))
+    }
+
+    fn scratch(&self, cx: &Context, [mask, a, b]: &[Outline; 3]) -> Option<u64> {
+        let most = if a.rows == 1 { MAX_POSITIONS } else { cx.common.tile_positions as usize };
+        (a.positions <= most
+            && b.positions <= MAX_POSITIONS
+            && (mask.is_dense() || mask.positions <= MAX_POSITIONS))
+            .then_some(0)
+    }
+
+    fn on_device(&self, cx: &Context, inputs: [DeviceMatrix; 3]) -> Result<Array> {
+        match self.may_be_dense
+            && self.walk.semiring.monoid().atomic().is_some()
+            && !inputs[2].pattern.is_dense()
+        {
+            true => scatter::push(cx, &self.walk, &inputs).map(Array::from),
+            false => device::push(cx, &self.walk, inputs, 0).map(Array::from),
+        }
+    }
+
+    fn on_cpu(&self, inputs: [HostMatrix; 3]) -> Result<Array> {
+        cpu::Plan::new(&self.walk, &cpu::compressed(inputs)?)?.push().map(Array::from)
+    }
+
+    fn splits(&self, [_, a, _]: &[Outline; 3]) -> bool {
+        a.rows > 1
+    }
+
+    fn in_tiles(&self, tiler: &Tiler, inputs: [HostMatrix; 3]) -> Result<Option<Array>> {
+        let inputs = cpu::compressed(inputs)?;
+        let (plan, size) =
+            (cpu::Plan::new(&self.walk, &inputs)?, self.walk.semiring.monoid().element().size);
+        let tuning =
+            Tuning::new(tiler.contexts[0].device.properties(), &tiler.contexts[0].overrides);
+        let scratch = |rows: Range<usize>| {
+            let a = Block::of_rows(&inputs[1], rows);
+            let ([terms, bound], own) =
+                (plan.sizes(a.slots()), 24 * a.slots().len() + 8 * a.positions + 2048);
+            let batch = terms.min(tuning.sorted_terms as usize + inputs[2].pattern.entries);
+            // C, the part of it that is kept from sorting, the strips' tables, and a batch.
+            (bound <= MAX_POSITIONS).then(|| {
+                (2 * bound * (4 + size) + terms / 2 + batch * (32 + 2 * size) + own) as u64
+            })
+        };
+        tiler.stacked(&inputs, [true, true, false], scratch, |cx, parts, first_row| {
+            device::push(cx, &self.walk, parts, first_row)
+        })
+    }
+}
+
+/// The number of terms in `A·B`, where both are compressed.
+pub(crate) struct Terms;
+
+impl Op<2> for Terms {
+    type Out = u64;
+    const NAME: &str = "terms";
+
+    fn check(&self, [a, b]: &[Outline; 2]) -> Result<Cost> {
+        assert!(!a.is_dense() && !b.is_dense() && a.columns == b.rows);
+        Ok(Cost::in_loop(STEPS_TO_VISIT, a.entries))
+    }
+
+    fn reads_values(&self) -> [bool; 2] {
+        [false; 2]
+    }
+
+    fn on_device(&self, cx: &Context, [a, b]: [DeviceMatrix; 2]) -> Result<u64> {
+        device::count_terms(cx, [a.clone(), a, b])
+    }
+
+    fn on_cpu(&self, [a, b]: [HostMatrix; 2]) -> Result<u64> {
+        let [a, b] = [&a, &b].map(|it| it.pattern.compressed().expect("both are compressed"));
+        let terms = |columns: &[u32]| {
+            columns.iter().map(|&k| b.row_range(k as usize).len() as u64).sum::<u64>()
+        };
+        Ok(parallel::map(a.indices.chunks(GRAIN), terms).into_iter().sum())
+    }
+}

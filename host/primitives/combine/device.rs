@@ -1,0 +1,126 @@
+//! Carries a rule out on a device.
+
+use std::sync::Arc;
+
+use bytemuck::Zeroable;
+use warpblas_kernels::constants::Constant;
+use warpblas_kernels::primitives::combine::{Access, Action, CombineArgs, Operand};
+use warpblas_kernels::view::{Form, MAX_POSITIONS};
+use warpblas_simt::warp::WARP_SIZE;
+
+use super::{Plan, Rule};
+use crate::device::Buffer;
+use crate::primitives::compact::compact;
+use crate::primitives::{Context, operators, scalar};
+use crate::storage::{DeviceMatrix, DevicePattern};
+use crate::{Error, Result};
+
+/// The result, whose rows stand for those from `first_row` on.
+///
+/// # Safety
+/// The operands must pass the rule's check for the whole result, of which `shape` is some rows.
+pub(crate) unsafe fn on_device(
+    cx: &Context,
+    rule: &Rule,
+    operands: [DeviceMatrix; 2],
+    (shape, first_row): ([usize; 2], usize),
+) -> Result<DeviceMatrix> {
+    let (outlines, isos) = (
+        operands.each_ref().map(DeviceMatrix::outline),
+        operands.each_ref().map(|it| it.iso.as_ref()),
+    );
+    let are_alike = Arc::ptr_eq(&operands[0].pattern, &operands[1].pattern)
+        && rule.axes.iter().all(Option::is_none);
+    let Plan { frame, keeps_all, shares, element, iso } =
+        rule.plan(&outlines, isos, are_alike, [first_row + shape[0], shape[1]]);
+    let frame = frame.map_or_else(
+        || Arc::new(DevicePattern::dense(shape, None)),
+        |side| Arc::clone(&operands[side].pattern),
+    );
+    let (count, needs_values) = (frame.positions(), shares.is_none() && iso.is_none());
+    if count > MAX_POSITIONS && (needs_values || !keeps_all) {
+        return Err(Error::OutOfDeviceMemory {
+            needed: count as u64,
+            available: MAX_POSITIONS as u64,
+        });
+    }
+    let keep = (!keeps_all).then(|| cx.device.allocate(count.div_ceil(32))).transpose()?;
+    let values = match needs_values {
+        true if frame.is_dense() && (!keeps_all || frame.bitmap().is_some()) => {
+            cx.device.zeroed(count * element.size)?
+        }
+        _ => cx.device.allocate(if needs_values { count * element.size } else { 0 })?,
+    };
+    let made = DeviceMatrix::new(frame, element, values);
+    if needs_values || !keeps_all {
+        // SAFETY: the caller's promise, and there is a bit and a value for each position, or none.
+        unsafe { launch(cx, rule, &operands, (&made, keep.as_ref()), first_row)? };
+    }
+    let mut made = match shares {
+        Some(side) => operands[side].clone(),
+        None => scalar::or_iso(cx, made, iso.as_ref())?,
+    };
+    match keep {
+        Some(keep) if !made.pattern.is_dense() => return compact(cx, made, &keep),
+        Some(keep) => made.pattern = Arc::new(DevicePattern::dense(shape, Some(keep))),
+        None => {}
+    }
+    Ok(made)
+}
+
+unsafe fn launch(
+    cx: &Context,
+    rule: &Rule,
+    operands: &[DeviceMatrix; 2],
+    (made, keep): (&DeviceMatrix, Option<&Buffer<u32>>),
+    first_row: usize,
+) -> Result<()> {
+    let (frame, mut lists) = (&made.pattern, Vec::new());
+    let mut describe = |side: usize| -> Result<(Operand, u32)> {
+        let (matrix, mut axes) = (&operands[side], Zeroable::zeroed());
+        let is_aligned =
+            Arc::ptr_eq(&matrix.pattern, frame) || (matrix.pattern.is_dense() && frame.is_dense());
+        let access = match &rule.axes[side] {
+            Some([rows, columns]) => {
+                axes = [
+                    rows.upload(cx, first_row, &mut lists)?,
+                    columns.upload(cx, first_row, &mut lists)?,
+                ];
+                Access::MAPPED
+            }
+            None if is_aligned || matrix.form() == Form::DENSE | Form::ISO => Access::ALIGNED,
+            None => 0,
+        };
+        Ok((Operand { view: matrix.view(), axes }, matrix.form() | access))
+    };
+    let ((a, form_a), (b, form_b)) = (describe(0)?, describe(1)?);
+    let function = rule.function.as_ref().filter(|_| made.values.len() > 0);
+    let needs_places = function.is_some_and(|function| function.coordinate().is_some());
+    let frame_form = if form_a & form_b & Access::ALIGNED != 0 && !needs_places {
+        Access::ALIGNED
+    } else {
+        made.pattern_form()
+    };
+    let mask_type = operands[1].element.scalar.filter(|_| rule.by_value);
+    let compiled = operators::of_function(&cx.device, function)?
+        .with(Constant::FormA, form_a)
+        .with(Constant::FormB, form_b)
+        .with(Constant::FormMask, frame_form)
+        .with(Constant::MaskByValue, mask_type.is_some().into())
+        .with(Constant::TypeMask, mask_type.map_or(0, |of| of as u32))
+        .with(Constant::Mode, Action::mode(rule.actions))
+        .with(Constant::ValueSize, made.element.size as u32);
+    let spread = cx.spread(frame.positions(), WARP_SIZE);
+    let args = CombineArgs {
+        frame: made.view(),
+        a,
+        b,
+        keep: Buffer::pointer_or_null(keep),
+        values: made.values.pointer(),
+        count: frame.positions() as u32,
+        per_warp: spread.per_warp,
+        first_row: first_row as u64,
+    };
+    // SAFETY: the promise of `on_device`'s caller.
+    unsafe { compiled.launch(&cx.device, |it| it.combine, spread.shape, &args) }
+}

@@ -1,0 +1,179 @@
+//! The union of two compressed matrices of one shape. It is hypersparse if both are, and else sparse.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use bytemuck::Zeroable;
+use warpblas_kernels::constants::{Constant, Constants};
+use warpblas_kernels::primitives::interleave::{
+    InterleaveArgs, InterleaveOffsets, MarkSeconds, Marks,
+};
+use warpblas_kernels::view::MAX_POSITIONS;
+use warpblas_simt::warp::WARP_SIZE;
+
+use super::combine::{self, Action, Rule};
+use super::scan::{Weight, scan};
+use super::{Context, operators, scalar};
+use crate::algebra::RawFunction;
+use crate::cpu::{GRAIN, memory, parallel};
+use crate::device::Buffer;
+use crate::storage::{
+    Compressed, DeviceLayout, DeviceMatrix, DevicePattern, HostMatrix, Indices, Pattern, Values,
+};
+use crate::{Error, Result};
+
+/// # Safety
+/// The rule is a union, and the operands are compressed and pass its check.
+pub(crate) unsafe fn on_device(
+    cx: &Context,
+    rule: &Rule,
+    [a, b]: &[DeviceMatrix; 2],
+) -> Result<DeviceMatrix> {
+    let (device, items) = (&cx.device, a.pattern.entries + b.pattern.entries);
+    if items > MAX_POSITIONS {
+        return Err(Error::OutOfDeviceMemory {
+            needed: items as u64,
+            available: MAX_POSITIONS as u64,
+        });
+    }
+    let words = items / 32 + 1;
+    let (seconds, pairs) = (
+        [device.zeroed(words)?, device.allocate(words + 1)?],
+        [device.zeroed(words)?, device.allocate(words + 1)?],
+    );
+    let marks = |[words, ranks]: &[Buffer<u32>; 2]| Marks {
+        words: words.pointer(),
+        ranks: ranks.pointer(),
+    };
+    let spread = cx.spread(b.pattern.entries, WARP_SIZE);
+    let mut args = InterleaveArgs {
+        a: a.view(),
+        b: b.view(),
+        union: Zeroable::zeroed(),
+        seconds: marks(&seconds),
+        pairs: marks(&pairs),
+        count: b.pattern.entries as u32,
+        per_warp: spread.per_warp,
+    };
+    let patterns = Constants::default()
+        .with(Constant::FormA, a.pattern_form())
+        .with(Constant::FormB, b.pattern_form());
+    // SAFETY: there is a bit for each item.
+    unsafe { cx.launch::<MarkSeconds>(patterns, spread.shape, &args)? };
+    scan(cx, &seconds[0], &seconds[1], Weight::SetBits)?;
+    let entries = items - scan(cx, &pairs[0], &pairs[1], Weight::SetBits)?.receive()? as usize;
+
+    let row_ids = a.pattern.row_ids().zip(b.pattern.row_ids());
+    let row_ids = row_ids.map(|(a, b)| union_of_lists(cx, [&a, &b]).map(Arc::new)).transpose()?;
+    let slots = row_ids.as_ref().map_or(a.pattern.rows, |ids| ids.len());
+    let (offsets, indices) = (device.allocate(slots + 1)?, Indices::allocate(device, entries)?);
+    let pattern = DevicePattern {
+        entries,
+        layout: DeviceLayout::Compressed { row_ids, offsets, indices },
+        ..*a.pattern
+    };
+    let iso = rule.iso(rule.actions.into_iter(), [a.iso.as_ref(), b.iso.as_ref()], a.element);
+    let values = device.allocate(if iso.is_some() { 0 } else { entries * a.element.size })?;
+    let (union, spread) =
+        (DeviceMatrix::new(pattern, a.element, values), cx.spread(items, WARP_SIZE));
+    (args.union, args.count, args.per_warp) = (union.view(), items as u32, spread.per_warp);
+    let compiled =
+        operators::of_function(device, rule.function.as_ref().filter(|_| iso.is_none()))?
+            .with(Constant::FormA, a.form())
+            .with(Constant::FormB, b.form())
+            .with(Constant::Mode, Action::mode(rule.actions))
+            .with(Constant::ValueSize, a.element.size as u32);
+    // SAFETY: the caller's promise. Each item that is not the second of a pair has a place in the union.
+    // A spare warp reads the word in which the items end.
+    unsafe {
+        let constants = patterns.with(Constant::FormMask, union.pattern_form());
+        cx.launch::<InterleaveOffsets>(constants, cx.thread_each(slots + 1), &args)?;
+        compiled.launch(device, |it| it.interleave, spread.shape, &args)?;
+    }
+    scalar::or_iso(cx, union, iso.as_ref())
+}
+
+/// The union of two ascending lists, as that of two rows.
+fn union_of_lists(cx: &Context, lists: [&Buffer<u32>; 2]) -> Result<Buffer<u32>> {
+    let row = |list: &Buffer<u32>| {
+        let (entries, indices) = (list.len(), Indices::allocate(&cx.device, list.len())?);
+        cx.device.copy(indices.buffer(), 0, list, 0..entries)?;
+        let layout = DeviceLayout::Compressed {
+            row_ids: None,
+            offsets: cx.device.upload(&[0, entries as u32])?,
+            indices,
+        };
+        let pattern = DevicePattern { rows: 1, columns: u32::MAX as usize, entries, layout };
+        scalar::iso(cx, pattern, Values::from_vec(vec![true]))
+    };
+    // SAFETY: the rows are compressed, and of one shape and type.
+    let union = unsafe {
+        on_device(cx, &Rule::union(RawFunction::First), &[row(lists[0])?, row(lists[1])?])?
+    };
+    let DeviceLayout::Compressed { indices, .. } = &union.pattern.layout else {
+        unreachable!("a union is compressed")
+    };
+    let list = cx.device.allocate(union.pattern.entries)?;
+    cx.device.copy(&list, 0, indices.buffer(), 0..list.len()).map(|()| list)
+}
+
+/// Calls `visit` with each number of two ascending lists, once and in order.
+#[inline]
+fn merge(a: &[u32], b: &[u32], mut visit: impl FnMut(u32)) {
+    let (mut in_a, mut in_b) = (0, 0);
+    while let (Some(&x), Some(&y)) = (a.get(in_a), b.get(in_b)) {
+        visit(x.min(y));
+        (in_a, in_b) = (in_a + usize::from(x <= y), in_b + usize::from(y <= x));
+    }
+    a[in_a..].iter().chain(&b[in_b..]).copied().for_each(visit);
+}
+
+fn union_of_patterns(shape: [usize; 2], [a, b]: [Compressed; 2]) -> Result<Pattern> {
+    let mut row_ids = None;
+    if let (Some(of_a), Some(of_b)) = (a.row_ids, b.row_ids) {
+        let ids = row_ids.insert(memory::with_capacity(of_a.len() + of_b.len())?);
+        merge(of_a, of_b, |row| ids.push(row));
+    }
+    let slots = row_ids.as_ref().map_or(shape[0], Vec::len);
+    let rows = |slot: usize| {
+        let row = row_ids.as_ref().map_or(slot, |ids| ids[slot] as usize);
+        [a, b].map(|it| &it.indices[it.row_range(row)])
+    };
+    let step = (GRAIN / ((a.indices.len() + b.indices.len()) / slots.max(1)).max(1)).max(1);
+    let mut offsets = memory::zeroed::<usize>(slots + 1)?;
+    parallel::map(
+        offsets.chunks_mut(step).zip(parallel::cut(0..slots, step)),
+        |(lengths, slots)| {
+            for (length, [a, b]) in lengths.iter_mut().zip(slots.map(rows)) {
+                merge(a, b, |_| *length += 1);
+            }
+        },
+    );
+    memory::lengths_to_offsets(&mut offsets);
+    let mut indices = memory::zeroed::<u32>(offsets[slots])?;
+    let lengths =
+        parallel::cut(0..slots, step).map(|Range { start, end }| offsets[end] - offsets[start]);
+    parallel::map(
+        memory::pieces(&mut indices, lengths).into_iter().zip(parallel::cut(0..slots, step)),
+        |(to, slots)| {
+            let mut at = 0;
+            for [a, b] in slots.map(rows) {
+                merge(a, b, |column| (to[at], at) = (column, at + 1));
+            }
+        },
+    );
+    Ok(Pattern::from_compressed(shape, row_ids, offsets, indices))
+}
+
+pub(crate) fn on_cpu(rule: &Rule, operands: &[HostMatrix; 2]) -> Result<HostMatrix> {
+    let arrays =
+        operands.each_ref().map(|it| it.pattern.compressed().expect("the operands are compressed"));
+    let (pattern, element) =
+        (union_of_patterns(operands[0].pattern.shape(), arrays)?, operands[0].element());
+    let isos = operands.each_ref().map(|it| it.iso.then_some(&it.values));
+    if let Some(value) = rule.iso(rule.actions.into_iter(), isos, element) {
+        return Ok(HostMatrix::new(pattern, value, true));
+    }
+    let (_, values) = combine::on_frame(rule, operands, &pattern, Some(element))?;
+    Ok(HostMatrix::new(pattern, values.expect("they were asked for"), false))
+}

@@ -1,0 +1,54 @@
+//! Iso matrices whose value reaches the device in a launch, so that a loop over scalars uploads nothing.
+
+use std::sync::Arc;
+
+use bytemuck::Zeroable;
+use warpblas_kernels::constants::Constants;
+use warpblas_kernels::primitives::scalar::{ScalarArgs, StoreScalar};
+use warpblas_simt::warp::WARP_SIZE;
+
+use super::Context;
+use crate::Result;
+use crate::device::Shape;
+use crate::storage::{DeviceMatrix, DevicePattern, Values};
+
+pub(crate) fn iso(
+    cx: &Context,
+    pattern: impl Into<Arc<DevicePattern>>,
+    value: Values,
+) -> Result<DeviceMatrix> {
+    let (bytes, words) =
+        (value.bytes(), cx.device.allocate::<u64>(value.bytes().len().div_ceil(8))?);
+    let mut args =
+        ScalarArgs { to: words.pointer(), count: words.len() as u64, ..Zeroable::zeroed() };
+    bytemuck::bytes_of_mut(&mut args.words)[..bytes.len()].copy_from_slice(bytes);
+    let shape = Shape { block: WARP_SIZE, ..cx.blocks(1) };
+    // SAFETY: the kernel stores `count` words.
+    unsafe { cx.launch::<StoreScalar>(Constants::default(), shape, &args)? };
+    let matrix = DeviceMatrix::new(pattern, value.element(), words.into_cast());
+    Ok(DeviceMatrix { iso: Some(value), ..matrix })
+}
+
+/// The same pattern with one value, if one is given.
+pub(crate) fn or_iso(
+    cx: &Context,
+    matrix: DeviceMatrix,
+    value: Option<&Values>,
+) -> Result<DeviceMatrix> {
+    value.map_or(Ok(matrix.clone()), |value| iso(cx, matrix.pattern, value.clone()))
+}
+
+/// A full iso matrix. Unless its value `is_read`, the device does not get it.
+pub(crate) fn uniform(
+    cx: &Context,
+    shape: [usize; 2],
+    value: Values,
+    is_read: bool,
+) -> Result<DeviceMatrix> {
+    let pattern = DevicePattern::dense(shape, None);
+    if is_read {
+        return iso(cx, pattern, value);
+    }
+    let matrix = DeviceMatrix::new(pattern, value.element(), cx.device.allocate(0)?);
+    Ok(DeviceMatrix { iso: Some(value), ..matrix })
+}

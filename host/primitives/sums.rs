@@ -1,0 +1,324 @@
+//! Adds a product's terms to an array of sums on the CPU, each term to any one of them.
+//!
+//! The products that walk their operands are written once over [`Summer`]. [`with_summer!`] compiles
+//! them for plus_times on the four widest types, for no values at all, and for everything else.
+
+use std::ops::Range;
+
+use bytemuck::Pod;
+use warpblas_kernels::algebra::{BuiltinSemiring, MonoidOp, MultiplyOp, Scalar, Type, cast};
+
+use super::terms::{BATCH, Factor, TermKind};
+use crate::algebra::loops::{Adder, load};
+use crate::algebra::{RawMonoid, RawSemiring};
+use crate::storage::HostMatrix;
+
+/// The operands of `A·B`, and how to multiply them.
+#[derive(Clone, Copy)]
+pub(crate) struct Operands<'a> {
+    pub(crate) semiring: &'a RawSemiring,
+    /// Neither is empty.
+    pub(crate) matrices: [&'a HostMatrix; 2],
+    /// Whether the multiply takes B's value first.
+    pub(crate) is_flipped: bool,
+    /// Whether the sums are wanted, and not only where they are.
+    pub(crate) needs_values: bool,
+}
+
+/// One task's means of adding terms. A term is given by its positions in A and B, and its `[i, k, j]`.
+pub(crate) trait Summer<'a> {
+    /// What the sums are stored in.
+    type Unit: Pod;
+
+    fn new(operands: Operands<'a>) -> Self;
+
+    /// The units of a sum with no terms.
+    fn neutral(&self) -> &[Self::Unit];
+
+    /// Whether a sum's first term decides it.
+    fn needs_one_term(&self) -> bool {
+        false
+    }
+
+    /// Adds a term to a sum, perhaps not before [`Self::finish`].
+    fn add(&mut self, sums: &mut [Self::Unit], sum: usize, positions: [usize; 2], place: [u32; 3]);
+
+    /// Adds the terms of one entry of A and a full row of B to consecutive sums from `first` on.
+    #[inline]
+    fn add_row(
+        &mut self,
+        sums: &mut [Self::Unit],
+        first: usize,
+        in_a: usize,
+        in_b: Range<usize>,
+        [i, k]: [u32; 2],
+    ) {
+        for (j, in_b) in in_b.enumerate() {
+            self.add(sums, first + j, [in_a, in_b], [i, k, j as u32]);
+        }
+    }
+
+    /// Adds the terms of a row of A, with these columns from a position on, and a full column B.
+    #[inline]
+    fn add_dot(
+        &mut self,
+        sums: &mut [Self::Unit],
+        sum: usize,
+        (first, columns): (usize, &[u32]),
+        i: u32,
+    ) {
+        let count = if self.needs_one_term() { 1 } else { columns.len() };
+        for (in_a, &k) in (first..).zip(&columns[..count]) {
+            self.add(sums, sum, [in_a, k as usize], [i, k, 0]);
+        }
+    }
+
+    /// Adds the terms that are still pending.
+    fn finish(&mut self, _sums: &mut [Self::Unit]) {}
+}
+
+/// Evaluates `$body` with `$S` naming the fastest [`Summer`] for some [`Operands`].
+macro_rules! with_summer {
+    ($operands:expr, $S:ident => $body:expr) => {
+        $crate::primitives::sums::with_summer!(@ $operands, $S, $body, F32 f32, F64 f64, U32 u32, U64 u64)
+    };
+    (@ $operands:expr, $S:ident, $body:expr, $($variant:ident $rust:ty),*) => {
+        match $operands.plain_type() {
+            _ if !$operands.needs_values => {
+                type $S<'a> = $crate::primitives::sums::Nothing;
+                $body
+            }
+            $(Some(warpblas_kernels::algebra::Type::$variant) => {
+                type $S<'a> = $crate::primitives::sums::Plain<'a, $rust>;
+                $body
+            })*
+            _ => {
+                type $S<'a> = $crate::primitives::sums::Batched<'a>;
+                $body
+            }
+        }
+    };
+}
+pub(crate) use with_summer;
+
+impl<'a> Operands<'a> {
+    /// Something of A and of B, in the multiply's order, or the reverse.
+    #[inline]
+    fn in_order<T>(&self, [a, b]: [T; 2]) -> [T; 2] {
+        if self.is_flipped { [b, a] } else { [a, b] }
+    }
+
+    /// The type in which it is plus_times with no cast, taking an operand that is not read to be 1.
+    /// Signed integers add and multiply as unsigned ones do.
+    pub(crate) fn plain_type(&self) -> Option<Type> {
+        let RawSemiring::Builtin(BuiltinSemiring {
+            monoid: MonoidOp::Plus, multiply, domain, ..
+        }) = *self.semiring
+        else {
+            return None;
+        };
+        let is_product = matches!(
+            multiply,
+            MultiplyOp::Times | MultiplyOp::First | MultiplyOp::Second | MultiplyOp::Pair
+        );
+        let needs_cast = |(matrix, is_read): (&HostMatrix, bool)| {
+            is_read && !matrix.iso && matrix.element().scalar != Some(domain)
+        };
+        let casts =
+            self.in_order(self.matrices).into_iter().zip(self.semiring.reads()).any(needs_cast);
+        (is_product && !casts).then_some(match domain {
+            Type::I32 => Type::U32,
+            Type::I64 => Type::U64,
+            other => other,
+        })
+    }
+}
+
+/// Keeps no sums.
+pub(crate) struct Nothing;
+
+impl Summer<'_> for Nothing {
+    type Unit = u8;
+
+    fn new(_: Operands) -> Self {
+        Self
+    }
+
+    fn neutral(&self) -> &[u8] {
+        &[]
+    }
+
+    fn needs_one_term(&self) -> bool {
+        true
+    }
+
+    #[inline]
+    fn add(&mut self, _: &mut [u8], _: usize, _: [usize; 2], _: [u32; 3]) {}
+}
+
+/// plus_times on `T`.
+pub(crate) struct Plain<'a, T> {
+    /// The values of A and of B. They are empty if one serves for all.
+    values: [&'a [T]; 2],
+    uniform: [T; 2],
+    neutral: [T; 1],
+}
+
+impl<T: Scalar + Pod> Plain<'_, T> {
+    #[inline(always)]
+    fn value(&self, side: usize, position: usize) -> T {
+        self.values[side].get(position).copied().unwrap_or(self.uniform[side])
+    }
+
+    #[inline(always)]
+    fn plus(a: T, b: T) -> T {
+        T::from_bits(MonoidOp::Plus.apply(T::SCALAR, a.to_bits(), b.to_bits()))
+    }
+
+    #[inline(always)]
+    fn add_product(sum: T, a: T, b: T) -> T {
+        Self::plus(sum, T::from_bits(MultiplyOp::Times.apply(T::SCALAR, a.to_bits(), b.to_bits())))
+    }
+}
+
+impl<'a, T: Scalar + Pod> Summer<'a> for Plain<'a, T> {
+    type Unit = T;
+
+    fn new(operands: Operands<'a>) -> Self {
+        let (reads, domain) = (
+            operands.in_order(operands.semiring.reads()),
+            operands.semiring.monoid().element().scalar,
+        );
+        let values = [0, 1].map(|side| match operands.matrices[side] {
+            matrix if reads[side] && !matrix.iso => bytemuck::cast_slice(matrix.values.bytes()),
+            _ => &[][..],
+        });
+        let uniform = [0, 1].map(|side| match (operands.matrices[side].element().scalar, domain) {
+            (Some(of), Some(domain)) if reads[side] => {
+                cast(of, domain, load(operands.matrices[side].value(0)))
+            }
+            _ => cast(Type::Bool, T::SCALAR, 1),
+        });
+        Self {
+            values,
+            uniform: uniform.map(T::from_bits),
+            neutral: [T::from_bits(MonoidOp::Plus.neutral(T::SCALAR))],
+        }
+    }
+
+    fn neutral(&self) -> &[T] {
+        &self.neutral
+    }
+
+    #[inline(always)]
+    fn add(&mut self, sums: &mut [T], sum: usize, [in_a, in_b]: [usize; 2], _: [u32; 3]) {
+        sums[sum] = Self::add_product(sums[sum], self.value(0, in_a), self.value(1, in_b));
+    }
+
+    #[inline]
+    fn add_row(
+        &mut self,
+        sums: &mut [T],
+        first: usize,
+        in_a: usize,
+        in_b: Range<usize>,
+        _: [u32; 2],
+    ) {
+        let (a, sums) = (self.value(0, in_a), sums[first..][..in_b.len()].iter_mut());
+        match self.values[1].get(in_b) {
+            Some(row) => sums.zip(row).for_each(|(sum, &b)| *sum = Self::add_product(*sum, a, b)),
+            None => sums.for_each(|sum| *sum = Self::add_product(*sum, a, self.uniform[1])),
+        }
+    }
+
+    #[inline]
+    fn add_dot(&mut self, sums: &mut [T], sum: usize, (first, columns): (usize, &[u32]), _: u32) {
+        let of_b = columns.iter().map(|&k| self.value(1, k as usize));
+        sums[sum] = match self.values[0].get(first..first + columns.len()) {
+            Some(row) => {
+                row.iter().zip(of_b).fold(sums[sum], |sum, (&a, b)| Self::add_product(sum, a, b))
+            }
+            None => of_b.fold(sums[sum], |sum, b| Self::add_product(sum, self.uniform[0], b)),
+        };
+    }
+}
+
+/// Any semiring: the terms are collected, and made and added by the typed loops of `algebra`.
+pub(crate) struct Batched<'a> {
+    operands: Operands<'a>,
+    kind: TermKind<'a>,
+    adder: Adder,
+    /// The sum, the positions and the place of each term.
+    pending: Vec<(usize, [usize; 2], [u32; 3])>,
+    factors: [Vec<u8>; 2],
+    terms: Vec<u8>,
+}
+
+impl<'a> Summer<'a> for Batched<'a> {
+    type Unit = u8;
+
+    fn new(operands: Operands<'a>) -> Self {
+        let kind = TermKind::new(operands.semiring, operands.in_order(operands.matrices), [0; 2]);
+        let (adder, mut factors) = (Adder::new(&operands.semiring.monoid()), Default::default());
+        // It also takes values before their cast, which have up to 8 bytes.
+        let mut terms = vec![0; BATCH * adder.neutral.len().max(8)];
+        match &kind {
+            TermKind::Values { factors: of, .. } => factors = of.each_ref().map(Factor::buffer),
+            TermKind::Ones(monoid) => {
+                terms =
+                    monoid.op.of_ones(monoid.of, 1).to_le_bytes()[..monoid.of.size()].repeat(BATCH)
+            }
+            _ => {}
+        }
+        Self { operands, kind, adder, pending: Vec::with_capacity(BATCH), factors, terms }
+    }
+
+    fn neutral(&self) -> &[u8] {
+        &self.adder.neutral
+    }
+
+    fn needs_one_term(&self) -> bool {
+        matches!(self.operands.semiring.monoid(), RawMonoid::Builtin(monoid) if monoid.op == MonoidOp::Any)
+    }
+
+    #[inline]
+    fn add(&mut self, sums: &mut [u8], sum: usize, positions: [usize; 2], [i, k, j]: [u32; 3]) {
+        let [i, j] = self.operands.in_order([i, j]);
+        self.pending.push((sum, self.operands.in_order(positions), [i, k, j]));
+        if self.pending.len() == BATCH {
+            self.finish(sums);
+        }
+    }
+
+    fn finish(&mut self, sums: &mut [u8]) {
+        let Self { kind, adder, pending, factors: buffers, terms, .. } = self;
+        let (size, mut done) = (adder.neutral.len(), 0);
+        match kind {
+            TermKind::Values { factors, multiply, .. } => {
+                for side in (0..2).filter(|&side| !factors[side].uniform) {
+                    factors[side].gather(
+                        pending.iter().map(|term| term.1[side]),
+                        terms,
+                        &mut buffers[side],
+                    );
+                }
+                multiply(&buffers[0], &buffers[1], &mut terms[..pending.len() * size]);
+            }
+            TermKind::Positions { op, .. } => {
+                for (term, &(_, _, [i, k, j])) in terms.as_chunks_mut().0.iter_mut().zip(&*pending)
+                {
+                    *term = op.position(i.into(), k.into(), j.into()).to_le_bytes();
+                }
+            }
+            TermKind::Ones(_) | TermKind::Constant(_) => {}
+        }
+        for run in pending.chunk_by(|one, other| one.0 == other.0) {
+            (adder.fold)(
+                &mut sums[run[0].0 * size..][..size],
+                &terms[done * size..][..run.len() * size],
+            );
+            done += run.len();
+        }
+        pending.clear();
+    }
+}

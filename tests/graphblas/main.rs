@@ -1,0 +1,33 @@
+//! Compares the operations beyond the masked dot product with the oracle, on every back end.
+//!
+//! `WARPBLAS_CASES` scales the number of cases: 0.1 runs a tenth, and 10 ten times as many.
+
+#[macro_use]
+#[path = "../common/backends.rs"]
+mod backends;
+#[path = "../common/explore.rs"]
+mod explore;
+#[path = "../common/judge.rs"]
+mod judge;
+#[path = "../common/native.rs"]
+mod native;
+#[path = "../oracle/mod.rs"]
+mod oracle;
+#[path = "../common/series.rs"]
+mod series;
+#[path = "../common/values.rs"]
+#[allow(dead_code, reason = "the scenes draw their own formats")]
+mod values;
+
+// What the tests are made of.
+#[macro_use]
+mod scene;
+
+// The tests.
+mod cases;
+mod elementwise;
+mod functions;
+mod limits;
+mod paths;
+mod products;
+mod subscripts;

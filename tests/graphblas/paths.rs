@@ -1,0 +1,91 @@
+//! An input for each way to multiply, and proof that it takes that way.
+
+use warpblas::algebra::{AnyPair, PlusTimes};
+use warpblas::{Backend, Engine, Mask, Matrix, Result, Vector};
+
+use crate::backends::engine;
+use crate::scene::{Read, tuned};
+
+/// `rows` rows of about `length` entries among `columns`.
+fn random(rows: usize, columns: usize, length: usize) -> Matrix<f32> {
+    let mut rng = fastrand::Rng::with_seed((rows + length) as u64);
+    let places: std::collections::BTreeSet<_> =
+        (0..rows * length).map(|at| (at / length, rng.usize(..columns))).collect();
+    Matrix::from_triplets(
+        rows,
+        columns,
+        places.into_iter().map(|(i, j)| (i, j, ((i + j) % 7) as f32)),
+    )
+    .unwrap()
+}
+
+/// Whole numbers, so that the CPU's result is the only right one.
+fn takes<R: Read>(device: &Engine, kernel: &str, call: impl Fn(&Engine) -> Result<R>) {
+    let (found, measured) = device.profile(|| call(device)).unwrap();
+    let kernels: Vec<_> = measured.kernels.iter().map(|(name, _)| *name).collect();
+    assert!(
+        kernels.iter().any(|name| name.starts_with(kernel)),
+        "{kernel} is not among {kernels:?}"
+    );
+    let expected = call(engine(Backend::Cpu)).unwrap().read().unwrap().entries;
+    assert!(!expected.is_empty() && found.read().unwrap().entries == expected, "{kernel}");
+}
+
+fn each_way_is_taken(backend: Backend) {
+    let device = &Engine::new(backend).unwrap();
+    let square =
+        |a: &Matrix<f32>, b: &Matrix<f32>, engine: &Engine| engine.mxm(Mask::NONE, a, b, PlusTimes);
+    let (light, heavy) = (random(300, 300, 5), random(3, 300, 200));
+    takes(device, "push_tiles", |engine| square(&light, &random(300, 1 << 31, 9), engine));
+    // Rows of A long enough to need several levels, with every term in one column.
+    takes(device, "push_tiles", |engine| square(&heavy, &random(300, 1, 1), engine));
+    takes(device, "push_strips", |engine| square(&heavy, &random(300, 5000, 40), engine));
+    takes(device, "push_cut_rows", |engine| square(&heavy, &random(300, 3000, 90), engine));
+    takes(device, "push_expand", |engine| square(&heavy, &random(300, 1 << 31, 40), engine));
+
+    let (dense, x) = (
+        Matrix::from_dense(300, 8, vec![2.0; 2400]).unwrap(),
+        Vector::from_dense(vec![3.0; 300]).unwrap(),
+    );
+    takes(device, "pull_wide", |engine| square(&heavy, &dense, engine));
+    takes(&tuned(device, &[("pull_share", 7)]), "pull_add_carries", |engine| {
+        engine.mxv(Mask::NONE, &heavy, &x, PlusTimes)
+    });
+
+    let (graph, one) = (random(3000, 3000, 4), Vector::from_entries(3000, [(5, 1.0)]).unwrap());
+    let all = Vector::from_dense(vec![1.0; 3000]).unwrap();
+    let step = |mask: Mask, x: &Vector<f32>, engine: &Engine| {
+        engine.vxm(mask, x, &engine.upload(&graph)?, AnyPair)
+    };
+    takes(device, "push_scatter", |engine| step(Mask::NONE, &one, engine));
+    takes(device, "pull_rows", |engine| step(!one.structure(), &all, engine));
+    takes(device, "pull_entries", |engine| step(Mask::NONE, &all, engine));
+    takes(device, "push_tiles", |engine| {
+        engine.mxv(Mask::NONE, &engine.upload(&graph)?, &one, PlusTimes)
+    });
+    let light_mask = Vector::from_entries(3000, [(9, true)]).unwrap();
+    takes(device, "pull_rows", |engine| {
+        engine.mxv(light_mask.structure(), &engine.upload(&graph)?, &all, PlusTimes)
+    });
+
+    takes(&tuned(device, &[("tickets_from", 1)]), "transpose_order", |engine| {
+        engine.transpose(&light)
+    });
+
+    // Under a mask, the cheaper of the dot products and the rows.
+    let (thin, thick) = (random(300, 300, 1), random(300, 300, 250));
+    takes(device, "push_tiles", |engine| engine.mxm(thick.structure(), &thin, &light, PlusTimes));
+    takes(device, "dot_", |engine| engine.mxm(thin.structure(), &thick, &light, PlusTimes));
+}
+
+#[test]
+fn each_way_is_taken_on_the_emulator() {
+    each_way_is_taken(Backend::Emulator);
+}
+
+#[cfg(feature = "cuda")]
+#[test]
+#[ignore = "needs a GPU"]
+fn each_way_is_taken_on_the_gpu() {
+    each_way_is_taken(Backend::Gpu);
+}

@@ -1,0 +1,249 @@
+//! `assign` with every kind of update, `extract`, and diagonals.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use warpblas::algebra::{Binary, CustomMonoid, Minus, Second};
+use warpblas::{Backend, Mask, Subscript, Update};
+
+use crate::explore::Verdict;
+use crate::native::Native;
+use crate::oracle::binary;
+use crate::scene::{Read, Scene, Side, judge_exactly};
+use crate::series::{PlusMinus, Series};
+
+on_every_backend!(assignments_agree, extractions_agree, diagonals_agree);
+
+#[derive(Debug)]
+enum Chosen {
+    Range(Range<usize>),
+    List(Vec<usize>),
+}
+
+impl Chosen {
+    /// All of a side, a range of it or a list. Unless it `may_be_long`, it has few indices.
+    fn any(scene: &mut Scene, side: &Side, may_repeat: bool, may_be_long: bool) -> Self {
+        let rng = &mut scene.rng;
+        let start = rng.choice(&side.used).copied().unwrap_or(0);
+        let most =
+            if may_be_long { side.size - start } else { (side.size - start).min(2 * scene.most) };
+        match rng.u8(..4) {
+            0 if may_be_long || side.size <= 2 * scene.most => Self::Range(0..side.size),
+            0 | 1 => Self::Range(start..start + rng.usize(..=most)),
+            _ => {
+                let mut list: Vec<_> = (0..rng.usize(..=side.used.len()))
+                    .map(|_| *rng.choice(&side.used).unwrap())
+                    .collect();
+                if !may_repeat {
+                    list.sort_unstable();
+                    list.dedup();
+                    rng.shuffle(&mut list);
+                }
+                Self::List(list)
+            }
+        }
+    }
+
+    fn subscript(&self) -> Subscript<'_> {
+        match self {
+            Self::Range(range) => range.clone().into(),
+            Self::List(list) => list.into(),
+        }
+    }
+
+    /// The numbers among these of an index.
+    fn numbers_of(&self, index: usize) -> Vec<usize> {
+        match self {
+            Self::Range(range) => {
+                range.contains(&index).then(|| index - range.start).into_iter().collect()
+            }
+            Self::List(list) => (0..list.len()).filter(|&at| list[at] == index).collect(),
+        }
+    }
+
+    fn index(&self, number: usize) -> usize {
+        match self {
+            Self::Range(range) => range.start + number,
+            Self::List(list) => list[number],
+        }
+    }
+
+    /// The side of the part, with the numbers of the indices that are in use.
+    fn side(&self, whole: &Side) -> Side {
+        let size = match self {
+            Self::Range(range) => range.len(),
+            Self::List(list) => list.len(),
+        };
+        let mut used: Vec<_> =
+            whole.used.iter().flat_map(|&index| self.numbers_of(index)).collect();
+        used.sort_unstable();
+        Side { size, used }
+    }
+}
+
+/// What is assigned.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Source {
+    Scalar,
+    Other,
+    /// The output itself.
+    Output,
+}
+
+fn assigns<T: Native>(
+    scene: &mut Scene,
+    source: Source,
+    name: &str,
+    op: impl Binary<T, T, Output = T> + Copy,
+) -> Verdict {
+    let is_vector = scene.rng.u8(..3) == 0;
+    let (rows, columns) = (if is_vector { Side::packed(1) } else { scene.side() }, scene.side());
+    let (old, mask, scalar) =
+        (scene.matrix(T::OF, &rows, &columns), scene.mask(&rows, &columns), scene.value(T::OF));
+    let is_whole =
+        scene.rng.bool() && (source != Source::Scalar || rows.size * columns.size < 5000);
+    let region = [&rows, &columns].map(|side| match source {
+        _ if is_whole || (is_vector && side.size == 1) => Chosen::Range(0..side.size),
+        Source::Output if side.size > 2 * scene.most => Chosen::Range(0..side.size),
+        Source::Output => Chosen::List((0..side.size).rev().collect()),
+        _ => Chosen::any(scene, side, source == Source::Scalar, source != Source::Scalar),
+    });
+    let sides = [region[0].side(&rows), region[1].side(&columns)];
+    let new = if source == Source::Output {
+        old.clone()
+    } else {
+        scene.matrix(T::OF, &sides[0], &sides[1])
+    };
+    let (accumulates, replaces, way) = (scene.rng.bool(), scene.rng.bool(), scene.rng.u8(..));
+
+    let mut placed: BTreeMap<_, _> = new
+        .model
+        .entries
+        .iter()
+        .map(|(&(i, j), &value)| ((region[0].index(i), region[1].index(j)), value))
+        .collect();
+    if source == Source::Scalar {
+        let all = (0..sides[0].size).flat_map(|i| (0..sides[1].size).map(move |j| (i, j)));
+        placed = all.map(|(i, j)| ((region[0].index(i), region[1].index(j)), scalar)).collect();
+    }
+    let mut expected = BTreeMap::new();
+    for &place @ (i, j) in old.model.entries.keys().chain(placed.keys()) {
+        let is_inside = !region[0].numbers_of(i).is_empty() && !region[1].numbers_of(j).is_empty();
+        let value = match (old.model.entries.get(&place).copied(), placed.get(&place).copied()) {
+            (old, _) if !mask.allows(place) => old.filter(|_| !replaces),
+            (Some(old), Some(new)) if accumulates => Some(binary(name, old, new)),
+            (old, new) => new.or(old.filter(|_| accumulates || !is_inside)),
+        };
+        expected.extend(value.map(|value| (place, value)));
+    }
+
+    let engine = &scene.engine;
+    let found = mask.with(engine, |mask| {
+        let mut update = Update::from(mask).at(region[0].subscript(), region[1].subscript());
+        update = if accumulates { update.accumulate(op) } else { update };
+        update = if replaces { update.replace() } else { update };
+        macro_rules! assign {
+            ($out:expr, $new:expr) => {{
+                let mut out = $out;
+                let before = out.clone();
+                match source {
+                    Source::Scalar => engine.assign(&mut out, update, T::from_value(scalar))?,
+                    Source::Other => engine.assign(&mut out, update, $new)?,
+                    Source::Output => engine.assign(&mut out, update, &before)?,
+                }
+                judge_exactly(before.read(), (rows.size, columns.size), old.model.entries.clone())
+                    .expect("a clone stays as it was");
+                out.read()
+            }};
+        }
+        match way % 2 {
+            _ if is_vector => assign!(old.vector::<T>(engine)?, &new.vector::<T>(engine)?),
+            0 => assign!(old.host::<T>()?, new.transpose().resident::<T>(engine)?.transposed()),
+            _ => assign!(old.resident::<T>(engine)?, &new.host::<T>()?),
+        }
+    });
+    judge_exactly(found, (rows.size, columns.size), expected)
+}
+
+fn assignments_agree(backend: Backend) {
+    let topics: Vec<_> = (0..3)
+        .flat_map(|kind| [Source::Scalar, Source::Other, Source::Output].map(|it| (kind, it)))
+        .collect();
+    Scene::explore(backend, &topics, (50, 30), |scene, (kind, source)| match kind {
+        0 => assigns::<f64>(scene, source, "minus", Minus),
+        1 => assigns::<bool>(scene, source, "minus", Minus),
+        _ if backend == Backend::Gpu => assigns::<Series<u8, 3>>(scene, source, "second", Second),
+        _ => {
+            assigns::<Series<u8, 3>>(scene, source, "plus", CustomMonoid::<PlusMinus<u8, 3>>::new())
+        }
+    });
+}
+
+fn extracts<T: Native>(scene: &mut Scene) -> Verdict {
+    let (rows, columns) = (scene.side(), scene.side());
+    let a = scene.matrix(T::OF, &rows, &columns);
+    let row = scene.rng.choice(&rows.used).copied().filter(|_| scene.rng.u8(..3) == 0);
+    let chosen =
+        row.map_or_else(|| Chosen::any(scene, &rows, true, true), |row| Chosen::List(vec![row]));
+    let region = [chosen, Chosen::any(scene, &columns, true, true)];
+    let sides = [region[0].side(&rows), region[1].side(&columns)];
+    let (mask, way, mut expected) =
+        (scene.mask(&sides[0], &sides[1]), scene.rng.u8(..), BTreeMap::new());
+    for (&(i, j), &value) in &a.model.entries {
+        for i in region[0].numbers_of(i) {
+            expected.extend(
+                region[1]
+                    .numbers_of(j)
+                    .into_iter()
+                    .map(|j| ((i, j), value))
+                    .filter(|it| mask.allows(it.0)),
+            );
+        }
+    }
+    let (engine, unused, [rows, columns]) =
+        (&scene.engine, &a, region.each_ref().map(Chosen::subscript));
+    let found = mask.with(engine, |mask| match row {
+        Some(row) => passed!(engine, way, a: T, unused: T => { let _ = unused; engine.extract_row(mask, a, row, columns) }),
+        None => passed!(engine, way, a: T, unused: T => { let _ = unused; engine.extract(mask, a, rows, columns) }),
+    });
+    judge_exactly(found, (sides[0].size, sides[1].size), expected)
+}
+
+fn extractions_agree(backend: Backend) {
+    Scene::explore(backend, &[0, 1, 2, 3], (60, 36), |scene, kind| match kind {
+        0 => extracts::<f32>(scene),
+        1 => extracts::<i64>(scene),
+        2 => extracts::<bool>(scene),
+        _ => extracts::<Series<u32, 3>>(scene),
+    });
+}
+
+fn diagonals_agree(backend: Backend) {
+    Scene::explore(backend, &[-40_i64, -2, 0, 1], (20, 30), |scene, offset| {
+        let side = scene.side();
+        let (a, engine) = (scene.matrix(u32::OF, &side, &side), &scene.engine);
+        let (distance, resident) =
+            (offset.unsigned_abs() as usize, a.resident::<Series<u32, 3>>(engine).unwrap());
+        let on_it = a.model.entries.iter().filter(|&(&(i, j), _)| j as i64 - i as i64 == offset);
+        let size = side.size.saturating_sub(distance);
+        for vector in
+            [engine.diagonal(&resident, offset), engine.diagonal(resident.transposed(), -offset)]
+        {
+            let vector = vector.unwrap();
+            judge_exactly(
+                vector.read(),
+                (1, size),
+                on_it.clone().map(|(&(i, j), &value)| ((0, i.min(j)), value)),
+            )?;
+            let back = engine
+                .diag(&vector, offset)
+                .and_then(|it| engine.extract(Mask::NONE, &it, .., ..)?.read());
+            judge_exactly(
+                back,
+                (size + distance, size + distance),
+                on_it.clone().map(|(&at, &value)| (at, value)),
+            )?;
+        }
+        Ok(())
+    });
+}
