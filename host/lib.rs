@@ -1,7 +1,7 @@
-//! Masked sparse linear algebra on NVIDIA GPUs, with the host code and the kernels all in Rust.
+//! GraphBLAS on NVIDIA GPUs, with the host code and the kernels all in Rust.
 //!
-//! The core is the GraphBLAS masked product `C<M> = A·B` over any semiring, and reduction. Graph
-//! measures are built on those. Without a GPU, the same calls run on the CPU.
+//! The core is the masked product `C<M> = A·B` over any semiring. Vectors, element-wise operations and
+//! graph measures are built around it. Without a GPU, the same calls run on the CPU.
 //!
 //! ```
 //! use warpblas::algebra::{Min, MinPlus};
@@ -22,10 +22,13 @@
 //!
 //! | To | See |
 //! |---|---|
-//! | Make a matrix, and read one | [`Matrix`], [`Format`] |
+//! | Make a matrix or a vector, and read one | [`Matrix`], [`Format`], [`Vector`] |
 //! | Choose the back end, GPUs, threads or a memory limit | [`Engine`], [`EngineBuilder`] |
-//! | Multiply | [`Engine::mxm`], [`Engine::mxm_reduce`], [`Mask`], [`Transposed`] |
-//! | Reduce | [`Engine::reduce`], [`Engine::reduce_rows`] |
+//! | Multiply | [`Engine::mxm`], [`Engine::mxm_reduce`], [`Engine::mxv`], [`Engine::vxm`], [`Mask`], [`Transposed`] |
+//! | Work entry by entry | [`Engine::ewise_add`], [`Engine::ewise_mult`], [`Engine::apply`] |
+//! | Write into an output, or accumulate | [`Engine::assign`], [`Update`] |
+//! | Take a part, or change a format | [`Engine::extract`], [`Engine::diag`], [`Engine::to_format`], [`Engine::to_full`] |
+//! | Reduce | [`Engine::reduce`], [`Engine::reduce_to_vector`], [`Engine::reduce_rows`] |
 //! | Sort, filter or permute entries on the device | [`Engine::build`], [`Engine::select`], [`Engine::transpose`], [`Engine::relabel_by_degree`] |
 //! | Keep matrices on the GPU between calls | [`Engine::upload`], [`Resident`], [`Engine::release_memory`] |
 //! | Pick a semiring, or define your own | [`algebra`] |
@@ -34,7 +37,7 @@
 //! | See what ran where, and for how long | [`Engine::usage`], [`Engine::profile`], and `tracing` events |
 //!
 //! Bad input and failing devices give an [`Error`]. A matrix has at most 2³² − 1 rows and columns.
-//! Products and reductions that do not fit on a card are tiled.
+//! Work that does not fit on a card is tiled.
 //!
 //! # Features
 //!

@@ -33,6 +33,7 @@ impl<T: Pod> Mailbox<T> {
     /// As [`Self::receive`], when only the first bytes were stored.
     pub(crate) fn receive_start(self, into: &mut [u8]) -> Result<()> {
         assert!(into.len() <= size_of::<T>());
+        tracing::trace!(bytes = into.len(), "wait");
         // SAFETY: the allocation is alive, and is of one `T`.
         self.allocation.device.call(Step::Copy, |driver| unsafe {
             driver.read(MemoryKind::Mailbox, self.allocation.address, into)

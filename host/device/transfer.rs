@@ -37,6 +37,7 @@ impl Device {
         fill: impl Fn(usize, &mut [T]) + Sync,
     ) -> Result<()> {
         let span = to.span(self, at..at.saturating_add(len))?;
+        tracing::trace!(bytes = span.bytes, "upload");
         let upload = Upload {
             bytes: span.bytes,
             element_bytes: size_of::<T>(),
@@ -93,6 +94,7 @@ impl<T: Pod> Buffer<T> {
 
     /// Waits for the work queued so far, and reads the elements from `at` on.
     pub(crate) fn read(&self, at: usize, into: &mut [T]) -> Result<()> {
+        tracing::trace!(bytes = size_of_val(into), "wait");
         memory::prefer_huge_pages(into);
         let span = self.span(self.device(), at..at.saturating_add(into.len()))?;
         // SAFETY: the span is checked, and its buffer is borrowed.

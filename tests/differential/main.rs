@@ -20,6 +20,7 @@ mod recipe;
 #[path = "../common/series.rs"]
 mod series;
 mod structure;
+#[path = "../common/trace.rs"]
 mod trace;
 mod typed;
 #[path = "../common/values.rs"]

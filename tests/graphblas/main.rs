@@ -15,6 +15,8 @@ mod native;
 mod oracle;
 #[path = "../common/series.rs"]
 mod series;
+#[path = "../common/trace.rs"]
+mod trace;
 #[path = "../common/values.rs"]
 #[allow(dead_code, reason = "the scenes draw their own formats")]
 mod values;
@@ -30,4 +32,5 @@ mod functions;
 mod limits;
 mod paths;
 mod products;
+mod rounds;
 mod subscripts;

@@ -104,7 +104,8 @@ impl Launcher<'_> {
         let per_block = (weight / blocks)
             .clamp(tile_weight.into(), (tile_weight * self.tuning.push_tiles).into());
         let share = (slots * per_block / weight.max(1)).clamp(1, block.into());
-        let blocks_per_sm = if self.is_filling() { self.tuning.push_blocks } else { self.tuning.push_count_blocks };
+        let blocks_per_sm =
+            if self.is_filling() { self.tuning.push_blocks } else { self.tuning.push_count_blocks };
         let shape = Shape {
             grid: slots.div_ceil(share) as u32,
             block,

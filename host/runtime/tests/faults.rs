@@ -1,6 +1,8 @@
 //! Fails each allocation, copy and launch of every operation in turn.
 
-use super::operations::{MEASURES, Operands, Operation, PREPARATION, TILEABLE, VARIANTS, expected};
+use super::operations::{
+    BY_ROWS, COMPOSED, MEASURES, Operands, Operation, PREPARATION, TILEABLE, VARIANTS, expected,
+};
 use super::{auto, emulator};
 use crate::device::{Device, Step};
 use crate::{Backend, Engine, Error, Matrix};
@@ -52,6 +54,11 @@ fn products_and_reductions_survive_each_fault() {
 }
 
 #[test]
+fn composed_operations_survive_each_fault() {
+    survives_each_fault(&emulator().build().unwrap(), &[BY_ROWS, COMPOSED].concat());
+}
+
+#[test]
 fn preparation_survives_each_fault() {
     survives_each_fault(&emulator().build().unwrap(), PREPARATION);
 }
@@ -64,24 +71,30 @@ fn measures_survive_each_fault() {
 #[test]
 fn tiles_survive_each_fault() {
     let engine = emulator().build().unwrap().with_tuning("tile_positions", 6);
-    survives_each_fault(&engine, TILEABLE);
+    survives_each_fault(&engine, &[TILEABLE, BY_ROWS].concat());
     assert!(engine.usage().tiles > 0);
 }
 
 #[test]
 fn several_devices_survive_each_fault() {
-    survives_each_fault(&emulator().devices([0, 1]).build().unwrap(), TILEABLE);
+    survives_each_fault(
+        &emulator().devices([0, 1]).build().unwrap(),
+        &[TILEABLE, BY_ROWS].concat(),
+    );
 }
 
 #[test]
 fn auto_answers_despite_each_failed_allocation_or_launch() {
-    survives_each_fault(&auto().build().unwrap(), &[TILEABLE, PREPARATION].concat());
+    survives_each_fault(
+        &auto().build().unwrap(),
+        &[TILEABLE, PREPARATION, BY_ROWS, COMPOSED].concat(),
+    );
 }
 
 #[test]
 fn a_lost_context_is_reported_from_then_on_and_all_is_freed() {
     let one = Matrix::from_dense(1, 1, vec![1]).unwrap();
-    for (name, run) in [TILEABLE, PREPARATION, MEASURES].concat() {
+    for (name, run) in [TILEABLE, PREPARATION, MEASURES, BY_ROWS, COMPOSED].concat() {
         for (step, n) in STEPS.into_iter().flat_map(|step| [(step, 0), (step, 3)]) {
             let engine = emulator().build().unwrap();
             let (operands, device) = (Operands::on(&engine), &engine.started()[0]);

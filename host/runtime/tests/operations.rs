@@ -2,9 +2,12 @@
 
 use std::fmt::Debug;
 
-use crate::algebra::{AnyPair, Plus, PlusTimes, Value};
+use crate::algebra::{Abs, AnyPair, Minus, Plus, PlusPair, PlusTimes, Value};
 use crate::graph::{self, EdgeList, Graph};
-use crate::{Backend, Engine, Format, Matrix, Repeats, Resident, Result, Select, Variant};
+use crate::{
+    Backend, BindSecond, Engine, Format, Mask, Matrix, PerRow, Repeats, Resident, Result, Select,
+    Variant, Vector,
+};
 
 /// An engine, and operands on the host and on its device.
 pub(super) struct Operands {
@@ -22,7 +25,7 @@ impl Operands {
         let entries = edges.iter().map(|&[i, j]| (i as usize, j as usize, (i + j) as f32));
         let host = Matrix::from_triplets(6, 6, entries).unwrap();
         // One warp to a block is the quickest to emulate.
-        let engine = ["block", "small_block"]
+        let engine = ["block", "small_block", "pull_block", "push_block"]
             .into_iter()
             .fold(engine.clone(), |engine, name| engine.with_tuning(name, 32));
         let edges = EdgeList::new(6, edges).unwrap();
@@ -33,6 +36,17 @@ impl Operands {
     fn square(&self, engine: &Engine) -> Result<String> {
         let u = &self.host;
         entries(engine.mxm(u.structure(), u, u.transposed(), PlusTimes)?)
+    }
+
+    fn vector(&self) -> Result<Vector<f32>> {
+        self.engine.upload_vector(&Vector::from_entries(6, [(0, 2.0), (2, 3.0), (4, 5.0)])?)
+    }
+
+    /// An assignment that fails must leave its output as it was.
+    fn assigned(&self, assign: impl FnOnce(&mut Matrix<f32>) -> Result<()>) -> Result<String> {
+        let mut out = self.host.clone();
+        assign(&mut out).inspect_err(|_| assert_eq!(out, self.host))?;
+        entries(out)
     }
 
     fn times(&self, a: Format, b: Format) -> Result<String> {
@@ -76,6 +90,103 @@ pub(super) const TILEABLE: &[Operation] = &[
     ("mxm_reduce by an atomic", |it| text(graph::count_triangles(&it.engine, &it.graph)?)),
     ("reduce", |it| text(it.engine.reduce(&it.host, Plus)?)),
     ("support", |it| entries(graph::support(&it.engine, &it.graph)?.download()?)),
+];
+
+/// These are split by rows.
+pub(super) const BY_ROWS: &[Operation] = &[
+    ("mxm outside a mask", |Operands { engine, host: u, .. }| {
+        entries(engine.mxm(!u.structure(), u, u.transposed(), PlusTimes)?)
+    }),
+    ("sparse × dense", |it| {
+        entries(it.engine.mxm(
+            Mask::NONE,
+            &it.host,
+            &Matrix::from_dense(6, 2, vec![2.0; 12])?,
+            PlusTimes,
+        )?)
+    }),
+    ("mxv", |it| {
+        text(it.engine.mxv(Mask::NONE, &it.host, &it.vector()?, PlusTimes)?.to_entries()?)
+    }),
+    ("ewise_add", |Operands { engine, host: u, .. }| {
+        entries(engine.ewise_add(Mask::NONE, u, u.transposed(), Plus)?)
+    }),
+    ("apply", |it| {
+        entries(it.engine.apply(Mask::NONE, &it.host, BindSecond(Minus, PerRow(&it.vector()?)))?)
+    }),
+    ("reduce_to_vector", |it| {
+        text(it.engine.reduce_to_vector(Mask::NONE, &it.host, Plus)?.to_entries()?)
+    }),
+];
+
+pub(super) const COMPOSED: &[Operation] = &[
+    ("heavy rows", |it| {
+        let wide = |step: usize| {
+            Matrix::from_triplets(
+                6,
+                200 * step,
+                (0..600).map(|at| (at / 100, (at % 100 + at / 100) * step, 1.0)),
+            )
+        };
+        let (engine, row) = (&it.engine, it.engine.extract(Mask::NONE, &it.host, 1..3, ..)?);
+        let row = engine.ewise_add(
+            Mask::NONE,
+            &row,
+            &Matrix::from_triplets(2, 6, [(0, 0, 1.0)])?,
+            Plus,
+        )?;
+        let [strips, sorted] =
+            [1, 1 << 20].map(|step| engine.mxm(Mask::NONE, &row, &wide(step)?, PlusTimes));
+        Ok(entries(strips?)? + &entries(sorted?)?)
+    }),
+    ("vxm by atomics", |it| {
+        let counts = it.engine.vxm(Mask::NONE, &it.vector()?, &it.host, PlusPair.of::<u32>())?;
+        text((counts.entries()?, counts.to_entries()?))
+    }),
+    ("vxm under a mask", |it| {
+        let x = it.vector()?;
+        text(it.engine.vxm(!x.structure(), &x, &it.resident, AnyPair)?.to_entries()?)
+    }),
+    ("ewise_mult", |it| {
+        entries(
+            it.engine.ewise_mult(it.host.nonzeros(), &it.resident, &it.host, Minus)?.download()?,
+        )
+    }),
+    ("hypersparse union", |it| {
+        let a = it.host.to_format(Format::Hypersparse)?;
+        entries(it.engine.ewise_add(
+            Mask::NONE,
+            &a,
+            &it.engine.apply(Mask::NONE, &a, Abs)?,
+            Plus,
+        )?)
+    }),
+    ("assign", |it| {
+        it.assigned(|out| {
+            it.engine.assign(
+                out,
+                (!it.host.structure()).at(&[3, 0], 0..6),
+                &it.engine.extract(Mask::NONE, &it.resident, 0..2, ..)?,
+            )
+        })
+    }),
+    ("assign a scalar", |it| {
+        it.assigned(|out| {
+            it.engine.assign(out, it.resident.nonzeros().accumulate(Plus).replace(), 2.0)
+        })
+    }),
+    ("extract", |it| entries(it.engine.extract(Mask::NONE, &it.host, &[2, 0, 2], &[4, 3])?)),
+    ("diag", |it| text(it.engine.diagonal(&it.engine.diag(&it.vector()?, 1)?, 1)?.to_entries()?)),
+    ("to_format", |it| {
+        entries(
+            it.engine
+                .to_format(&it.engine.to_full(&it.resident, 0.0)?, Format::Hypersparse)?
+                .download()?,
+        )
+    }),
+    ("transpose by tickets", |it| {
+        entries(it.engine.with_tuning("tickets_from", 1).transpose(&it.host)?)
+    }),
 ];
 
 pub(super) const VARIANTS: &[Operation] = &[

@@ -1,5 +1,7 @@
 //! Records what a call did: the kernels that it launched, and the fields of its `tracing` events.
 
+#![allow(dead_code, reason = "each test binary uses a part")]
+
 use std::cell::RefCell;
 use std::fmt::Debug;
 use std::sync::Once;
@@ -36,6 +38,11 @@ impl Trace {
 
     pub fn launched(&self, kernel: &str) -> bool {
         self.kernels.contains(&kernel)
+    }
+
+    /// The events with this message.
+    pub fn events(&self, message: &str) -> usize {
+        self.fields.iter().filter(|field| field.0 == "message" && field.1 == message).count()
     }
 
     /// The first value of a numeric field, or 0.
