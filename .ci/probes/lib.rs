@@ -33,6 +33,22 @@ probe!(barrier = Barrier, |data, t| {
     }
 });
 
+#[inline(always)]
+fn exchange(value: u32) -> u32 {
+    let (words, t) = (dynamic_shared_mem::<u32>(), thread::thread_idx_x());
+    words.store(t, value);
+    thread::sync_threads();
+    (0..5).fold(words.load(t ^ 32), |sum, step| sum + warp::warp_shuffle_xor(FULL_MASK, sum, 1 << step))
+}
+
+// LLVM would clone this call into both arms, since its argument is a constant in one.
+probe!(called = Called, |data, t| {
+    let sum = exchange(if t < 100 { data[0].read(t) } else { 0 });
+    if t < 100 {
+        data[1].store(t, sum);
+    }
+});
+
 // LLVM would make a jump table of the first match, and a table in memory of the second.
 probe!(specialised = Specialised, |data, t| {
     let (a, b) = (data[0].read(t), data[0].read(t + 32));

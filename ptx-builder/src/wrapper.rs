@@ -110,8 +110,12 @@ codegen-units = 1
 debug = "{debug}"
 debug-assertions = {checks}
 overflow-checks = {checks}
-# This pass clones a barrier that stands between two tests of one condition.
-rustflags = ["-Zmir-enable-passes=-JumpThreading"]
+rustflags = [
+    # This pass clones a barrier that stands between two tests of one condition.
+    "-Zmir-enable-passes=-JumpThreading",
+    # LLVM would clone the call of a function that holds one, since rustc does not mark it.
+    "-Cllvm-args=-force-attribute=convergent",
+]
 
 [patch.crates-io]
 {patches}
