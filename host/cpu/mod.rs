@@ -2,6 +2,7 @@
 
 pub(crate) mod memory;
 pub(crate) mod parallel;
+pub(crate) mod process;
 pub(crate) mod sort;
 mod threads;
 

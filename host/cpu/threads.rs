@@ -1,11 +1,12 @@
 //! Pools of threads that outlast a fork, which leaves the child a pool but none of its threads.
 
 use std::cell::Cell;
+use std::mem;
 use std::sync::OnceLock;
-use std::{mem, process};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::process;
 use crate::{Error, Result};
 
 /// Idle threads search each other for work, at a cost that grows with the square of their number.

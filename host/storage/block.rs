@@ -119,8 +119,7 @@ impl<'a> Block<'a> {
                 false => assign(to, runs.offsets(first)),
             }
         })?;
-        let indices = Indices::allocate(device, entries)?;
-        device.write_with(indices.buffer(), 0, entries, |first, to| {
+        let indices = Indices::upload(device, entries, |first, to| {
             runs.gather(all.indices, 1, first, to);
             if self.columns.start > 0 {
                 to.iter_mut().for_each(|column| *column -= self.columns.start as u32);

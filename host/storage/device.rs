@@ -38,6 +38,20 @@ impl Indices {
         Ok(Self(buffer))
     }
 
+    /// Uploads `entries` columns, which `fill` gives as for [`Device::write_with`].
+    pub(crate) fn upload(
+        device: &Device,
+        entries: usize,
+        fill: impl Fn(usize, &mut [u32]) + Sync,
+    ) -> Result<Self> {
+        let padded = |first: usize, to: &mut [u32]| {
+            let (columns, padding) = to.split_at_mut(entries.saturating_sub(first).min(to.len()));
+            fill(first.min(entries), columns);
+            padding.fill(0);
+        };
+        device.upload_with(entries.next_multiple_of(4), padded).map(Self)
+    }
+
     pub(crate) fn buffer(&self) -> &Buffer<u32> {
         &self.0
     }

@@ -1,6 +1,5 @@
 //! Starts the driver, once in a process.
 
-use std::process;
 use std::sync::OnceLock;
 
 use cust::sys::CUresult;
@@ -8,6 +7,7 @@ use cust::{CudaApiVersion, CudaFlags};
 
 use super::error::Outcome;
 use super::forward::LIBRARY;
+use crate::cpu::process;
 use crate::{Error, Result};
 
 const NO_DEVICE: i32 = CUresult::CUDA_ERROR_NO_DEVICE as i32;
