@@ -90,6 +90,14 @@ impl<T: Pod> Global<T> {
         target::load(self.cast::<[T; 4]>().at(q), piece, Load::ReadOnly)
     }
 
+    /// [`read_quad`](Self::read_quad) for streamed data, as [`read_once`](Self::read_once).
+    #[inline(always)]
+    #[cfg_attr(not(target_arch = "nvptx64"), track_caller)]
+    pub fn read_quad_once(self, q: usize) -> [T; 4] {
+        let piece = const { widest_piece(size_of::<[T; 4]>()) };
+        target::load(self.cast::<[T; 4]>().at(q), piece, Load::Streaming)
+    }
+
     /// Element `i`, which this launch may write. Unordered stores and atomics still race with it.
     #[inline(always)]
     #[cfg_attr(not(target_arch = "nvptx64"), track_caller)]

@@ -46,6 +46,16 @@ impl Codec for Type {
     }
 
     #[cfg_attr(target_arch = "nvptx64", inline(always))]
+    fn read_quad_once(self, array: Global<u8>, quad: usize) -> [Bits; 4] {
+        match self.size() {
+            1 => widen(array.read_quad_once(quad)),
+            2 => widen(array.cast::<u16>().read_quad_once(quad)),
+            4 => widen(array.cast::<u32>().read_quad_once(quad)),
+            _ => array.cast::<u64>().read_quad_once(quad),
+        }
+    }
+
+    #[cfg_attr(target_arch = "nvptx64", inline(always))]
     fn store(self, array: Global<u8>, at: usize, value: Bits) {
         match self.size() {
             1 => array.store(at, value as u8),

@@ -25,6 +25,8 @@ pub trait Codec: Copy {
     fn read(self, array: Global<u8>, at: usize) -> Self::Value;
     /// Reads elements `4 * quad` to `4 * quad + 3` with the widest loads.
     fn read_quad(self, array: Global<u8>, quad: usize) -> [Self::Value; 4];
+    /// [`Self::read_quad`] for streamed data, which the caches evict first.
+    fn read_quad_once(self, array: Global<u8>, quad: usize) -> [Self::Value; 4];
     /// Writes element `at`.
     fn store(self, array: Global<u8>, at: usize, value: Self::Value);
     /// Writes the elements that [`Self::read_quad`] reads.

@@ -40,6 +40,11 @@ impl<T: Pod> Codec for User<T> {
     }
 
     #[inline(always)]
+    fn read_quad_once(self, array: Global<u8>, quad: usize) -> [T; 4] {
+        array.cast().read_quad_once(quad)
+    }
+
+    #[inline(always)]
     fn store(self, array: Global<u8>, at: usize, value: T) {
         array.cast().store(at, value);
     }

@@ -24,7 +24,7 @@ pub(super) fn pull(
     let (shape, element) =
         ([a.pattern.slots(), b.pattern.columns], walk.semiring.monoid().element());
     let tuning = Tuning::new(cx.device.properties(), &cx.overrides);
-    let present = cx.device.zeroed((shape[0] * shape[1]).div_ceil(32))?;
+    let present = cx.device.allocate((shape[0] * shape[1]).div_ceil(32))?;
     let values = cx.device.allocate(shape[0] * shape[1] * element.size)?;
     let (factors, per_share) = (walk::factors(&inputs, first_row), tuning.pull_alone);
     let args = PullArgs {
@@ -34,7 +34,7 @@ pub(super) fn pull(
         per_share,
         ..Zeroable::zeroed()
     };
-    let staged = tuning.pull_block / WARP_SIZE * entries::shared_bytes(element.size as u32);
+    let staged = tuning.pull_block / WARP_SIZE * entries::shared_bytes(element.size as u32, true);
     let by_rows =
         shape[1] == 1 && (op.is_sparing || staged > cx.device.properties().shared_per_block);
     // SAFETY: `check` has passed, and there is a value and a bit for each slot and column.
@@ -46,7 +46,10 @@ pub(super) fn pull(
                 cx.thread_each(shape[0]),
                 &args,
             )?,
-            false if a.pattern.entries == 0 => cx.device.fill(&values, 0..values.len(), 0)?,
+            false if a.pattern.entries == 0 => {
+                cx.device.fill(&present, 0..present.len(), 0)?;
+                cx.device.fill(&values, 0..values.len(), 0)?;
+            }
             false => by_shares(cx, walk, &inputs, args, &tuning)?,
         }
     }
@@ -99,7 +102,8 @@ unsafe fn by_shares(
     unsafe {
         cx.launch::<CutShares>(Constants::default(), cx.thread_each(shares + 1), &args)?;
         if width == 1 {
-            let shared_bytes = block / WARP_SIZE * entries::shared_bytes(size as u32);
+            let shared_bytes = block / WARP_SIZE
+                * entries::shared_bytes(size as u32, b.pattern.bitmap().is_some());
             compiled.launch(
                 device,
                 |it| it.pull_entries,

@@ -4,6 +4,8 @@
 //! in shared memory at its last entry, where a lane for each row collects it. The cost of a chunk does
 //! not depend on the lengths of its rows.
 
+use core::ops::Range;
+
 use bytemuck::Zeroable;
 use warpblas_simt::shared::{Shared, dynamic_shared_mem};
 use warpblas_simt::thread::{block_dim_x, block_idx_x};
@@ -13,7 +15,7 @@ use super::shares::Share;
 use super::{PullArgs, set_bits};
 use crate::collective::{from_lane, warp_in_block};
 use crate::operators::{Codec, Monoid, Semiring, Sum};
-use crate::ops::factors::{Factors, is_flipped, monoid_of};
+use crate::ops::factors::{Factor, Factors, is_flipped, monoid_of};
 use crate::unroll;
 use crate::view::Form;
 
@@ -23,9 +25,9 @@ const STEP: u32 = 4 * WARP_SIZE;
 /// The entries in a chunk: two steps, whose loads are in flight together.
 const CHUNK: u32 = 2 * STEP;
 
-/// The shared memory of a warp, for sums of this size.
-pub const fn shared_bytes(size: u32) -> u32 {
-    CHUNK * (size + 2)
+/// The shared memory of a warp, for sums of this size, and a B that may be a bitmap.
+pub const fn shared_bytes(size: u32, is_bitmap: bool) -> u32 {
+    CHUNK * (size + 1 + is_bitmap as u32)
 }
 
 /// A sum, and whether it has a term. That is tracked only if B is a bitmap.
@@ -67,41 +69,90 @@ struct Stage {
     has_terms: Shared<u8>,
 }
 
-/// One side's values for a quad of A's entries: A's own, or B's at their columns.
+/// What a lane reads for its four entries in each step of a chunk.
+struct Loads<S: Semiring> {
+    columns: [[u32; 4]; 2],
+    x: [[Factor<S::A>; 4]; 2],
+    y: [[Factor<S::B>; 4]; 2],
+}
+
+/// A's values for this lane's quads, in a chunk that ends at position `end`.
 #[inline(always)]
-fn values<C: Codec>(
-    factors: &Factors,
-    codec: Option<C>,
-    are_of_a: bool,
-    (quad, columns): (u32, [u32; 4]),
-) -> [C::Value; 4] {
-    let mut values = [Zeroable::zeroed(); 4];
-    match codec {
-        Some(codec) if are_of_a => values = factors.a().last_value_quad(codec, quad, factors.count),
-        Some(codec) => unroll!(k in 4 => values[k] = factors.b().value(codec, columns[k] as usize)),
-        None => {}
+fn of_a<C: Codec>(factors: &Factors, codec: C, quads: [u32; 2], end: u32) -> [[C::Value; 4]; 2] {
+    let (a, mut values) = (factors.a(), [[Zeroable::zeroed(); 4]; 2]);
+    if end.max(1).div_ceil(4) <= factors.count / 4 && !a.is(Form::ISO) {
+        unroll!(step in 2 => values[step] = codec.read_quad_once(a.view.values, quads[step] as usize));
+    } else {
+        unroll!(step in 2 => values[step] = a.last_value_quad(codec, quads[step], factors.count));
     }
     values
 }
 
-/// The terms of this lane's four entries from `first` on. Those outside the share are empty.
+/// B's values at some columns.
 #[inline(always)]
-fn terms<S: Semiring>(factors: &Factors, share: &Share, first: u32) -> [Partial<S::Monoid>; 4] {
-    // Past the share, the last quad is read again: a branch would keep the two steps' loads apart.
-    let quad = first.min(share.positions.end.max(1) - 1) / 4;
-    let columns = factors.a.indices.read_quad(quad as usize);
-    let x = values(factors, S::current().a(), !is_flipped(), (quad, columns));
-    let y = values(factors, S::current().b(), is_flipped(), (quad, columns));
-    let mut terms = [Partial::empty(); 4];
-    unroll!(k in 4 => {
-        let position = first + k as u32;
-        if share.positions.contains(&position) & factors.b().holds(columns[k] as usize) {
-            let a = factors.a();
-            let row = if S::current().is_positional() { a.row_in(a.slot_holding(position)) } else { 0 };
-            terms[k] = Partial(factors.multiply::<S>((x[k], y[k]), [row, columns[k], 0]), true);
+fn of_b<C: Codec>(factors: &Factors, codec: C, columns: [[u32; 4]; 2]) -> [[C::Value; 4]; 2] {
+    let mut values = [[Zeroable::zeroed(); 4]; 2];
+    unroll!(k in 8 => values[k / 4][k % 4] = factors.b().value(codec, columns[k / 4][k % 4] as usize));
+    values
+}
+
+impl<S: Semiring> Loads<S> {
+    /// Starts the loads for a chunk, all before any is used.
+    #[inline(always)]
+    fn start(factors: &Factors, chunk: Range<u32>) -> Self {
+        let (mut quads, mut columns) = ([0; 2], [[0; 4]; 2]);
+        unroll!(step in 2 => {
+            // Past the end, the last quad is read again: a branch would keep the loads apart.
+            quads[step] = (chunk.start + step as u32 * STEP + 4 * lane_id()).min(chunk.end.max(1) - 1) / 4;
+            columns[step] = factors.a.indices.read_quad_once(quads[step] as usize);
+        });
+        let (first, second) = (S::current().a(), S::current().b());
+        let (mut x, mut y) = ([[Zeroable::zeroed(); 4]; 2], [[Zeroable::zeroed(); 4]; 2]);
+        if is_flipped() {
+            y = second.map_or(
+                y,
+                #[inline(always)]
+                |codec| of_a(factors, codec, quads, chunk.end),
+            );
+            x = first.map_or(
+                x,
+                #[inline(always)]
+                |codec| of_b(factors, codec, columns),
+            );
+        } else {
+            x = first.map_or(
+                x,
+                #[inline(always)]
+                |codec| of_a(factors, codec, quads, chunk.end),
+            );
+            y = second.map_or(
+                y,
+                #[inline(always)]
+                |codec| of_b(factors, codec, columns),
+            );
         }
-    });
-    terms
+        Self { columns, x, y }
+    }
+
+    /// A step's terms, from position `first` on. Those outside the share are empty.
+    #[inline(always)]
+    fn terms(
+        &self,
+        factors: &Factors,
+        share: &Share,
+        step: usize,
+        first: u32,
+    ) -> [Partial<S::Monoid>; 4] {
+        let mut terms = [Partial::empty(); 4];
+        unroll!(k in 4 => {
+            let (a, position, column) = (factors.a(), first + k as u32, self.columns[step][k]);
+            if share.positions.contains(&position) & factors.b().holds(column as usize) {
+                let row = if S::current().is_positional() { a.row_in(a.slot_holding(position)) } else { 0 };
+                terms[k] = Partial(factors.multiply::<S>((self.x[step][k], self.y[step][k]), [row, column, 0]), true);
+            }
+        });
+        terms
+    }
 }
 
 /// Sums one step's terms, stages the sums of the rows that end in it, and gives what is left over.
@@ -163,8 +214,12 @@ fn pull<S: Semiring>(args: &PullArgs, stage: Stage, number: usize) {
     let mut carry = Partial::<S::Monoid>::empty();
     unroll!(step in 2 => stage.tails.cast::<u32>().store(step as u32 * WARP_SIZE + lane, 0));
     loop {
-        let (mut chunk, end) = ([[carry; 4]; 2], (base + CHUNK).min(share.positions.end));
-        unroll!(step in 2 => chunk[step] = terms::<S>(factors, &share, base + step as u32 * STEP + 4 * lane));
+        let end = (base + CHUNK).min(share.positions.end);
+        // Asking for the entries too would cost as many requests to the L2 cache as it spares waits.
+        if slot + 8 * lane <= share.slots.end {
+            factors.a.offsets.prefetch((slot + 8 * lane) as usize);
+        }
+        let loads = Loads::<S>::start(factors, base..end);
         sync_warp(FULL_MASK);
         let mut ended = slot;
         loop {
@@ -179,7 +234,10 @@ fn pull<S: Semiring>(args: &PullArgs, stage: Stage, number: usize) {
             }
         }
         sync_warp(FULL_MASK);
-        unroll!(step in 2 => carry = scan(stage, step as u32 * STEP + 4 * lane, chunk[step], carry, is_tracked));
+        unroll!(step in 2 => {
+            let first = step as u32 * STEP + 4 * lane;
+            carry = scan(stage, first, loads.terms(factors, &share, step, base + first), carry, is_tracked);
+        });
         sync_warp(FULL_MASK);
         while slot < ended {
             let (count, last) =
@@ -215,7 +273,7 @@ crate::kernel! {
     PullEntries<S: Semiring> = "pull_entries", |args: &PullArgs| {
         let (warp, size) = (warp_in_block(), monoid_of::<S>().1.size() as u32);
         let number = block_idx_x() as usize * (block_dim_x() / WARP_SIZE) as usize + warp as usize;
-        let sums = dynamic_shared_mem::<u8>().offset(warp * shared_bytes(size));
+        let sums = dynamic_shared_mem::<u8>().offset(warp * shared_bytes(size, args.factors.b().is(Form::BITMAP)));
         let tails = sums.offset(CHUNK * size);
         if number < args.shares as usize {
             pull::<S>(args, Stage { sums, tails, has_terms: tails.offset(CHUNK) }, number);

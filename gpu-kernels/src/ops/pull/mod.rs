@@ -26,7 +26,7 @@ pub struct PullArgs {
     pub factors: Factors,
     /// Gets the result's values.
     pub values: Global<u8>,
-    /// Gets its bits, which start as zeros.
+    /// Gets its bits.
     pub present: Global<u32>,
     /// The slot at which each share starts, and the number of slots.
     pub cuts: Global<u32>,

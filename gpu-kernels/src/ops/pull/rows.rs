@@ -55,7 +55,7 @@ fn by_warp<S: Semiring>(factors: &Factors, row: u32, mut rest: Sorted) -> Partia
 }
 
 crate::kernel! {
-    /// A thread for each slot. It stores whole words of bits, so they need not start as zeros.
+    /// A thread for each slot.
     PullRows<S: Semiring> = "pull_rows", |args: &PullArgs| {
         let (factors, a, (monoid, codec)) = (&args.factors, args.factors.a(), monoid_of::<S>());
         let (slot, live) = (index_1d(), index_1d() < a.view.slots as usize);

@@ -6,10 +6,13 @@
 
 use core::ops::Range;
 
-use warpblas_simt::thread::index_1d;
+use warpblas_simt::thread::{block_dim_x, grid_dim_x, index_1d};
+use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, lane_id, warp_vote_any, warp_vote_ballot};
 
 use super::{PullArgs, set_bits};
-use crate::operators::{Codec, Monoid};
+use crate::collective::{from_lane, group_reduce};
+use crate::operators::{Codec, Monoid, Sum};
+use crate::unroll;
 
 /// A part of A.
 pub(super) struct Share {
@@ -36,39 +39,87 @@ impl PullArgs {
 
 crate::kernel! {
     /// A thread for each share, and one for the end, finds the last slot that starts by its own start.
+    /// Together they clear the result's bits.
     CutShares = "pull_cut", |args: &PullArgs| {
+        let (a, mut word) = (args.factors.a, index_1d());
+        while word < (a.slots as usize * args.factors.b.columns as usize).div_ceil(32) {
+            args.present.store(word, 0);
+            word += grid_dim_x() as usize * block_dim_x() as usize;
+        }
         if index_1d() <= args.shares as usize {
-            let (a, before) = (args.factors.a, args.before(index_1d()));
-            let (mut slot, mut later) = (0, a.slots);
-            while later > 0 {
-                let probe = slot + later - later / 2;
-                if u64::from(a.offsets.read(probe as usize)) + u64::from(probe) <= before {
-                    slot = probe;
-                }
-                later /= 2;
+            // The time is that of the loads in a chain, so each step makes several at once.
+            let (before, mut slot, mut stride) = (args.before(index_1d()), 0, 1 << (a.slots.max(1).ilog2() / 2 * 2));
+            while stride > 0 {
+                let mut passed = 0;
+                unroll!(@ k, {
+                    let probe = u64::from(slot) + k as u64 * u64::from(stride);
+                    let start = a.offsets.read(probe.min(a.slots.into()) as usize);
+                    passed += u32::from((probe <= a.slots.into()) & (u64::from(start) + probe <= before));
+                }, 1 2 3);
+                (slot, stride) = (slot + passed * stride, stride / 4);
             }
             args.cuts.store(index_1d(), slot);
         }
     }
 }
 
+/// The sum of every `step`-th carry in a range of shares, for one column, and whether it has a term.
+#[inline(always)]
+fn add_up<M: Monoid>(
+    args: &PullArgs,
+    shares: Range<usize>,
+    step: usize,
+    column: usize,
+) -> (Sum<M>, bool) {
+    let (monoid, width, mut share) = (M::current(), args.factors.b.columns as usize, shares.start);
+    let (mut sum, mut has_term) = (monoid.neutral(), false);
+    while share < shares.end {
+        // A hub has thousands, so several are read at once.
+        let mut carries = [(monoid.neutral(), 0); 8];
+        unroll!(k in 8 => if share + k * step < shares.end {
+            let at = (share + k * step) * width + column;
+            carries[k] = (monoid.codec().read(args.carries, at), args.carried.read(at));
+        });
+        unroll!(k in 8 => (sum, has_term) = (monoid.add(sum, carries[k].0), has_term | (carries[k].1 != 0)));
+        share += 8 * step;
+    }
+    (sum, has_term)
+}
+
+/// The shares that carry the same slot as this one, if it is the first of them, and that slot.
+#[inline(always)]
+fn run_from(args: &PullArgs, share: usize) -> (Range<usize>, u32) {
+    if share >= args.shares as usize {
+        return (0..0, 0);
+    }
+    let (earlier, slot) = (args.cuts.read(share), args.cuts.read(share + 1));
+    if slot == args.factors.a.slots || (share > 0 && earlier == slot) {
+        return (0..0, 0);
+    }
+    // The share in which the slot ends follows from its offsets.
+    let end = (u64::from(args.factors.a.offsets.read(slot as usize + 1)) + u64::from(slot))
+        / u64::from(args.per_share.max(1));
+    (share..end as usize, slot)
+}
+
 crate::kernel! {
-    /// A thread for each share and column. The first share that carries a slot adds all its carries.
+    /// A thread for each share and column. The first share that carries a slot adds all its carries,
+    /// with the help of its warp if there are many and B is one column.
     AddCarries<M: Monoid> = "pull_add_carries", |args: &PullArgs| {
         let (monoid, width) = (M::current(), args.factors.b.columns.max(1) as usize);
-        let (mut share, column) = (index_1d() / width, index_1d() % width);
-        if share >= args.shares as usize {
-            return;
-        }
-        let slot = args.cuts.read(share + 1);
-        if slot == args.factors.a.slots || (share > 0 && args.cuts.read(share) == slot) {
-            return;
-        }
-        let (mut sum, mut has_term) = (monoid.neutral(), false);
-        while args.cuts.read(share + 1) == slot {
-            sum = monoid.add(sum, monoid.codec().read(args.carries, share * width + column));
-            has_term |= args.carried.read(share * width + column) != 0;
-            share += 1;
+        let ((run, slot), column) = (run_from(args, index_1d() / width), index_1d() % width);
+        let needs_help = width == 1 && run.len() > 8;
+        let (mut sum, mut has_term) = add_up::<M>(args, if needs_help { 0..0 } else { run.clone() }, 1, column);
+        let mut waiting = warp_vote_ballot(FULL_MASK, needs_help);
+        while waiting != 0 {
+            let owner = waiting.trailing_zeros();
+            let theirs = (from_lane(run.start as u32, owner) + lane_id()) as usize..from_lane(run.end as u32, owner) as usize;
+            let part = add_up::<M>(args, theirs, WARP_SIZE as usize, 0);
+            let whole = (group_reduce(monoid, part.0, WARP_SIZE), warp_vote_any(FULL_MASK, part.1));
+            if lane_id() == owner {
+                (sum, has_term) = whole;
+            }
+            waiting &= waiting - 1;
         }
         if has_term {
             let at = slot as usize * width + column;
