@@ -58,8 +58,7 @@ macro_rules! unroll {
             $body;
         })*}
         #[cfg(not(target_arch = "nvptx64"))]
-        #[allow(clippy::needless_range_loop, reason = "the GPU's form needs the index")]
-        for $index in 0..[$($value),*].len() {
+        for $index in [$($value as usize),*] {
             $body;
         }
     }};

@@ -26,8 +26,8 @@ macro_rules! kernels {
             pull_rows = ops::pull::rows::PullRows,
             pull_wide = ops::pull::wide::PullWide,
             push_expand = ops::push::sorted::Expand,
+            push_ranked = ops::push::ranked::Ranked,
             push_strips = ops::push::strips::Strips,
-            push_tiles = ops::push::tiles::Tiles,
         }
     };
     (for_each_monoid => $then:ident!($($argument:tt)*)) => {
@@ -88,6 +88,7 @@ macro_rules! kernels {
             push_place_rows = ops::push::sorted::PlaceRows,
             push_list = ops::push::scatter::ListRows,
             push_scatter = ops::push::scatter::Scatter,
+            push_tiles = ops::push::tiles::Tiles,
             push_totals = ops::push::scatter::ReadTotals,
             ratio_closures = ops::ratios::Closures,
             ratio_similarities = ops::ratios::Similarities,

@@ -76,15 +76,25 @@ impl Walk {
         let reads = self.reads_values();
         let form =
             |at: usize| if reads[at] { matrices[at].form() } else { matrices[at].pattern_form() };
-        let mask_type = matrices[0].element.scalar.filter(|_| self.by_value);
-        Ok(operators::of_semiring(&cx.device, &self.semiring)?
-            .with(Constant::FormMask, form(0))
+        let compiled = operators::of_semiring(&cx.device, &self.semiring)?
             .with(Constant::FormA, form(1))
             .with(Constant::FormB, form(2))
-            .with(Constant::Masking, self.masking as u32)
-            .with(Constant::MaskByValue, mask_type.is_some().into())
-            .with(Constant::TypeMask, mask_type.map_or(0, |of| of as u32))
-            .with(Constant::Flipped, self.is_flipped.into()))
+            .with(Constant::Flipped, self.is_flipped.into());
+        Ok(self
+            .masking(&matrices[0])
+            .into_iter()
+            .fold(compiled, |all, (name, value)| all.with(name, value)))
+    }
+
+    /// The constants by which a kernel looks the mask up.
+    pub(super) fn masking(&self, mask: &DeviceMatrix) -> [(Constant, u32); 4] {
+        let of = mask.element.scalar.filter(|_| self.by_value);
+        [
+            (Constant::FormMask, if self.by_value { mask.form() } else { mask.pattern_form() }),
+            (Constant::Masking, self.masking as u32),
+            (Constant::MaskByValue, of.is_some().into()),
+            (Constant::TypeMask, of.map_or(0, |of| of as u32)),
+        ]
     }
 
     pub(super) fn operands<'a>(&'a self, [_, a, b]: &'a [HostMatrix; 3]) -> Operands<'a> {

@@ -52,7 +52,7 @@ impl Input {
             let host = trimmed(self.array.to_host()?, is_read);
             let matrix = match host.iso && host.pattern.format() == Format::Full {
                 true => scalar::uniform(cx, host.pattern.shape(), host.values, is_read)?,
-                false => uploads.upload(&cx.device, &host)?,
+                false => uploads.upload_with_values(&cx.device, &host, is_read)?,
             };
             return if self.transposed { transpose::on_device(cx, matrix) } else { Ok(matrix) };
         };

@@ -16,6 +16,16 @@ pub(crate) struct Uploads(Vec<(HostMatrix, DeviceMatrix)>);
 
 impl Uploads {
     pub(crate) fn upload(&mut self, device: &Device, matrix: &HostMatrix) -> Result<DeviceMatrix> {
+        self.upload_with_values(device, matrix, true)
+    }
+
+    /// Unless it is to be `read`, the device does not get the one value of an iso matrix.
+    pub(crate) fn upload_with_values(
+        &mut self,
+        device: &Device,
+        matrix: &HostMatrix,
+        read: bool,
+    ) -> Result<DeviceMatrix> {
         let (block, bytes) =
             (Block::of_rows(matrix, 0..matrix.pattern.rows), matrix.values.bytes());
         let runs = block.runs();
@@ -24,7 +34,11 @@ impl Uploads {
             Some((_, uploaded)) => Arc::clone(&uploaded.pattern),
             None => Arc::new(block.upload_pattern(device, &runs)?),
         };
-        let values = match self.0.iter().find(|(it, _)| ptr::eq(it.values.bytes(), bytes)) {
+        let has_them = |(it, uploaded): &&(HostMatrix, DeviceMatrix)| {
+            ptr::eq(it.values.bytes(), bytes) && uploaded.values.len() > 0
+        };
+        let values = match self.0.iter().find(has_them) {
+            _ if matrix.iso && !read => Arc::new(device.allocate(0)?),
             Some((_, uploaded)) => Arc::clone(&uploaded.values),
             None => Arc::new(device.upload(bytes)?),
         };

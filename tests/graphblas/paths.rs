@@ -37,7 +37,12 @@ fn each_way_is_taken(backend: Backend) {
         |a: &Matrix<f32>, b: &Matrix<f32>, engine: &Engine| engine.mxm(Mask::NONE, a, b, PlusTimes);
     let (light, heavy) = (random(300, 300, 5), random(3, 300, 200));
     takes(device, "push_tiles", |engine| square(&light, &random(300, 1 << 31, 9), engine));
-    // Rows of A long enough to need several levels, with every term in one column.
+    // Each size of group, and rows of several windows.
+    for length in [2, 7, 14, 60] {
+        let (a, b) = (random(70, 300, length / 2 + 1), random(300, 9000, length));
+        takes(device, "push_ranked", |engine| square(&a, &b, engine));
+    }
+    // Long rows of A, with every term in one column.
     takes(device, "push_tiles", |engine| square(&heavy, &random(300, 1, 1), engine));
     takes(device, "push_strips", |engine| square(&heavy, &random(300, 5000, 40), engine));
     takes(device, "push_cut_rows", |engine| square(&heavy, &random(300, 3000, 90), engine));
@@ -49,6 +54,11 @@ fn each_way_is_taken(backend: Backend) {
     );
     takes(device, "pull_wide", |engine| square(&heavy, &dense, engine));
     takes(&tuned(device, &[("pull_share", 7)]), "pull_add_carries", |engine| {
+        engine.mxv(Mask::NONE, &heavy, &x, PlusTimes)
+    });
+
+    // Enough carries for a warp to share.
+    takes(&tuned(device, &[("pull_share", 2)]), "pull_add_carries", |engine| {
         engine.mxv(Mask::NONE, &heavy, &x, PlusTimes)
     });
 

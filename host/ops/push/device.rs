@@ -3,7 +3,8 @@
 use warpblas_kernels::list::SemiringKernels;
 use warpblas_kernels::ops::push::plan::{Classify, ClassifyArgs, CountTerms, Total};
 use warpblas_kernels::ops::push::strips::{self, CutRows, StripArgs};
-use warpblas_kernels::ops::push::{PushArgs, tiles};
+use warpblas_kernels::ops::push::tiles::{self, Tiles};
+use warpblas_kernels::ops::push::{PushArgs, ranked};
 use warpblas_kernels::view::MAX_POSITIONS;
 
 use super::Tuning;
@@ -32,7 +33,7 @@ impl Rows {
     fn classify(cx: &Context, constants: Constants, args: &mut PushArgs) -> Result<Self> {
         let (device, slots) = (&cx.device, args.factors.a.slots as usize);
         let (terms, heavy, totals) =
-            (device.zeroed(slots)?, device.allocate(slots)?, device.zeroed(4)?);
+            (device.zeroed(slots)?, device.allocate(slots)?, device.zeroed(5)?);
         let [by_entry, by_slot] =
             [args.factors.count as usize, slots].map(|count| cx.spread(count, WARP_SIZE));
         args.terms = terms.pointer();
@@ -80,7 +81,7 @@ pub(super) struct Launcher<'a> {
     pub(super) tuning: Tuning,
     pub(super) monoid: RawMonoid,
     pub(super) compiled: Compiled<SemiringKernels>,
-    /// The constants for a kernel that reads only the operands' patterns.
+    /// The constants for a kernel that reads the mask, and only the operands' patterns.
     pub(super) patterns: Constants,
     pub(super) args: PushArgs,
     /// The bytes of a value in shared memory: 0 in the first pass.
@@ -95,32 +96,32 @@ impl Launcher<'_> {
     fn tiles(&self, terms: u64) -> Result<()> {
         let (PushArgs { factors, tile_weight, .. }, block) =
             (self.args, self.args.tile_weight / tiles::tile_weight(1));
-        if tile_weight == 0 {
-            return Ok(());
-        }
         let (slots, weight) = (u64::from(factors.a.slots), terms + u64::from(factors.count));
         // Fewer tiles for each block, if there would be too few blocks to fill the card.
         let blocks = u64::from(self.cx.common.warps * WARP_SIZE / block).max(1);
         let per_block = (weight / blocks)
             .clamp(tile_weight.into(), (tile_weight * self.tuning.push_tiles).into());
         let share = (slots * per_block / weight.max(1)).clamp(1, block.into());
-        let blocks_per_sm =
-            if self.is_filling() { self.tuning.push_blocks } else { self.tuning.push_count_blocks };
         let shape = Shape {
             grid: slots.div_ceil(share) as u32,
             block,
-            shared_bytes: tiles::shared_bytes(block, self.size),
-            blocks_per_sm,
+            shared_bytes: tiles::shared_bytes(block),
+            blocks_per_sm: self.tuning.push_blocks,
         };
+        let args = PushArgs { share: share as u32, ..self.args };
         // SAFETY: the promise in `push`, and the block has the shared memory for its tiles.
-        unsafe {
-            self.compiled.launch(
-                &self.cx.device,
-                |it| it.push_tiles,
-                shape,
-                &PushArgs { share: share as u32, ..self.args },
-            )
-        }
+        unsafe { self.cx.launch::<Tiles>(self.patterns, shape, &args) }
+    }
+
+    fn ranked(&self) -> Result<()> {
+        let (per_warp, slots) =
+            (ranked::shared_bytes(self.size), self.args.factors.a.slots as usize);
+        let warps = (self.cx.device.properties().shared_per_block / per_warp).clamp(1, 4);
+        let spread = self.cx.spread_up_to(slots, 1, WARP_SIZE, warps * WARP_SIZE);
+        let shape = Shape { shared_bytes: warps * per_warp, ..spread.shape };
+        let args = PushArgs { share: spread.per_warp, ..self.args };
+        // SAFETY: the promise in `push`, and each warp has the shared memory for its rows.
+        unsafe { self.compiled.launch(&self.cx.device, |it| it.push_ranked, shape, &args) }
     }
 
     fn strips(&self, args: StripArgs) -> Result<()> {
@@ -153,13 +154,10 @@ pub(super) fn push(
     let (tuning, card, element) =
         (Tuning::new(device.properties(), &cx.overrides), device.properties(), monoid.element());
     let (size, slots) = (element.size as u32, a.pattern.slots());
-    // Very large values leave no room for a tile.
-    let mut blocks = (5..=tuning.push_block.ilog2()).rev().map(|power| 1 << power);
-    let block = blocks.find(|&block| tiles::shared_bytes(block, size) <= card.shared_per_block);
     let width = (tuning.strip_bytes / size.max(4) / 128).max(1) * 128;
     let mut args = PushArgs {
         factors: walk::factors(&inputs, first_row),
-        tile_weight: block.map_or(0, tiles::tile_weight),
+        tile_weight: tiles::tile_weight(tuning.push_block),
         strips: (b.pattern.columns as u32).div_ceil(width),
         strip_terms: tuning.strip_terms,
         ..Zeroable::zeroed()
@@ -179,8 +177,11 @@ pub(super) fn push(
     }
 
     let (offsets, entries, counts) =
-        (device.zeroed(slots + 1)?, device.zeroed(1)?, device.allocate(counts as usize + 1)?);
+        (device.zeroed(slots + 1)?, device.zeroed(2)?, device.allocate(counts as usize + 1)?);
     (args.offsets, args.entries) = (offsets.pointer(), entries.pointer());
+    let (ranks, rank_starts) =
+        (device.allocate(rows.total(Total::LightTerms) as usize)?, device.allocate(slots)?);
+    (args.ranks, args.rank_starts) = (ranks.pointer(), rank_starts.pointer());
     // Looking a strip's start up spares a search, if the table is small beside the work.
     let cuts = b.pattern.slots() * (args.strips as usize + 1);
     let cuts =
@@ -199,7 +200,7 @@ pub(super) fn push(
         width,
     };
     // SAFETY: `check` has passed, and there is a cut for each strip of each slot of B, or none. For the
-    // launches below, each slot has an offset, and each listed one a count for each strip. In the second
+    // launches below, each slot has an offset, each light term a rank, and each listed slot a count for each strip. In the second
     // pass those are the scans of the first's, which has counted the very entries that it makes.
     unsafe { cx.launch::<CutRows>(patterns(&inputs), cx.thread_each(cuts.len()), &strips)? };
     let mut launcher = Launcher {
@@ -207,7 +208,10 @@ pub(super) fn push(
         tuning,
         monoid,
         compiled: walk.compiled(cx, &inputs)?,
-        patterns: patterns(&inputs),
+        patterns: walk
+            .masking(&inputs[0])
+            .into_iter()
+            .fold(patterns(&inputs), |all, (name, value)| all.with(name, value)),
         args,
         size: 0,
     };
@@ -230,7 +234,7 @@ pub(super) fn push(
     (launcher.args.indices, launcher.args.values) = (indices.buffer().pointer(), values.pointer());
     (launcher.compiled, launcher.size) = (launcher.compiled.with(Constant::Mode, 1), size);
     launcher.strips(strips)?;
-    launcher.tiles(terms)?;
+    launcher.ranked()?;
     batches.place(&launcher)?;
     let layout = DeviceLayout::Compressed { row_ids: a.pattern.row_ids(), offsets, indices };
     let pattern =

@@ -17,10 +17,8 @@ use crate::primitives::tuning::tuning;
 tuning! { Tuning, |card|
     /// Threads in a block of tiles, each with eight terms.
     push_block: Power(32, 1024) => 256,
-    /// Such blocks on a multiprocessor in the second pass, or 0 to leave it to the compiler.
-    push_blocks: Range(0, 32) => 3,
-    /// The same in the first pass.
-    push_count_blocks: Range(0, 32) => 4,
+    /// Such blocks on a multiprocessor, or 0 to leave it to the compiler.
+    push_blocks: Range(0, 32) => 4,
     /// The tiles that a block should take in turn.
     push_tiles: Range(1, 1024) => 8,
     /// The bytes of sums in a strip.
@@ -95,11 +93,11 @@ impl Op<3> for Push {
         let scratch = |rows: Range<usize>| {
             let a = Block::of_rows(&inputs[1], rows);
             let ([terms, bound], own) =
-                (plan.sizes(a.slots()), 24 * a.slots().len() + 8 * a.positions + 2048);
+                (plan.sizes(a.slots()), 32 * a.slots().len() + 8 * a.positions + 2048);
             let batch = terms.min(tuning.sorted_terms as usize + inputs[2].pattern.entries);
-            // C, the part of it that is kept from sorting, the strips' tables, and a batch.
+            // C, the part of it that is kept from sorting, the ranks or the strips' tables, and a batch.
             (bound <= MAX_POSITIONS).then(|| {
-                (2 * bound * (4 + size) + terms / 2 + batch * (32 + 2 * size) + own) as u64
+                (2 * bound * (4 + size) + 2 * terms + batch * (32 + 2 * size) + own) as u64
             })
         };
         tiler.stacked(&inputs, [true, true, false], scratch, |cx, parts, first_row| {

@@ -4,15 +4,15 @@
 //! in shared memory at its last entry, where a lane for each row collects it. The cost of a chunk does
 //! not depend on the lengths of its rows.
 
-use core::ops::Range;
-
 use bytemuck::Zeroable;
 use warpblas_simt::shared::{Shared, dynamic_shared_mem};
 use warpblas_simt::thread::{block_dim_x, block_idx_x};
-use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, lane_id, sync_warp, warp_vote_ballot};
+use warpblas_simt::warp::{
+    FULL_MASK, WARP_SIZE, lane_id, sync_warp, warp_vote_all, warp_vote_ballot,
+};
 
+use super::PullArgs;
 use super::shares::Share;
-use super::{PullArgs, set_bits};
 use crate::collective::{from_lane, warp_in_block};
 use crate::operators::{Codec, Monoid, Semiring, Sum};
 use crate::ops::factors::{Factor, Factors, is_flipped, monoid_of};
@@ -99,11 +99,12 @@ fn of_b<C: Codec>(factors: &Factors, codec: C, columns: [[u32; 4]; 2]) -> [[C::V
 impl<S: Semiring> Loads<S> {
     /// Starts the loads for a chunk, all before any is used.
     #[inline(always)]
-    fn start(factors: &Factors, chunk: Range<u32>) -> Self {
+    fn start(factors: &Factors, share: &Share, base: u32) -> Self {
+        let end = (base + CHUNK).min(share.positions.end);
         let (mut quads, mut columns) = ([0; 2], [[0; 4]; 2]);
         unroll!(step in 2 => {
-            // Past the end, the last quad is read again: a branch would keep the loads apart.
-            quads[step] = (chunk.start + step as u32 * STEP + 4 * lane_id()).min(chunk.end.max(1) - 1) / 4;
+            // Outside the share, its nearest quad is read again: a branch would keep the loads apart.
+            quads[step] = (base + step as u32 * STEP + 4 * lane_id()).max(share.positions.start).min(end.max(1) - 1) / 4;
             columns[step] = factors.a.indices.read_quad_once(quads[step] as usize);
         });
         let (first, second) = (S::current().a(), S::current().b());
@@ -112,7 +113,7 @@ impl<S: Semiring> Loads<S> {
             y = second.map_or(
                 y,
                 #[inline(always)]
-                |codec| of_a(factors, codec, quads, chunk.end),
+                |codec| of_a(factors, codec, quads, end),
             );
             x = first.map_or(
                 x,
@@ -123,7 +124,7 @@ impl<S: Semiring> Loads<S> {
             x = first.map_or(
                 x,
                 #[inline(always)]
-                |codec| of_a(factors, codec, quads, chunk.end),
+                |codec| of_a(factors, codec, quads, end),
             );
             y = second.map_or(
                 y,
@@ -194,44 +195,86 @@ fn scan<M: Monoid>(
     before
 }
 
-/// For 32 slots from `first` on: whether this lane's ends in the share by position `end`, and if so
-/// its last position, if it has one in the share.
-#[inline(always)]
-fn ending(factors: &Factors, share: &Share, first: u32, end: u32) -> (bool, Option<u32>) {
-    if lane_id() >= share.slots.end - first {
-        return (false, None);
+/// 32 slots, one for each lane. A warp holds them until all have ended, so it reads each offset once.
+#[derive(Clone, Copy)]
+struct Window {
+    first: u32,
+    /// Where this lane's ends: at 0 if it is before the share, and never if it is after.
+    end: u32,
+    /// Whether it has an entry in the share.
+    has_entry: bool,
+}
+
+impl Window {
+    #[inline(always)]
+    fn new(factors: &Factors, share: &Share, first: u32) -> Self {
+        let slot = first + lane_id();
+        if !share.slots.contains(&slot) {
+            return Self {
+                first,
+                end: if slot < share.slots.start { 0 } else { u32::MAX },
+                has_entry: false,
+            };
+        }
+        let row = factors.a().slot(slot);
+        Self { first, end: row.end, has_entry: row.end > row.start.max(share.positions.start) }
     }
-    let row = factors.a().slot(first + lane_id());
-    let is_due = row.end <= end;
-    (is_due, (is_due && row.end > row.start.max(share.positions.start)).then(|| row.end - 1))
+
+    /// The place in a chunk of this lane's last entry, if it is there.
+    #[inline(always)]
+    fn tail_in(self, base: u32) -> Option<u32> {
+        Some(self.end.wrapping_sub(base + 1)).filter(|&at| self.has_entry && at < CHUNK)
+    }
+
+    /// The whole warp calls this.
+    #[inline(always)]
+    fn ends_by(self, end: u32) -> bool {
+        warp_vote_all(FULL_MASK, self.end <= end)
+    }
+
+    /// The whole warp calls this.
+    #[inline(always)]
+    fn store<M: Monoid>(self, args: &PullArgs, share: &Share, sum: Partial<M>) {
+        if share.slots.contains(&(self.first + lane_id())) {
+            let value = if sum.1 { sum.0 } else { Zeroable::zeroed() };
+            M::current().codec().store(args.values, (self.first + lane_id()) as usize, value);
+        }
+        let bits = warp_vote_ballot(FULL_MASK, sum.1);
+        if lane_id() == 0 && bits != 0 {
+            args.present.atomic_or((self.first / WARP_SIZE) as usize, bits);
+        }
+    }
 }
 
 #[inline(always)]
 fn pull<S: Semiring>(args: &PullArgs, stage: Stage, number: usize) {
     let (factors, share, lane) = (&args.factors, args.share(number), lane_id());
     let (codec, is_tracked) = (monoid_of::<S>().1, factors.b().is(Form::BITMAP));
-    let (mut slot, mut base) = (share.slots.start, share.positions.start / 4 * 4);
-    let mut carry = Partial::<S::Monoid>::empty();
+    // Steps start with a cache line, and windows with a word of bits.
+    let (mut base, mut asked) = (share.positions.start / 32 * 32, share.slots.start / 32 * 32);
+    let mut window = Window::new(factors, &share, asked);
+    let [mut carry, mut sum] = [Partial::<S::Monoid>::empty(); 2];
     unroll!(step in 2 => stage.tails.cast::<u32>().store(step as u32 * WARP_SIZE + lane, 0));
     loop {
         let end = (base + CHUNK).min(share.positions.end);
         // Asking for the entries too would cost as many requests to the L2 cache as it spares waits.
-        if slot + 8 * lane <= share.slots.end {
-            factors.a.offsets.prefetch((slot + 8 * lane) as usize);
-        }
-        let loads = Loads::<S>::start(factors, base..end);
-        sync_warp(FULL_MASK);
-        let mut ended = slot;
-        loop {
-            let (is_due, last) = ending(factors, &share, ended, end);
-            if let Some(last) = last {
-                stage.tails.store(last - base, 1);
+        if asked < window.first + CHUNK {
+            if asked + 8 * lane <= share.slots.end {
+                factors.a.offsets.prefetch((asked + 8 * lane) as usize);
             }
-            let due = warp_vote_ballot(FULL_MASK, is_due);
-            ended += due.count_ones();
-            if due != FULL_MASK {
+            asked += 8 * WARP_SIZE;
+        }
+        let loads = Loads::<S>::start(factors, &share, base);
+        sync_warp(FULL_MASK);
+        let mut ahead = window;
+        loop {
+            if let Some(at) = ahead.tail_in(base) {
+                stage.tails.store(at, 1);
+            }
+            if !ahead.ends_by(end) {
                 break;
             }
+            ahead = Window::new(factors, &share, ahead.first + WARP_SIZE);
         }
         sync_warp(FULL_MASK);
         unroll!(step in 2 => {
@@ -239,30 +282,29 @@ fn pull<S: Semiring>(args: &PullArgs, stage: Stage, number: usize) {
             carry = scan(stage, first, loads.terms(factors, &share, step, base + first), carry, is_tracked);
         });
         sync_warp(FULL_MASK);
-        while slot < ended {
-            let (count, last) =
-                ((ended - slot).min(WARP_SIZE), ending(factors, &share, slot, end).1);
-            let at = last
-                .map(|last| last - base)
-                .filter(|&at| !is_tracked || stage.has_terms.load(at) != 0);
-            if lane < count {
-                let sum = at.map_or(Zeroable::zeroed(), |at| codec.load_shared(stage.sums, at));
-                codec.store(args.values, (slot + lane) as usize, sum);
+        loop {
+            if let Some(at) = window.tail_in(base) {
+                sum = Partial(
+                    codec.load_shared(stage.sums, at),
+                    !is_tracked || stage.has_terms.load(at) != 0,
+                );
             }
-            let bits = warp_vote_ballot(FULL_MASK, at.is_some());
-            if lane == 0 {
-                set_bits(args.present, slot as usize, bits);
+            if window.first == ahead.first {
+                break;
             }
-            slot += count;
+            window.store(args, &share, core::mem::replace(&mut sum, Partial::empty()));
+            let next = window.first + WARP_SIZE;
+            window = if next == ahead.first { ahead } else { Window::new(factors, &share, next) };
         }
         base += CHUNK;
         if base >= share.positions.end {
             break;
         }
     }
+    window.store(args, &share, sum);
     if lane == 0 {
-        let has_entry =
-            share.positions.end > factors.a().offsets().at(slot).max(share.positions.start);
+        let has_entry = share.positions.end
+            > factors.a().offsets().at(share.slots.end).max(share.positions.start);
         codec.store(args.carries, number, carry.0);
         args.carried.store(number, if is_tracked { carry.1 } else { has_entry }.into());
     }

@@ -29,6 +29,36 @@ impl PullArgs {
         all.min(share as u64 * u64::from(self.per_share))
     }
 
+    /// The last slot that has at most this many slots and entries before it.
+    #[inline(always)]
+    fn last_slot_by(&self, items: u64) -> u32 {
+        let (a, count) = (self.factors.a, self.factors.count);
+        let spare =
+            |slot: u32| items as i64 - i64::from(a.offsets.read(slot as usize)) - i64::from(slot);
+        // Where rows are alike, a few guesses spare most of a search's chain of loads.
+        let slots_per_item = a.slots as f32 / (a.slots as f32 + count as f32);
+        let (mut low, mut high, mut guess, mut gap) = (0, a.slots, 0, items as i64);
+        for _ in 0..3 {
+            guess = (i64::from(guess) + (gap as f32 * slots_per_item) as i64)
+                .max(low.into())
+                .min(high.into()) as u32;
+            let after = spare((guess + 1).min(a.slots));
+            gap = spare(guess);
+            match (gap >= 0, after >= 0) {
+                (false, _) => high = guess - 1,
+                (true, false) => (low, high) = (guess, guess),
+                (true, true) => low = (guess + 1).min(high),
+            }
+        }
+        let (mut slot, mut bit) = (0, 1 << (high | 1).ilog2());
+        while bit > 0 {
+            let probe = slot | bit;
+            slot = if probe <= low || (probe <= high && spare(probe) >= 0) { probe } else { slot };
+            bit /= 2;
+        }
+        slot
+    }
+
     #[inline(always)]
     pub(super) fn share(&self, share: usize) -> Share {
         let slots = self.cuts.read(share)..self.cuts.read(share + 1);
@@ -47,17 +77,7 @@ crate::kernel! {
             word += grid_dim_x() as usize * block_dim_x() as usize;
         }
         if index_1d() <= args.shares as usize {
-            // The time is that of the loads in a chain, so each step makes several at once.
-            let (before, mut slot, mut stride) = (args.before(index_1d()), 0, 1 << (a.slots.max(1).ilog2() / 2 * 2));
-            while stride > 0 {
-                let mut passed = 0;
-                unroll!(@ k, {
-                    let probe = u64::from(slot) + k as u64 * u64::from(stride);
-                    let start = a.offsets.read(probe.min(a.slots.into()) as usize);
-                    passed += u32::from((probe <= a.slots.into()) & (u64::from(start) + probe <= before));
-                }, 1 2 3);
-                (slot, stride) = (slot + passed * stride, stride / 4);
-            }
+            let slot = args.last_slot_by(args.before(index_1d()));
             args.cuts.store(index_1d(), slot);
         }
     }

@@ -5,13 +5,14 @@
 //!
 //! | Method | For rows whose terms |
 //! |---|---|
-//! | [`tiles`] | fit in a block's shared memory |
+//! | [`tiles`], then [`ranked`] | fit in a block's shared memory |
 //! | [`strips`] | do not, but are many for the width of C |
 //! | [`sorted`] | do not, and are scattered |
 //!
 //! For one row and a monoid with an atomic, [`scatter`] needs no count and no wait.
 
 pub mod plan;
+pub mod ranked;
 pub mod scatter;
 pub mod sorted;
 pub mod strips;
@@ -35,8 +36,14 @@ pub struct PushArgs {
     pub terms: Global<u64>,
     /// For each slot: its entries in C, which start as zeros, and in the second pass its offset.
     pub offsets: Global<u32>,
-    /// The first pass adds C's entries to this.
+    /// The first pass adds C's entries to the first word, and the ranks that it stores to the second.
     pub entries: Global<u64>,
+    /// For each term of a light row, in order: the number of its entry in its tile, or if the mask does
+    /// not allow it all ones.
+    pub ranks: Global<u16>,
+    /// For each light slot that has terms: the place of its first rank, and in the low 16 bits the number
+    /// of its first entry.
+    pub rank_starts: Global<u64>,
     /// Gets C's columns.
     pub indices: Global<u32>,
     /// Gets C's values.

@@ -27,6 +27,8 @@ crate::kernel! {
 pub enum Total {
     /// The terms of all rows.
     Terms,
+    /// Those of the light rows.
+    LightTerms,
     /// The most entries that C can have.
     Bound,
     /// The rows that go to strips.
@@ -51,7 +53,7 @@ crate::kernel! {
     /// A warp takes a share of A's slots.
     Classify = "push_classify", |args: &ClassifyArgs| {
         let (push, slots) = (&args.push, args.push.factors.a.slots);
-        let (share, mut terms, mut bound) = (warp_share(slots, push.share), 0, 0);
+        let (share, mut terms, mut light, mut bound) = (warp_share(slots, push.share), 0, 0, 0);
         for step in (0..share.len() as u32).step_by(WARP_SIZE as usize) {
             if step + lane_id() < share.len() as u32 {
                 let slot = share.start + step + lane_id();
@@ -63,12 +65,14 @@ crate::kernel! {
                     Method::Sorted if own > 0 => {
                         args.heavy.store(slots as usize - 1 - next(Total::SortedRows), slot);
                     }
-                    _ => {}
+                    _ => light += own,
                 }
             }
         }
         let (terms, bound) = (warp_reduce(terms, |a, b| a + b), warp_reduce(bound, |a, b| a + b));
+        let light = warp_reduce(light, |a, b| a + b);
         if lane_id() == 0 && terms > 0 {
+            args.totals.atomic_add(Total::LightTerms as usize, light);
             args.totals.atomic_add(Total::Terms as usize, terms);
             args.totals.atomic_add(Total::Bound as usize, bound);
         }

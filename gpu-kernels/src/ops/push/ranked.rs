@@ -1,0 +1,145 @@
+//! The second pass over light rows: each term is added at the rank that [`tiles`](super::tiles) gave it.
+//!
+//! A group of lanes takes a row, and keeps its entries in shared memory, a window at a time. It takes A's
+//! entries in order, with its lanes across the row of B. A warp makes its groups as small as its next
+//! rows allow.
+
+use warpblas_simt::shared::{Shared, dynamic_shared_mem};
+use warpblas_simt::warp::{
+    FULL_MASK, WARP_SIZE, lane_id, sync_warp, warp_vote_any, warp_vote_ballot,
+};
+
+use super::{Method, PushArgs};
+use crate::collective::{from_lane, warp_in_block, warp_share};
+use crate::operators::{Codec, Monoid, Semiring};
+use crate::ops::factors::monoid_of;
+use crate::unroll;
+
+/// The entries that a lane holds, for values of this size.
+const fn per_lane(size: u32) -> u32 {
+    if size <= 8 { 16 } else { 128_u32.div_ceil(size) }
+}
+
+/// The shared memory of a warp.
+pub const fn shared_bytes(size: u32) -> u32 {
+    WARP_SIZE * per_lane(size) * (4 + size)
+}
+
+/// A row of C, or with no entries one that is not made here.
+#[derive(Clone, Copy)]
+struct Row {
+    slot: u32,
+    first_entry: u32,
+    entries: u32,
+}
+
+/// Some lanes, and their part of shared memory.
+#[derive(Clone, Copy)]
+struct Group {
+    lanes: u32,
+    /// This lane's number among them.
+    member: u32,
+    columns: Shared<u32>,
+    sums: Shared<u8>,
+}
+
+/// Adds the terms whose entries are among the `count` from the row's `first` on. The whole warp calls this.
+#[inline(always)]
+fn add_terms<S: Semiring>(args: &PushArgs, group: Group, row: Row, [first, count]: [u32; 2]) {
+    let (factors, (monoid, codec)) = (&args.factors, monoid_of::<S>());
+    let (a, b) = (factors.a(), factors.b());
+    let (mut of_a, mut ranks, mut first_rank, mut i) = (a.run(0, 0), args.ranks, first, 0);
+    if count > 0 {
+        let start = args.rank_starts.read(row.slot as usize);
+        (of_a, i) = (a.slot(row.slot), a.row_in(row.slot));
+        (ranks, first_rank) =
+            (ranks.offset((start >> 16) as usize), first + u32::from(start as u16));
+    }
+    while warp_vote_any(FULL_MASK, !of_a.is_empty()) {
+        let (sources, live) = (of_a.len().min(group.lanes), group.member < of_a.len());
+        let mine = b.row(if live { of_a.at(of_a.start + group.member) } else { 0 }, live);
+        let mut source = 0;
+        while warp_vote_any(FULL_MASK, source < sources) {
+            let (lane, in_a) = (lane_id() - group.member + source, of_a.start + source);
+            let (of_b, mut term) =
+                (b.run(from_lane(mine.start, lane), from_lane(mine.end, lane)), group.member);
+            while term < of_b.len() {
+                let (in_b, at) = (
+                    of_b.start + term,
+                    u32::from(ranks.read(term as usize)).wrapping_sub(first_rank),
+                );
+                let place = [i, of_a.at(in_a), of_b.at(in_b)];
+                let value = factors.term::<S>([in_a as usize, in_b as usize], place);
+                // The sum is made even if it is not due, or the other loads would wait for the rank's.
+                let is_due = at < count;
+                let sum = monoid.add(
+                    if is_due { codec.load_shared(group.sums, at) } else { monoid.neutral() },
+                    value,
+                );
+                if is_due {
+                    group.columns.store(at, place[2]);
+                    codec.store_shared(group.sums, at, sum);
+                }
+                term += group.lanes;
+            }
+            sync_warp(FULL_MASK);
+            (ranks, source) = (ranks.offset(of_b.len() as usize), source + 1);
+        }
+        of_a.start += sources;
+    }
+}
+
+/// The whole warp calls this.
+#[inline(always)]
+fn make<S: Semiring>(args: &PushArgs, group: Group, row: Row) {
+    let ((monoid, codec), mut done) = (monoid_of::<S>(), 0);
+    while warp_vote_any(FULL_MASK, done < row.entries) {
+        let count = (row.entries - done).min(group.lanes * per_lane(codec.size() as u32));
+        let mut at = group.member;
+        while at < count {
+            codec.store_shared(group.sums, at, monoid.neutral());
+            at += group.lanes;
+        }
+        sync_warp(FULL_MASK);
+        add_terms::<S>(args, group, row, [done, count]);
+        at = group.member;
+        while at < count {
+            let entry = (row.first_entry + done + at) as usize;
+            args.indices.store(entry, group.columns.load(at));
+            codec.store(args.values, entry, codec.load_shared(group.sums, at));
+            at += group.lanes;
+        }
+        sync_warp(FULL_MASK);
+        done += count;
+    }
+}
+
+crate::kernel! {
+    /// A warp takes a share of at most 32 slots of A, with [`shared_bytes`] of its own.
+    Ranked<S: Semiring> = "push_ranked", |args: &PushArgs| {
+        let (size, share) = (monoid_of::<S>().1.size() as u32, warp_share(args.factors.a.slots, args.share));
+        let (slot, rows) = (share.start + lane_id(), share.end - share.start);
+        let (mut first_entry, mut entries, mut wanted) = (0, 0, 0);
+        if lane_id() < rows && let (weight, Method::Tiles) = args.weigh(slot) {
+            first_entry = args.offsets.read(slot as usize);
+            entries = args.offsets.read(slot as usize + 1) - first_entry;
+            let mean_length = weight as u32 / args.factors.a().slot(slot).len().max(1);
+            wanted = entries.div_ceil(per_lane(size)).max(mean_length.saturating_sub(1));
+        }
+        let sums = dynamic_shared_mem::<u8>().offset(warp_in_block() * shared_bytes(size));
+        let (columns, mut done) = (sums.offset(WARP_SIZE * per_lane(size) * size).cast::<u32>(), 0);
+        while done < rows {
+            let mut shift = 5;
+            unroll!(@ smaller, {
+                let too_large = warp_vote_ballot(FULL_MASK, wanted > 1 << smaller) >> done;
+                shift = if too_large.trailing_zeros() >= WARP_SIZE >> smaller { smaller as u32 } else { shift };
+            }, 4 3 2);
+            let (member, lane) = (lane_id() % (1 << shift), done + (lane_id() >> shift));
+            let first = (lane_id() - member) * per_lane(size);
+            let group = Group { lanes: 1 << shift, member, columns: columns.offset(first), sums: sums.offset(first * size) };
+            let (first_entry, entries) = (from_lane(first_entry, lane), from_lane(entries, lane));
+            make::<S>(args, group, Row { slot: share.start + lane, first_entry, entries: if lane < rows { entries } else { 0 } });
+            done += WARP_SIZE >> shift;
+        }
+    }
+}
