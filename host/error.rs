@@ -50,6 +50,13 @@ pub enum Error {
         cause: std::io::Error,
     },
 
+    /// A shortest path was asked for where one can be shortened for ever.
+    #[error(
+        "the source reaches a negative cycle, so there are no shortest paths; a negative loop is one, \
+         and so is a negative edge that leads both ways"
+    )]
+    NegativeCycle,
+
     /// A GPU was asked for in a build without the `cuda` feature.
     #[error("this build has no GPU support; build it with `--features cuda`")]
     BuiltWithoutCuda,

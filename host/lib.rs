@@ -56,8 +56,8 @@ mod api;
 pub use api::untyped;
 pub use api::{
     BindFirst, BindSecond, Bound, EngineBuilder, Mask, Measurement, Operand, PerColumn, PerRow,
-    Relabelling, Repeats, Resident, Select, Source, Stored, Subscript, Transposed, Unary, Update,
-    Usage, Vector,
+    Progress, Relabelling, Repeats, Resident, Select, Source, Stored, Subscript, Transposed, Unary,
+    Update, Usage, Vector,
 };
 
 #[cfg(feature = "mpi")]

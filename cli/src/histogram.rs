@@ -48,8 +48,17 @@ impl Histogram {
         total: usize,
         values: impl Iterator<Item = T>,
     ) -> Self {
+        Self::of_counts(headings, total, values.map(|value| (value, 1)))
+    }
+
+    /// As [`Self::new`], from each value and how many items have it.
+    pub fn of_counts<T: Binned>(
+        headings: [&'static str; 2],
+        total: usize,
+        counts: impl Iterator<Item = (T, usize)>,
+    ) -> Self {
         let mut sizes = [0; 65];
-        values.for_each(|value| sizes[value.bin()] += 1);
+        counts.for_each(|(value, count)| sizes[value.bin()] += count as u64);
         sizes[0] += total as u64 - sizes.iter().sum::<u64>();
         let end = sizes.iter().rposition(|&size| size > 0).map_or(0, |last| last + 1);
         let bins = (0..end).skip_while(|&bin| sizes[bin] == 0);

@@ -17,13 +17,14 @@ mod summary;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{
-    clustering, completions, devices, generate, jaccard, ktruss, mxm, reduce, triangles,
+    bfs, clustering, completions, components, cores, devices, generate, jaccard, ktruss, mxm,
+    pagerank, recommend, reduce, shortest_paths, stats, triangles,
 };
 use crate::failure::Result;
 use crate::options::Options;
 use crate::session::Session;
 
-/// Triangles, trusses, Jaccard scores and masked matrix products, on an NVIDIA GPU or the CPU
+/// Graph analysis and sparse matrix products, on an NVIDIA GPU or the CPU
 #[derive(Parser)]
 #[command(name = "warpblas", version, max_term_width = 100, after_help = EXAMPLES)]
 struct Call {
@@ -35,6 +36,13 @@ struct Call {
 
 const EXAMPLES: &str = "\
 Examples:
+  warpblas stats friends.txt.gz --top 5
+  warpblas bfs friends.csv --source Ann
+  warpblas shortest-paths roads.csv --weights km --source Oslo -o km.csv
+  warpblas pagerank links.txt.gz --directed --top 10
+  warpblas components friends.csv -o components.csv
+  warpblas cores friends.csv --top 10
+  warpblas recommend friends.csv -o suggestions.csv
   warpblas triangles friends.txt.gz
   warpblas clustering friends.csv -o clustering.csv
   warpblas ktruss kron:16 -k 5
@@ -48,6 +56,13 @@ Examples:
 
 #[derive(Subcommand)]
 enum Command {
+    Stats(stats::Arguments),
+    Bfs(bfs::Arguments),
+    ShortestPaths(shortest_paths::Arguments),
+    Pagerank(pagerank::Arguments),
+    Components(components::Arguments),
+    Cores(cores::Arguments),
+    Recommend(recommend::Arguments),
     Triangles(triangles::Arguments),
     Clustering(clustering::Arguments),
     Ktruss(ktruss::Arguments),
@@ -67,6 +82,13 @@ fn run(Call { command, options }: Call) -> Result<()> {
     }
     let session = Session::new(options)?;
     match command {
+        Command::Stats(arguments) => arguments.run(session),
+        Command::Bfs(arguments) => arguments.run(session),
+        Command::ShortestPaths(arguments) => arguments.run(session),
+        Command::Pagerank(arguments) => arguments.run(session),
+        Command::Components(arguments) => arguments.run(session),
+        Command::Cores(arguments) => arguments.run(session),
+        Command::Recommend(arguments) => arguments.run(session),
         Command::Triangles(arguments) => arguments.run(session),
         Command::Clustering(arguments) => arguments.run(session),
         Command::Ktruss(arguments) => arguments.run(session),

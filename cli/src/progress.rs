@@ -5,6 +5,7 @@ use std::{thread, time::Duration};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use parking_lot::Mutex;
+use warpblas::Progress;
 
 const DELAY: Duration = Duration::from_millis(500);
 const TICK: Duration = Duration::from_millis(100);
@@ -41,6 +42,19 @@ pub fn show_bytes(done: u64, total: Option<u64>) {
         }));
         bar.set_length(total.unwrap_or(done));
         bar.set_position(done);
+    }
+}
+
+/// Shows how far an algorithm has come.
+pub fn show(Progress { unit, done, total, .. }: Progress) {
+    if let Some(bar) = &*CURRENT.lock() {
+        bar.set_style(style(match total {
+            Some(_) => "{prefix} {wide_bar} {human_pos} of {human_len} {msg}, {eta} left",
+            None => "{spinner} {prefix} {elapsed} {human_pos} {msg}",
+        }));
+        bar.set_length(total.unwrap_or(done));
+        bar.set_position(done);
+        bar.set_message(unit);
     }
 }
 

@@ -85,7 +85,10 @@ impl Session {
         let early = self.starts_early.load(Relaxed);
         let builder = Engine::builder().backend(backend).devices(device.iter().copied());
         let builder = memory_limit.into_iter().fold(builder, |it, bytes| it.memory_limit(bytes));
-        let engine = builder.preload(early && self.preloads.load(Relaxed)).build()?;
+        let engine = builder
+            .preload(early && self.preloads.load(Relaxed))
+            .build()?
+            .on_progress(progress::show);
         // Without `cuda` a start costs nothing, and tells the owner of a GPU how to use it.
         if early || !cfg!(feature = "cuda") {
             engine.start()?;
@@ -199,6 +202,11 @@ impl Session {
         if usage.backend != Backend::Cpu {
             let peak = usage.peak_device_bytes.max(peak.unwrap_or(0));
             summary.key("peak_device_bytes", peak).line("device memory", HumanBytes(peak));
+            if !usage.cpu_steps.is_empty() {
+                summary
+                    .key("cpu_steps", &usage.cpu_steps[..])
+                    .line("on the cpu", usage.cpu_steps.join(", "));
+            }
         }
         if usage.tiles > 0 {
             summary.field("tiles", usage.tiles);

@@ -21,7 +21,7 @@ use crate::{Engine, Result};
 /// ```
 #[derive(Clone, Copy)]
 pub struct Repeats<T> {
-    monoid: Option<RawMonoid>,
+    pub(crate) monoid: Option<RawMonoid>,
     value: PhantomData<T>,
 }
 

@@ -29,6 +29,8 @@ pub struct Usage {
     pub peak_device_bytes: u64,
     /// The tiles that work was split into; 0 if none was split.
     pub tiles: u64,
+    /// The names of the steps that ran on the CPU. They are for people to read, and may change.
+    pub cpu_steps: Vec<&'static str>,
 }
 
 /// The time that some calls took.
@@ -64,6 +66,7 @@ impl Engine {
             device_bytes: devices.iter().map(|device| device.used_bytes()).max().unwrap_or(0),
             peak_device_bytes: devices.iter().map(|device| device.peak_bytes()).max().unwrap_or(0),
             tiles: self.shared.tiles.load(Relaxed),
+            cpu_steps: self.shared.cpu_steps.lock().clone(),
         }
     }
 
@@ -81,6 +84,7 @@ impl Engine {
     pub fn reset_usage(&self) {
         *self.shared.used.lock() = None;
         self.shared.tiles.store(0, Relaxed);
+        self.shared.cpu_steps.lock().clear();
         self.started().iter().for_each(|device| device.reset_peak());
     }
 

@@ -36,9 +36,7 @@ impl Cluster {
     pub fn open(&self, reader: &GraphReader, path: impl AsRef<Path>) -> Result<SpreadGraph<'_>> {
         let share = Share::read(reader, path.as_ref(), self.rank(), self.ranks());
         let mut share = self.agree_on_reading(share)?;
-        // One name in any share makes all ids of its column text.
-        let has_names = self.of_each(share.has_names().map(u8::from));
-        let as_text = [0, 1].map(|side| has_names.iter().any(|of_rank| of_rank[side] != 0));
+        let as_text = self.as_text(&share);
         let declared = share.declared_ids();
         let (edges, labels) = self.agree(share.take_edges(as_text))?;
         let mut graph = self.join_shares(edges, labels, as_text, declared)?;
@@ -53,13 +51,23 @@ impl Cluster {
     /// As for [`Generator::edges`].
     pub fn generate(&self, generator: Generator, seed: u64) -> Result<SpreadGraph<'_>> {
         let draw = || -> Result<_> {
-            let count = generator.edge_count()?;
-            let start = |rank| (u128::from(count) * rank as u128 / self.ranks() as u128) as u64;
-            let share = generator.edges_in(seed, start(self.rank())..start(self.rank() + 1))?;
+            let share = self.draw_share(generator, seed)?;
             Ok((share.vertices(), number_positions(share.into_edges(), 0)?))
         };
         let (vertices, (edges, labels)) = self.agree(draw())?;
         self.join_shares(edges, labels, [false; 2], Vec::from_iter(Some(0..vertices as u64)))
+    }
+
+    pub(super) fn draw_share(&self, generator: Generator, seed: u64) -> Result<EdgeList> {
+        let count = generator.edge_count()?;
+        let start = |rank| (u128::from(count) * rank as u128 / self.ranks() as u128) as u64;
+        generator.edges_in(seed, start(self.rank())..start(self.rank() + 1))
+    }
+
+    /// One name in any share makes all ids of its column text.
+    pub(super) fn as_text(&self, share: &Share) -> [bool; 2] {
+        let has_names = self.of_each(share.has_names().map(u8::from));
+        [0, 1].map(|side| has_names.iter().any(|of_rank| of_rank[side] != 0))
     }
 
     fn join_shares(
@@ -88,7 +96,7 @@ impl Cluster {
     }
 
     /// The counts and the warnings of all shares.
-    fn total_of(&self, share: &Report) -> Result<Report> {
+    pub(super) fn total_of(&self, share: &Report) -> Result<Report> {
         let line_of = |Warning { line, reason, .. }: &Warning| {
             format!("{} {}\n", line.unwrap_or(0), reason.replace('\n', " "))
         };
@@ -101,6 +109,7 @@ impl Cluster {
             self.lines_of_all(&share.warnings.iter().map(line_of).collect::<String>())?;
         Ok(Report {
             rows: self.sum(share.rows),
+            mirrored: self.sum(share.mirrored),
             comment_lines: self.sum(share.comment_lines),
             blank_lines: self.sum(share.blank_lines),
             header_lines: self.sum(share.header_lines),

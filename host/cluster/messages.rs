@@ -3,8 +3,9 @@
 use std::fmt::Display;
 
 use bytemuck::{Pod, bytes_of, cast_slice, cast_slice_mut};
+use mpi::collective::SystemOperation;
 use mpi::request::WaitGuard;
-use mpi::traits::{Communicator, CommunicatorCollectives, Destination, Root, Source};
+use mpi::traits::{Communicator, CommunicatorCollectives, Destination, Equivalence, Root, Source};
 
 use super::Cluster;
 use crate::cpu::memory;
@@ -64,6 +65,21 @@ impl Cluster {
 
     pub(super) fn sum(&self, value: u64) -> u64 {
         self.of_each(value).iter().sum()
+    }
+
+    /// Replaces each item by its combination over all ranks, unless one of them has failed.
+    pub(super) fn all_reduce<T: Pod + Equivalence>(
+        &self,
+        items: &mut [T],
+        operation: SystemOperation,
+    ) -> Result<()> {
+        let own = self.agree(memory::copied(items))?;
+        let most = MESSAGE_BYTES / size_of::<T>();
+        for (own, all) in own.chunks(most).zip(items.chunks_mut(most)) {
+            self.world.all_reduce_into(own, all, operation);
+        }
+        self.bytes_sent.set(self.bytes_sent.get() + size_of_val(items) as u64);
+        Ok(())
     }
 
     /// Sends `parts[r]` to rank r.

@@ -1,7 +1,8 @@
-//! Triangles of a graph that is spread over the processes of an MPI job. Needs the `mpi` feature.
+//! Graphs that are spread over the processes of an MPI job. Needs the `mpi` feature.
 //!
-//! Each process, or *rank*, reads a share of the input and ends up with every P-th row of U. It
-//! multiplies them by each rank's rows in turn, which is one tile of `C<U> = U·Uᵀ` at a time.
+//! Each process, or *rank*, reads a share of the input. For triangles it ends up with every P-th row of U,
+//! and multiplies them by each rank's rows in turn, which is one tile of `C<U> = U·Uᵀ` at a time. For
+//! searches, ranks and components, see [`SpreadNetwork`].
 //!
 //! Calls that say they are *collective* must be made by every rank, in the same order. If one fails
 //! on any rank, it gives the same error on all.
@@ -19,9 +20,11 @@
 //! # Ok::<(), warpblas::Error>(())
 //! ```
 
+mod algorithms;
 mod by_vertex;
 mod graph;
 mod messages;
+mod network;
 mod rows;
 mod triangles;
 mod vertices;
@@ -38,6 +41,7 @@ use mpi::traits::Communicator;
 
 pub use by_vertex::VertexTriangles;
 pub use graph::SpreadGraph;
+pub use network::SpreadNetwork;
 
 use crate::{Error, Result};
 

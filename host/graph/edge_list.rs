@@ -1,7 +1,8 @@
 //! Edges as they were read or drawn.
 
+use crate::algebra::Value;
 use crate::cpu::{GRAIN, memory, parallel};
-use crate::{Error, Result};
+use crate::{Error, Matrix, Result};
 
 /// Edges between the vertices `0..vertices`, in any order, with any loops and repeats.
 ///
@@ -58,6 +59,31 @@ impl EdgeList {
             memory::push(&mut edges, [u as u32, v as u32])?;
         }
         Ok(Self { vertices, edges })
+    }
+
+    /// An edge for each entry of a square matrix, whatever its value, from its row to its column.
+    ///
+    /// ```
+    /// use warpblas::graph::{EdgeList, Graph};
+    ///
+    /// let a = warpblas::Matrix::from_triplets(2, 2, [(0, 1, 0.0), (1, 0, 5.0)])?;
+    /// assert!(EdgeList::from_matrix(&a)?.iter().eq([(0, 1), (1, 0)]));
+    /// assert_eq!(Graph::from_matrix(&warpblas::Engine::auto()?, &a)?.edges(), 1);
+    /// # Ok::<(), warpblas::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the matrix is not square, or host memory is too small.
+    pub fn from_matrix<T: Value>(matrix: &Matrix<T>) -> Result<Self> {
+        let (rows, columns) = (matrix.rows(), matrix.columns());
+        if rows != columns {
+            return Err(Error::invalid(format!(
+                "a graph's matrix must be square, and this is {rows} × {columns}"
+            )));
+        }
+        let mut edges = memory::with_capacity(matrix.entries())?;
+        edges.extend(matrix.iter().map(|(i, j, _)| [i as u32, j as u32]));
+        Ok(Self { vertices: rows, edges })
     }
 
     /// The number of vertices, isolated ones too.

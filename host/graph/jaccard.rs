@@ -109,18 +109,26 @@ pub fn top(
     scores: impl IntoIterator<Item = (usize, usize, f64)>,
     n: usize,
 ) -> Vec<(usize, usize, f64)> {
-    let mut best: Vec<(usize, usize, f64)> = Vec::new();
-    let cut = |best: &mut Vec<(usize, usize, f64)>| {
-        best.sort_by(|a, b| b.2.total_cmp(&a.2));
+    top_by(scores, n, |pair| pair.2)
+}
+
+/// [`top`] of any items. Not a stable interface.
+pub fn top_by<T>(
+    items: impl IntoIterator<Item = T>,
+    n: usize,
+    score: impl Fn(&T) -> f64,
+) -> Vec<T> {
+    let cut = |best: &mut Vec<T>| {
+        best.sort_by(|a, b| score(b).total_cmp(&score(a)));
         best.truncate(n);
     };
-    let mut lowest = None;
-    scores.into_iter().for_each(|pair| {
-        if lowest.is_none_or(|lowest| pair.2.total_cmp(&lowest) == Ordering::Greater) {
-            best.push(pair);
+    let (mut best, mut lowest) = (Vec::new(), None);
+    items.into_iter().for_each(|item| {
+        if lowest.is_none_or(|lowest| score(&item).total_cmp(&lowest) == Ordering::Greater) {
+            best.push(item);
             if best.len() / 2 >= n {
                 cut(&mut best);
-                lowest = best.last().map(|pair| pair.2);
+                lowest = best.last().map(&score);
             }
         }
     });

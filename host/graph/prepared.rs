@@ -2,8 +2,10 @@
 
 use std::fmt;
 
-use super::EdgeList;
+use super::network::both_ways;
 use super::numbering::Numbering;
+use super::{EdgeList, PerVertex};
+use crate::algebra::Value;
 use crate::api::sealed::{FromArray, ToArray};
 use crate::cpu::memory;
 use crate::ops::degrees::WeightedDegrees;
@@ -81,6 +83,14 @@ impl Graph {
         unsafe { Self::prepare(engine, numbering, Edges::Host(&edges)) }
     }
 
+    /// As [`Self::new`], with an edge for each entry of a square matrix. [`EdgeList::from_matrix`] has an example.
+    ///
+    /// # Errors
+    /// Also if the matrix is not square.
+    pub fn from_matrix<T: Value>(engine: &Engine, matrix: &Matrix<T>) -> Result<Self> {
+        Self::new(engine, &EdgeList::from_matrix(matrix)?)
+    }
+
     /// As [`Self::new`], from edges that have been uploaded.
     ///
     /// # Errors
@@ -140,6 +150,36 @@ impl Graph {
         let order = self.order()?;
         let order = order.typed::<u32>();
         memory::tabulated(order.len(), |row| self.numbering.vertex_in(order[row] as usize))
+    }
+
+    /// The symmetric adjacency matrix, by vertex. It is iso.
+    ///
+    /// ```
+    /// use warpblas::graph::{EdgeList, Graph};
+    ///
+    /// let engine = warpblas::Engine::auto()?;
+    /// let graph = Graph::new(&engine, &EdgeList::new(3, vec![[2, 0]])?)?;
+    /// assert!(graph.adjacency(&engine)?.download()?.iter().eq([(0, 2, true), (2, 0, true)]));
+    /// assert!(graph.degrees()?.iter().eq([(0, 1), (1, 0), (2, 1)]));
+    /// # Ok::<(), warpblas::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the graph belongs to another engine, memory is too small, or the device fails.
+    pub fn adjacency(&self, engine: &Engine) -> Result<Resident<bool>> {
+        self.numbering.matrix_by_vertex(engine, &both_ways(engine, &self.upper_by_slot(engine)?)?)
+    }
+
+    /// The number of each vertex's neighbours. [`Self::adjacency`] has an example.
+    ///
+    /// # Errors
+    /// If host memory is too small, or the device fails.
+    pub fn degrees(&self) -> Result<PerVertex<u64>> {
+        Ok(PerVertex::new(self.numbering.clone(), self.degrees.download()?.into_dense()?))
+    }
+
+    pub(super) fn upper_by_slot(&self, engine: &Engine) -> Result<Resident<bool>> {
+        FromArray::from_array(engine, self.by_slot(engine, self.upper.array(engine)?)?)
     }
 
     /// The slot of each row, as `u32`.

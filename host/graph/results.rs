@@ -25,9 +25,27 @@ pub struct PerVertex<T> {
     pub(super) numbering: Numbering,
     /// By slot.
     pub(super) values: Vec<T>,
+    pub(super) left_out: LeftOut<T>,
+}
+
+/// The values of the vertices that have no slot.
+#[derive(Clone, Debug)]
+pub(super) enum LeftOut<T> {
+    Same(T),
+    /// All vertices but the `skipped`, which ascend, are counted from `first` on.
+    Counted {
+        first: usize,
+        skipped: Arc<Vec<u32>>,
+        value: fn(usize) -> T,
+    },
 }
 
 impl<T: Copy + Default> PerVertex<T> {
+    /// Vertices that have no slot get zero.
+    pub(super) fn new(numbering: Numbering, values: Vec<T>) -> Self {
+        Self { numbering, values, left_out: LeftOut::Same(T::default()) }
+    }
+
     /// The number of vertices.
     pub fn len(&self) -> usize {
         self.numbering.vertices
@@ -48,14 +66,20 @@ impl<T: Copy + Default> PerVertex<T> {
         (0..self.len()).map(|vertex| (vertex, self.of(vertex)))
     }
 
-    /// As [`Self::iter`], but it may skip isolated vertices, whose value is zero. Its time grows with
-    /// the edges, however many vertices there are.
+    /// As [`Self::iter`], but it may skip isolated vertices, whose value is zero unless it is a rank or
+    /// a component. Its time grows with the edges, however many vertices there are.
     pub fn stored(&self) -> impl ExactSizeIterator<Item = (usize, T)> + Clone + '_ {
         self.values.iter().enumerate().map(|(slot, &value)| (self.numbering.vertex_in(slot), value))
     }
 
     fn of(&self, vertex: usize) -> T {
-        self.numbering.slot_of(vertex).map_or_else(T::default, |slot| self.values[slot])
+        match (self.numbering.slot_of(vertex), &self.left_out) {
+            (Some(slot), _) => self.values[slot],
+            (None, LeftOut::Same(value)) => *value,
+            (None, LeftOut::Counted { first, skipped, value }) => {
+                value(first + vertex - skipped.partition_point(|&it| (it as usize) < vertex))
+            }
+        }
     }
 }
 

@@ -89,7 +89,7 @@ pub fn triangles_by_vertex(engine: &Engine, graph: &Graph) -> Result<PerVertex<u
         let mut values = sums.into_host()?.values.into_vec::<u64>()?;
         // A triangle lies on two of the edges at each of its vertices.
         parallel::map(values.chunks_mut(GRAIN), |sums| sums.iter_mut().for_each(|sum| *sum /= 2));
-        Ok(PerVertex { numbering: graph.numbering.clone(), values })
+        Ok(PerVertex::new(graph.numbering.clone(), values))
     })
 }
 
@@ -130,7 +130,7 @@ pub fn clustering(engine: &Engine, graph: &Graph) -> Result<Clustering> {
         let sums = parallel::map(values.chunks(GRAIN), |piece| piece.iter().sum::<f64>());
         let average =
             sums.iter().fold(0.0, |sum, piece| sum + piece) / graph.vertices().max(1) as f64;
-        let local = PerVertex { numbering: graph.numbering.clone(), values };
+        let local = PerVertex::new(graph.numbering.clone(), values);
         Ok(Clustering { local, average, transitivity })
     })
 }

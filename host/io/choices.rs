@@ -6,4 +6,7 @@ pub(super) struct Choices {
     /// The id columns, each by its name or its position from 1.
     pub(super) columns: Option<[String; 2]>,
     pub(super) bipartite: bool,
+    /// The column of weights, by its name or its position from 1.
+    pub(super) weights: Option<String>,
+    pub(super) directed: bool,
 }

@@ -38,26 +38,28 @@ impl Problem {
                 fault(line, format!("a graph of {n} vertices is past the limit of {}", u32::MAX))
             })? as usize;
             report.add(&counts);
+            report.ignored_weights = ["sp", "max", "min", "asn"].contains(&kind);
             text.consume(bytes, passed);
             return Ok(Some(Self { vertices, edges, line }));
         }
         Ok(None)
     }
 
-    /// What `edge` makes of each one left in `text`, given its line and its ends from 0. The ends
-    /// keep the file's order, so an arc keeps its direction.
+    /// What `edge` makes of each one left in `text`, given its line, its ends from 0 and the
+    /// last of any words after them. The ends keep the file's order, so an arc keeps its direction.
     pub(super) fn read_edges<T: Send>(
         &self,
         text: &mut Text<'_>,
         report: &mut Report,
-        edge: impl Fn(u64, [u32; 2]) -> Result<T> + Sync,
+        edge: impl Fn(u64, [u32; 2], Option<&str>) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
         let parse = |mut lines: Lines<'_>, count| {
             let (mut edges, mut counts) = (memory::with_capacity(count)?, Report::default());
             while let Some(row) = lines.next_line()? {
                 if !is_skipped(trim(&row), &mut counts) {
-                    let ends = self.ends(trim(&row)).map_err(|why| fault(lines.number, why))?;
-                    edges.push(edge(lines.number, ends)?);
+                    let (ends, last) =
+                        self.ends(trim(&row)).map_err(|why| fault(lines.number, why))?;
+                    edges.push(edge(lines.number, ends, last)?);
                 }
             }
             counts.rows = edges.len() as u64;
@@ -72,7 +74,7 @@ impl Problem {
     }
 
     /// The ends of `a 1 2 40`, `e 1 2` or, as PACE writes an edge, `1 2`.
-    fn ends(&self, row: &str) -> Result<[u32; 2], String> {
+    fn ends<'a>(&self, row: &'a str) -> Result<([u32; 2], Option<&'a str>), String> {
         let mut words = row.split_ascii_whitespace().peekable();
         words.next_if(|tag| matches!(*tag, "a" | "e" | "A" | "E"));
         let mut end = || match words.next().and_then(|word| word.parse::<u64>().ok()) {
@@ -80,7 +82,7 @@ impl Problem {
             Some(id) => Err(format!("vertex {id} is outside the p line's 1 to {}", self.vertices)),
             None => Err(format!("{} is not a DIMACS edge, such as \"e 1 2\"", excerpt(row))),
         };
-        Ok([end()?, end()?])
+        Ok(([end()?, end()?], words.next_back()))
     }
 
     /// Fails unless the whole file had the edges that it promised. Published files count or list

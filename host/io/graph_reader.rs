@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::choices::Choices;
 use super::fault::in_file;
-use super::format::{Edges, Format};
+use super::format::{Edges, Format, declared};
 use super::labels::Labels;
 use super::lookalikes::warn_of_lookalikes;
 use super::pairs::{self, LoadedPairs};
@@ -24,16 +24,20 @@ use crate::graph::EdgeList;
 /// assert_eq!(graph.labels.find("Ann"), Some(0));
 /// # Ok::<(), warpblas::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct LoadedGraph {
     /// One edge for each row, in the file's order, loops and repeats included.
     pub edges: EdgeList,
+    /// A finite weight for each edge, if [`GraphReader::weights`] asked for them.
+    pub weights: Option<Vec<f64>>,
     /// The file's id for each vertex.
     pub labels: Labels,
     /// What was skipped, and any warnings.
     pub report: Report,
 }
+
+impl Eq for LoadedGraph {}
 
 /// Reads edge lists, Matrix Market graphs and DIMACS, gzipped or not, on the current rayon pool.
 ///
@@ -50,7 +54,7 @@ pub struct LoadedGraph {
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct GraphReader {
-    choices: Choices,
+    pub(super) choices: Choices,
     progress: Progress,
 }
 
@@ -79,6 +83,28 @@ impl GraphReader {
     #[must_use]
     pub fn bipartite(mut self, bipartite: bool) -> Self {
         self.choices.bipartite = bipartite;
+        self
+    }
+
+    /// Reads a weight for each edge: from an edge list's column, by its name or its position from 1, or with
+    /// `"value"` from Matrix Market or DIMACS.
+    ///
+    /// ```
+    /// let text = "from,to,km\nOslo,Riga,844.5\n";
+    /// let graph = warpblas::io::GraphReader::new().weights("km").read("-", text.as_bytes())?;
+    /// assert_eq!(graph.weights, Some(vec![844.5]));
+    /// # Ok::<(), warpblas::Error>(())
+    /// ```
+    #[must_use]
+    pub fn weights(mut self, column: &str) -> Self {
+        self.choices.weights = Some(column.trim().to_owned());
+        self
+    }
+
+    /// Says that the edges will be taken as arcs, so that a symmetric matrix gives both for each entry.
+    #[must_use]
+    pub fn directed(mut self, directed: bool) -> Self {
+        self.choices.directed = directed;
         self
     }
 
@@ -141,15 +167,9 @@ impl GraphReader {
         in_file(name, || {
             let mut text = text?;
             let (format, mut report) = self.start(&mut text)?;
-            let (edges, labels) = match format.read_edges(&mut text, &mut report)? {
-                Edges::Declared(mut edges, labels) => {
-                    if let Some(first) = labels.second_side() {
-                        parallel::map(edges.chunks_mut(GRAIN), |edges| {
-                            edges.iter_mut().for_each(|[_, column]| *column += first as u32)
-                        });
-                    }
-                    (EdgeList::new(labels.vertices(), edges)?, labels)
-                }
+            let (edges, weights) = format.read_edges(&mut text, &self.choices, &mut report)?;
+            let (edges, labels) = match edges {
+                Edges::Declared(edges, labels) => (declared(edges, &labels)?, labels),
                 Edges::Ids(ids) => {
                     drop(text);
                     let (edges, labels) = ids.number()?;
@@ -160,7 +180,12 @@ impl GraphReader {
             format.check_totals(edges.vertices(), &mut report)?;
             report.loops = count_loops(edges.edges());
             report.finish(name);
-            Ok(LoadedGraph { edges, labels, report })
+            Ok(LoadedGraph {
+                edges,
+                weights: self.choices.weights.as_ref().map(|_| weights),
+                labels,
+                report,
+            })
         })
     }
 

@@ -187,10 +187,21 @@ impl Labels {
         self.find_in_column(0, Id::Text(id)).or_else(|| self.find_in_column(1, Id::Text(id)))
     }
 
+    /// As [`Self::find`], but an id such as `'@oak` that is no vertex stands for `@oak`, as a CSV file guards
+    /// it from spreadsheets.
+    pub fn find_guarded(&self, id: &str) -> Option<usize> {
+        self.find(id).or_else(|| self.find(unguarded(id)?))
+    }
+
     pub(super) fn find_in_column(&self, column: usize, id: Id<'_>) -> Option<usize> {
         match &self.second {
             Some(second) if column == 1 => Some(self.first.len() + second.find(id)?),
             _ => self.first.find(id),
         }
     }
+}
+
+/// The name behind an apostrophe that keeps a spreadsheet from running it as a formula.
+pub(super) fn unguarded(id: &str) -> Option<&str> {
+    id.strip_prefix('\'').filter(|name| name.starts_with(['=', '+', '-', '@']))
 }

@@ -26,6 +26,8 @@ mod share_ids;
 mod tests;
 mod text;
 mod untyped;
+mod vertices;
+mod weight;
 mod write;
 
 pub use graph_reader::{GraphReader, LoadedGraph};

@@ -3,7 +3,7 @@
 use super::fault::{excerpt, fault};
 use super::format::Format;
 use super::ids::EdgeCollector;
-use super::labels::{Id, Label, Labels};
+use super::labels::{Id, Label, Labels, unguarded};
 use super::report::Report;
 use super::text::Text;
 use crate::Result;
@@ -44,19 +44,16 @@ fn vertices(labels: &Labels, line: u64, ids: [Id<'_>; 2]) -> Result<[u32; 2]> {
             let other = || labels.find_in_column(1 - column, id).filter(|_| !Label(id).is_number());
             labels.find_in_column(column, id).or_else(other)
         };
-        let vertex = find(ids[column]).or_else(|| find(unguarded(ids[column])?));
+        let vertex = find(ids[column]).or_else(|| match ids[column] {
+            Id::Text(text) => find(Id::Text(unguarded(text)?)),
+            Id::Plain(_) => None,
+        });
         vertex.and_then(|vertex| vertex.try_into().ok()).ok_or_else(|| {
             let id = excerpt(&Label(ids[column]).to_string());
             fault(line, format!("the id {id} is not a vertex of the graph"))
         })
     };
     Ok([vertex(0)?, vertex(1)?])
-}
-
-/// The name behind an apostrophe that keeps a spreadsheet from running it as a formula.
-fn unguarded(id: Id<'_>) -> Option<Id<'_>> {
-    let Id::Text(text) = id else { return None };
-    text.strip_prefix('\'').filter(|name| name.starts_with(['=', '+', '-', '@'])).map(Id::Text)
 }
 
 pub(super) fn read(
@@ -70,17 +67,19 @@ pub(super) fn read(
     };
     match format {
         Format::Market { header, .. } => {
-            let mut entries = header.read_positions(text, report)?;
+            let mut entries = header.read_positions(text, false, report)?;
             for entry in 0..entries.positions.len() {
                 entries.positions[entry] =
                     of_indices(entries.line(entry), entries.positions[entry])?;
             }
             Ok(entries.positions)
         }
-        Format::Dimacs(problem) => problem.read_edges(text, report, of_indices),
+        Format::Dimacs(problem) => {
+            problem.read_edges(text, report, |line, ends, _| of_indices(line, ends))
+        }
         Format::EdgeList(dialect) => {
             let lookup = |rows| Ok(Lookup { labels, pairs: memory::with_capacity(rows)? });
-            let chunks = dialect.read_rows(text, report, lookup, |_| Ok(()))?;
+            let chunks = dialect.read_rows(text, report, lookup, |_| Ok(()))?.0;
             let mut pairs = memory::with_capacity(report.rows as usize)?;
             pairs.extend(chunks.into_iter().flat_map(|chunk| chunk.pairs));
             Ok(pairs)

@@ -19,13 +19,17 @@ pub struct Report {
     pub rows: u64,
     /// The rows that join a vertex to itself. They are still among the edges.
     pub loops: u64,
+    /// The edges that were added as mirror images of a symmetric matrix's entries.
+    pub mirrored: u64,
+    /// Whether the input has values, or a column called weight, and none was asked for.
+    pub ignored_weights: bool,
     /// The comment lines skipped.
     pub comment_lines: u64,
     /// The blank lines and rows of empty fields skipped.
     pub blank_lines: u64,
     /// The lines of an edge list skipped as its header or title.
     pub header_lines: u64,
-    /// The columns of an edge list's first row that hold no id.
+    /// The columns of an edge list's first row that hold no id, nor the weight.
     pub ignored_columns: usize,
     /// Where the ids were found, in an edge list that has a row of data.
     pub id_columns: Option<IdColumns>,

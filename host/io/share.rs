@@ -24,6 +24,9 @@ pub(crate) struct Share {
     name: String,
     format: Format,
     edges: Edges,
+    /// One for each edge, if the reader asks for them.
+    #[cfg_attr(not(feature = "mpi"), allow(unused, reason = "only a cluster takes them"))]
+    pub(crate) weights: Option<Vec<f64>>,
     /// The counts of all shares add up to the file's, but for `loops`, which needs the numbering.
     pub(crate) report: Report,
 }
@@ -65,6 +68,7 @@ impl Share {
             let mut report = Report {
                 matrix_market: head.matrix_market,
                 ignored_columns: head.ignored_columns,
+                ignored_weights: head.ignored_weights,
                 id_columns: head.id_columns.clone(),
                 ..Report::default()
             };
@@ -73,7 +77,8 @@ impl Share {
             } else if let Format::Market { header, bipartite } = &format {
                 header.labels(*bipartite)?;
             }
-            let edges = match format.read_edges(&mut text, &mut report) {
+            let (edges, weights) = match format.read_edges(&mut text, &reader.choices, &mut report)
+            {
                 Ok(edges) => edges,
                 Err(error) => return Err(shifted(error, lines_before()?)),
             };
@@ -90,7 +95,13 @@ impl Share {
                 report.warnings.extend(head.warnings);
             }
             report.finish(&name);
-            Ok(Self { name: name.clone(), format, edges, report })
+            Ok(Self {
+                name: name.clone(),
+                format,
+                edges,
+                weights: reader.choices.weights.as_ref().map(|_| weights),
+                report,
+            })
         })
     }
 
@@ -119,6 +130,13 @@ impl Share {
             }
             Edges::Ids(raw) => raw.number_as(as_text),
         }
+    }
+
+    /// Gives up the rows, if the file declares its vertices.
+    #[cfg(feature = "mpi")]
+    pub(crate) fn take_declared(&mut self) -> Result<Option<(EdgeList, Labels)>> {
+        let Edges::Declared(edges, labels) = &mut self.edges else { return Ok(None) };
+        Ok(Some((super::format::declared(std::mem::take(edges), labels)?, labels.clone())))
     }
 
     /// The checks that need the whole file, given a report with the `rows` of all shares.

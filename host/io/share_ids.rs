@@ -32,6 +32,12 @@ pub(crate) fn merge_ids(lines: &str, as_text: bool) -> Result<(Labels, Vec<u32>)
 }
 
 impl Labels {
+    /// The inverse of [`Self::into_sides`].
+    pub(crate) fn of_sides(sides: Vec<Self>) -> Self {
+        let mut sides = sides.into_iter().map(|side| side.first);
+        Self { first: sides.next().expect("there is a side"), second: sides.next() }
+    }
+
     /// The ids of each column of a bipartite graph, or all those of another.
     pub(crate) fn into_sides(self) -> impl Iterator<Item = Self> {
         [Some(self.first), self.second]

@@ -1,8 +1,11 @@
 //! The operations. Each folder holds one's checks, cost, device launches, CPU form and tuning numbers.
 
+pub(crate) mod best;
 pub(crate) mod build;
 pub(crate) mod combine;
+pub(crate) mod components;
 pub(crate) mod degrees;
+pub(crate) mod frontier;
 pub(crate) mod gather;
 pub(crate) mod mxm;
 pub(crate) mod orient;
@@ -20,11 +23,13 @@ pub(crate) mod select;
 pub(crate) mod transpose;
 pub(crate) mod walk;
 
-use crate::primitives::tuning::{Common, Table};
+use crate::primitives::tuning::{ALGORITHMS, Common, Table};
 
 /// Every table of tuning numbers.
 pub(crate) const TUNING: &[Table] = &[
     Common::TABLE,
+    ALGORITHMS,
+    frontier::Tuning::TABLE,
     mxm::Tuning::TABLE,
     peel::Tuning::TABLE,
     pull::Tuning::TABLE,

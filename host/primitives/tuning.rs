@@ -8,7 +8,7 @@ use warpblas_kernels::view::MAX_POSITIONS;
 use warpblas_simt::warp::WARP_SIZE;
 
 use crate::device::Properties;
-use crate::{Error, Result};
+use crate::{Engine, Error, Result};
 
 /// What a number may be set to.
 pub(crate) enum Allowed {
@@ -64,6 +64,17 @@ tuning! { Common, |card|
     tickets_from: Range(1, u32::MAX) => card.sm_count << 13,
     /// Blocks in a reduction.
     reduce_blocks: Range(1, 1 << 20) => 8 * card.sm_count * card.threads_per_sm / 256,
+}
+
+/// The numbers that are the same on every back end. Each has its value where [`Engine::tuned`] reads it.
+pub(crate) const ALGORITHMS: Table =
+    |name, _| ["order_from", "recommend_entries"].contains(&name).then_some(ANY);
+
+impl Engine {
+    /// One of the [`ALGORITHMS`]' numbers.
+    pub(crate) fn tuned(&self, name: &str, usual: u32) -> u32 {
+        self.overrides.iter().rfind(|it| it.0 == name).map_or(usual, |it| it.1)
+    }
 }
 
 /// Fails unless one of the tables has a number with this name, and allows it this value.

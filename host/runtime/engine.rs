@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
+use std::time::Duration;
 
 use parking_lot::Mutex;
 
@@ -30,6 +31,7 @@ use crate::primitives::tuning::Overrides;
 pub struct Engine {
     pub(crate) shared: Arc<Shared>,
     pub(crate) overrides: Overrides,
+    pub(crate) progress: Option<Arc<dyn Fn(crate::Progress) + Send + Sync>>,
 }
 
 #[derive(Default)]
@@ -40,6 +42,8 @@ pub(crate) struct Shared {
     pub(crate) devices: Mutex<Devices>,
     /// The kind of device that a call last ran on.
     pub(crate) used: Mutex<Option<Backend>>,
+    /// The operations that have run on the CPU, in order of their first call.
+    pub(crate) cpu_steps: Mutex<Vec<&'static str>>,
     /// The tiles of all finished calls.
     pub(crate) tiles: AtomicU64,
 }
@@ -55,6 +59,15 @@ pub(crate) enum Devices {
 }
 
 impl Engine {
+    pub(crate) fn note_cpu_step(&self, name: &'static str) {
+        // After a fork, the lock may be held by a thread that is gone.
+        if let Some(mut steps) = self.shared.cpu_steps.try_lock_for(Duration::from_millis(100))
+            && !steps.contains(&name)
+        {
+            steps.push(name);
+        }
+    }
+
     /// Runs `work` on this engine's threads.
     pub(crate) fn install<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
         match &self.shared.threads {

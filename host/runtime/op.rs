@@ -14,7 +14,7 @@ pub(crate) trait Op<const N: usize>: Sync {
     type Out: Send;
 
     /// For messages.
-    const NAME: &str;
+    const NAME: &'static str;
     /// Fails unless the shapes, formats and types suit it, since nothing else protects the kernels.
     /// Gives the cost, to which the runtime adds the transfers of the inputs.
     fn check(&self, inputs: &[Outline; N]) -> Result<Cost>;

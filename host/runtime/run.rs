@@ -52,6 +52,7 @@ impl Engine {
                 };
             }
             tracing::info!(work, "{name} runs on the cpu: {why}");
+            self.note_cpu_step(name);
             op.on_cpu(try_each(|at| inputs[at].on_host())?)
         })
     }

@@ -137,6 +137,13 @@ macro_rules! atomics {
             atomics!($word, $instruction, atomic_xor, Xor, "its bitwise xor with");
             atomics!($word, $instruction, atomic_min, Min, "the lesser of it and");
             atomics!($word, $instruction, atomic_max, Max, "the greater of it and");
+
+            /// Element `i`, which other threads' atomics may be changing. It costs no more than a load.
+            #[inline(always)]
+            #[cfg_attr(not(target_arch = "nvptx64"), track_caller)]
+            pub fn atomic_load(self, i: usize) -> $word {
+                if cfg!(target_arch = "nvptx64") { self.load(i) } else { self.atomic_or(i, 0) }
+            }
         }
     };
     ($word:ty, $instruction:ident, $name:ident, $op:ident, $result:literal) => {
@@ -151,15 +158,6 @@ macro_rules! atomics {
 
 atomics!(u32, atomic_u32);
 atomics!(u64, atomic_u64);
-
-impl Global<u32> {
-    /// Element `i`, which other threads' atomics may be changing. It costs no more than a load.
-    #[inline(always)]
-    #[cfg_attr(not(target_arch = "nvptx64"), track_caller)]
-    pub fn atomic_load(self, i: usize) -> u32 {
-        if cfg!(target_arch = "nvptx64") { self.load(i) } else { self.atomic_or(i, 0) }
-    }
-}
 
 // Deriving these would ask the same of `T`.
 impl<T> Clone for Global<T> {

@@ -50,6 +50,17 @@ pub const STANDARD: &[&str] = &[
     "transpose/mesh:24",
     "attention32/kron:20",
     "bfs_by_calls/kron:22",
+    "bfs/kron:22",
+    "bfs/urand:22",
+    "bfs/social:22",
+    "bfs/road:22",
+    "pagerank/kron:22",
+    "pagerank/social:22",
+    "components/kron:22",
+    "components/road:24",
+    "shortest_paths/kron:22",
+    "shortest_paths/road:22",
+    "cores/kron:22",
     "file/kron:22",
 ];
 
@@ -80,6 +91,19 @@ pub enum Work {
     File,
     Measure(Measure),
     Operation(Operation),
+    Algorithm(Algorithm),
+}
+
+/// A public function, from a prepared, undirected network to its result.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Algorithm {
+    Bfs,
+    /// Under the drawn weights.
+    ShortestPaths,
+    /// 20 rounds in f32.
+    PageRank,
+    Components,
+    Cores,
 }
 
 /// Public calls on S, which has varied f32 values, over plus_times and with no mask.
@@ -205,6 +229,11 @@ impl FromStr for Name {
             ("transpose", None) => Work::Operation(Operation::Transpose),
             ("attention", Some(width)) => Work::Operation(Operation::Attention(width.into())),
             ("bfs_by_calls", None) => Work::Operation(Operation::Search),
+            ("bfs", None) => Work::Algorithm(Algorithm::Bfs),
+            ("shortest_paths", None) => Work::Algorithm(Algorithm::ShortestPaths),
+            ("pagerank", None) => Work::Algorithm(Algorithm::PageRank),
+            ("components", None) => Work::Algorithm(Algorithm::Components),
+            ("cores", None) => Work::Algorithm(Algorithm::Cores),
             ("clustering", None) => Work::Measure(Measure::Clustering),
             ("jaccard", None) => Work::Measure(Measure::Jaccard),
             ("truss_numbers", None) => Work::Measure(Measure::TrussNumbers),

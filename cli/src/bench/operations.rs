@@ -6,15 +6,13 @@ use warpblas::{BindSecond, Engine, Mask, Matrix, PerRow, Resident, Result, Vecto
 
 use super::inputs::{Csr, values};
 use super::name::{Name, Operation};
+use super::plain::{self, SOURCES};
 use super::reference;
 use super::row::Checksum::{Real, Whole};
 use super::row::{Row, Timer};
 use crate::failure;
 
 const ALL: Mask = Mask::NONE;
-
-/// The searches that a time is the mean of.
-const SOURCES: usize = 5;
 
 fn attend(engine: &Engine, graph: &Resident<f32>, x: &Resident<f32>) -> Result<Resident<f32>> {
     let scores = engine.mxm(graph.structure(), x, x.transposed(), PlusTimes)?;
@@ -41,15 +39,9 @@ fn levels(engine: &Engine, a: &Resident<bool>, source: usize) -> Result<Vector<u
     Ok(level)
 }
 
-/// From seeded vertices in the component of the highest degree.
 fn search(timer: &Timer, name: &Name, csr: &Csr) -> failure::Result<Row> {
-    let hub = (0..csr.rows()).max_by_key(|&row| csr.row(row).len());
-    let mut sorted = hub.map(|hub| reference::search(csr, hub).0).unwrap_or_default();
-    sorted.sort_unstable();
-    let pick =
-        |number: usize| sorted.get((number + 1) * 2_654_435_761 % sorted.len().max(1)).copied();
-    let sources: Vec<usize> = (0..SOURCES).filter_map(pick).collect();
-    let expected = sources.par_iter().map(|&source| reference::search(csr, source).1).sum();
+    let sources = plain::sources(csr);
+    let expected = sources.par_iter().map(|&source| plain::search(csr, source)).sum();
     let (engine, a) = (&timer.engine, timer.engine.upload(&csr.pattern()?)?);
     let call = |engine: &Engine| {
         sources.iter().map(|&source| levels(engine, &a, source)).collect::<Result<Vec<_>>>()

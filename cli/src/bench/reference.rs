@@ -69,20 +69,3 @@ pub fn attention(graph: &Csr, x: &[f32], sums: &[f64]) -> f64 {
     };
     (0..graph.rows()).into_par_iter().map(row).sum()
 }
-
-/// The vertices that a source reaches, and the sum of their distances.
-pub fn search(graph: &Csr, source: usize) -> (Vec<usize>, u64) {
-    let (mut distances, mut reached, mut next) = (vec![u32::MAX; graph.rows()], vec![source], 0);
-    distances[source] = 0;
-    while let Some(&vertex) = reached.get(next) {
-        for &neighbour in graph.row(vertex) {
-            if distances[neighbour as usize] == u32::MAX {
-                distances[neighbour as usize] = distances[vertex] + 1;
-                reached.push(neighbour as usize);
-            }
-        }
-        next += 1;
-    }
-    let sum = reached.iter().map(|&vertex| u64::from(distances[vertex])).sum();
-    (reached, sum)
-}

@@ -14,7 +14,7 @@ use super::inputs::{Csr, Inputs, Part, values};
 use super::name::{Job, Name, Source, Work};
 use super::row::Checksum::{self, Real, Whole};
 use super::row::{Row, Timer, median};
-use super::{measures, operations, reference};
+use super::{algorithms, measures, operations, reference};
 use crate::failure::{Failure, Result};
 use crate::options::Options;
 
@@ -56,6 +56,10 @@ pub fn run(timer: &Timer, inputs: &mut Inputs, name: &Name) -> Result<Row> {
         Work::Measure(measure) => measures::run(timer, name, measure, &*inputs.edges(source)?),
         Work::Operation(operation) => {
             operations::run(timer, name, operation, &*matrix(Part::Symmetric)?)
+        }
+        Work::Algorithm(algorithm) => {
+            let s = matrix(Part::Symmetric)?;
+            algorithms::run(timer, name, algorithm, &*inputs.edges(source)?, &s)
         }
         Work::File => file(timer, name, &*inputs.edges(source)?, &inputs.session.options),
     }

@@ -7,7 +7,7 @@ use warpblas::graph::clustering;
 use crate::failure::Result;
 use crate::histogram::Histogram;
 use crate::input::graph::{GraphArguments, Prepared};
-use crate::output::table;
+use crate::output::{table, top::Top};
 use crate::session::{Phase, Session};
 
 /// Measure how far each vertex's neighbours are linked to one another
@@ -16,6 +16,9 @@ use crate::session::{Phase, Session};
 pub struct Arguments {
     #[command(flatten)]
     input: GraphArguments,
+
+    #[command(flatten)]
+    top: Top,
 
     /// Write each vertex's coefficient. FILE may end in .csv, then .gz; - is standard output
     #[arg(short, long, value_name = "FILE")]
@@ -27,14 +30,13 @@ impl Arguments {
         let output = session.output(self.output.as_deref())?;
         let Prepared { graph, labels, mut summary } = self.input.prepare(session)?;
         let found = session.on_engine(Phase::Compute, |engine| clustering(engine, &graph))?;
-        let table = table::of_vertices("clustering", &labels, found.local.iter());
-        session.write(output, |out, output| table.write(out, output))?;
-
         let values = found.local.stored().map(|(_, share)| share);
         summary
             .field("average_clustering", found.average)
             .field("transitivity", found.transitivity)
             .block(Histogram::new(["clustering", "vertices"], found.local.len(), values));
+        let table = table::of_vertices(&["clustering"], &labels, self.top.candidates(&found.local));
+        self.top.deliver(session, output, &mut summary, table)?;
         session.finish(summary)
     }
 }

@@ -30,7 +30,7 @@ impl Arguments {
             // Every edge is in the 2-truss.
             let edges = session.on_engine(Phase::Compute, |it| ktruss(it, &graph, 2))?.edges;
             if target.form() == Form::Csv {
-                let table = table::of_edges(None, &labels, edges.iter());
+                let table = table::of_edges(&[], &labels, edges.iter());
                 session.write(output, |out, output| table.write(out, output))?;
             } else {
                 let list = to_list(graph.vertices(), &edges)?;

@@ -2,16 +2,14 @@
 
 use std::path::PathBuf;
 
-use serde_json::{Value, json};
-use warpblas::graph::{jaccard, jaccard_of_pairs, top};
-use warpblas::io::Labels;
+use warpblas::graph::{jaccard, jaccard_of_pairs};
 
 use crate::failure::{Failure, Result};
 use crate::histogram::Histogram;
 use crate::input::graph::{GraphArguments, Prepared};
 use crate::input::is_stdin;
 use crate::input::pairs::PairsArguments;
-use crate::output::{Output, table};
+use crate::output::{table, top::Top};
 use crate::session::{Phase, Session};
 use crate::summary::Summary;
 
@@ -28,9 +26,8 @@ pub struct Arguments {
     #[command(flatten)]
     pairs: PairsArguments,
 
-    /// Keep only the N highest scores, best first. Without -o, the summary lists them
-    #[arg(long, value_name = "N")]
-    top: Option<usize>,
+    #[command(flatten)]
+    top: Top,
 
     /// Write the scores. FILE may end in .csv or .mtx, then .gz; - is standard output
     #[arg(short, long, value_name = "FILE")]
@@ -52,40 +49,23 @@ impl Arguments {
                 session.on_engine(Phase::Compute, |it| jaccard_of_pairs(it, &graph, &pairs))?;
             let rows = || pairs.iter().zip(&scores).map(|(&(u, v), &score)| (u, v, score));
             describe(&mut summary, pairs.len(), rows());
-            self.deliver(session, output, &labels, &mut summary, rows())?;
+            self.top.deliver(
+                session,
+                output,
+                &mut summary,
+                table::of_edges(&["jaccard"], &labels, rows()).of_listed_pairs(true),
+            )?;
         } else {
             let scores = session.on_engine(Phase::Compute, |engine| jaccard(engine, &graph))?;
             describe(&mut summary, scores.len(), scores.iter());
-            self.deliver(session, output, &labels, &mut summary, scores.iter())?;
+            self.top.deliver(
+                session,
+                output,
+                &mut summary,
+                table::of_edges(&["jaccard"], &labels, scores.iter()),
+            )?;
         }
         session.finish(summary)
-    }
-
-    /// Sends all scores or the top ones to the output, or else the top ones to the summary.
-    fn deliver(
-        &self,
-        session: &Session,
-        output: Option<Output>,
-        labels: &Labels,
-        summary: &mut Summary,
-        scores: impl Iterator<Item = Score>,
-    ) -> Result<()> {
-        let listed = self.pairs.pairs.is_some();
-        let Some(count) = self.top else {
-            let table = table::of_edges(Some("jaccard"), labels, scores).of_listed_pairs(listed);
-            return session.write(output, |out, output| table.write(out, output));
-        };
-        let best = session.on_host(Phase::Compute, || top(scores, count));
-        let table =
-            table::of_edges(Some("jaccard"), labels, best.iter().copied()).of_listed_pairs(listed);
-        if output.is_some() {
-            return session.write(output, |out, output| table.write(out, output));
-        }
-        let id = |vertex| labels.get(vertex).map(|label| label.to_string());
-        let object =
-            |&(u, v, score): &Score| json!({"source": id(u), "target": id(v), "jaccard": score});
-        summary.key("top", best.iter().map(object).collect::<Value>()).block(table.into_text());
-        Ok(())
     }
 }
 

@@ -7,7 +7,7 @@ use warpblas::graph::{TrussRound, ktruss_with, largest_truss_with, truss_numbers
 use crate::failure::Result;
 use crate::histogram::Histogram;
 use crate::input::graph::{GraphArguments, Prepared};
-use crate::output::table;
+use crate::output::{table, top::Top};
 use crate::progress;
 use crate::session::{Phase, Session};
 
@@ -16,6 +16,7 @@ use crate::session::{Phase, Session};
 #[command(after_help = "Examples:\n  warpblas ktruss friends.txt.gz\n  \
                         warpblas ktruss friends.txt.gz -k 5 -o core.tsv\n  \
                         warpblas ktruss friends.txt.gz --per-edge -o trusses.csv")]
+#[command(mut_arg("top", |top| top.requires("per_edge")))]
 pub struct Arguments {
     #[command(flatten)]
     input: GraphArguments,
@@ -27,6 +28,9 @@ pub struct Arguments {
     /// Give each edge its truss number: the highest k that keeps it. -k leaves out those below k
     #[arg(long)]
     per_edge: bool,
+
+    #[command(flatten)]
+    top: Top,
 
     /// Write the edges. FILE may end in .csv or .mtx, then .gz; - is standard output
     #[arg(short, long, value_name = "FILE")]
@@ -40,10 +44,14 @@ impl Arguments {
         let (k, edges) = if self.per_edge {
             let numbers = session.on_engine(Phase::Compute, |it| truss_numbers(it, &graph))?;
             let listed = || numbers.iter().filter(|edge| edge.2 >= self.k.unwrap_or(0));
-            let table = table::of_edges(Some("truss"), &labels, listed());
-            session.write(output, |out, output| table.write(out, output))?;
             let values = || listed().map(|edge| edge.2);
             summary.block(Histogram::new(["truss", "edges"], values().count(), values()));
+            self.top.deliver(
+                session,
+                output,
+                &mut summary,
+                table::of_edges(&["truss"], &labels, listed()),
+            )?;
             let k = self.k.or_else(|| values().max()).unwrap_or(0);
             (k, values().filter(|&number| number >= k).count())
         } else {
@@ -54,7 +62,7 @@ impl Arguments {
                 Some(k) => ktruss_with(engine, &graph, k, show),
                 None => largest_truss_with(engine, &graph, show),
             })?;
-            let table = table::of_edges(None, &labels, truss.edges.iter());
+            let table = table::of_edges(&[], &labels, truss.edges.iter());
             session.write(output, |out, output| table.write(out, output))?;
             (truss.k, truss.edges.len())
         };

@@ -4,9 +4,10 @@ use std::io;
 use std::path::PathBuf;
 
 use rayon::prelude::*;
-use warpblas::graph::{EdgeList, Generator, Graph};
+use warpblas::graph::{Direction, EdgeList, Generator, Graph};
 use warpblas::io::{GraphReader, IdColumns, Labels, Report};
 
+use super::network::Meaning;
 use super::{STDIN, is_stdin, watch};
 use crate::failure::{Failure, Result};
 use crate::session::{Phase, Session};
@@ -43,9 +44,10 @@ pub struct GraphArguments {
 
 /// A graph as it was read or drawn.
 pub struct Listed {
-    edges: EdgeList,
+    pub(super) edges: EdgeList,
+    pub(super) weights: Option<Vec<f64>>,
     pub labels: Labels,
-    report: Report,
+    pub(super) report: Report,
 }
 
 /// A graph that is ready for any measure.
@@ -62,29 +64,50 @@ impl GraphArguments {
     }
 
     pub fn read(&self, session: &'static Session) -> Result<Listed> {
-        if let Some(generator) = self.generator()? {
-            return draw(session, generator);
+        self.read_as(session, Meaning::PLAIN)
+    }
+
+    pub fn read_as(&self, session: &'static Session, meaning: Meaning) -> Result<Listed> {
+        if let Some(generator) = self.generator(meaning)? {
+            let drawn = draw(session, generator)?;
+            let weights = session.on_host(Phase::Read, || {
+                meaning.weights.map(|_| drawn.edges.drawn_weights()).transpose()
+            })?;
+            return Ok(Listed { weights, ..drawn });
         }
-        let reader = self.reader().on_progress(watch(session));
+        let reader = self.reader(meaning).on_progress(watch(session));
         let loaded = session.on_host(Phase::Read, || match is_stdin(&self.graph) {
             true => reader.read(STDIN, io::stdin()),
             false => reader.open(&self.graph),
         })?;
         loaded.report.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
-        Ok(Listed { edges: loaded.edges, labels: loaded.labels, report: loaded.report })
+        Ok(Listed {
+            edges: loaded.edges,
+            weights: loaded.weights,
+            labels: loaded.labels,
+            report: loaded.report,
+        })
     }
 
-    pub fn reader(&self) -> GraphReader {
-        reader([self.header, self.no_header], self.columns.as_ref()).bipartite(self.bipartite)
+    pub fn reader(&self, meaning: Meaning) -> GraphReader {
+        let reader =
+            reader([self.header, self.no_header], self.columns.as_ref()).bipartite(self.bipartite);
+        let reader = reader.directed(meaning.direction == Direction::Directed);
+        meaning.weights.into_iter().fold(reader, |reader, (column, _)| reader.weights(column))
     }
 
-    pub fn generator(&self) -> Result<Option<Generator>> {
+    pub fn generator(&self, meaning: Meaning) -> Result<Option<Generator>> {
         let text = self.graph.to_string_lossy();
         let is_meant = text.split_once(':').is_some_and(|(family, _)| {
             format!("{family}:0").parse::<Generator>().is_ok() && !self.graph.exists()
         });
         match text.parse() {
             Err(error) if is_meant => Err(Failure::wrong_call(error)),
+            Ok(_) if meaning.weights.is_some_and(|(column, _)| column != "value") => {
+                Err(Failure::wrong_call(
+                    "a generator has no columns; `--weights value` gives it weights",
+                ))
+            }
             parsed => Ok(parsed.ok()),
         }
     }
@@ -121,12 +144,12 @@ pub fn draw(session: &'static Session, generator: Generator) -> Result<Listed> {
     let mut report = Report::default();
     report.rows = edges.edges().len() as u64;
     report.loops = edges.edges().par_iter().filter(|[u, v]| u == v).count() as u64;
-    Ok(Listed { labels: Labels::consecutive(edges.vertices()), edges, report })
+    Ok(Listed { labels: Labels::consecutive(edges.vertices()), edges, weights: None, report })
 }
 
 impl Listed {
     pub fn prepare(self, session: &Session) -> Result<Prepared> {
-        let Self { edges, labels, report } = self;
+        let Self { edges, labels, report, .. } = self;
         let graph = session.on_engine(Phase::Prepare, |engine| Graph::new(engine, &edges))?;
         // Unmapping a large list takes longer than counting its triangles on a GPU.
         rayon::spawn(move || drop(edges));
@@ -137,6 +160,16 @@ impl Listed {
 
 /// Accounts for every line of the input.
 pub fn describe(report: &Report, vertices: usize, edges: usize) -> Summary {
+    describe_as(report, vertices, edges, ["edges", "repeated or reversed edge", ""])
+}
+
+/// [`describe`], with the words for the edges, for a repeated one, and for what became of that.
+pub(super) fn describe_as(
+    report: &Report,
+    vertices: usize,
+    edges: usize,
+    [noun, repeat, outcome]: [&str; 3],
+) -> Summary {
     let skipped = [
         (report.header_lines, "header line"),
         (report.comment_lines, "comment line"),
@@ -145,7 +178,7 @@ pub fn describe(report: &Report, vertices: usize, edges: usize) -> Summary {
     ];
     let skipped: Vec<String> =
         skipped.into_iter().filter(|it| it.0 > 0).map(|(count, it)| counted(count, it)).collect();
-    let merged = report.rows - report.loops - edges as u64;
+    let merged = report.rows + report.mirrored - report.loops - edges as u64;
 
     let mut summary = Summary::default();
     summary.line("input", counted(report.rows, "row"));
@@ -157,13 +190,22 @@ pub fn describe(report: &Report, vertices: usize, edges: usize) -> Summary {
     if !skipped.is_empty() {
         summary.line("skipped", skipped.join(", "));
     }
+    if report.ignored_weights {
+        summary.line(
+            "ignored",
+            "the weights, which only shortest-paths and pagerank take, with --weights",
+        );
+    }
+    if report.mirrored > 0 {
+        summary.line("added", counted(report.mirrored, "mirror image"));
+    }
     if report.loops > 0 {
         summary.line("dropped", counted(report.loops, "loop"));
     }
     if merged > 0 {
-        summary.line("merged", counted(merged, "repeated or reversed edge"));
+        summary.line("merged", counted(merged, repeat) + outcome);
     }
-    summary.line("vertices", vertices).line("edges", edges);
+    summary.line("vertices", vertices).line(noun, edges);
     summary
 }
 

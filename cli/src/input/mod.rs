@@ -2,6 +2,7 @@
 
 pub mod graph;
 pub mod matrix;
+pub mod network;
 pub mod pairs;
 
 use std::path::Path;
@@ -10,7 +11,7 @@ use crate::progress;
 use crate::session::Session;
 
 /// What messages call standard input.
-const STDIN: &str = "<stdin>";
+pub const STDIN: &str = "<stdin>";
 
 pub fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")

@@ -7,6 +7,7 @@ mod market;
 mod replace;
 pub mod rows;
 pub mod table;
+pub mod top;
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};

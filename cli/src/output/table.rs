@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use serde_json::Value;
+use warpblas::graph::top_by;
 use warpblas::io::Labels;
 
 use super::ids::IdWriter;
@@ -10,6 +12,7 @@ use super::rows::{Cell, write_rows};
 use super::{Form, Output};
 
 /// Rows of `N` vertices and a value, under a header.
+#[derive(Clone)]
 pub struct Table<'a, Rows> {
     header: Vec<&'a str>,
     labels: &'a Labels,
@@ -19,25 +22,25 @@ pub struct Table<'a, Rows> {
 }
 
 pub fn of_vertices<'a, T: Cell>(
-    measure: &'a str,
+    measures: &[&'a str],
     labels: &'a Labels,
     rows: impl Iterator<Item = (usize, T)>,
 ) -> Table<'a, impl Iterator<Item = ([usize; 1], T)>> {
     let rows = rows.map(|(vertex, value)| ([vertex], value));
-    Table { header: vec!["vertex", measure], labels, rows, is_graph: false }
+    Table { header: [&["vertex"], measures].concat(), labels, rows, is_graph: false }
 }
 
 pub fn of_edges<'a, T: Cell>(
-    measure: Option<&'a str>,
+    measures: &[&'a str],
     labels: &'a Labels,
     rows: impl Iterator<Item = (usize, usize, T)>,
 ) -> Table<'a, impl Iterator<Item = ([usize; 2], T)>> {
     let rows = rows.map(|(source, target, value)| ([source, target], value));
-    let header = ["source", "target"].into_iter().chain(measure).collect();
+    let header = [&["source", "target"], measures].concat();
     Table { header, labels, rows, is_graph: true }
 }
 
-impl<const N: usize, T: Cell, Rows: Iterator<Item = ([usize; N], T)>> Table<'_, Rows> {
+impl<'a, const N: usize, T: Cell, Rows: Iterator<Item = ([usize; N], T)>> Table<'a, Rows> {
     /// Says whether the rows are pairs that the user listed, which may repeat and so are no graph.
     pub fn of_listed_pairs(self, listed: bool) -> Self {
         Self { is_graph: !listed, ..self }
@@ -63,6 +66,27 @@ impl<const N: usize, T: Cell, Rows: Iterator<Item = ([usize; N], T)>> Table<'_, 
         }
         ids.warn(output);
         Ok(())
+    }
+
+    /// The highest rows, best first, and in their order in a tie.
+    pub fn top(self, count: usize) -> Table<'a, std::vec::IntoIter<([usize; N], T)>> {
+        let Self { header, labels, rows, is_graph } = self;
+        Table {
+            header,
+            labels,
+            rows: top_by(rows, count, |row| row.1.merit()).into_iter(),
+            is_graph,
+        }
+    }
+
+    /// A JSON object for each row, with the header's names as its keys, and the ids as strings.
+    pub fn into_objects(self) -> impl Iterator<Item = Value> {
+        self.rows.map(move |(vertices, cell)| {
+            let ids = vertices
+                .map(|vertex| self.labels.get(vertex).map(|label| label.to_string()).into());
+            let names = self.header.iter().map(|&name| name.to_owned());
+            Value::Object(names.zip(ids.into_iter().chain(cell.values())).collect())
+        })
     }
 
     pub fn into_text(self) -> String {

@@ -82,6 +82,16 @@ pub(crate) fn warp_scan(value: u32) -> (u32, u32) {
     (through - value, from_lane(through, WARP_SIZE - 1))
 }
 
+/// The lane whose items include this one, given the items `before` each lane. The whole warp calls this.
+#[inline(always)]
+pub(crate) fn lane_holding(before: u32, item: u32) -> u32 {
+    let mut lane = 0;
+    crate::unroll!(@ step, if from_lane(before, lane + step as u32) <= item {
+        lane += step as u32;
+    }, 16 8 4 2 1);
+    lane
+}
+
 /// Gives lane `w` of every warp the `value` of warp `w`, or `otherwise` if there is no such warp.
 /// The whole block calls this, with shared memory for one value a warp.
 #[inline(always)]

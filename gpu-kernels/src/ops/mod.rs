@@ -1,7 +1,10 @@
 //! The kernels that belong to one operation, under the name of its folder on the host.
 
+pub mod best;
+pub mod components;
 pub mod degrees;
 pub mod factors;
+pub mod frontier;
 pub mod mxm;
 pub mod peel;
 pub mod pull;

@@ -159,3 +159,27 @@ impl FromStr for Generator {
         })
     }
 }
+
+/// One of [`EdgeList::drawn_weights`]. Not a stable interface.
+pub fn drawn_weight(u: usize, v: usize) -> u8 {
+    (random::mix((u.min(v) as u64) << 32 | u.max(v) as u64) % 255) as u8 + 1
+}
+
+impl EdgeList {
+    /// A whole number from 1 to 255 for each edge, from a hash of its two ends in either order.
+    ///
+    /// ```
+    /// let weights = warpblas::graph::EdgeList::new(2, vec![[0, 1], [1, 0]])?.drawn_weights()?;
+    /// assert!(weights[0] == weights[1] && (1.0..=255.0).contains(&weights[0]));
+    /// # Ok::<(), warpblas::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If host memory is too small.
+    pub fn drawn_weights(&self) -> Result<Vec<f64>> {
+        let edges = self.edges();
+        memory::tabulated(edges.len(), |at| {
+            drawn_weight(edges[at][0] as usize, edges[at][1] as usize).into()
+        })
+    }
+}

@@ -68,7 +68,7 @@ pub(super) fn numbered_columns(fields: &Fields<'_>) -> Option<([usize; 2], &'sta
 }
 
 /// Whether the text could be the name of a column of ids.
-pub(super) fn is_noun(field: &str) -> bool {
+pub(in crate::io) fn is_noun(field: &str) -> bool {
     [ROLES, THINGS].iter().any(|nouns| is_among(nouns, without_affixes(&squeeze(field))))
 }
 

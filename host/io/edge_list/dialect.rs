@@ -6,6 +6,7 @@ use crate::Result;
 use crate::io::fault::fault;
 use crate::io::number::{is_decimal, plain, whole};
 use crate::io::report::Report;
+use crate::io::weight::WeightPlace;
 
 #[derive(Default)]
 pub(in crate::io) struct Dialect {
@@ -13,6 +14,7 @@ pub(in crate::io) struct Dialect {
     pub(super) columns: [usize; 2],
     /// Whether a header or the caller chose the columns, so that any shape of table will do.
     pub(super) chosen: bool,
+    pub(super) weights: Option<WeightPlace>,
     pub(super) bipartite: bool,
     /// The first rows of the file, of which `top_rows` are title or header.
     pub(super) rows: Vec<Row>,

@@ -9,6 +9,7 @@ mod row_warnings;
 mod rows;
 mod sample;
 
+pub(super) use self::column_names::is_noun as is_column_name;
 pub(super) use self::dialect::Dialect;
 use self::fields::BLANKS;
 use self::line_breaks::unfinished_bytes;
@@ -20,6 +21,7 @@ use super::ids::{Column, EdgeCollector, Interner, RawEdges};
 use super::report::Report;
 use super::text::{Lines, Text};
 use crate::Result;
+use crate::cpu::memory;
 
 impl Dialect {
     /// Passes the title and the header, counting them in `report`.
@@ -39,26 +41,31 @@ impl Dialect {
         skip(text, top_bytes, report).map(|()| dialect)
     }
 
-    /// The ids of the rows that are left in `text`.
-    pub(super) fn read_ids(&self, text: &mut Text<'_>, report: &mut Report) -> Result<RawEdges> {
+    /// The ids of the rows that are left in `text`, and any weights.
+    pub(super) fn read_ids(
+        &self,
+        text: &mut Text<'_>,
+        report: &mut Report,
+    ) -> Result<(RawEdges, Vec<f64>)> {
         let (spellings, second) = (Interner::default(), self.bipartite.then(Interner::default));
         let open = |rows| Ok([Column::with_room(rows)?, Column::with_room(rows)?]);
-        let chunks = self.read_rows(text, report, open, |[sources, targets]| {
+        let (chunks, weights) = self.read_rows(text, report, open, |[sources, targets]| {
             sources.close(&spellings)?;
             targets.close(second.as_ref().unwrap_or(&spellings))
         })?;
-        Ok(RawEdges { chunks, spellings, second_spellings: second })
+        Ok((RawEdges { chunks, spellings, second_spellings: second }, weights))
     }
 
-    /// Fills a collector for each chunk. `open` is told the most rows that the chunk can have.
+    /// Fills a collector for each chunk, and gives any weights. `open` is told the most rows that the chunk can have.
     pub(super) fn read_rows<C: EdgeCollector + Send>(
         &self,
         text: &mut Text<'_>,
         report: &mut Report,
         open: impl Fn(usize) -> Result<C> + Sync,
         close: impl Fn(&mut C) -> Result<()> + Sync,
-    ) -> Result<Vec<C>> {
-        let (mut chunks, mut warnings) = (Vec::new(), RowWarnings::default());
+    ) -> Result<(Vec<C>, Vec<f64>)> {
+        let (mut chunks, mut weights, mut warnings) =
+            (Vec::new(), Vec::new(), RowWarnings::default());
         let separator = self.separator;
         if separator != BLANKS {
             text.unfinished = Some(Box::new(move |chunk| unfinished_bytes(chunk, separator)));
@@ -72,9 +79,10 @@ impl Dialect {
             report.add(&parser.counts);
             warnings.add(&parser.warnings, lines_before);
             chunks.push(edges);
-            Ok(())
+            memory::reserve(&mut weights, parser.weights.len())
+                .map(|()| weights.extend(parser.weights))
         })?;
         warnings.report(self.bipartite, report);
-        Ok(chunks)
+        Ok((chunks, weights))
     }
 }

@@ -14,12 +14,15 @@ use crate::io::labels::{Id, Label};
 use crate::io::number::{plain, plain_at, whole};
 use crate::io::report::Report;
 use crate::io::text::{Lines, MAX_LINE_BYTES, after_line_end, is_comment, trim};
+use crate::io::weight::{self, WeightPlace};
 
 pub(super) struct RowParser<'a> {
     dialect: &'a Dialect,
     splitter: Splitter,
     pub(super) counts: Report,
     pub(super) warnings: RowWarnings,
+    /// One for each row, if the dialect has them.
+    pub(super) weights: Vec<f64>,
     /// The width of the first row of data.
     width: usize,
     /// That row, if it has only integers, so that other such rows must be as wide.
@@ -31,7 +34,15 @@ impl<'a> RowParser<'a> {
         let (splitter, (counts, warnings)) = (Splitter::new(dialect.separator), Default::default());
         let first = dialect.body().first();
         let model = first.filter(|row| !dialect.chosen && is_integers(&row.fields));
-        Self { dialect, splitter, counts, warnings, width: first.map_or(2, Row::width), model }
+        Self {
+            dialect,
+            splitter,
+            counts,
+            warnings,
+            weights: Vec::new(),
+            width: first.map_or(2, Row::width),
+            model,
+        }
     }
 
     pub(super) fn parse(
@@ -46,6 +57,9 @@ impl<'a> RowParser<'a> {
                 let (before, mut outcome) = (lines.number, Ok(()));
                 lines.take_while(|text, at, line| {
                     let (ids, next) = plain_row(text, at, separator, width)?;
+                    if let Some(place) = &self.dialect.weights {
+                        self.weights.push(plain_weight(&text[at..next], separator, place)?);
+                    }
                     let pushed = edges.push(line, ids.map(Id::Plain));
                     pushed.map(|()| next).map_err(|error| outcome = Err(error)).ok()
                 });
@@ -97,7 +111,21 @@ impl<'a> RowParser<'a> {
             self.counts.header_lines += 1;
             return Ok(None);
         }
-        let ids = self.ids(fields, trimmed).map_err(|reason| {
+        let weight =
+            self.dialect.weights.as_ref().filter(|_| filled_width(fields) > 1).map(|place| {
+                match place {
+                    WeightPlace::Column(column) => {
+                        weight::parse(fields.get(*column).map(|it| &**it))
+                            .map_err(|why| format!("in column {}, {why}", column + 1))
+                    }
+                    WeightPlace::Attribute(key) => weight::parse(weight::attribute(text, key)),
+                }
+            });
+        let ids = weight
+            .transpose()
+            .map(|it| self.weights.extend(it))
+            .and_then(|()| self.ids(fields, trimmed));
+        let ids = ids.map_err(|reason| {
             let has_total = fields.iter().any(|field| is_total(field));
             reason + if has_total { "; if it is a row of totals, delete it" } else { "" }
         })?;
@@ -189,4 +217,11 @@ fn plain_row(text: &[u8], start: usize, separator: u8, width: usize) -> Option<(
     }
     let next = after_line_end(text, at).or_else(|| after_line_end(text, separated(at)?))?;
     Some(([source, target], next))
+}
+
+/// The weight in a row that [`plain_row`] takes, if it is a finite number.
+fn plain_weight(row: &[u8], separator: u8, place: &WeightPlace) -> Option<f64> {
+    let WeightPlace::Column(column) = *place else { return None };
+    let field = row.split(|&byte| byte == separator || byte.is_ascii_whitespace()).nth(column)?;
+    str::from_utf8(field).ok()?.parse().ok().filter(|weight: &f64| weight.is_finite())
 }

@@ -7,6 +7,7 @@ use super::header::{Field, Header, Symmetry};
 use super::value::parse;
 use crate::Result;
 use crate::cpu::memory;
+use crate::io::choices::Choices;
 use crate::io::fault::fault;
 use crate::io::labels::Labels;
 use crate::io::report::Report;
@@ -26,9 +27,10 @@ impl Header {
     pub(in crate::io) fn read_positions(
         &self,
         text: &mut Text<'_>,
+        is_weighted: bool,
         report: &mut Report,
     ) -> Result<Entries> {
-        let mut entries = self.read_entries(text, None, report)?;
+        let mut entries = self.read_entries(text, is_weighted.then_some(Type::F64), report)?;
         if self.array {
             self.check_count(report.rows)?;
             memory::reserve(&mut entries.positions, self.entries as usize)?;
@@ -41,6 +43,47 @@ impl Header {
             );
         }
         Ok(entries)
+    }
+
+    /// Whether the entries have values.
+    pub(in crate::io) fn has_values(&self) -> bool {
+        self.field != Field::Pattern
+    }
+
+    /// The edges that are left in `text`, with any weights. Mirror images follow the rest, where direction
+    /// or sign sets them apart.
+    pub(in crate::io) fn read_edges(
+        &self,
+        text: &mut Text<'_>,
+        choices: &Choices,
+        report: &mut Report,
+    ) -> Result<(Vec<[u32; 2]>, Vec<f64>)> {
+        let (is_weighted, is_skew) = (choices.weights.is_some(), self.symmetry == Symmetry::Skew);
+        let entries = self.read_positions(text, is_weighted, report)?;
+        let stride = if is_skew { 16 } else { 8 };
+        let mut weights: Vec<f64> = memory::tabulated(entries.values.len() / stride, |at| {
+            bytemuck::pod_read_unaligned(&entries.values[at * stride..][..8])
+        })?;
+        if let Some(at) = weights.iter().position(|weight| !weight.is_finite()) {
+            return Err(fault(
+                entries.line(at),
+                format!("the weight {} is not a finite number", weights[at]),
+            ));
+        }
+        let mut edges = entries.positions;
+        if self.symmetry != Symmetry::General && (choices.directed || (is_skew && is_weighted)) {
+            for at in 0..edges.len() {
+                let [i, j] = edges[at];
+                if i != j {
+                    memory::push(&mut edges, [j, i])?;
+                    weights.get(at).copied().map_or(Ok(()), |it| {
+                        memory::push(&mut weights, if is_skew { -it } else { it })
+                    })?;
+                    report.mirrored += 1;
+                }
+            }
+        }
+        Ok((edges, weights))
     }
 
     /// The ids of the graph's vertices. In a `bipartite` one, rows and columns are the two sides.

@@ -181,7 +181,7 @@ impl Header {
             }
         }
         // A graph ignores further columns, such as times.
-        match words.next().filter(|_| keep.is_some() || self.array) {
+        match words.next().filter(|_| !self.is_graph || self.array) {
             Some(word) => Err(format!(
                 "{} is one field more than the banner allows in an entry",
                 excerpt(word)

@@ -27,6 +27,8 @@ pub(super) enum Symmetry {
 #[derive(Debug)]
 pub(in crate::io) struct Header {
     pub(in crate::io) array: bool,
+    /// Whether the entries are edges, which may have further columns.
+    pub(in crate::io) is_graph: bool,
     pub(super) field: Field,
     pub(super) symmetry: Symmetry,
     /// The type in a `%%GraphBLAS type` line, or that of `unsigned-integer`.
@@ -137,6 +139,7 @@ impl Header {
         let declared = (field == Field::Unsigned).then_some(Type::U64);
         let (shape, commented_size) = ([0, 0], None);
         Ok(Self {
+            is_graph: false,
             array,
             field,
             symmetry,

@@ -1,21 +1,21 @@
 //! Builds a matrix on the CPU.
 
+use super::Build;
 use crate::ops::prelude::*;
 use crate::primitives::reduce_on_cpu::reduce_segments;
 use crate::storage::{Arrangement, Coordinate};
 
 /// Without a monoid to merge its values, a repeated place is an error.
-pub(super) fn build(
-    shape: [usize; 2],
-    places: &[[u32; 2]],
-    values: &Values,
-    merge: Option<&RawMonoid>,
-) -> Result<HostMatrix> {
+pub(super) fn build(op @ Build { shape, places, values, merge, .. }: &Build) -> Result<HostMatrix> {
     let coordinates = memory::tabulated(places.len(), |source| {
-        let [row, column] = places[source];
+        let [row, column] = op.place(places[source]);
         Coordinate { row, column, source }
     })?;
-    let mut arrangement = Arrangement::new(shape, coordinates)?;
+    let mut arrangement = Arrangement::new(*shape, coordinates)?;
+    if op.is_iso {
+        arrangement.sorted.dedup_by_key(|entry| entry.place());
+        return arrangement.into_matrix(values, true);
+    }
     let monoid = match (arrangement.first_repeat(), merge) {
         (None, _) => return arrangement.into_matrix(values, false),
         (Some(repeat), None) => return Err(repeat.into()),

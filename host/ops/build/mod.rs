@@ -2,6 +2,8 @@
 
 mod cpu;
 
+use std::borrow::Cow;
+
 use warpblas_kernels::primitives::key;
 use warpblas_kernels::view::MAX_POSITIONS;
 
@@ -13,15 +15,22 @@ use crate::primitives::sort::{Sorted, sort};
 use crate::storage::{check_place, check_shape, prefers_hypersparse};
 
 /// Entries that lie inside a checked shape.
-pub(crate) struct Build {
+pub(crate) struct Build<'a> {
     shape: [usize; 2],
-    places: Vec<[u32; 2]>,
+    /// They lie within the shape.
+    places: Cow<'a, [[u32; 2]]>,
+    /// Whether each place goes to the upper triangle.
+    to_upper: bool,
+    /// One for each place, or if `is_iso` one for all, and then repeats count once.
     values: Values,
-    /// Combines the values at a repeated place, which without it is an error.
+    is_iso: bool,
+    /// `None` makes a repeat an error.
     merge: Option<RawMonoid>,
+    /// The work for each place.
+    steps: f64,
 }
 
-impl Build {
+impl<'a> Build<'a> {
     /// `merge` is a monoid on `T`.
     pub(crate) fn new<T: Value>(
         shape: [usize; 2],
@@ -34,13 +43,55 @@ impl Build {
             memory::push(&mut places, check_place(shape, entry, [row, column])?)?;
             memory::push(&mut values, value)?;
         }
-        Ok(Self { shape, places, values: Values::from_vec(values), merge })
+        Ok(Self {
+            shape,
+            places: places.into(),
+            to_upper: false,
+            values: Values::from_vec(values),
+            is_iso: false,
+            merge,
+            steps: STEPS_TO_SORT,
+        })
+    }
+
+    /// A square matrix of `f64` weights, which if none are given are 1.
+    pub(crate) fn of_edges(
+        vertices: usize,
+        edges: &'a [[u32; 2]],
+        to_upper: bool,
+        weights: Option<(&[f64], Option<RawMonoid>)>,
+    ) -> Result<Self> {
+        let greatest = |edges: &[[u32; 2]]| edges.as_flattened().iter().fold(0, |a, &b| a.max(b));
+        assert!(
+            parallel::map(edges.chunks(GRAIN), greatest)
+                .iter()
+                .all(|&end| (end as usize) < vertices)
+        );
+        assert!(weights.is_none_or(|it| it.0.len() == edges.len()));
+        let (values, merge) = weights.unwrap_or((&[1.0], None));
+        let values = Values::from_vec(memory::tabulated(values.len(), |at| values[at])?);
+        // A network stays where it is built, for the work that follows.
+        let steps = 8.0 * STEPS_TO_SORT;
+        Ok(Self {
+            shape: [vertices; 2],
+            places: edges.into(),
+            to_upper,
+            values,
+            is_iso: weights.is_none(),
+            merge,
+            steps,
+        })
+    }
+
+    #[inline]
+    fn place(&self, [i, j]: [u32; 2]) -> [u32; 2] {
+        if self.to_upper { [i.min(j), i.max(j)] } else { [i, j] }
     }
 }
 
-impl Op<0> for Build {
+impl Op<0> for Build<'_> {
     type Out = Array;
-    const NAME: &str = "build";
+    const NAME: &'static str = "build";
 
     fn check(&self, []: &[Outline; 0]) -> Result<Cost> {
         self.merge
@@ -48,7 +99,7 @@ impl Op<0> for Build {
         Ok(Cost {
             to_device: (size_of_val(&*self.places) + self.values.bytes().len()) as u64,
             has_ptx: self.merge.is_none_or(|monoid| monoid.has_ptx()),
-            ..Cost::of(STEPS_TO_SORT, self.places.len())
+            ..Cost::of(self.steps, self.places.len())
         })
     }
 
@@ -57,11 +108,21 @@ impl Op<0> for Build {
     }
 
     fn on_device(&self, cx: &Context, []: [DeviceMatrix; 0]) -> Result<Array> {
-        let Self { shape, ref places, ref values, ref merge } = *self;
+        let Self { shape, ref places, ref values, ref merge, .. } = *self;
         let (device, count, element) = (&cx.device, places.len(), values.element());
         let keys = device.upload_with(count, |first, keys: &mut [u64]| {
-            keys.iter_mut().zip(&places[first..]).for_each(|(to, &[i, j])| *to = key(i, j));
+            keys.iter_mut()
+                .zip(&places[first..])
+                .for_each(|(to, &place)| *to = key(self.place(place)[0], self.place(place)[1]));
         })?;
+        let pattern = |keys: Buffer<u64>| {
+            let hypersparse = prefers_hypersparse(shape[0], keys.len());
+            pattern_of(cx, keys, shape, hypersparse)
+        };
+        if self.is_iso {
+            let distinct = runs(cx, &sort(cx, keys, shape, false)?.keys, 0)?.keys;
+            return Ok(DeviceMatrix::iso(device, pattern(distinct)?, values.clone())?.into());
+        }
         let Sorted { keys: sorted, sources } = sort(cx, keys, shape, true)?;
         let (sources, values) =
             (sources.expect("they were asked for"), device.upload(values.bytes())?);
@@ -73,12 +134,10 @@ impl Op<0> for Build {
             // SAFETY: as above.
             None => (sorted, unsafe { gather(cx, &values, element.size, &sources, count)? }),
         };
-        let entries = keys.len();
-        let pattern = pattern_of(cx, keys, shape, prefers_hypersparse(shape[0], entries))?;
-        Ok(DeviceMatrix::new(pattern, element, values).into())
+        Ok(DeviceMatrix::new(pattern(keys)?, element, values).into())
     }
 
     fn on_cpu(&self, []: [HostMatrix; 0]) -> Result<Array> {
-        cpu::build(self.shape, &self.places, &self.values, self.merge.as_ref()).map(Array::from)
+        cpu::build(self).map(Array::from)
     }
 }

@@ -13,7 +13,7 @@ use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, lane_id, sync_warp, warp_vote_ba
 
 use super::{PushArgs, is_filling};
 use crate::collective::sorted::Sorted;
-use crate::collective::{bits_below, from_lane, group_sum, warp_in_block, warp_scan};
+use crate::collective::{bits_below, from_lane, group_sum, lane_holding, warp_in_block, warp_scan};
 use crate::operators::{Codec, Monoid, Semiring};
 use crate::ops::factors::monoid_of;
 use crate::primitives::is_given;
@@ -100,10 +100,8 @@ fn add_entries<S: Semiring>(args: &StripArgs, task: Task, first: u32, end: u32) 
         // Two steps, so that their loads are in flight together. Spare lanes repeat the last term.
         let (mut sources, mut columns, mut terms) = ([0; 2], [0; 2], [monoid.neutral(); 2]);
         unroll!(step in 2 => {
-            let (term, mut source) = ((base + step as u32 * WARP_SIZE + lane).min(total - 1), 0);
-            unroll!(@ level, if from_lane(before, source + (16 >> level)) <= term {
-                source += 16 >> level;
-            }, 0 1 2 3 4);
+            let term = (base + step as u32 * WARP_SIZE + lane).min(total - 1);
+            let source = lane_holding(before, term);
             let (in_a, in_b) = (first + source, from_lane(piece.start.wrapping_sub(before), source).wrapping_add(term));
             (sources[step], columns[step]) = (source, b.column_at(in_b));
             if is_filling() {

@@ -90,6 +90,6 @@ fn is_index(name: &str) -> bool {
     matches!(name, "" | "Unnamed: 0")
 }
 
-fn position(column: &str) -> Option<usize> {
+pub(super) fn position(column: &str) -> Option<usize> {
     column.parse::<usize>().ok()?.checked_sub(1)
 }

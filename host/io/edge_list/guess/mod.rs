@@ -7,6 +7,7 @@ mod overlap;
 mod separator;
 mod table;
 mod warnings;
+mod weights;
 
 use self::table::recurs;
 use super::dialect::Dialect;
@@ -17,6 +18,7 @@ use crate::io::choices::Choices;
 use crate::io::fault::file_fault;
 use crate::io::number::{is_decimal, plain};
 use crate::io::report::{IdColumns, Report};
+use crate::io::weight::WeightPlace;
 
 /// The rows that decide the separator and the header.
 const DECIDING_ROWS: usize = 256;
@@ -43,12 +45,18 @@ pub(super) fn dialect(sample: &Sample, choices: &Choices, report: &mut Report) -
     };
     let comment = sample.last_comment.as_ref().map(|row| row.split(&mut splitter));
     dialect.find_columns(comment.as_ref(), choices)?;
+    choices.weights.as_ref().map_or(Ok(()), |name| dialect.find_weights(name))?;
     let body = &rows[dialect.top_rows..];
     if dialect.columns[0] == dialect.columns[1] {
         return Err(file_fault("--columns names the same column twice"));
     } else if !dialect.chosen {
         dialect.refuse_punctuation()?;
-        let objection = overlap::judge_columns(&mut dialect, body);
+        let (first_guess, mut objection) =
+            (dialect.columns, overlap::judge_columns(&mut dialect, body));
+        if matches!(dialect.weights, Some(WeightPlace::Column(it)) if dialect.columns.contains(&it))
+        {
+            (dialect.columns, objection) = (first_guess, None);
+        }
         let spaces = dialect.names_with_spaces().filter(|_| separator == BLANKS && !dialect.chosen);
         spaces.or(objection).into_iter().for_each(|(line, reason)| report.warn(line, reason));
     }
@@ -72,7 +80,9 @@ pub(super) fn dialect(sample: &Sample, choices: &Choices, report: &mut Report) -
     if let Some(first) = body.iter().find(|row| row.fields != dialect.repeated_header) {
         let (positions, names) = (columns.map(|id| id + 1), dialect.header.as_ref().map(ids));
         report.id_columns = Some(IdColumns { positions, names, first_edge: ids(first) });
-        report.ignored_columns = first.width().saturating_sub(2);
+        report.ignored_columns =
+            first.width().saturating_sub(2 + usize::from(dialect.weights.is_some()));
+        report.ignored_weights = dialect.names_weights();
     }
     Ok(dialect)
 }

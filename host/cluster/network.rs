@@ -1,0 +1,192 @@
+//! Deals the edges of a network out to the ranks, each of which has all the ids.
+
+use std::fmt;
+use std::path::Path;
+
+use bytemuck::Pod;
+
+use super::Cluster;
+use super::vertices::lines;
+use crate::cpu::memory;
+use crate::graph::{Direction, EdgeList, Generator, Network, Numbering};
+use crate::io::{GraphReader, Labels, Report, Share, merge_ids};
+use crate::{Engine, Repeats, Result};
+
+/// A [`Network`] of which each rank holds a share of the edges, and a copy of each vector.
+///
+/// ```no_run
+/// use warpblas::graph::{Direction, PageRank};
+/// use warpblas::{Engine, Repeats, algebra::Plus, cluster::Cluster, io::GraphReader};
+///
+/// let cluster = Cluster::join()?.expect("started by mpirun");
+/// let engine = cluster.agree(Engine::auto())?;
+/// let (reader, added) = (GraphReader::new().weights("3"), Repeats::merge(Plus));
+/// let links = cluster.open_network(&engine, &reader, "links.txt", Direction::Directed, added)?;
+/// println!("{} rounds", links.pagerank(&engine, &PageRank::default())?.rounds);
+/// cluster.leave();
+/// # Ok::<(), warpblas::Error>(())
+/// ```
+pub struct SpreadNetwork<'a> {
+    pub(super) cluster: &'a Cluster,
+    /// This rank's edges, among all the vertices.
+    pub(super) share: Network,
+    labels: Labels,
+    edges: u64,
+    report: Report,
+}
+
+impl Cluster {
+    /// Reads a network as [`Self::open`] does a graph. `repeats` merges any weights that the reader asks for.
+    /// Collective.
+    ///
+    /// # Errors
+    /// As for [`Self::open`] and [`Network::weighted`].
+    pub fn open_network(
+        &self,
+        engine: &Engine,
+        reader: &GraphReader,
+        path: impl AsRef<Path>,
+        direction: Direction,
+        repeats: Repeats<f64>,
+    ) -> Result<SpreadNetwork<'_>> {
+        let reader = reader.clone().directed(direction == Direction::Directed);
+        let mut share =
+            self.agree_on_reading(Share::read(&reader, path.as_ref(), self.rank(), self.ranks()))?;
+        let (edges, labels) = match self.agree(share.take_declared())? {
+            Some(declared) => declared,
+            None => {
+                let as_text = self.as_text(&share);
+                let (edges, labels) = self.agree(share.take_edges(as_text))?;
+                self.numbered_alike(edges, labels, as_text)?
+            }
+        };
+        let mut report = self.total_of(&share.report)?;
+        self.agree(share.check_totals(labels.vertices(), &mut report))?;
+        self.deal(
+            engine,
+            (edges, labels, report),
+            direction,
+            share.weights.map(|weights| (weights, repeats)),
+        )
+    }
+
+    /// Draws the edges that [`Generator::edges`] gives. With `repeats`, they get their
+    /// [drawn weights](EdgeList::drawn_weights). Collective.
+    ///
+    /// # Errors
+    /// As for [`Generator::edges`] and [`Network::weighted`].
+    pub fn generate_network(
+        &self,
+        engine: &Engine,
+        generator: Generator,
+        seed: u64,
+        direction: Direction,
+        repeats: Option<Repeats<f64>>,
+    ) -> Result<SpreadNetwork<'_>> {
+        let edges = self.agree(self.draw_share(generator, seed))?;
+        let weights = self.agree(
+            repeats.map(|repeats| edges.drawn_weights().map(|it| (it, repeats))).transpose(),
+        )?;
+        let (labels, report) = (
+            Labels::consecutive(edges.vertices()),
+            Report { rows: self.sum(edges.len() as u64), ..Report::default() },
+        );
+        self.deal(engine, (edges, labels, report), direction, weights)
+    }
+
+    /// A share's edges, between the ids of all shares.
+    fn numbered_alike(
+        &self,
+        edges: EdgeList,
+        labels: Labels,
+        as_text: [bool; 2],
+    ) -> Result<(EdgeList, Labels)> {
+        let (mut sides, mut numbers) = (Vec::<Labels>::new(), Vec::new());
+        for (own, as_text) in labels.into_sides().zip(as_text) {
+            let before: usize = self.of_each(own.vertices())[..self.rank()].iter().sum();
+            let (all, places) = self
+                .agree(merge_ids(&self.lines_of_all(&lines(&own, 0..own.vertices()))?, as_text))?;
+            let first = sides.first().map_or(0, Labels::vertices) as u32;
+            numbers.extend(
+                places[before..][..own.vertices()].iter().map(|place| place.wrapping_add(first)),
+            );
+            sides.push(all);
+        }
+        let (labels, mut edges) = (Labels::of_sides(sides), edges.into_edges());
+        edges.as_flattened_mut().iter_mut().for_each(|end| *end = numbers[*end as usize]);
+        self.agree(EdgeList::new(labels.vertices(), edges)).map(|edges| (edges, labels))
+    }
+
+    /// Sends each edge to a rank that its ends pick, so that repeats meet.
+    fn deal(
+        &self,
+        engine: &Engine,
+        (list, labels, mut report): (EdgeList, Labels, Report),
+        direction: Direction,
+        weights: Option<(Vec<f64>, Repeats<f64>)>,
+    ) -> Result<SpreadNetwork<'_>> {
+        report.loops = self.sum(list.iter().filter(|(u, v)| u == v).count() as u64);
+        let weights = weights
+            .map(|(all, repeats)| self.to_owners(list.edges(), &all).map(|own| (own, repeats)))
+            .transpose()?;
+        let edges = self.to_owners(list.edges(), list.edges())?;
+        drop(list);
+        let (numbering, weights) = (
+            Numbering::all(labels.vertices()),
+            weights.as_ref().map(|(own, repeats)| (&own[..], *repeats)),
+        );
+        let share =
+            self.agree(Network::between_slots(engine, numbering, &edges, direction, weights))?;
+        Ok(SpreadNetwork {
+            cluster: self,
+            edges: self.sum(share.edges() as u64),
+            share,
+            labels,
+            report,
+        })
+    }
+
+    /// Takes an item for each edge.
+    fn to_owners<T: Pod>(&self, edges: &[[u32; 2]], items: &[T]) -> Result<Vec<T>> {
+        let mut parts = vec![Vec::new(); self.ranks()];
+        let owner = |&[u, v]: &[u32; 2]| {
+            ((u64::from(u) + u64::from(v)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize
+                % self.ranks()
+        };
+        self.agree(
+            edges
+                .iter()
+                .zip(items)
+                .try_for_each(|(edge, &item)| memory::push(&mut parts[owner(edge)], item)),
+        )?;
+        Ok(self.exchange(&parts.iter().map(Vec::as_slice).collect::<Vec<_>>())?.items)
+    }
+}
+
+impl SpreadNetwork<'_> {
+    /// The id of each vertex.
+    pub fn labels(&self) -> &Labels {
+        &self.labels
+    }
+
+    /// As [`Network::edges`], on all ranks together.
+    pub fn edges(&self) -> u64 {
+        self.edges
+    }
+
+    /// What all ranks skipped, and their warnings.
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+}
+
+impl fmt::Debug for SpreadNetwork<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            formatter,
+            "SpreadNetwork({} vertices, {} edges)",
+            self.labels.vertices(),
+            self.edges
+        )
+    }
+}

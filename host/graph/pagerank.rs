@@ -1,0 +1,261 @@
+//! PageRank, on the public operations.
+
+use super::numbering::Numbering;
+use super::results::LeftOut;
+use super::{Network, PerVertex};
+use crate::algebra::{Abs, Div, Max, Minus, Plus, Scalar, SemiringName, Times};
+use crate::cpu::memory;
+use crate::{BindFirst, BindSecond, Engine, Error, Mask, Result, Select, Vector};
+
+const ALL: Mask = Mask::NONE;
+
+/// The rounds after which ranks that have not settled are given up on.
+const MOST_ROUNDS: u64 = 1000;
+
+/// The settings of a ranking. [`pagerank`] has an example.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PageRank {
+    /// The share of a rank that follows the arcs, from 0 to 1. The rest restarts. It is 0.85 by default.
+    pub damping: f64,
+    /// The ranks have converged once a round's changes add up to less. It is 10⁻⁹ by default.
+    pub tolerance: f64,
+    /// Exactly this many rounds, and not up to 1000 until the ranks converge.
+    pub rounds: Option<u64>,
+    /// The vertices that share what restarts, and the rank of those with no way out. If it is empty, all do.
+    pub restart: Vec<usize>,
+}
+
+impl Default for PageRank {
+    fn default() -> Self {
+        Self { damping: 0.85, tolerance: 1e-9, rounds: None, restart: Vec::new() }
+    }
+}
+
+/// The types that ranks can have: `f32` and `f64`.
+pub trait Real: Scalar + Default + Into<f64> {
+    /// The nearest value.
+    #[doc(hidden)]
+    fn nearest(value: f64) -> Self;
+}
+
+impl Real for f32 {
+    fn nearest(value: f64) -> Self {
+        value as Self
+    }
+}
+
+impl Real for f64 {
+    fn nearest(value: f64) -> Self {
+        value
+    }
+}
+
+/// Ranks, kept where they were computed. [`pagerank`] has an example.
+#[derive(Clone, Debug)]
+pub struct Ranks<T> {
+    /// The rounds that were run.
+    pub rounds: u64,
+    /// Whether the last one's changes add up to less than the tolerance.
+    pub converged: bool,
+    network: Network,
+    /// By slot, or by its place in the network's other order.
+    vector: Vector<T>,
+    is_ordered: bool,
+    outside: Outside,
+}
+
+/// The vertices that have no slot. They have no arcs, so two ranks serve for all.
+#[derive(Clone, Debug)]
+struct Outside {
+    /// Those of them that are listed to restart at, ascending.
+    listed: Vec<u32>,
+    /// The number of the others, and of those.
+    counts: [usize; 2],
+    /// The rank of each of the others, and of each of those.
+    ranks: [f64; 2],
+}
+
+/// Replaces each number by its sum over the processes that share a network's arcs.
+pub(crate) type Join<'a> = &'a dyn Fn(&mut [f64]) -> Result<()>;
+
+/// How often a random walk is at each vertex. It leaves by an arc in proportion to its weight. The ranks
+/// start uniform, and sum to 1.
+///
+/// ```
+/// use warpblas::graph::{Direction, EdgeList, Network, PageRank, pagerank};
+///
+/// let engine = warpblas::Engine::auto()?;
+/// let chain = Network::new(&engine, &EdgeList::new(3, vec![[0, 1], [1, 2]])?, Direction::Directed)?;
+/// let mut settings = PageRank::default();
+/// settings.restart = vec![1];
+/// let ranks = pagerank::<f64>(&engine, &chain, &settings)?;
+/// assert!(ranks.converged && (ranks.values()?.get(1).unwrap() - 1.0 / 1.85).abs() < 1e-8);
+/// # Ok::<(), warpblas::Error>(())
+/// ```
+///
+/// The first ranking of a large network keeps a second copy of its arcs, in an order that suits the caches.
+///
+/// # Errors
+/// If a weight is negative, a setting is out of its range, the network belongs to another engine, memory
+/// is too small, or the device fails.
+pub fn pagerank<T: Real>(
+    engine: &Engine,
+    network: &Network,
+    settings: &PageRank,
+) -> Result<Ranks<T>> {
+    rank(engine, network, settings, None)
+}
+
+impl PageRank {
+    /// Gives the distinct vertices to restart at, ascending.
+    fn checked(&self, network: &Network) -> Result<Vec<usize>> {
+        let reason = if !(0.0..=1.0).contains(&self.damping) {
+            format!("the damping must be from 0 to 1, not {}", self.damping)
+        } else if self.tolerance.is_nan() || self.tolerance < 0.0 {
+            format!("the tolerance must be 0 or more, not {}", self.tolerance)
+        } else if network.weights.has_negative {
+            "PageRank cannot take a negative weight".to_owned()
+        } else {
+            let mut restart = memory::copied(&self.restart)?;
+            restart.sort_unstable();
+            restart.dedup();
+            return restart.last().map_or(Ok(None), |&last| network.slot_of(last)).map(|_| restart);
+        };
+        Err(Error::invalid(reason))
+    }
+}
+
+pub(crate) fn rank<T: Real>(
+    engine: &Engine,
+    network: &Network,
+    settings: &PageRank,
+    join: Option<Join>,
+) -> Result<Ranks<T>> {
+    let (restart, numbering) = (settings.checked(network)?, &network.numbering);
+    let ordered = if join.is_none() { network.ordered(engine)? } else { None };
+    let (arcs, slots) = (ordered.map_or(&network.arcs, |it| &it.arcs), numbering.slots());
+    let (plus_times, zero) = ("plus_times".parse::<SemiringName>()?.on::<T, T>()?, T::nearest(0.0));
+    let joined = |vector: Vector<T>| -> Result<Vector<T>> {
+        let Some(join) = join else { return Ok(vector) };
+        let mut sums: Vec<f64> = vector.to_dense(zero)?.into_iter().map(T::into).collect();
+        join(&mut sums)?;
+        Vector::from_dense(sums.into_iter().map(T::nearest).collect())
+    };
+
+    let totals =
+        joined(engine.mxv(ALL, arcs, &Vector::iso_full(slots, T::nearest(1.0))?, plus_times)?)?;
+    let damped = engine.apply(
+        ALL,
+        &engine.select(&totals, Select::Greater(zero))?,
+        BindFirst(Div, T::nearest(settings.damping)),
+    )?;
+    let damped = engine.to_full(&damped, zero)?;
+    if [engine.reduce(&totals, Max)?, engine.reduce(&damped, Max)?]
+        .iter()
+        .any(|&it| it.into() == f64::INFINITY)
+    {
+        return Err(Error::invalid(
+            "the weights are too large or too small for the ranks' type; scale them",
+        ));
+    }
+
+    let place = |slot: usize| ordered.map_or(slot, |it| it.places[slot] as usize);
+    let listed = restart.iter().filter_map(|&vertex| numbering.slot_of(vertex));
+    let restarts = match restart.len() {
+        0 => Vector::iso_full(slots, T::nearest(1.0))?,
+        _ => engine.to_full(
+            &engine.upload_vector(&Vector::from_entries(
+                slots,
+                listed.map(|slot| (place(slot), T::nearest(1.0))),
+            )?)?,
+            zero,
+        )?,
+    };
+    let (targets, uniform) = (
+        if restart.is_empty() { numbering.vertices } else { restart.len() },
+        1.0 / numbering.vertices as f64,
+    );
+    let listed: Vec<u32> = restart
+        .iter()
+        .filter(|&&it| numbering.slot_of(it).is_none())
+        .map(|&it| it as u32)
+        .collect();
+    let outside = Outside {
+        counts: [numbering.vertices - slots - listed.len(), listed.len()],
+        listed,
+        ranks: [uniform; 2],
+    };
+    let vector = Vector::iso_full(slots, T::nearest(uniform))?;
+    let mut ranks = Ranks {
+        rounds: 0,
+        converged: targets == 0,
+        network: network.clone(),
+        vector,
+        is_ordered: ordered.is_some(),
+        outside,
+    };
+
+    if targets == 0 {
+        return Ok(Ranks { rounds: settings.rounds.unwrap_or(0), ..ranks });
+    }
+    let (last, watcher) =
+        (settings.rounds.unwrap_or(MOST_ROUNDS), engine.watcher("rounds", settings.rounds));
+    while ranks.rounds < last && (settings.rounds.is_some() || !ranks.converged) {
+        ranks.rounds += 1;
+        let shares = engine.ewise_mult(ALL, &ranks.vector, &damped, Times)?;
+        let passed = joined(match network.is_directed() {
+            true => engine.vxm(ALL, &shares, arcs, plus_times)?,
+            false => engine.mxv(ALL, arcs, &shares, plus_times)?,
+        })?;
+        // All that did not follow an arc restarts.
+        let each = (1.0 - engine.reduce(&passed, Plus)?.into()).max(0.0) / targets as f64;
+        let restarted = match restart.len() {
+            0 => Vector::iso_full(slots, T::nearest(each))?,
+            _ => engine.apply(ALL, &restarts, BindSecond(Times, T::nearest(each)))?,
+        };
+        let before =
+            std::mem::replace(&mut ranks.vector, engine.ewise_add(ALL, &passed, &restarted, Plus)?);
+        let change_outside = ranks.outside.set([if restart.is_empty() { each } else { 0.0 }, each]);
+        if settings.rounds.is_none() || ranks.rounds == last {
+            let changes =
+                engine.apply(ALL, &engine.ewise_mult(ALL, &ranks.vector, &before, Minus)?, Abs)?;
+            let is_moving =
+                engine.reduce(&changes, Plus)?.into() + change_outside >= settings.tolerance;
+            // Processes may round differently, and must stop together.
+            let mut moving = [f64::from(u8::from(is_moving))];
+            join.map_or(Ok(()), |join| join(&mut moving))?;
+            ranks.converged = moving == [0.0];
+        }
+        watcher(ranks.rounds);
+    }
+    Ok(ranks)
+}
+
+impl Outside {
+    /// Gives the sum of the changes.
+    fn set(&mut self, ranks: [f64; 2]) -> f64 {
+        let before = std::mem::replace(&mut self.ranks, ranks);
+        (0..2).map(|kind| self.counts[kind] as f64 * (ranks[kind] - before[kind]).abs()).sum()
+    }
+}
+
+impl<T: Real> Ranks<T> {
+    /// Brings the ranks to the host.
+    ///
+    /// # Errors
+    /// If host memory is too small, or the device fails.
+    pub fn values(&self) -> Result<PerVertex<T>> {
+        let (found, numbering) = (self.vector.to_dense(T::default())?, &self.network.numbering);
+        let ([other, listed], ordered) = (
+            self.outside.ranks.map(T::nearest),
+            self.network.ordered.get().filter(|_| self.is_ordered),
+        );
+        let wider: Numbering = numbering.with(&self.outside.listed)?;
+        let rank = |slot: usize| found[ordered.map_or(slot, |it| it.places[slot] as usize)];
+        let values = memory::tabulated(wider.slots(), |slot| {
+            numbering.slot_of(wider.vertex_in(slot)).map_or(listed, rank)
+        })?;
+        Ok(PerVertex { numbering: wider, values, left_out: LeftOut::Same(other) })
+    }
+}

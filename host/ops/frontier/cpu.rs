@@ -1,0 +1,101 @@
+//! A frontier on the CPU, whose light rounds stay on one thread.
+
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::Watcher;
+use crate::ops::prelude::*;
+use crate::storage::{Compressed, Layout};
+
+/// The arcs in one task. Each is a miss of the cache, so it is less than a [`GRAIN`].
+const TASK_ARCS: usize = GRAIN / 8;
+
+pub(super) struct Frontier<'a> {
+    out: Compressed<'a>,
+    pub(super) vertices: Vec<u32>,
+    /// Those out of the vertices.
+    pub(super) arcs: usize,
+    rounds: u64,
+    /// The work since the watcher was last told.
+    unreported: usize,
+    watcher: Watcher<'a>,
+}
+
+pub(super) fn arcs_of(matrix: &HostMatrix) -> Compressed<'_> {
+    matrix.pattern.compressed().expect("it has been checked")
+}
+
+impl<'a> Frontier<'a> {
+    pub(super) fn new(out: &'a HostMatrix, vertices: Vec<u32>, watcher: Watcher<'a>) -> Self {
+        let mut frontier = Self {
+            out: arcs_of(out),
+            vertices: Vec::new(),
+            arcs: 0,
+            rounds: 0,
+            unreported: 0,
+            watcher,
+        };
+        frontier.replace(vertices);
+        frontier
+    }
+
+    /// Ends a round.
+    pub(super) fn replace(&mut self, vertices: Vec<u32>) {
+        let arcs = |part: &[u32]| {
+            part.iter().map(|&it| self.out.row_range(it as usize).len()).sum::<usize>()
+        };
+        self.arcs = match vertices.len() {
+            ..GRAIN => arcs(&vertices),
+            _ => parallel::map(vertices.chunks(GRAIN), arcs).iter().sum(),
+        };
+        (self.vertices, self.rounds, self.unreported) =
+            (vertices, self.rounds + 1, self.unreported + self.arcs + 1);
+        if self.unreported >= 16 * GRAIN {
+            (self.watcher)(self.rounds);
+            self.unreported = 0;
+        }
+    }
+
+    /// Calls `visit` with each vertex, the position of each arc out of it, and that arc's target. Gives
+    /// what it has put in its list.
+    pub(super) fn follow<T: Send>(
+        &self,
+        visit: impl Fn(u32, usize, u32, &mut Vec<T>) + Sync,
+    ) -> Vec<T> {
+        let work = |vertices: &[u32]| {
+            let mut found = Vec::new();
+            for &vertex in vertices {
+                self.out
+                    .row_range(vertex as usize)
+                    .for_each(|at| visit(vertex, at, self.out.indices[at], &mut found));
+            }
+            found
+        };
+        match self.arcs / TASK_ARCS {
+            ..2 => work(&self.vertices),
+            tasks => {
+                let step = self.vertices.len().div_ceil(tasks.min(64 * parallel::threads()));
+                parallel::map(self.vertices.chunks(step), work).into_iter().flatten().collect()
+            }
+        }
+    }
+}
+
+/// Sets a vertex's bit, and says whether this call was the one to do so.
+#[inline]
+pub(super) fn claim(words: &[AtomicU32], vertex: u32) -> bool {
+    let (word, bit) = (&words[vertex as usize / 32], 1 << (vertex % 32));
+    word.load(Relaxed) & bit == 0 && word.fetch_or(bit, Relaxed) & bit == 0
+}
+
+/// A row with the values whose bits are set. The others are zero.
+pub(super) fn bitmap_row(values: Values, words: Vec<u32>) -> Array {
+    let entries = words.iter().map(|word| word.count_ones() as usize).sum();
+    let pattern = Pattern {
+        rows: 1,
+        columns: values.len(),
+        entries,
+        layout: Layout::Dense { present: Some(words) },
+    };
+    HostMatrix::new(pattern, values, false).into()
+}

@@ -1,0 +1,52 @@
+//! The algorithms that work outwards from a frontier. Each takes a square, compressed matrix of arcs,
+//! and gives a dense row with a value for each vertex.
+
+mod cores;
+mod cpu;
+mod device;
+mod distances;
+mod negative;
+mod search;
+
+use warpblas_kernels::view::MAX_POSITIONS;
+
+pub(crate) use self::{cores::Cores, distances::Distances, search::Search};
+use crate::ops::prelude::*;
+use crate::primitives::tuning::tuning;
+
+tuning! { Tuning, |card|
+    /// Threads in a round, which all fit on the card at once.
+    frontier_threads: Range(1, 1 << 23) => card.sm_count * card.threads_per_sm * 3 / 4,
+    /// The most rounds that are queued before the host looks at how far they have come.
+    frontier_rounds: Range(1, 1 << 16) => 128,
+    /// A pull in a search is taken to read one in this many arcs.
+    search_sparing: ANY => SPARING,
+    /// The arcs that a round of shortest paths should have.
+    distance_arcs: ANY => card.sm_count * card.threads_per_sm / 4,
+    /// With negative weights, the rounds after which the CPU takes over, since it can spot a cycle.
+    negative_rounds: ANY => 1024,
+}
+
+const SPARING: u32 = 24;
+
+/// Is told how many rounds have been done.
+pub(crate) type Watcher<'a> = &'a (dyn Fn(u64) + Sync);
+
+/// The cost is of `steps` for each arc and vertex.
+pub(super) fn check(name: &str, arcs: Outline, source: Option<u32>, steps: f64) -> Result<Cost> {
+    if arcs.rows != arcs.columns
+        || arcs.is_dense()
+        || source.is_some_and(|it| it as usize >= arcs.rows)
+    {
+        return Err(Error::invalid(format!(
+            "{name} takes a square, compressed matrix, and starts from one of its rows"
+        )));
+    }
+    Ok(Cost::in_loop(steps, arcs.entries + arcs.rows))
+}
+
+/// That of two queues, and of `per_vertex` bytes.
+pub(super) fn scratch(arcs: Outline, per_vertex: usize) -> Option<u64> {
+    (arcs.entries.max(arcs.rows) <= MAX_POSITIONS)
+        .then(|| (16 * device::pieces(arcs) + per_vertex * arcs.rows) as u64)
+}
