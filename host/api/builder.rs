@@ -54,7 +54,7 @@ impl EngineBuilder {
         let threads =
             (settings.threads > 0).then(|| Threads::start(settings.threads)).transpose()?;
         let shared = Arc::new(Shared { settings, threads, ..Shared::default() });
-        let engine = Engine { shared, overrides: Vec::new(), progress: None };
+        let engine = Engine { shared, overrides: Vec::new(), is_lenient: false, progress: None };
         if matches!(engine.shared.settings.backend, Backend::Gpu | Backend::Emulator) {
             engine.contexts()?;
         }

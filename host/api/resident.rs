@@ -6,7 +6,7 @@ use super::operand::sealed;
 use crate::algebra::Value;
 use crate::device::Device;
 use crate::storage::{Array, Format, Matrix, Outline, Uploads};
-use crate::{Backend, Engine, Result};
+use crate::{Backend, Engine, Error, Result};
 
 /// A matrix that an engine keeps where it computes, so that calls need not upload it again. Only
 /// that engine and its clones can use it.
@@ -131,6 +131,7 @@ impl Engine {
                 tracing::warn!("the matrix stays on the host: {error}");
                 matrix.clone().into()
             }
+            Some(Err(Error::OutOfDeviceMemory { .. })) if self.is_lenient => matrix.clone().into(),
             Some(uploaded) => uploaded?.into(),
             None => matrix.clone().into(),
         };

@@ -59,6 +59,7 @@ impl SpreadNetwork<'_> {
     /// # Errors
     /// As for that, on any rank.
     pub fn bfs(&self, engine: &Engine, source: usize) -> Result<Vector<u64>> {
+        let engine = &engine.lenient();
         self.together(|| {
             let (arcs, vertices, watcher) = (
                 self.share.adjacency(engine)?,

@@ -11,7 +11,7 @@ use crate::api::sealed::{FromArray, ToArray};
 use crate::cpu::{GRAIN, memory, parallel};
 use crate::ops::build::Build;
 use crate::runtime::Input;
-use crate::{Engine, Error, Mask, Matrix, Repeats, Resident, Result, Select, Vector};
+use crate::{Engine, Error, Mask, Matrix, Repeats, Resident, Result, Select, Stored, Vector};
 
 /// What the order of an edge's two ends means. [`Network`] has an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,6 +110,7 @@ impl Network {
         matrix: &Matrix<T>,
         direction: Direction,
     ) -> Result<Self> {
+        let engine = &engine.lenient();
         let (edges, reals) =
             (EdgeList::from_matrix(matrix)?, engine.apply(Mask::NONE, matrix, Cast::<f64>::new())?);
         if reals.is_iso() && reals.iter().take(1).all(|entry| entry.2 == 1.0) {
@@ -125,6 +126,7 @@ impl Network {
     /// # Errors
     /// If the graph belongs to another engine, memory is too small, or the device fails.
     pub fn from_graph(engine: &Engine, graph: &Graph) -> Result<Self> {
+        let engine = &engine.lenient();
         let upper = graph.upper_by_slot(engine)?;
         let arcs = both_ways(engine, &engine.apply(Mask::NONE, &upper, Cast::<f64>::new())?)?;
         let weights = Weights {
@@ -143,6 +145,7 @@ impl Network {
         direction: Direction,
         weights: Option<(&[f64], Repeats<f64>)>,
     ) -> Result<Self> {
+        let engine = &engine.lenient();
         let given = weights.map(|it| it.0);
         let has_negative = given
             .map_or(Ok(false), |given| engine.install(|| check_weights(given, edges.len())))?;
@@ -227,6 +230,7 @@ impl Network {
 
     /// A matrix with an entry for each way along each edge, whatever its direction.
     pub(super) fn symmetric(&self, engine: &Engine) -> Result<Resident<f64>> {
+        let engine = &engine.lenient();
         match self.is_directed() {
             true => both_ways(engine, &engine.apply(Mask::NONE, &self.arcs, One)?),
             false => self.arcs.array(engine).map(|_| self.arcs.clone()),
@@ -245,8 +249,22 @@ impl Network {
     }
 }
 
+/// The same values, kept on the device if the arcs are. That spares each round an upload.
+pub(super) fn beside<M: Stored>(
+    engine: &Engine,
+    arcs: &Resident<f64>,
+    values: Matrix<M::Value>,
+) -> Result<M> {
+    let is_on_device = arcs.array(engine)?.copies().device.is_some();
+    M::from_array(
+        engine,
+        if is_on_device { engine.upload(&values)?.array(engine) } else { values.array(engine) }?,
+    )
+}
+
 /// The entries in each row.
 pub(super) fn row_lengths(engine: &Engine, a: &Resident<f64>) -> Result<Vec<u64>> {
+    let engine = &engine.lenient();
     engine
         .mxv(Mask::NONE, a, &Vector::iso_full(a.columns(), 1.0)?, PlusPair.of::<u64>())?
         .to_dense(0)

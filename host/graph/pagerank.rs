@@ -1,11 +1,12 @@
 //! PageRank, on the public operations.
 
+use super::network::beside;
 use super::numbering::Numbering;
 use super::results::LeftOut;
 use super::{Network, PerVertex};
 use crate::algebra::{Abs, Div, Max, Minus, Plus, Scalar, SemiringName, Times};
 use crate::cpu::memory;
-use crate::{BindFirst, BindSecond, Engine, Error, Mask, Result, Select, Vector};
+use crate::{BindFirst, BindSecond, Engine, Error, Mask, Matrix, Result, Select, Vector};
 
 const ALL: Mask = Mask::NONE;
 
@@ -132,6 +133,7 @@ pub(crate) fn rank<T: Real>(
     settings: &PageRank,
     join: Option<Join>,
 ) -> Result<Ranks<T>> {
+    let engine = &engine.lenient();
     let (restart, numbering) = (settings.checked(network)?, &network.numbering);
     let ordered = if join.is_none() { network.ordered(engine)? } else { None };
     let (arcs, slots) = (ordered.map_or(&network.arcs, |it| &it.arcs), numbering.slots());
@@ -164,13 +166,14 @@ pub(crate) fn rank<T: Real>(
     let listed = restart.iter().filter_map(|&vertex| numbering.slot_of(vertex));
     let restarts = match restart.len() {
         0 => Vector::iso_full(slots, T::nearest(1.0))?,
-        _ => engine.to_full(
-            &engine.upload_vector(&Vector::from_entries(
+        _ => {
+            let ones = Matrix::from_triplets(
+                1,
                 slots,
-                listed.map(|slot| (place(slot), T::nearest(1.0))),
-            )?)?,
-            zero,
-        )?,
+                listed.map(|slot| (0, place(slot), T::nearest(1.0))),
+            )?;
+            engine.to_full(&beside::<Vector<T>>(engine, arcs, ones)?, zero)?
+        }
     };
     let (targets, uniform) = (
         if restart.is_empty() { numbering.vertices } else { restart.len() },

@@ -3,13 +3,13 @@
 use std::{fmt, str::FromStr};
 
 use super::Network;
-use super::network::row_lengths;
+use super::network::{beside, row_lengths};
 use crate::algebra::{Second, SemiringName};
 use crate::api::sealed::ToArray;
 use crate::cpu::memory;
 use crate::error::parse_choice;
 use crate::ops::best::Best;
-use crate::{BindSecond, Engine, Error, Mask, Matrix, PerColumn, Result, Vector};
+use crate::{BindSecond, Engine, Error, Mask, Matrix, PerColumn, Resident, Result, Vector};
 
 /// This many terms take about as long as one entry of a block.
 const TERMS_PER_ENTRY: u64 = 16;
@@ -78,6 +78,7 @@ pub fn recommend(
     count: usize,
     vertices: Option<&[usize]>,
 ) -> Result<Vec<(usize, usize, f64)>> {
+    let engine = &engine.lenient();
     let (all, arcs, numbering) = (Mask::NONE, network.symmetric(engine)?, &network.numbering);
     let mut slots: Vec<usize> = match vertices {
         Some(vertices) => vertices
@@ -102,23 +103,27 @@ pub fn recommend(
     let weight = |slot: usize| {
         if degrees[slot] > 1 { (unit / (degrees[slot] as f64).ln()).round() as u64 } else { 0 }
     };
+    let side = degrees.len();
     let weights = || {
-        engine.upload_vector(&Vector::from_dense(
-            engine.install(|| memory::tabulated(degrees.len(), weight))?,
-        )?)
+        beside::<Vector<u64>>(
+            engine,
+            &arcs,
+            Matrix::from_dense(1, side, engine.install(|| memory::tabulated(side, weight))?)?,
+        )
     };
     let weights = (score == Score::AdamicAdar).then(weights).transpose()?;
-    let column = Matrix::from_dense(degrees.len(), 1, memory::copied(&degrees)?)?;
-    let column = match arcs.array(engine)?.copies().device {
-        Some(_) => engine.upload(&column)?.array(engine)?,
-        None => column.array(engine)?,
-    };
+    let column = beside::<Resident<u64>>(
+        engine,
+        &arcs,
+        Matrix::from_dense(side, 1, memory::copied(&degrees)?)?,
+    )?
+    .array(engine)?;
 
     let (most, mut rest) = (u64::from(engine.tuned("recommend_entries", 1 << 25)), &slots[..]);
     let (mut pairs, mut done) = (Vec::new(), 0);
     while !rest.is_empty() {
         let sizes = rest.iter().scan(0, |size, &slot| {
-            *size += terms[slot].min(degrees.len() as u64).max(terms[slot] / TERMS_PER_ENTRY);
+            *size += terms[slot].min(side as u64).max(terms[slot] / TERMS_PER_ENTRY);
             Some(*size)
         });
         let block;
@@ -137,7 +142,7 @@ pub fn recommend(
         let best = Best {
             vertices: &own,
             degrees: &degrees,
-            count: count.min(degrees.len()),
+            count: count.min(side),
             is_jaccard: score == Score::Jaccard,
         };
         let best = engine.run(&best, [sums.array(engine)?, column.clone()])?;

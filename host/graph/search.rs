@@ -37,6 +37,7 @@ pub struct Search {
 /// fails. So may each method of the result.
 #[doc(alias("breadth_first_search", "LAGr_BreadthFirstSearch"))]
 pub fn bfs(engine: &Engine, network: &Network, source: usize) -> Result<Search> {
+    let engine = &engine.lenient();
     let (inputs, watcher) = (
         [network.arcs.array(engine)?.into(), network.incoming(engine)?],
         engine.watcher("rounds", None),
@@ -121,6 +122,7 @@ impl Search {
 /// [`Error::NegativeCycle`] if the source reaches one, and as for [`bfs`].
 #[doc(alias("sssp", "dijkstra", "bellman_ford"))]
 pub fn shortest_paths(engine: &Engine, network: &Network, source: usize) -> Result<Vector<f64>> {
+    let engine = &engine.lenient();
     let (arcs, weights) = (network.arcs.array(engine)?, &network.weights);
     let Some(slot) = network.slot_of(source)? else {
         return Vector::from_entries(network.vertices(), [(source, 0.0)]);

@@ -31,6 +31,8 @@ use crate::primitives::tuning::Overrides;
 pub struct Engine {
     pub(crate) shared: Arc<Shared>,
     pub(crate) overrides: Overrides,
+    /// Whether a step for which the memory limit is too small runs on the CPU, and does not fail.
+    pub(crate) is_lenient: bool,
     pub(crate) progress: Option<Arc<dyn Fn(crate::Progress) + Send + Sync>>,
 }
 
@@ -59,6 +61,11 @@ pub(crate) enum Devices {
 }
 
 impl Engine {
+    /// For an algorithm of many steps, where no one of them could name a limit that does for all.
+    pub(crate) fn lenient(&self) -> Self {
+        Self { is_lenient: true, ..self.clone() }
+    }
+
     pub(crate) fn note_cpu_step(&self, name: &'static str) {
         // After a fork, the lock may be held by a thread that is gone.
         if let Some(mut steps) = self.shared.cpu_steps.try_lock_for(Duration::from_millis(100))

@@ -44,6 +44,9 @@ impl Engine {
                         return Ok(result);
                     }
                     Ok(None) => "it does not fit in device memory",
+                    Err(Error::MemoryLimitTooSmall { .. }) if self.is_lenient => {
+                        "the memory limit is too small"
+                    }
                     Err(error) if self.shared.settings.backend == Auto && error.is_of_device() => {
                         tracing::warn!("{name} falls back to the CPU: {error}");
                         "the GPU could not do it"

@@ -11,6 +11,7 @@ mod market;
 mod properties;
 mod real_data;
 mod sources;
+mod weights;
 
 use warpblas::algebra::Scalar;
 use warpblas::io::{GraphReader, LoadedGraph, MatrixFile};

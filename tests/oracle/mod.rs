@@ -3,11 +3,13 @@
 
 mod graph;
 mod matrix;
+mod network;
 mod operators;
 mod value;
 
 pub use graph::Graph;
 pub use matrix::{Matrix, Semiring, Terms, masked_product, product_terms};
+pub use network::Network;
 pub use operators::{
     COMPARISONS, MONOIDS, MULTIPLIES, accepts, add, binary, compare, identity, is_positional,
     multiply, sum, unary,

@@ -77,7 +77,7 @@ fn wrong_calls_exit_with_2() {
         ("ktruss paw -k -3", "at least 2"),
         ("jaccard - --pairs -", "standard input"),
         ("generate ring:4", "not a generator"),
-        ("mxm m m", "--mask"),
+        ("mxm --complement m m", "--mask"),
         ("mxm --mask m m m --semiring plus", "MONOID_MULTIPLY"),
         ("mxm --mask m m m --semiring minus_times", "not a monoid"),
         ("mxm --mask m m m --semiring lor_land", "not defined on f64"),

@@ -37,6 +37,8 @@ fn the_product_follows_its_flags() {
     ] {
         assert_product(&folder, &format!("--mask mask a b {flags}"), expected);
     }
+    assert_product(&folder, "a b", "2 2 4; 1 1 19; 1 2 22; 2 1 43; 2 2 50");
+    assert_product(&folder, "--mask mask --complement a b", "2 2 3; 1 1 19; 2 1 43; 2 2 50");
     let found = folder.json("mxm --mask mask a b");
     assert_has(&found, json!({"rows": 2, "columns": 2, "entries": 1}));
     let header = "%%MatrixMarket matrix coordinate integer general\n%%GraphBLAS type uint8_t\n";

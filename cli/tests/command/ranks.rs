@@ -15,6 +15,13 @@ fn on_ranks(folder: &Folder, ranks: usize, arguments: &str) -> Run {
     folder.script(&format!("{MPIRUN} -n {ranks} \"$W\" {arguments}"))
 }
 
+/// The lines of a summary that are not about the run.
+fn of_graph(summary: &str) -> Vec<String> {
+    let of_run = ["ranks", "back end", "seconds", "device memory", "tiles", "on the cpu"];
+    let lines = summary.lines().filter(|line| !of_run.iter().any(|it| line.starts_with(it)));
+    lines.map(|line| line.split_whitespace().collect()).collect()
+}
+
 /// Checks the summary, the warnings and the table against those of one process.
 #[track_caller]
 fn assert_as_alone(folder: &Folder, ranks: usize, arguments: &str) {
@@ -22,12 +29,7 @@ fn assert_as_alone(folder: &Folder, ranks: usize, arguments: &str) {
     let alone = folder.run(&format!("{call} -o alone.csv")).succeeds();
     let together = on_ranks(folder, ranks, &format!("{call} -o together.csv")).succeeds();
     assert!(folder.read("together.csv") == folder.read("alone.csv"), "{arguments}");
-    let of_graph = |run: &Run| {
-        let of_run = ["ranks", "back end", "seconds", "device memory", "tiles"];
-        let lines = run.stdout.lines().filter(|line| !of_run.iter().any(|it| line.starts_with(it)));
-        lines.map(|line| line.split_whitespace().collect::<String>()).collect::<Vec<_>>()
-    };
-    assert_eq!(of_graph(&together), of_graph(&alone), "{arguments}");
+    assert_eq!(of_graph(&together.stdout), of_graph(&alone.stdout), "{arguments}");
     assert_eq!(together.stderr.replace("together.csv", "alone.csv"), alone.stderr, "{arguments}");
 }
 
@@ -149,4 +151,55 @@ fn a_launcher_of_another_mpi_is_refused() {
     // MPICH's launcher sets these, which mean nothing to Open MPI.
     let run = Folder::with(&[]).script("PMI_RANK=0 PMI_SIZE=2 timeout 120 \"$W\" triangles mesh:4");
     run.fails(1, &["PMI_SIZE", "mpirun of the MPI library"]);
+}
+
+#[test]
+fn searches_ranks_and_components_are_those_of_one_process() {
+    let chains: String = (0..400)
+        .filter(|at| at % 50 != 7)
+        .map(|at| format!("n{},n{},{}\n", at * 37 % 401, (at + 1) * 37 % 401, at % 5))
+        .collect();
+    let folder = Folder::with(&[
+        ("chains", &format!("from,to,weight\n{chains}{chains}")),
+        ("half", &market("real symmetric", "9 9 4; 2 1 5; 3 2 0.5; 8 7 1; 3 3 1")),
+    ]);
+    for (ranks, call) in [
+        (2, "bfs chains --source n37"),
+        (3, "bfs kron:9 --source 1 --directed --backend emulator"),
+        (4, "bfs half --source 1 --directed"),
+        (4, "components chains"),
+        (3, "components chains --bipartite"),
+        (2, "components half --backend emulator"),
+        (3, "pagerank chains --weights weight --restart n37 --directed"),
+        (2, "pagerank half --weights value --directed --backend emulator --tolerance 1e-3"),
+        (4, "pagerank kron:9 --weights value"),
+    ] {
+        let (alone, together) = (
+            folder.run(&format!("{call} -o -")).succeeds(),
+            on_ranks(&folder, ranks, &format!("{call} -o out")).succeeds(),
+        );
+        let rounded = |table: &str| -> Vec<String> {
+            table
+                .split_whitespace()
+                .map(|cell| cell.parse().map_or(cell.to_owned(), |it: f64| format!("{it:.9}")))
+                .collect()
+        };
+        assert!(rounded(&folder.read("out")) == rounded(&alone.stdout), "{call}");
+        assert_eq!(of_graph(&together.stdout), of_graph(&alone.stderr), "{call}");
+    }
+    fails_once(on_ranks(&folder, 3, "bfs chains --source Rome"), 1, &["\"Rome\" is not a vertex"]);
+    folder.write("debts", "1 2 1\n2 3 -1\n3 4 1\n");
+    fails_once(on_ranks(&folder, 4, "pagerank debts --weights 3"), 1, &["negative weight"]);
+}
+
+#[test]
+#[ignore = "needs real data"]
+fn real_data_of_graphalytics_is_reproduced_on_one_to_four_ranks() {
+    for ranks in 1..=4 {
+        crate::networks::assert_graphalytics(&["bfs", "pagerank", "components"], |call| {
+            let folder = Folder::with(&[]);
+            on_ranks(&folder, ranks, &format!("{call} -o out")).succeeds();
+            folder.read("out")
+        });
+    }
 }

@@ -45,7 +45,7 @@ pub(super) fn dialect(sample: &Sample, choices: &Choices, report: &mut Report) -
     };
     let comment = sample.last_comment.as_ref().map(|row| row.split(&mut splitter));
     dialect.find_columns(comment.as_ref(), choices)?;
-    choices.weights.as_ref().map_or(Ok(()), |name| dialect.find_weights(name))?;
+    choices.weights.as_ref().map_or(Ok(()), |name| dialect.find_weights(name, comment.as_ref()))?;
     let body = &rows[dialect.top_rows..];
     if dialect.columns[0] == dialect.columns[1] {
         return Err(file_fault("--columns names the same column twice"));

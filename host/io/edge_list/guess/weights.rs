@@ -1,8 +1,10 @@
 //! The column of weights that the caller names, and one that is there but is not asked for.
 
 use super::columns::position;
+use super::header::comment_fits;
 use crate::Result;
 use crate::io::edge_list::dialect::Dialect;
+use crate::io::edge_list::sample::Row;
 use crate::io::fault::{excerpt, fault};
 use crate::io::weight::{WeightPlace, attribute};
 
@@ -21,7 +23,11 @@ impl Dialect {
     }
 
     /// Applies `--weights`, once the header is known. Ids that were only guessed make way for it.
-    pub(super) fn find_weights(&mut self, name: &str) -> Result<()> {
+    /// `comment` is the last one above the rows.
+    pub(super) fn find_weights(&mut self, name: &str, comment: Option<&Row>) -> Result<()> {
+        if self.header.is_none() && self.place_of(name).is_none() {
+            self.header = comment.filter(|comment| comment_fits(&self.rows, comment)).cloned();
+        }
         let Some(first) = self.rows.first() else { return Ok(()) };
         let (line, width) = (first.line, self.body().first().map_or(0, |row| row.width()));
         let place = self.place_of(name).ok_or_else(|| {

@@ -1,0 +1,14 @@
+//! Compares the algorithms on networks with the oracle, on every back end.
+
+#[macro_use]
+#[path = "../common/backends.rs"]
+mod backends;
+#[path = "../oracle/mod.rs"]
+mod oracle;
+#[path = "../common/seeded.rs"]
+mod seeded;
+
+mod algorithms;
+mod by_calls;
+mod cases;
+mod scene;

@@ -1,0 +1,156 @@
+//! The algorithms on networks, each straight from its definition.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Graph;
+
+/// Arcs between the vertices `0..n`. Loops are apart, since only their sign counts.
+#[derive(Clone, Debug)]
+pub struct Network {
+    pub vertices: usize,
+    pub arcs: BTreeMap<(usize, usize), f64>,
+    negative_loops: BTreeSet<usize>,
+}
+
+impl Network {
+    pub fn new(
+        vertices: usize,
+        edges: impl IntoIterator<Item = (usize, usize, f64)>,
+        is_directed: bool,
+        merge: fn(f64, f64) -> f64,
+    ) -> Self {
+        let (mut arcs, mut negative_loops) = (BTreeMap::new(), BTreeSet::new());
+        for (u, v, weight) in edges {
+            negative_loops.extend((u == v && weight < 0.0).then_some(u));
+            for ends in [(u, v), (v, u)]
+                .into_iter()
+                .take(if is_directed { 1 } else { 2 })
+                .filter(|_| u != v)
+            {
+                arcs.entry(ends).and_modify(|old| *old = merge(*old, weight)).or_insert(weight);
+            }
+        }
+        Self { vertices, arcs, negative_loops }
+    }
+
+    pub fn simple(&self) -> Graph {
+        Graph::new(self.vertices, self.arcs.keys().copied())
+    }
+
+    /// `None` if the source reaches a negative cycle.
+    fn relaxed(&self, source: usize, length: impl Fn(f64) -> f64) -> Option<BTreeMap<usize, f64>> {
+        let mut found = BTreeMap::from([(source, 0.0)]);
+        for round in 0.. {
+            let before = found.clone();
+            for (&(u, v), &weight) in &self.arcs {
+                if let Some(further) = before.get(&u).map(|so_far| so_far + length(weight)) {
+                    found.entry(v).and_modify(|old| *old = further.min(*old)).or_insert(further);
+                }
+            }
+            if found == before {
+                return Some(found);
+            } else if round >= found.len() {
+                break;
+            }
+        }
+        None
+    }
+
+    pub fn levels(&self, source: usize) -> BTreeMap<usize, u64> {
+        self.relaxed(source, |_| 1.0)
+            .unwrap()
+            .into_iter()
+            .map(|(vertex, it)| (vertex, it as u64))
+            .collect()
+    }
+
+    pub fn parents(&self, source: usize) -> BTreeMap<usize, u64> {
+        let (levels, mut parents) =
+            (self.levels(source), BTreeMap::from([(source, source as u64)]));
+        for &(u, v) in self
+            .arcs
+            .keys()
+            .filter(|(u, v)| levels.get(u).is_some_and(|level| levels[v] == level + 1))
+        {
+            parents.entry(v).or_insert(u as u64);
+        }
+        parents
+    }
+
+    /// `None` if the source reaches a negative cycle.
+    pub fn distances(&self, source: usize) -> Option<BTreeMap<usize, f64>> {
+        self.relaxed(source, |weight| weight)
+            .filter(|found| !self.negative_loops.iter().any(|it| found.contains_key(it)))
+    }
+
+    /// The ranks after each round, from none on.
+    pub fn ranks(&self, damping: f64, restart: &BTreeSet<usize>) -> impl Iterator<Item = Vec<f64>> {
+        let (vertices, mut totals) = (self.vertices, vec![0.0; self.vertices]);
+        self.arcs.iter().for_each(|(&(u, _), weight)| totals[u] += weight);
+        let targets: Vec<usize> =
+            (0..vertices).filter(|it| restart.is_empty() || restart.contains(it)).collect();
+        std::iter::successors(Some(vec![1.0 / vertices as f64; vertices]), move |ranks| {
+            let stuck: f64 =
+                (0..vertices).filter(|&it| totals[it] == 0.0).map(|it| ranks[it]).sum();
+            let mut next = vec![0.0; vertices];
+            targets.iter().for_each(|&it| {
+                next[it] = (1.0 - damping + damping * stuck) / targets.len() as f64
+            });
+            for (&(u, v), weight) in self.arcs.iter().filter(|(_, weight)| **weight > 0.0) {
+                next[v] += damping * ranks[u] * weight / totals[u];
+            }
+            Some(next)
+        })
+    }
+}
+
+impl Graph {
+    /// The largest first, and then by their smallest vertices.
+    pub fn components(&self) -> Vec<BTreeSet<usize>> {
+        let (mut parts, mut seen) = (Vec::new(), BTreeSet::new());
+        for first in 0..self.vertices() {
+            let (mut part, mut waiting) = (BTreeSet::new(), vec![first]);
+            while let Some(vertex) = waiting.pop() {
+                if seen.insert(vertex) {
+                    part.insert(vertex);
+                    waiting.extend(&self.neighbours[vertex]);
+                }
+            }
+            parts.extend((!part.is_empty()).then_some(part));
+        }
+        parts.sort_by_key(|part| std::cmp::Reverse(part.len()));
+        parts
+    }
+
+    pub fn core_numbers(&self) -> Vec<u64> {
+        let (mut numbers, mut left) =
+            (vec![0; self.vertices()], (0..self.vertices()).collect::<BTreeSet<_>>());
+        for k in 1.. {
+            loop {
+                let before = left.clone();
+                left.retain(|&vertex| self.neighbours[vertex].intersection(&before).count() >= k);
+                if left == before {
+                    break;
+                }
+            }
+            left.iter().for_each(|&vertex| numbers[vertex] = k as u64);
+            if left.is_empty() {
+                break;
+            }
+        }
+        numbers
+    }
+
+    /// Every vertex at distance two, with the neighbours that it shares.
+    pub fn at_distance_two(&self, vertex: usize) -> BTreeMap<usize, Vec<usize>> {
+        let (near, mut found) = (&self.neighbours[vertex], BTreeMap::<_, Vec<_>>::new());
+        for &middle in near {
+            for &far in
+                self.neighbours[middle].iter().filter(|&&far| far != vertex && !near.contains(&far))
+            {
+                found.entry(far).or_default().push(middle);
+            }
+        }
+        found
+    }
+}
