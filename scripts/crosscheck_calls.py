@@ -103,7 +103,11 @@ class Case:
         mask = given.S if self.sent["structural"] else given.V
         mask = ~mask if self.sent["complement"] else mask
         accumulator = MINUS if self.sent["accumulate"] else None
-        update = out(mask=mask if self.sent["masked"] else None, accum=accumulator, replace=self.sent["replace"])
+        update = out(
+            mask=mask if self.sent["masked"] else None,
+            accum=accumulator,
+            replace=self.sent["replace"],
+        )
         update[region] << new
         return entries_of(out)
 

@@ -35,6 +35,12 @@ PEERS = {
     "add": (1e-4, [CUSPARSE]),
     "transpose": (1e-4, [PYTORCH]),
     "attention": (1e-4, [PYTORCH]),
+    "bfs": (0.0, [SUITESPARSE, SCIPY]),
+    "bfs_by_calls": (0.0, [SUITESPARSE]),
+    "shortest_paths": (0.0, [SUITESPARSE, SCIPY]),
+    "pagerank": (1e-3, [CUSPARSE, SUITESPARSE, SCIPY]),
+    "components": (0.0, [SCIPY]),
+    "cores": (0.0, [SUITESPARSE]),
 }
 
 

@@ -1,7 +1,7 @@
 //! Renumbers a network so that a product with a vector finds the vector's values in the cache.
 //!
-//! Each vertex follows its neighbour of the highest degree. Those with one leader are put together, which
-//! gathers a community, and the highest degrees first among them, which gathers the hubs.
+//! The hubs come first, if they have much of the arcs. Each other vertex follows its neighbour of the highest
+//! degree, and those with one leader are put together, which gathers a community.
 
 use super::Network;
 use super::network::{both_ways, row_lengths};
@@ -12,11 +12,25 @@ use crate::ops::relabel::{Relabel, names::invert};
 use crate::storage::HostMatrix;
 use crate::{Engine, Mask, Resident, Result, Select, Vector};
 
+/// The most vertices that count as hubs. Their values about fill a multiprocessor's shared memory.
+const HUBS: usize = 1 << 15;
+
 /// A network's arcs between other numbers.
 pub(super) struct Ordered {
     pub(super) arcs: Resident<f64>,
     /// The number of each slot.
     pub(super) places: Vec<u32>,
+    has_hubs: bool,
+}
+
+impl Ordered {
+    /// The engine as it should multiply by these arcs.
+    pub(super) fn suited(&self, engine: &Engine) -> Engine {
+        engine.with_tuning(
+            "pull_hot",
+            if self.has_hubs { engine.tuned("pull_hot", 4 * HUBS as u32) } else { 0 },
+        )
+    }
 }
 
 impl Network {
@@ -28,7 +42,7 @@ impl Network {
         if let Some(ordered) = self.ordered.get() {
             return Ok(Some(ordered));
         }
-        let places = places(engine, &self.arcs)?;
+        let (places, has_hubs) = places(engine, &self.arcs)?;
         let half = if self.is_directed() {
             self.arcs.clone()
         } else {
@@ -42,23 +56,28 @@ impl Network {
             engine.run(&unsafe { Relabel::new(!self.is_directed()) }, inputs)?,
         )?;
         let arcs = if self.is_directed() { moved } else { both_ways(engine, &moved)? };
-        Ok(Some(self.ordered.get_or_init(|| Ordered { arcs, places })))
+        Ok(Some(self.ordered.get_or_init(|| Ordered { arcs, places, has_hubs })))
     }
 }
 
-fn places(engine: &Engine, arcs: &Resident<f64>) -> Result<Vec<u32>> {
+/// Also says whether hubs come first.
+fn places(engine: &Engine, arcs: &Resident<f64>) -> Result<(Vec<u32>, bool)> {
     let (slots, degrees) = (arcs.rows(), row_lengths(engine, arcs)?);
     let key = |slot: usize| degrees[slot] << 32 | slot as u64;
     let keys = Vector::from_dense(engine.install(|| memory::tabulated(slots, key))?)?;
     let greatest = "max_second".parse::<SemiringName>()?.on::<u64, u64>()?;
     let leaders = engine.mxv(Mask::NONE, arcs, &keys, greatest)?.to_dense(0)?;
     engine.install(|| {
-        let entry = |slot: usize| {
-            [leaders[slot].max(key(slot)) as u32, degrees[slot].leading_zeros(), slot as u32]
-        };
-        let mut order = memory::tabulated(slots, entry)?;
-        sort_by_key(&mut order, 65, |entry| entry[1])?;
-        sort_by_key(&mut order, slots, |entry| entry[0])?;
-        invert(&memory::tabulated(slots, |place| order[place][2])?)
+        let (most, mut order) = (
+            degrees.iter().max().map_or(0, |&most| most as usize),
+            memory::tabulated(slots, |slot| slot as u32)?,
+        );
+        sort_by_key(&mut order, most + 1, |&slot| (most as u64 - degrees[slot as usize]) as u32)?;
+        let hubs = HUBS.min(slots / 8);
+        let has_hubs = 3 * order[..hubs].iter().map(|&slot| degrees[slot as usize]).sum::<u64>()
+            > arcs.entries() as u64;
+        let leader = |&slot: &u32| leaders[slot as usize].max(key(slot as usize)) as u32;
+        sort_by_key(&mut order[if has_hubs { hubs } else { 0 }..], slots, leader)?;
+        Ok((invert(&order)?, has_hubs))
     })
 }

@@ -136,6 +136,7 @@ pub(crate) fn rank<T: Real>(
     let engine = &engine.lenient();
     let (restart, numbering) = (settings.checked(network)?, &network.numbering);
     let ordered = if join.is_none() { network.ordered(engine)? } else { None };
+    let engine = &ordered.map_or_else(|| engine.clone(), |it| it.suited(engine));
     let (arcs, slots) = (ordered.map_or(&network.arcs, |it| &it.arcs), numbering.slots());
     let (plus_times, zero) = ("plus_times".parse::<SemiringName>()?.on::<T, T>()?, T::nearest(0.0));
     let joined = |vector: Vector<T>| -> Result<Vector<T>> {

@@ -11,7 +11,7 @@ use warpblas_kernels::algebra::{BuiltinSemiring, MonoidOp, MultiplyOp, Scalar, T
 use super::terms::{BATCH, Factor, TermKind};
 use crate::algebra::loops::{Adder, load};
 use crate::algebra::{RawMonoid, RawSemiring};
-use crate::storage::HostMatrix;
+use crate::storage::{Compressed, HostMatrix};
 
 /// The operands of `A·B`, and how to multiply them.
 #[derive(Clone, Copy)]
@@ -43,38 +43,43 @@ pub(crate) trait Summer<'a> {
     /// Adds a term to a sum, perhaps not before [`Self::finish`].
     fn add(&mut self, sums: &mut [Self::Unit], sum: usize, positions: [usize; 2], place: [u32; 3]);
 
-    /// Adds the terms of one entry of A and a full row of B to consecutive sums from `first` on.
-    #[inline]
-    fn add_row(
+    /// Makes a row of sums for each of some slots of A, times a full B of this width. Those of an empty
+    /// slot are left as they are.
+    fn make_rows(
         &mut self,
         sums: &mut [Self::Unit],
-        first: usize,
-        in_a: usize,
-        in_b: Range<usize>,
-        [i, k]: [u32; 2],
+        a: Compressed,
+        slots: Range<usize>,
+        width: usize,
     ) {
-        for (j, in_b) in in_b.enumerate() {
-            self.add(sums, first + j, [in_a, in_b], [i, k, j as u32]);
-        }
-    }
-
-    /// Adds the terms of a row of A, with these columns from a position on, and a full column B.
-    #[inline]
-    fn add_dot(
-        &mut self,
-        sums: &mut [Self::Unit],
-        sum: usize,
-        (first, columns): (usize, &[u32]),
-        i: u32,
-    ) {
-        let count = if self.needs_one_term() { 1 } else { columns.len() };
-        for (in_a, &k) in (first..).zip(&columns[..count]) {
-            self.add(sums, sum, [in_a, k as usize], [i, k, 0]);
-        }
+        make_rows_by_terms(self, sums, a, slots, width);
     }
 
     /// Adds the terms that are still pending.
     fn finish(&mut self, _sums: &mut [Self::Unit]) {}
+}
+
+fn make_rows_by_terms<'a, S: Summer<'a> + ?Sized>(
+    summer: &mut S,
+    sums: &mut [S::Unit],
+    a: Compressed,
+    slots: Range<usize>,
+    width: usize,
+) {
+    let (units, most) =
+        (summer.neutral().len(), if summer.needs_one_term() { 1 } else { usize::MAX });
+    for (first, slot) in
+        (0..).step_by(width).zip(slots).filter(|&(_, slot)| units > 0 && !a.range(slot).is_empty())
+    {
+        let row = sums[first * units..][..width * units].chunks_exact_mut(units);
+        row.for_each(|sum| sum.copy_from_slice(summer.neutral()));
+        for in_a in a.range(slot).take(most) {
+            let (i, k) = (a.row_of(slot) as u32, a.indices[in_a]);
+            (0..width).for_each(|j| {
+                summer.add(sums, first + j, [in_a, k as usize * width + j], [i, k, j as u32])
+            });
+        }
+    }
 }
 
 /// Evaluates `$body` with `$S` naming the fastest [`Summer`] for some [`Operands`].
@@ -170,6 +175,39 @@ impl<T: Scalar + Pod> Plain<'_, T> {
         self.values[side].get(position).copied().unwrap_or(self.uniform[side])
     }
 
+    /// The products of a row of A, as values and columns, with the first `N` columns of a full B.
+    #[inline(always)]
+    fn dots<const N: usize>(
+        &self,
+        row: impl Iterator<Item = (T, u32)>,
+        b: &[T],
+        width: usize,
+    ) -> [T; N] {
+        row.fold([self.neutral[0]; N], |sums, (a, k)| {
+            let b = &b[k as usize * width..][..N];
+            std::array::from_fn(|j| Self::add_product(sums[j], a, b[j]))
+        })
+    }
+
+    /// Takes as many columns at a time as stay in registers.
+    #[inline(always)]
+    fn make_row(&self, row: impl Iterator<Item = (T, u32)> + Clone, b: &[T], sums: &mut [T]) {
+        let (width, mut done) = (sums.len(), 0);
+        while done < width {
+            let (row, b, sums) = (row.clone(), &b[done..], &mut sums[done..]);
+            let mut put = |made: &[T]| {
+                sums[..made.len()].copy_from_slice(made);
+                made.len()
+            };
+            done += match width - done {
+                32.. if size_of::<T>() == 4 => put(&self.dots::<32>(row, b, width)),
+                16.. => put(&self.dots::<16>(row, b, width)),
+                4.. => put(&self.dots::<4>(row, b, width)),
+                _ => put(&self.dots::<1>(row, b, width)),
+            };
+        }
+    }
+
     #[inline(always)]
     fn plus(a: T, b: T) -> T {
         T::from_bits(MonoidOp::Plus.apply(T::SCALAR, a.to_bits(), b.to_bits()))
@@ -215,31 +253,23 @@ impl<'a, T: Scalar + Pod> Summer<'a> for Plain<'a, T> {
         sums[sum] = Self::add_product(sums[sum], self.value(0, in_a), self.value(1, in_b));
     }
 
-    #[inline]
-    fn add_row(
-        &mut self,
-        sums: &mut [T],
-        first: usize,
-        in_a: usize,
-        in_b: Range<usize>,
-        _: [u32; 2],
-    ) {
-        let (a, sums) = (self.value(0, in_a), sums[first..][..in_b.len()].iter_mut());
-        match self.values[1].get(in_b) {
-            Some(row) => sums.zip(row).for_each(|(sum, &b)| *sum = Self::add_product(*sum, a, b)),
-            None => sums.for_each(|sum| *sum = Self::add_product(*sum, a, self.uniform[1])),
-        }
-    }
-
-    #[inline]
-    fn add_dot(&mut self, sums: &mut [T], sum: usize, (first, columns): (usize, &[u32]), _: u32) {
-        let of_b = columns.iter().map(|&k| self.value(1, k as usize));
-        sums[sum] = match self.values[0].get(first..first + columns.len()) {
-            Some(row) => {
-                row.iter().zip(of_b).fold(sums[sum], |sum, (&a, b)| Self::add_product(sum, a, b))
-            }
-            None => of_b.fold(sums[sum], |sum, b| Self::add_product(sum, self.uniform[0], b)),
+    fn make_rows(&mut self, sums: &mut [T], a: Compressed, slots: Range<usize>, width: usize) {
+        let (offsets, [of_a, b], one) =
+            (&a.offsets[slots.start..=slots.end], self.values, self.uniform[0]);
+        let rows =
+            offsets.windows(2).map(|ends| ends[0]..ends[1]).zip(sums.chunks_exact_mut(width));
+        let rows = rows.filter(|(row, _)| !row.is_empty());
+        let varied = |row: Range<usize>| {
+            of_a[row.clone()].iter().copied().zip(a.indices[row].iter().copied())
         };
+        let uniform = |row: Range<usize>| a.indices[row].iter().map(|&k| (one, k));
+        match (of_a.is_empty(), width) {
+            _ if b.is_empty() => make_rows_by_terms(self, sums, a, slots, width),
+            (false, 1) => rows.for_each(|(row, sum)| sum[0] = self.dots::<1>(varied(row), b, 1)[0]),
+            (true, 1) => rows.for_each(|(row, sum)| sum[0] = self.dots::<1>(uniform(row), b, 1)[0]),
+            (false, _) => rows.for_each(|(row, sums)| self.make_row(varied(row), b, sums)),
+            (true, _) => rows.for_each(|(row, sums)| self.make_row(uniform(row), b, sums)),
+        }
     }
 }
 

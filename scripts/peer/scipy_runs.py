@@ -1,21 +1,32 @@
-"""Products with no mask, by SciPy, which uses one core."""
+"""Products with no mask, and algorithms, by SciPy, which uses one core."""
 
 from typing import Any
 
 import numpy as np
 import scipy
-from scipy.sparse import csr_array
+from scipy.sparse import csgraph
 
-from .workload import SPARSE_SALT, X_SALT, Bench, Timing, split_width, values_at, wall_time
+from .algorithms import ALGORITHMS, adjacency, drawn_weights, from_sources
+from .workload import (
+    DAMPING,
+    RANK_ROUNDS,
+    SPARSE_SALT,
+    X_SALT,
+    Bench,
+    Timing,
+    split_width,
+    values_at,
+    wall_time,
+)
 
 VERSION = scipy.__version__
 
 
-def run(bench: Bench, work: str, graph: str) -> Timing:
+def product(bench: Bench, work: str, graph: str) -> Timing:
     (offsets, indices), (kind, width) = bench.pattern(graph, "S"), split_width(work)
     size, of = len(offsets) - 1, np.float64 if kind == "spgemm" else np.float32
     entries = values_at(np.arange(len(indices), dtype=np.int64), SPARSE_SALT).astype(of)
-    s = csr_array((entries, indices.astype(np.int32), offsets.astype(np.int32)), (size, size))
+    s = adjacency(offsets, indices, entries)
     x = values_at(np.arange(size * width, dtype=np.int64), X_SALT).astype(of)
 
     def multiply() -> Any:
@@ -27,3 +38,45 @@ def run(bench: Bench, work: str, graph: str) -> Timing:
 
     milliseconds, result = wall_time(bench, multiply)
     return Timing(milliseconds, float(result.sum(dtype=np.float64)))
+
+
+def sum_of_levels(tree: tuple[np.ndarray, np.ndarray]) -> float:
+    order, parents = (array.tolist() for array in tree)
+    levels = [0] * len(parents)
+    for vertex in order[1:]:
+        levels[vertex] = levels[parents[vertex]] + 1
+    return sum(levels)
+
+
+def ranks(s: Any) -> np.ndarray:
+    size, degrees = s.shape[0], np.diff(s.indptr)
+    damped = np.where(degrees > 0, DAMPING / degrees.clip(1), 0).astype(np.float32)
+    rank = np.full(size, 1 / size, np.float32)
+    for _ in range(RANK_ROUNDS):
+        rank = s @ (rank * damped)
+        rank += (1 - rank.sum()) / size
+    return rank
+
+
+def algorithm(bench: Bench, work: str, graph: str) -> Timing:
+    offsets, indices = bench.pattern(graph, "S")
+    if work == "shortest_paths":
+        weighted = adjacency(offsets, indices, drawn_weights(offsets, indices))
+        return from_sources(
+            bench,
+            graph,
+            lambda source: csgraph.dijkstra(weighted, indices=source),
+            lambda found: float(found[np.isfinite(found)].sum()),
+        )
+    s = adjacency(offsets, indices, np.ones(len(indices), "f4" if work == "pagerank" else "f8"))
+    if work == "pagerank":
+        milliseconds, found = wall_time(bench, lambda: ranks(s))
+        return Timing(milliseconds, float(np.square(found, dtype=np.float64).sum()))
+    if work == "components":
+        # On a symmetric matrix the strong components are the same, and need no transpose.
+        return Timing(*wall_time(bench, lambda: csgraph.connected_components(s, True, "strong")[0]))
+    return from_sources(bench, graph, lambda at: csgraph.breadth_first_order(s, at), sum_of_levels)
+
+
+def run(bench: Bench, work: str, graph: str) -> Timing:
+    return (algorithm if work in ALGORITHMS else product)(bench, work, graph)

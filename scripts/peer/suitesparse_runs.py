@@ -1,42 +1,25 @@
-"""Products and the largest truss, by SuiteSparse:GraphBLAS.
-
-This calls the C interface of `suitesparse-graphblas`, as `python-graphblas` cannot load version 10.
-"""
+"""Products, algorithms and the largest truss, by SuiteSparse:GraphBLAS."""
 
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from suitesparse_graphblas import ffi, initialize, lib
+from suitesparse_graphblas import ffi, lib
 
+from .algorithms import ALGORITHMS
 from .command import Json
-from .workload import SPARSE_SALT, X_SALT, Bench, Timing, split_width, values_at, wall_time
+from .suitesparse import NULL, call, handle, imported, index_array
+from .suitesparse_algorithms import algorithm
+from .workload import X_SALT, Bench, Timing, split_width, values_at, wall_time
 
 VERSION = f"{lib.GxB_IMPLEMENTATION_MAJOR}.{lib.GxB_IMPLEMENTATION_MINOR}"
-NULL = ffi.NULL
-
-initialize(blocking=False, memory_manager="c")
-
-
-def call(function: str, *arguments: object) -> None:
-    if (status := getattr(lib, function)(*arguments)) != lib.GrB_SUCCESS:
-        raise RuntimeError(f"{function} gives status {status}")
-
-
-def handle() -> Any:
-    """A place for a matrix, which is freed with it."""
-    return ffi.gc(ffi.new("GrB_Matrix*"), lib.GrB_Matrix_free)
 
 
 def square(of: object, size: int) -> Any:
     matrix = handle()
     call("GrB_Matrix_new", matrix, of, size, size)
     return matrix
-
-
-def index_array(array: np.ndarray) -> Any:
-    return ffi.from_buffer("uint64_t[]", np.ascontiguousarray(array, np.uint64))
 
 
 def entries(matrix: Any) -> int:
@@ -61,20 +44,6 @@ def masked_square(a: Any, size: int, by_values: bool = False) -> Any:
     return c
 
 
-def imported(offsets: np.ndarray, indices: np.ndarray) -> Any:
-    size, count = len(offsets) - 1, len(indices)
-    values = values_at(np.arange(count, dtype=np.int64), SPARSE_SALT).astype(np.float32)
-    arrays = index_array(offsets), index_array(indices), ffi.from_buffer("float[]", values)
-    a = handle()
-    layout = size + 1, count, count, lib.GrB_CSR_FORMAT
-    call("GrB_Matrix_import_FP32", a, lib.GrB_FP32, size, size, *arrays, *layout)
-    if lib.GxB_IMPLEMENTATION_MAJOR >= 10:
-        for part in ("ROWINDEX", "COLINDEX", "OFFSET"):
-            call("GrB_Matrix_set_INT32", a[0], 32, getattr(lib, f"GxB_{part}_INTEGER_HINT"))
-    call("GrB_Matrix_wait", a[0], lib.GrB_MATERIALIZE)
-    return a
-
-
 @cache
 def product(bench: Bench, graph: str, matrix: str, by_values: bool) -> tuple[Timing, float]:
     """The product's timing, and the milliseconds that summing it then takes."""
@@ -86,7 +55,9 @@ def product(bench: Bench, graph: str, matrix: str, by_values: bool) -> tuple[Tim
         call("GrB_transpose", a[0], NULL, lib.GrB_PLUS_FP32, a[0], NULL)
         call("GrB_Matrix_wait", a[0], lib.GrB_MATERIALIZE)
     multiplying, c = wall_time(bench, lambda: masked_square(a, len(offsets) - 1, by_values))
-    summing, checksum = wall_time(bench, lambda: reduced(c, "PLUS", "FP64" if by_values else "INT64"))
+    summing, checksum = wall_time(
+        bench, lambda: reduced(c, "PLUS", "FP64" if by_values else "INT64")
+    )
     return Timing(multiplying, checksum), summing
 
 
@@ -122,6 +93,8 @@ def unmasked(bench: Bench, kind: str, width: int, graph: str) -> Timing:
 def run(bench: Bench, work: str, graph: str) -> Timing:
     """Rows that need the same product share one timing of it."""
     kind, width = split_width(work)
+    if work in ALGORITHMS:
+        return algorithm(bench, work, graph)
     if kind in ("mxv", "spmm", "spgemm"):
         return unmasked(bench, kind, width, graph)
     matrix = "S" if work in ("general", "support") else "U"

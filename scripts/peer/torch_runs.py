@@ -8,7 +8,18 @@ from functools import partial
 import numpy as np
 import torch
 
-from .workload import SPARSE_SALT, X_SALT, Y_SALT, Bench, Timing, moved_on, split_width, values_at
+from .workload import (
+    DAMPING,
+    RANK_ROUNDS,
+    SPARSE_SALT,
+    X_SALT,
+    Y_SALT,
+    Bench,
+    Timing,
+    moved_on,
+    split_width,
+    values_at,
+)
 
 VERSION = f"{torch.__version__} (CUDA {torch.version.cuda})"
 
@@ -108,10 +119,24 @@ def operation(bench: Bench, work: str, graph: str) -> Timing:
     return Timing(milliseconds, found.sum(dtype=torch.float64).item())
 
 
+def pagerank(bench: Bench, graph: str) -> Timing:
+    """The time is that of the products alone."""
+    offsets, indices = uploaded(bench.pattern(graph, "S"))
+    s, size = square(offsets, indices, torch.ones(len(indices), device="cuda")), len(offsets) - 1
+    damped, rank = DAMPING / offsets.diff().clamp(1), torch.full([size], 1 / size, device="cuda")
+    for _ in range(RANK_ROUNDS):
+        rank = torch.mv(s, rank * damped)
+        rank += (1 - rank.sum()) / size
+    products = partial(elapsed, lambda: [torch.mv(s, rank) for _ in range(RANK_ROUNDS)])
+    return Timing(bench.median(products), rank.double().square().sum().item())
+
+
 def run(bench: Bench, work: str, graph: str) -> Timing:
     try:
         if work == "reduce":
             return reduce(bench, int(graph.partition(":")[2]))
+        if work == "pagerank":
+            return pagerank(bench, graph)
         if work.startswith("sddmm"):
             return sddmm(bench, graph, split_width(work)[1])
         return operation(bench, work, graph)

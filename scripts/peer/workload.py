@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 SPARSE_SALT, X_SALT, Y_SALT = 0, 1, 2
+DAMPING, RANK_ROUNDS = 0.85, 20
 
 
 class Timing(NamedTuple):

@@ -144,6 +144,17 @@ macro_rules! atomics {
             pub fn atomic_load(self, i: usize) -> $word {
                 if cfg!(target_arch = "nvptx64") { self.load(i) } else { self.atomic_or(i, 0) }
             }
+
+            /// A value that element `i` has had in this launch. It may come from a cache, so many threads
+            /// can read one element at once.
+            #[inline(always)]
+            #[cfg_attr(not(target_arch = "nvptx64"), track_caller)]
+            pub fn recent(self, i: usize) -> $word {
+                #[cfg(target_arch = "nvptx64")]
+                return target::load(self.at(i), Self::PIECE, Load::Recent);
+                #[cfg(not(target_arch = "nvptx64"))]
+                self.atomic_load(i)
+            }
         }
     };
     ($word:ty, $instruction:ident, $name:ident, $op:ident, $result:literal) => {

@@ -21,6 +21,12 @@ pub(crate) enum Address {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Load {
     Coherent,
+    /// Through the first-level cache, which other blocks' writes may not have reached.
+    #[cfg_attr(
+        not(target_arch = "nvptx64"),
+        allow(dead_code, reason = "the emulator has no cache")
+    )]
+    Recent,
     ReadOnly,
     Streaming,
 }

@@ -79,7 +79,7 @@ fn paths() -> Vec<Path> {
     let counting = |used, lengths| Recipe { algebra: COUNTS, ..recipe(used, lengths, cramped) };
     let flat = Plan(Shipped, Some(Variant::Sieve));
     vec![
-        path("middling rows", recipe([30, 60, 200], [UpTo(24); 2], surveyed), |it| {
+        path("middling rows", recipe([30, 60, 80], [UpTo(24); 2], surveyed), |it| {
             it.launched("dot_sieve")
         }),
         path("more rows than a warp holds", recipe([90, 3, 400], [UpTo(140); 2], flat), |it| {

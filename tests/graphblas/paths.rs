@@ -57,6 +57,11 @@ fn each_way_is_taken(backend: Backend) {
         engine.mxv(Mask::NONE, &heavy, &x, PlusTimes)
     });
 
+    // Some of the vector is kept in shared memory, and a warp takes many shares.
+    let varied = Vector::from_dense((0..300_u16).map(f32::from).collect()).unwrap();
+    takes(&tuned(device, &[("pull_hot", 400), ("pull_share", 3)]), "pull_entries", |engine| {
+        engine.mxv(Mask::NONE, &light, &varied, PlusTimes)
+    });
     // Enough carries for a warp to share.
     takes(&tuned(device, &[("pull_share", 2)]), "pull_add_carries", |engine| {
         engine.mxv(Mask::NONE, &heavy, &x, PlusTimes)

@@ -22,7 +22,7 @@ pub const SAMPLED: u32 = 2;
 
 /// A pointer for each vertex, which several threads may lower at once.
 pub trait Forest: Copy {
-    /// Where a vertex points.
+    /// Where a vertex points, or has pointed.
     fn parent(self, vertex: u32) -> u32;
 
     /// Points a vertex to `parent` if that is smaller, and gives where it pointed.
@@ -58,7 +58,7 @@ pub trait Forest: Copy {
 impl Forest for Global<u32> {
     #[inline(always)]
     fn parent(self, vertex: u32) -> u32 {
-        self.atomic_load(vertex as usize)
+        self.recent(vertex as usize)
     }
 
     #[inline(always)]
@@ -75,7 +75,7 @@ pub struct ForestArgs {
     pub arcs: View,
     /// Where each vertex points.
     pub forest: Global<u32>,
-    /// One word: the root of the giant.
+    /// One word: a vertex of the giant.
     pub giant: Global<u32>,
     /// The number of arcs.
     pub count: u64,
@@ -130,7 +130,7 @@ crate::kernel! {
     /// One warp finds the commonest root among the targets of some arcs, of which there is at least one.
     FindGiant = "forest_find_giant", |args: &ForestArgs| {
         let target = args.arcs.indices.read((args.count * u64::from(lane_id()) / u64::from(WARP_SIZE)) as usize);
-        let root = args.forest.read(target as usize);
+        let root = args.forest.root(target);
         let commonest = warp_reduce(key(warp_match_any(FULL_MASK, root).count_ones(), root), u64::max);
         if lane_id() == 0 {
             args.giant.store(0, commonest as u32);
@@ -143,7 +143,7 @@ crate::kernel! {
     JoinRest = "forest_join_rest", |args: &ForestArgs| {
         let (vertex, mut rest) = args.own();
         let vertex = vertex.unwrap_or(0);
-        let is_due = rest.len() > SAMPLED && args.forest.parent(vertex) != args.giant.read(0);
+        let is_due = rest.len() > SAMPLED && args.forest.root(args.forest.parent(vertex)) != args.forest.root(args.giant.read(0));
         rest.start = if is_due { rest.start + SAMPLED } else { rest.end };
         let mut long = warp_vote_ballot(FULL_MASK, rest.len() >= WARP_SIZE);
         if rest.len() < WARP_SIZE {

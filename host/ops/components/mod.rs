@@ -78,8 +78,9 @@ impl Op<1> for Roots {
         unsafe {
             cx.launch::<Plant>(constants, shape, &args)?;
             if count > 0 {
-                cx.launch::<JoinSampled>(constants, shape, &args)?;
+                // On a grid the planted trees are deep, and joins would climb each many times.
                 cx.launch::<Flatten>(constants, shape, &args)?;
+                cx.launch::<JoinSampled>(constants, shape, &args)?;
                 cx.launch::<FindGiant>(
                     constants,
                     Shape { block: WARP_SIZE, ..cx.blocks(1) },

@@ -41,9 +41,13 @@ impl<'a> Frontier<'a> {
 
     /// Ends a round.
     pub(super) fn replace(&mut self, vertices: Vec<u32>) {
-        let arcs = |part: &[u32]| {
-            part.iter().map(|&it| self.out.row_range(it as usize).len()).sum::<usize>()
+        let length = |&vertex: &u32| {
+            let row = self.out.row_range(vertex as usize);
+            // Here many rows can be on their way to the cache at once, which branches prevent later.
+            std::hint::black_box(self.out.indices.get(row.start).copied());
+            row.len()
         };
+        let arcs = |part: &[u32]| part.iter().map(length).sum::<usize>();
         self.arcs = match vertices.len() {
             ..GRAIN => arcs(&vertices),
             _ => parallel::map(vertices.chunks(GRAIN), arcs).iter().sum(),
@@ -54,6 +58,11 @@ impl<'a> Frontier<'a> {
             (self.watcher)(self.rounds);
             self.unreported = 0;
         }
+    }
+
+    /// Whether this round stays on the calling thread.
+    pub(super) fn is_light(&self) -> bool {
+        self.arcs < 2 * TASK_ARCS
     }
 
     /// Calls `visit` with each vertex, the position of each arc out of it, and that arc's target. Gives
@@ -71,21 +80,25 @@ impl<'a> Frontier<'a> {
             }
             found
         };
-        match self.arcs / TASK_ARCS {
-            ..2 => work(&self.vertices),
-            tasks => {
-                let step = self.vertices.len().div_ceil(tasks.min(64 * parallel::threads()));
-                parallel::map(self.vertices.chunks(step), work).into_iter().flatten().collect()
-            }
+        if self.is_light() {
+            return work(&self.vertices);
         }
+        let step =
+            self.vertices.len().div_ceil((self.arcs / TASK_ARCS).min(64 * parallel::threads()));
+        parallel::map(self.vertices.chunks(step), work).into_iter().flatten().collect()
     }
 }
 
-/// Sets a vertex's bit, and says whether this call was the one to do so.
+/// Sets a vertex's bit, and says whether this call was the one to do so. A thread that `is_alone` needs no
+/// atomic for that.
 #[inline]
-pub(super) fn claim(words: &[AtomicU32], vertex: u32) -> bool {
+pub(super) fn claim(words: &[AtomicU32], vertex: u32, is_alone: bool) -> bool {
     let (word, bit) = (&words[vertex as usize / 32], 1 << (vertex % 32));
-    word.load(Relaxed) & bit == 0 && word.fetch_or(bit, Relaxed) & bit == 0
+    let before = word.load(Relaxed);
+    if is_alone {
+        word.store(before | bit, Relaxed);
+    }
+    before & bit == 0 && (is_alone || word.fetch_or(bit, Relaxed) & bit == 0)
 }
 
 /// A row with the values whose bits are set. The others are zero.

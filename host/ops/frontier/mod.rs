@@ -27,7 +27,7 @@ tuning! { Tuning, |card|
     negative_rounds: ANY => 1024,
 }
 
-const SPARING: u32 = 24;
+const SPARING: u32 = 12;
 
 /// Is told how many rounds have been done.
 pub(crate) type Watcher<'a> = &'a (dyn Fn(u64) + Sync);

@@ -60,7 +60,7 @@ impl Op<2> for Search<'_> {
         let (vertices, mut left, into) = (out.pattern.rows, out.pattern.entries, arcs_of(&into));
         let (mut levels, mut seen) =
             (memory::zeroed::<u32>(vertices)?, memory::zeroed::<u32>(vertices.div_ceil(32))?);
-        claim(memory::atomic(&mut seen), self.source);
+        claim(memory::atomic(&mut seen), self.source, true);
         let (mut frontier, mut level) = (Frontier::new(&out, vec![self.source], self.watcher), 0);
         while frontier.arcs > 0 {
             (left, level) = (left - frontier.arcs, level + 1);
@@ -85,7 +85,7 @@ impl Op<2> for Search<'_> {
             } else {
                 let (seen, levels) = (memory::atomic(&mut seen), memory::atomic(&mut levels));
                 frontier.follow(|_, _, target, found| {
-                    if claim(seen, target) {
+                    if claim(seen, target, frontier.is_light()) {
                         levels[target as usize].store(level, Relaxed);
                         found.push(target);
                     }

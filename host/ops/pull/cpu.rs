@@ -22,6 +22,16 @@ fn tasks(a: Compressed, width: usize) -> Vec<Range<usize>> {
     tasks
 }
 
+/// Sets `width` bits for each slot that has an entry.
+fn mark_rows(offsets: &[usize], width: usize, words: &mut [u32]) {
+    let (count, spare) = ((offsets.len() - 1) * width, words.len() * 32);
+    words.fill(u32::MAX);
+    let empty = offsets.windows(2).enumerate().filter(|(_, ends)| ends[0] == ends[1]);
+    for at in empty.flat_map(|(slot, _)| slot * width..(slot + 1) * width).chain(count..spare) {
+        words[at / 32] &= !(1 << (at % 32));
+    }
+}
+
 fn pull_slots<'a, S: Summer<'a>>(
     walk: &'a Walk,
     inputs: &'a [HostMatrix; 3],
@@ -35,6 +45,11 @@ fn pull_slots<'a, S: Summer<'a>>(
     let (neutral, needs_one_term) = (summer.neutral().to_vec(), summer.needs_one_term());
     let sums: &mut [S::Unit] =
         if values.is_empty() { &mut [] } else { bytemuck::cast_slice_mut(values) };
+    if bitmap.is_none() && walk.masking == Masking::Absent {
+        summer.make_rows(sums, a, slots.clone(), width);
+        mark_rows(&a.offsets[slots.start..=slots.end], width, words);
+        return summer.finish(sums);
+    }
     let mut start = |sums: &mut [S::Unit], sum: usize| {
         if !bit(words, sum) {
             words[sum / 32] |= 1 << (sum % 32);
@@ -50,31 +65,19 @@ fn pull_slots<'a, S: Summer<'a>>(
             continue;
         }
         let (i, entries) = (i as u32, row.clone().zip(a.indices[row.clone()].iter().copied()));
-        match bitmap {
-            None if width == 1 => {
+        if width == 1 {
+            let terms =
+                entries.filter(|&(_, k)| bitmap.is_none_or(|present| bit(present, k as usize)));
+            for (in_a, k) in terms.take(if needs_one_term { 1 } else { usize::MAX }) {
                 start(sums, first);
-                summer.add_dot(sums, first, (row.start, &a.indices[row]), i);
+                summer.add(sums, first, [in_a, k as usize], [i, k, 0]);
             }
-            Some(present) if width == 1 => {
-                let terms = entries.filter(|&(_, k)| bit(present, k as usize));
-                for (in_a, k) in terms.take(if needs_one_term { 1 } else { usize::MAX }) {
-                    start(sums, first);
-                    summer.add(sums, first, [in_a, k as usize], [i, k, 0]);
-                }
-            }
-            None => {
-                (first..first + width).for_each(|sum| start(sums, sum));
-                for (in_a, k) in entries {
-                    summer.add_row(sums, first, in_a, b.pattern.row_range(k as usize), [i, k]);
-                }
-            }
-            Some(_) => {
-                for (in_a, k) in entries {
-                    for (_, j, in_b) in b.pattern.walk(b.pattern.row_range(k as usize)) {
-                        start(sums, first + j);
-                        summer.add(sums, first + j, [in_a, in_b], [i, k, j as u32]);
-                    }
-                }
+            continue;
+        }
+        for (in_a, k) in entries {
+            for (_, j, in_b) in b.pattern.walk(b.pattern.row_range(k as usize)) {
+                start(sums, first + j);
+                summer.add(sums, first + j, [in_a, in_b], [i, k, j as u32]);
             }
         }
     }

@@ -22,6 +22,9 @@ tuning! { Tuning, |card|
     pull_blocks: Range(0, 32) => 0,
     /// The same for the second.
     pull_wide_blocks: Range(0, 32) => 0,
+    /// The bytes of a vector's first values that are kept in shared memory. A caller that has put the most
+    /// used ones first sets it.
+    pull_hot: ANY => 0,
     /// The entries of a row that a lane reads before its warp helps.
     pull_alone: ANY => 16,
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
+use warpblas_kernels::ops::factors::Masking;
 
 use crate::ops::prelude::*;
 use crate::ops::walk::Walk;
@@ -85,6 +86,30 @@ impl Places {
             match self.table.get_mut(column as usize) {
                 Some(place) => *place = 0,
                 None => drop(self.hashed.remove(&column)),
+            }
+        }
+    }
+}
+
+/// Notes the columns of a row that has many terms for its width, with no branch.
+#[derive(Default)]
+struct Flags(Vec<u8>);
+
+impl Flags {
+    /// A byte for each column, all clear.
+    fn of_width(&mut self, width: usize) -> &mut [u8] {
+        self.0.resize(width.next_multiple_of(8), 0);
+        &mut self.0
+    }
+
+    /// Visits the columns whose bytes are 1, in order, and clears those.
+    #[inline]
+    fn drain(&mut self, mut visit: impl FnMut(usize)) {
+        for (word, flags) in self.0.as_chunks_mut().0.iter_mut().enumerate() {
+            let mut left = u64::from_le_bytes(std::mem::take(flags));
+            while left != 0 {
+                visit(8 * word + left.trailing_zeros() as usize / 8);
+                left &= left - 1;
             }
         }
     }
@@ -182,9 +207,32 @@ impl<'a> Plan<'a> {
         Places::new(self.inputs[2].pattern.columns, self.sizes(slots.clone())[0])
     }
 
+    /// The width of C, if a slot has enough terms to repay going through all its columns.
+    fn dense_width(&self, slot: usize) -> Option<usize> {
+        Some(self.inputs[2].pattern.columns)
+            .filter(|&width| 4 * self.sizes(slot..slot + 1)[0] >= width)
+    }
+
     fn count(&self, slots: Range<usize>, lengths: &mut [usize]) -> Result<()> {
         let (Self { a, b, .. }, mut places) = (self, self.places(&slots)?);
+        let mut flags = Flags::default();
         for (slot, length) in slots.zip(lengths) {
+            if let Some(width) = self.dense_width(slot) {
+                let seen = flags.of_width(width);
+                for &k in &a.indices[a.range(slot)] {
+                    b.indices[b.row_range(k as usize)].iter().for_each(|&j| seen[j as usize] = 1);
+                }
+                if self.walk.masking == Masking::Absent {
+                    *length =
+                        seen.iter_mut().map(|flag| u32::from(std::mem::take(flag))).sum::<u32>()
+                            as usize;
+                } else {
+                    flags.drain(|j| {
+                        *length += usize::from(self.walk.allows(&self.inputs[0], a.row_of(slot), j))
+                    });
+                }
+                continue;
+            }
             for &k in &a.indices[a.range(slot)] {
                 b.indices[b.row_range(k as usize)].iter().for_each(|&j| _ = places.of(j));
             }
@@ -208,15 +256,42 @@ impl<'a> Plan<'a> {
             (self, self.places(&slots)?, S::new(self.walk.operands(self.inputs)));
         let values: &mut [S::Unit] =
             if values.is_empty() { &mut [] } else { bytemuck::cast_slice_mut(values) };
-        let (mut sums, mut at) = (Vec::new(), 0);
+        let (mut sums, mut flags, mut at) = (Vec::new(), Flags::default(), 0);
+        let neutral = summer.neutral().to_vec();
+        let make_room = |sums: &mut Vec<S::Unit>, count: usize| {
+            while sums.len() < count * neutral.len() {
+                sums.extend_from_slice(&neutral);
+            }
+        };
         for slot in slots {
             let (i, units) = (a.row_of(slot), summer.neutral().len());
-            for (in_a, &k) in a.range(slot).zip(&a.indices[a.range(slot)]) {
-                let row = b.row_range(k as usize);
-                // Room for as many new sums as this row of B could start.
-                while sums.len() < (places.columns.len() + row.len()) * units {
-                    sums.extend_from_slice(summer.neutral());
+            let sources = a
+                .range(slot)
+                .zip(&a.indices[a.range(slot)])
+                .map(|(in_a, &k)| (in_a, k, b.row_range(k as usize)));
+            let mut take = |j: u32, sum: &mut [S::Unit]| {
+                if self.walk.allows(&self.inputs[0], i, j as usize) {
+                    indices[at] = j;
+                    values[at * units..][..units].copy_from_slice(sum);
+                    at += 1;
                 }
+                sum.copy_from_slice(&neutral[..units]);
+            };
+            if let Some(width) = self.dense_width(slot) {
+                make_room(&mut sums, width);
+                let (seen, sums) = (flags.of_width(width), &mut sums[..]);
+                for (in_a, k, row) in sources {
+                    for (in_b, &j) in row.clone().zip(&b.indices[row]) {
+                        seen[j as usize] = 1;
+                        summer.add(sums, j as usize, [in_a, in_b], [i as u32, k, j]);
+                    }
+                }
+                summer.finish(sums);
+                flags.drain(|j| take(j as u32, &mut sums[j * units..][..units]));
+                continue;
+            }
+            for (in_a, k, row) in sources {
+                make_room(&mut sums, places.columns.len() + row.len());
                 for (in_b, &j) in row.clone().zip(&b.indices[row]) {
                     summer.add(&mut sums, places.of(j), [in_a, in_b], [i as u32, k, j]);
                 }
@@ -225,13 +300,7 @@ impl<'a> Plan<'a> {
             places.sort();
             for number in 0..places.columns.len() {
                 let j = places.columns[number];
-                let sum = &mut sums[places.of(j) * units..][..units];
-                if self.walk.allows(&self.inputs[0], i, j as usize) {
-                    indices[at] = j;
-                    values[at * units..][..units].copy_from_slice(sum);
-                    at += 1;
-                }
-                sum.copy_from_slice(summer.neutral());
+                take(j, &mut sums[places.of(j) * units..][..units]);
             }
             places.clear();
         }

@@ -33,9 +33,12 @@ impl Rows {
     fn classify(cx: &Context, constants: Constants, args: &mut PushArgs) -> Result<Self> {
         let (device, slots) = (&cx.device, args.factors.a.slots as usize);
         let (terms, heavy, totals) =
-            (device.zeroed(slots)?, device.allocate(slots)?, device.zeroed(5)?);
-        let [by_entry, by_slot] =
-            [args.factors.count as usize, slots].map(|count| cx.spread(count, WARP_SIZE));
+            (device.zeroed(slots)?, device.allocate(slots)?, device.zeroed(6)?);
+        // Each warp that classifies ends in atomics on the same few words, so those are fewer.
+        let (by_entry, by_slot) = (
+            cx.spread(args.factors.count as usize, WARP_SIZE),
+            cx.spread(slots, (slots / 4096).clamp(32, 512) as u32),
+        );
         args.terms = terms.pointer();
         let push = PushArgs { share: by_slot.per_warp, ..*args };
         // SAFETY: A's columns are rows of B, and each array has a place for each slot.
@@ -106,22 +109,36 @@ impl Launcher<'_> {
             grid: slots.div_ceil(share) as u32,
             block,
             shared_bytes: tiles::shared_bytes(block),
-            blocks_per_sm: self.tuning.push_blocks,
+            blocks_per_sm: (self.tuning.push_threads / block).min(16),
         };
         let args = PushArgs { share: share as u32, ..self.args };
         // SAFETY: the promise in `push`, and the block has the shared memory for its tiles.
         unsafe { self.cx.launch::<Tiles>(self.patterns, shape, &args) }
     }
 
-    fn ranked(&self) -> Result<()> {
-        let (per_warp, slots) =
-            (ranked::shared_bytes(self.size), self.args.factors.a.slots as usize);
+    fn ranked(&self, entries: usize) -> Result<()> {
+        let slots = self.args.factors.a.slots as usize;
+        // What short rows do not take of shared memory serves as cache.
+        let wanted = if entries < 32 * slots {
+            self.tuning.push_short_window
+        } else {
+            self.tuning.push_window
+        };
+        let per_lane = (wanted * 8).div_ceil(self.size.max(8));
+        let per_warp = ranked::shared_bytes(per_lane, self.size);
         let warps = (self.cx.device.properties().shared_per_block / per_warp).clamp(1, 4);
         let spread = self.cx.spread_up_to(slots, 1, WARP_SIZE, warps * WARP_SIZE);
         let shape = Shape { shared_bytes: warps * per_warp, ..spread.shape };
         let args = PushArgs { share: spread.per_warp, ..self.args };
         // SAFETY: the promise in `push`, and each warp has the shared memory for its rows.
-        unsafe { self.compiled.launch(&self.cx.device, |it| it.push_ranked, shape, &args) }
+        unsafe {
+            self.compiled.with(Constant::Mode, per_lane).launch(
+                &self.cx.device,
+                |it| it.push_ranked,
+                shape,
+                &args,
+            )
+        }
     }
 
     fn strips(&self, args: StripArgs) -> Result<()> {
@@ -163,6 +180,10 @@ pub(super) fn push(
         ..Zeroable::zeroed()
     };
     let rows = Rows::classify(cx, patterns(&inputs), &mut args)?;
+    // Smaller blocks are faster, where they hold the same rows.
+    let block =
+        (rows.total(Total::LightWeight) as u32).div_ceil(tiles::tile_weight(1)).next_power_of_two();
+    args.tile_weight = args.tile_weight.min(tiles::tile_weight(block.max(tuning.push_least_block)));
     let (terms, capacity) = (
         rows.total(Total::Terms),
         (card.memory_bytes / u64::from(4 + size)).min(MAX_POSITIONS as u64),
@@ -234,7 +255,7 @@ pub(super) fn push(
     (launcher.args.indices, launcher.args.values) = (indices.buffer().pointer(), values.pointer());
     (launcher.compiled, launcher.size) = (launcher.compiled.with(Constant::Mode, 1), size);
     launcher.strips(strips)?;
-    launcher.ranked()?;
+    launcher.ranked(entries)?;
     batches.place(&launcher)?;
     let layout = DeviceLayout::Compressed { row_ids: a.pattern.row_ids(), offsets, indices };
     let pattern =

@@ -15,10 +15,16 @@ use crate::ops::prelude::*;
 use crate::primitives::tuning::tuning;
 
 tuning! { Tuning, |card|
-    /// Threads in a block of tiles, each with eight terms.
+    /// The most threads in a block of tiles, each with eight terms.
     push_block: Power(32, 1024) => 256,
-    /// Such blocks on a multiprocessor, or 0 to leave it to the compiler.
-    push_blocks: Range(0, 32) => 4,
+    /// The fewest.
+    push_least_block: Power(32, 1024) => 64,
+    /// The threads of such blocks on a multiprocessor, or 0 to leave it to the compiler.
+    push_threads: Range(0, 1024) => 1024,
+    /// The entries of a light row that a lane holds.
+    push_window: Range(1, 32) => 16,
+    /// The same where rows are short.
+    push_short_window: Range(1, 32) => 6,
     /// The tiles that a block should take in turn.
     push_tiles: Range(1, 1024) => 8,
     /// The bytes of sums in a strip.

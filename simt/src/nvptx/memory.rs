@@ -115,6 +115,9 @@ pub(crate) fn load<T: Pod>(address: Address, piece: usize, kind: Load) -> T {
                 (Address::Global(at), Load::Coherent) => {
                     load_piece!("ld.volatile.global", reg64 at, piece, to, readonly)
                 }
+                (Address::Global(at), Load::Recent) => {
+                    load_piece!("ld.relaxed.cta.global", reg64 at, piece, to, readonly)
+                }
                 (Address::Shared(at), _) => load_piece!("ld.shared", reg32 at, piece, to, readonly),
             }
         }

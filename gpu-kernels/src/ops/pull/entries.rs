@@ -3,10 +3,13 @@
 //! A lane multiplies four consecutive entries. A segmented scan sums them, and leaves each row's sum
 //! in shared memory at its last entry, where a lane for each row collects it. The cost of a chunk does
 //! not depend on the lengths of its rows.
+//!
+//! The loads of B are what bound it. With `Mode` 1 a block keeps B's first values in shared memory, and
+//! takes many shares, for a caller that has put the most used first.
 
 use bytemuck::Zeroable;
 use warpblas_simt::shared::{Shared, dynamic_shared_mem};
-use warpblas_simt::thread::{block_dim_x, block_idx_x};
+use warpblas_simt::thread::{block_dim_x, block_idx_x, grid_dim_x, sync_threads, thread_idx_x};
 use warpblas_simt::warp::{
     FULL_MASK, WARP_SIZE, lane_id, sync_warp, warp_vote_all, warp_vote_ballot,
 };
@@ -14,6 +17,7 @@ use warpblas_simt::warp::{
 use super::PullArgs;
 use super::shares::Share;
 use crate::collective::{from_lane, warp_in_block};
+use crate::constants::constant;
 use crate::operators::{Codec, Monoid, Semiring, Sum};
 use crate::ops::factors::{Factor, Factors, is_flipped, monoid_of};
 use crate::unroll;
@@ -69,6 +73,42 @@ struct Stage {
     has_terms: Shared<u8>,
 }
 
+/// B's first values, in a block's shared memory.
+#[derive(Clone, Copy)]
+struct Hot {
+    values: Shared<u8>,
+    count: u32,
+}
+
+impl Hot {
+    #[inline(always)]
+    fn is_used() -> bool {
+        constant!(Mode) != 0
+    }
+
+    /// The whole block calls this.
+    #[inline(always)]
+    fn fill<C: Codec>(self, factors: &Factors, codec: Option<C>) {
+        let mut at = thread_idx_x();
+        while let Some(codec) = codec
+            && at < self.count
+        {
+            codec.store_shared(self.values, at, factors.b().value(codec, at as usize));
+            at += block_dim_x();
+        }
+        sync_threads();
+    }
+
+    #[inline(always)]
+    fn value<C: Codec>(self, factors: &Factors, codec: C, column: u32) -> C::Value {
+        if Self::is_used() && column < self.count {
+            codec.load_shared(self.values, column)
+        } else {
+            factors.b().value(codec, column as usize)
+        }
+    }
+}
+
 /// What a lane reads for its four entries in each step of a chunk.
 struct Loads<S: Semiring> {
     columns: [[u32; 4]; 2],
@@ -90,16 +130,21 @@ fn of_a<C: Codec>(factors: &Factors, codec: C, quads: [u32; 2], end: u32) -> [[C
 
 /// B's values at some columns.
 #[inline(always)]
-fn of_b<C: Codec>(factors: &Factors, codec: C, columns: [[u32; 4]; 2]) -> [[C::Value; 4]; 2] {
+fn of_b<C: Codec>(
+    factors: &Factors,
+    hot: Hot,
+    codec: C,
+    columns: [[u32; 4]; 2],
+) -> [[C::Value; 4]; 2] {
     let mut values = [[Zeroable::zeroed(); 4]; 2];
-    unroll!(k in 8 => values[k / 4][k % 4] = factors.b().value(codec, columns[k / 4][k % 4] as usize));
+    unroll!(k in 8 => values[k / 4][k % 4] = hot.value(factors, codec, columns[k / 4][k % 4]));
     values
 }
 
 impl<S: Semiring> Loads<S> {
     /// Starts the loads for a chunk, all before any is used.
     #[inline(always)]
-    fn start(factors: &Factors, share: &Share, base: u32) -> Self {
+    fn start(factors: &Factors, hot: Hot, share: &Share, base: u32) -> Self {
         let end = (base + CHUNK).min(share.positions.end);
         let (mut quads, mut columns) = ([0; 2], [[0; 4]; 2]);
         unroll!(step in 2 => {
@@ -118,7 +163,7 @@ impl<S: Semiring> Loads<S> {
             x = first.map_or(
                 x,
                 #[inline(always)]
-                |codec| of_b(factors, codec, columns),
+                |codec| of_b(factors, hot, codec, columns),
             );
         } else {
             x = first.map_or(
@@ -129,7 +174,7 @@ impl<S: Semiring> Loads<S> {
             y = second.map_or(
                 y,
                 #[inline(always)]
-                |codec| of_b(factors, codec, columns),
+                |codec| of_b(factors, hot, codec, columns),
             );
         }
         Self { columns, x, y }
@@ -247,7 +292,7 @@ impl Window {
 }
 
 #[inline(always)]
-fn pull<S: Semiring>(args: &PullArgs, stage: Stage, number: usize) {
+fn pull<S: Semiring>(args: &PullArgs, stage: Stage, hot: Hot, number: usize) {
     let (factors, share, lane) = (&args.factors, args.share(number), lane_id());
     let (codec, is_tracked) = (monoid_of::<S>().1, factors.b().is(Form::BITMAP));
     // Steps start with a cache line, and windows with a word of bits.
@@ -264,7 +309,7 @@ fn pull<S: Semiring>(args: &PullArgs, stage: Stage, number: usize) {
             }
             asked += 8 * WARP_SIZE;
         }
-        let loads = Loads::<S>::start(factors, &share, base);
+        let loads = Loads::<S>::start(factors, hot, &share, base);
         sync_warp(FULL_MASK);
         let mut ahead = window;
         loop {
@@ -311,14 +356,25 @@ fn pull<S: Semiring>(args: &PullArgs, stage: Stage, number: usize) {
 }
 
 crate::kernel! {
-    /// A warp for each share, with [`shared_bytes`] of its own. It takes no mask.
+    /// A warp for each share, with [`shared_bytes`] of its own, or in `Mode` 1 any number of warps, and then
+    /// room for the values that are kept. It takes no mask.
     PullEntries<S: Semiring> = "pull_entries", |args: &PullArgs| {
-        let (warp, size) = (warp_in_block(), monoid_of::<S>().1.size() as u32);
-        let number = block_idx_x() as usize * (block_dim_x() / WARP_SIZE) as usize + warp as usize;
-        let sums = dynamic_shared_mem::<u8>().offset(warp * shared_bytes(size, args.factors.b().is(Form::BITMAP)));
-        let tails = sums.offset(CHUNK * size);
-        if number < args.shares as usize {
-            pull::<S>(args, Stage { sums, tails, has_terms: tails.offset(CHUNK) }, number);
+        let (factors, warps, size) = (&args.factors, block_dim_x() / WARP_SIZE, monoid_of::<S>().1.size() as u32);
+        let stage_of = |warp: u32| dynamic_shared_mem::<u8>().offset(warp * shared_bytes(size, factors.b().is(Form::BITMAP)));
+        let (warp, hot) = (warp_in_block(), Hot { values: stage_of(warps), count: args.hot as u32 });
+        let (sums, tails) = (stage_of(warp), stage_of(warp).offset(CHUNK * size));
+        match Hot::is_used() {
+            true if is_flipped() => hot.fill(factors, S::current().a()),
+            true => hot.fill(factors, S::current().b()),
+            false => {}
+        }
+        let mut number = block_idx_x() as usize * warps as usize + warp as usize;
+        while number < args.shares as usize {
+            pull::<S>(args, Stage { sums, tails, has_terms: tails.offset(CHUNK) }, hot, number);
+            if !Hot::is_used() {
+                break;
+            }
+            number += (grid_dim_x() * warps) as usize;
         }
     }
 }

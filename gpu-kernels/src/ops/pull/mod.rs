@@ -38,6 +38,8 @@ pub struct PullArgs {
     pub shares: u32,
     /// The slots and entries in a share. For [`rows`], the entries that a lane reads alone.
     pub per_share: u32,
+    /// For [`entries`], how many of B's first values each block keeps in shared memory.
+    pub hot: u64,
 }
 
 /// Sets the bits of a word in a bitmap, from any position on.

@@ -31,6 +31,8 @@ pub enum Total {
     LightTerms,
     /// The most entries that C can have.
     Bound,
+    /// The most terms and entries of A, together, in a light row.
+    LightWeight,
     /// The rows that go to strips.
     StripRows,
     /// The rows that are sorted.
@@ -54,23 +56,29 @@ crate::kernel! {
     Classify = "push_classify", |args: &ClassifyArgs| {
         let (push, slots) = (&args.push, args.push.factors.a.slots);
         let (share, mut terms, mut light, mut bound) = (warp_share(slots, push.share), 0, 0, 0);
+        let mut heaviest = 0;
         for step in (0..share.len() as u32).step_by(WARP_SIZE as usize) {
             if step + lane_id() < share.len() as u32 {
                 let slot = share.start + step + lane_id();
                 let own = push.terms.read(slot as usize);
                 (terms, bound) = (terms + own, bound + own.min(push.factors.b.columns.into()));
                 let next = |total: Total| args.totals.atomic_add(total as usize, 1) as usize;
-                match push.weigh(slot).1 {
+                let (weight, method) = push.weigh(slot);
+                match method {
                     Method::Strips => args.heavy.store(next(Total::StripRows), slot),
                     Method::Sorted if own > 0 => {
                         args.heavy.store(slots as usize - 1 - next(Total::SortedRows), slot);
                     }
-                    _ => light += own,
+                    Method::Sorted => {}
+ Method::Tiles => (light, heaviest) = (light + own, heaviest.max(weight)),
                 }
             }
         }
         let (terms, bound) = (warp_reduce(terms, |a, b| a + b), warp_reduce(bound, |a, b| a + b));
-        let light = warp_reduce(light, |a, b| a + b);
+        let (light, heaviest) = (warp_reduce(light, |a, b| a + b), warp_reduce(heaviest, u64::max));
+        if lane_id() == 0 {
+            args.totals.atomic_max(Total::LightWeight as usize, heaviest);
+        }
         if lane_id() == 0 && terms > 0 {
             args.totals.atomic_add(Total::LightTerms as usize, light);
             args.totals.atomic_add(Total::Terms as usize, terms);

@@ -11,18 +11,20 @@ use warpblas_simt::warp::{
 
 use super::{Method, PushArgs};
 use crate::collective::{from_lane, warp_in_block, warp_share};
+use crate::constants::constant;
 use crate::operators::{Codec, Monoid, Semiring};
 use crate::ops::factors::monoid_of;
 use crate::unroll;
 
-/// The entries that a lane holds, for values of this size.
-const fn per_lane(size: u32) -> u32 {
-    if size <= 8 { 16 } else { 128_u32.div_ceil(size) }
+/// The shared memory of a warp whose lanes each hold this many entries, with values of this size.
+pub const fn shared_bytes(per_lane: u32, size: u32) -> u32 {
+    WARP_SIZE * per_lane * (4 + size)
 }
 
-/// The shared memory of a warp.
-pub const fn shared_bytes(size: u32) -> u32 {
-    WARP_SIZE * per_lane(size) * (4 + size)
+/// The entries that a lane holds.
+#[inline(always)]
+fn per_lane() -> u32 {
+    constant!(Mode).max(1)
 }
 
 /// A row of C, or with no entries one that is not made here.
@@ -94,7 +96,7 @@ fn add_terms<S: Semiring>(args: &PushArgs, group: Group, row: Row, [first, count
 fn make<S: Semiring>(args: &PushArgs, group: Group, row: Row) {
     let ((monoid, codec), mut done) = (monoid_of::<S>(), 0);
     while warp_vote_any(FULL_MASK, done < row.entries) {
-        let count = (row.entries - done).min(group.lanes * per_lane(codec.size() as u32));
+        let count = (row.entries - done).min(group.lanes * per_lane());
         let mut at = group.member;
         while at < count {
             codec.store_shared(group.sums, at, monoid.neutral());
@@ -115,7 +117,8 @@ fn make<S: Semiring>(args: &PushArgs, group: Group, row: Row) {
 }
 
 crate::kernel! {
-    /// A warp takes a share of at most 32 slots of A, with [`shared_bytes`] of its own.
+    /// A warp takes a share of at most 32 slots of A, with [`shared_bytes`] of its own. `Mode` is the entries
+    /// that a lane holds.
     Ranked<S: Semiring> = "push_ranked", |args: &PushArgs| {
         let (size, share) = (monoid_of::<S>().1.size() as u32, warp_share(args.factors.a.slots, args.share));
         let (slot, rows) = (share.start + lane_id(), share.end - share.start);
@@ -123,11 +126,18 @@ crate::kernel! {
         if lane_id() < rows && let (weight, Method::Tiles) = args.weigh(slot) {
             first_entry = args.offsets.read(slot as usize);
             entries = args.offsets.read(slot as usize + 1) - first_entry;
+            if entries > 0 {
+                let ranks = args.ranks.offset((args.rank_starts.read(slot as usize) >> 16) as usize);
+                unroll!(sector in 4 => ranks.prefetch(16 * sector));
+                let first = args.factors.a().slot(slot).start as usize;
+                args.factors.a.indices.prefetch(first);
+                args.factors.a.values.prefetch(first * size as usize);
+            }
             let mean_length = weight as u32 / args.factors.a().slot(slot).len().max(1);
-            wanted = entries.div_ceil(per_lane(size)).max(mean_length.saturating_sub(1));
+            wanted = entries.div_ceil(per_lane()).max(mean_length.saturating_sub(1));
         }
-        let sums = dynamic_shared_mem::<u8>().offset(warp_in_block() * shared_bytes(size));
-        let (columns, mut done) = (sums.offset(WARP_SIZE * per_lane(size) * size).cast::<u32>(), 0);
+        let sums = dynamic_shared_mem::<u8>().offset(warp_in_block() * shared_bytes(per_lane(), size));
+        let (columns, mut done) = (sums.offset(WARP_SIZE * per_lane() * size).cast::<u32>(), 0);
         while done < rows {
             let mut shift = 5;
             unroll!(@ smaller, {
@@ -135,7 +145,7 @@ crate::kernel! {
                 shift = if too_large.trailing_zeros() >= WARP_SIZE >> smaller { smaller as u32 } else { shift };
             }, 4 3 2);
             let (member, lane) = (lane_id() % (1 << shift), done + (lane_id() >> shift));
-            let first = (lane_id() - member) * per_lane(size);
+            let first = (lane_id() - member) * per_lane();
             let group = Group { lanes: 1 << shift, member, columns: columns.offset(first), sums: sums.offset(first * size) };
             let (first_entry, entries) = (from_lane(first_entry, lane), from_lane(entries, lane));
             make::<S>(args, group, Row { slot: share.start + lane, first_entry, entries: if lane < rows { entries } else { 0 } });
