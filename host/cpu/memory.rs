@@ -18,6 +18,11 @@ pub(crate) fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>> {
     bytemuck::allocation::try_zeroed_vec(len).map_err(|()| refusal::<T>(len))
 }
 
+/// [`zeroed`], for an array that will be used all over.
+pub(crate) fn zeroed_on_huge_pages<T: Zeroable>(len: usize) -> Result<Vec<T>> {
+    zeroed(len).inspect(|items| prefer_huge_pages(items))
+}
+
 /// Asks for huge pages under an array that is about to be filled. Mapping small ones takes longer than
 /// downloading what goes in them.
 pub(crate) fn prefer_huge_pages<T>(items: &[T]) {
@@ -67,8 +72,7 @@ pub(crate) fn tabulated<T: Zeroable + Send>(
     len: usize,
     item: impl Fn(usize) -> T + Sync,
 ) -> Result<Vec<T>> {
-    let mut items = zeroed(len)?;
-    prefer_huge_pages(&items);
+    let mut items = zeroed_on_huge_pages(len)?;
     parallel::map(items.chunks_mut(GRAIN).zip(parallel::cut(0..len, GRAIN)), |(items, task)| {
         items.iter_mut().zip(task).for_each(|(to, at)| *to = item(at));
     });

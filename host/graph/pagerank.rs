@@ -153,7 +153,8 @@ pub(crate) fn rank<T: Real>(
         &engine.select(&totals, Select::Greater(zero))?,
         BindFirst(Div, T::nearest(settings.damping)),
     )?;
-    let damped = engine.to_full(&damped, zero)?;
+    let (has_dead_ends, damped) =
+        (damped.entries()? < numbering.vertices, engine.to_full(&damped, zero)?);
     if [engine.reduce(&totals, Max)?, engine.reduce(&damped, Max)?]
         .iter()
         .any(|&it| it.into() == f64::INFINITY)
@@ -213,7 +214,9 @@ pub(crate) fn rank<T: Real>(
             false => engine.mxv(ALL, arcs, &shares, plus_times)?,
         })?;
         // All that did not follow an arc restarts.
-        let each = (1.0 - engine.reduce(&passed, Plus)?.into()).max(0.0) / targets as f64;
+        let followed =
+            if has_dead_ends { engine.reduce(&passed, Plus)?.into() } else { settings.damping };
+        let each = (1.0 - followed).max(0.0) / targets as f64;
         let restarted = match restart.len() {
             0 => Vector::iso_full(slots, T::nearest(each))?,
             _ => engine.apply(ALL, &restarts, BindSecond(Times, T::nearest(each)))?,

@@ -140,7 +140,7 @@ fn union_of_patterns(shape: [usize; 2], [a, b]: [Compressed; 2]) -> Result<Patte
         [a, b].map(|it| &it.indices[it.row_range(row)])
     };
     let step = (GRAIN / ((a.indices.len() + b.indices.len()) / slots.max(1)).max(1)).max(1);
-    let mut offsets = memory::zeroed::<usize>(slots + 1)?;
+    let mut offsets = memory::zeroed_on_huge_pages::<usize>(slots + 1)?;
     parallel::map(
         offsets.chunks_mut(step).zip(parallel::cut(0..slots, step)),
         |(lengths, slots)| {
@@ -150,7 +150,7 @@ fn union_of_patterns(shape: [usize; 2], [a, b]: [Compressed; 2]) -> Result<Patte
         },
     );
     memory::lengths_to_offsets(&mut offsets);
-    let mut indices = memory::zeroed::<u32>(offsets[slots])?;
+    let mut indices = memory::zeroed_on_huge_pages::<u32>(offsets[slots])?;
     let lengths =
         parallel::cut(0..slots, step).map(|Range { start, end }| offsets[end] - offsets[start]);
     parallel::map(

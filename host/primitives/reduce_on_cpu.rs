@@ -93,9 +93,30 @@ impl Reducer<'_> {
         let terms = match self.matrix.pattern.bitmap() {
             None => &values[positions.start * element.size..positions.end * element.size],
             Some(words) => {
-                let present = positions.filter(|&at| bit(words, at));
-                spare.resize(present.clone().count() * element.size, 0);
-                element.gather(values, present, spare);
+                spare.resize(positions.len() * element.size, 0);
+                let mut filled = 0;
+                for word in positions.start / 32..positions.end.div_ceil(32) {
+                    let part = positions.start.max(32 * word)..positions.end.min(32 * word + 32);
+                    let (mut bits, to) = (
+                        words[word] >> (part.start % 32) & u32::MAX >> (32 - part.len()),
+                        &mut spare[filled..],
+                    );
+                    let count = bits.count_ones() as usize;
+                    if count == part.len() {
+                        to[..count * element.size].copy_from_slice(
+                            &values[part.start * element.size..part.end * element.size],
+                        );
+                    } else {
+                        let next = |_| {
+                            let first = bits.trailing_zeros() as usize;
+                            bits &= bits - 1;
+                            part.start + first
+                        };
+                        element.gather(values, (0..count).map(next), to);
+                    }
+                    filled += count * element.size;
+                }
+                spare.truncate(filled);
                 spare
             }
         };

@@ -62,7 +62,7 @@ impl<'a> Frontier<'a> {
 
     /// Whether this round stays on the calling thread.
     pub(super) fn is_light(&self) -> bool {
-        self.arcs < 2 * TASK_ARCS
+        self.arcs < GRAIN
     }
 
     /// Calls `visit` with each vertex, the position of each arc out of it, and that arc's target. Gives
@@ -72,7 +72,7 @@ impl<'a> Frontier<'a> {
         visit: impl Fn(u32, usize, u32, &mut Vec<T>) + Sync,
     ) -> Vec<T> {
         let work = |vertices: &[u32]| {
-            let mut found = Vec::new();
+            let mut found = Vec::with_capacity(2 * vertices.len());
             for &vertex in vertices {
                 self.out
                     .row_range(vertex as usize)
@@ -89,16 +89,11 @@ impl<'a> Frontier<'a> {
     }
 }
 
-/// Sets a vertex's bit, and says whether this call was the one to do so. A thread that `is_alone` needs no
-/// atomic for that.
+/// Sets a vertex's bit, and says whether this call was the one to do so.
 #[inline]
-pub(super) fn claim(words: &[AtomicU32], vertex: u32, is_alone: bool) -> bool {
+pub(super) fn claim(words: &[AtomicU32], vertex: u32) -> bool {
     let (word, bit) = (&words[vertex as usize / 32], 1 << (vertex % 32));
-    let before = word.load(Relaxed);
-    if is_alone {
-        word.store(before | bit, Relaxed);
-    }
-    before & bit == 0 && (is_alone || word.fetch_or(bit, Relaxed) & bit == 0)
+    word.load(Relaxed) & bit == 0 && word.fetch_or(bit, Relaxed) & bit == 0
 }
 
 /// A row with the values whose bits are set. The others are zero.

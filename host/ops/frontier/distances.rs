@@ -54,11 +54,7 @@ impl Distances<'_> {
                     if new < value(target) {
                         let old = values[target as usize].fetch_min(new, Relaxed);
                         if new < old
-                            && if new < bar {
-                                claim(is_near, target, near.is_light())
-                            } else {
-                                old == UNREACHED
-                            }
+                            && if new < bar { claim(is_near, target) } else { old == UNREACHED }
                         {
                             found.push((target, new < bar));
                         }

@@ -8,12 +8,26 @@ use warpblas_kernels::ops::frontier::search::{SearchRound, should_pull};
 use super::cpu::{Frontier, arcs_of, bitmap_row, claim};
 use super::{SPARING, Tuning, Watcher, device};
 use crate::ops::prelude::*;
-use crate::storage::{DevicePattern, bit};
+use crate::storage::{Compressed, DevicePattern, bit};
 
 /// Takes the arcs and their transpose. Gives a bitmap with the `u32` level of each vertex reached.
 pub(crate) struct Search<'a> {
     pub(crate) source: u32,
     pub(crate) watcher: Watcher<'a>,
+}
+
+/// The unseen targets, which become seen. It has no branch on that, which cannot be predicted.
+fn push_alone(out: Compressed, frontier: &Frontier, seen: &mut [u32]) -> Vec<u32> {
+    let (mut found, mut count) = (vec![0; frontier.arcs], 0);
+    for &vertex in &frontier.vertices {
+        for &target in &out.indices[out.row_range(vertex as usize)] {
+            found[count] = target;
+            count += usize::from(!bit(seen, target as usize));
+            seen[target as usize / 32] |= 1 << (target % 32);
+        }
+    }
+    found.truncate(count);
+    found
 }
 
 impl Op<2> for Search<'_> {
@@ -58,9 +72,11 @@ impl Op<2> for Search<'_> {
 
     fn on_cpu(&self, [out, into]: [HostMatrix; 2]) -> Result<Array> {
         let (vertices, mut left, into) = (out.pattern.rows, out.pattern.entries, arcs_of(&into));
-        let (mut levels, mut seen) =
-            (memory::zeroed::<u32>(vertices)?, memory::zeroed::<u32>(vertices.div_ceil(32))?);
-        claim(memory::atomic(&mut seen), self.source, true);
+        let (mut levels, mut seen) = (
+            memory::zeroed_on_huge_pages::<u32>(vertices)?,
+            memory::zeroed::<u32>(vertices.div_ceil(32))?,
+        );
+        claim(memory::atomic(&mut seen), self.source);
         let (mut frontier, mut level) = (Frontier::new(&out, vec![self.source], self.watcher), 0);
         while frontier.arcs > 0 {
             (left, level) = (left - frontier.arcs, level + 1);
@@ -82,10 +98,14 @@ impl Op<2> for Search<'_> {
                     found
                 };
                 parallel::map(tasks.enumerate(), pull).concat()
+            } else if frontier.is_light() {
+                let found = push_alone(arcs_of(&out), &frontier, &mut seen);
+                found.iter().for_each(|&vertex| levels[vertex as usize] = level);
+                found
             } else {
                 let (seen, levels) = (memory::atomic(&mut seen), memory::atomic(&mut levels));
                 frontier.follow(|_, _, target, found| {
-                    if claim(seen, target, frontier.is_light()) {
+                    if claim(seen, target) {
                         levels[target as usize].store(level, Relaxed);
                         found.push(target);
                     }

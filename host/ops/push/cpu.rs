@@ -321,10 +321,9 @@ impl<'a> Plan<'a> {
         memory::check_room::<u8>(entries.saturating_mul(self.entry_bytes()))
             .map_err(|_| self.refusal("", entries))?;
         let (mut indices, lengths) = (
-            memory::zeroed(entries)?,
+            memory::zeroed_on_huge_pages(entries)?,
             tasks.iter().map(|task| offsets[task.end] - offsets[task.start]),
         );
-        memory::prefer_huge_pages(&indices);
         let mut fill = |values: &mut [u8]| {
             memory::prefer_huge_pages(values);
             let indices = memory::pieces(&mut indices, lengths.clone());
