@@ -9,7 +9,7 @@ use super::labels::Labels;
 use super::market::{Header, has_banner};
 use super::report::Report;
 use super::text::Text;
-use super::weight;
+use super::weight::Marks;
 use crate::Result;
 use crate::cpu::{GRAIN, parallel};
 use crate::graph::EdgeList;
@@ -90,7 +90,10 @@ impl Format {
             }
             Self::Dimacs(problem) => {
                 let weighed = |line, ends, last: Option<&str>| {
-                    weight::parse(last).map(|it| (ends, it)).map_err(|why| fault(line, why))
+                    Marks::default()
+                        .parse(last, line)
+                        .map(|it| (ends, it))
+                        .map_err(|why| fault(line, why))
                 };
                 let (edges, weights) = match choices.weights {
                     Some(_) => problem.read_edges(text, report, weighed)?.into_iter().unzip(),

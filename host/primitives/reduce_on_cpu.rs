@@ -95,10 +95,12 @@ impl Reducer<'_> {
             Some(words) => {
                 spare.resize(positions.len() * element.size, 0);
                 let mut filled = 0;
-                for word in positions.start / 32..positions.end.div_ceil(32) {
+                for (word, all) in
+                    (positions.start / 32..positions.end.div_ceil(32)).map(|at| (at, words[at]))
+                {
                     let part = positions.start.max(32 * word)..positions.end.min(32 * word + 32);
                     let (mut bits, to) = (
-                        words[word] >> (part.start % 32) & u32::MAX >> (32 - part.len()),
+                        all >> (part.start % 32) & u32::MAX >> (32 - part.len()),
                         &mut spare[filled..],
                     );
                     let count = bits.count_ones() as usize;

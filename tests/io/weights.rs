@@ -41,6 +41,16 @@ fn every_spelling_gives_the_same_weights() {
 }
 
 #[test]
+fn marks_between_thousands_are_passed_over() {
+    for weight in ["1,234,567.5", "1.234.567,5", "1 234 567,5", "1'234'567.50"] {
+        assert_eq!(
+            read("w", &format!("a;b;w\nx;y;{weight}\n")).unwrap().weights,
+            Some(vec![1_234_567.5])
+        );
+    }
+}
+
+#[test]
 fn weights_keep_to_their_rows_across_chunks() {
     let text: String = (0..400_000)
         .map(|at| format!("{at} {} {}{at}\n", at + 1, if at % 999 == 0 { " " } else { "" }))
@@ -60,6 +70,8 @@ fn a_bad_weight_is_an_error_with_its_line() {
         ("w", "a,b,w\n1,2,5\n2,3,NA\n", "in:3:", "not a finite number"),
         ("w", "a;b;w\n1;2;1,250\n", "in:2:", "decimals or thousands"),
         ("weight", "1 2 {'weight': 1}\n2 3 {}\n", "in:2:", "missing"),
+        ("w", "a;b;w\n1;2;0,5\n2;3;3.000\n", "in:3:", "line 2 a decimal comma"),
+        ("w", "a;b;w\n1;2;1.5.2024\n", "in:2:", "not a finite number"),
         ("km", "1 2 5\n", "in:1:", "no header has the column \"km\""),
         ("2", "1 2\n", "in:1:", "holds ids"),
         ("value", matrix, "in:5:", "not a finite number"),

@@ -38,9 +38,11 @@ fn spread(graph: &Csr, source: usize, distances: &mut [u32]) -> Vec<usize> {
 
 fn parts(graph: &Csr) -> impl Iterator<Item = Vec<usize>> {
     let mut distances = vec![u32::MAX; graph.rows()];
-    (0..graph.rows()).filter_map(move |it| {
-        (distances[it] == u32::MAX).then(|| spread(graph, it, &mut distances))
-    })
+    let part = move |first: usize| match distances[first] {
+        u32::MAX => Some(spread(graph, first, &mut distances)),
+        _ => None,
+    };
+    (0..graph.rows()).filter_map(part)
 }
 
 pub fn components(graph: &Csr) -> u64 {

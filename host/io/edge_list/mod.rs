@@ -20,6 +20,7 @@ use super::choices::Choices;
 use super::ids::{Column, EdgeCollector, Interner, RawEdges};
 use super::report::Report;
 use super::text::{Lines, Text};
+use super::weight::Marks;
 use crate::Result;
 use crate::cpu::memory;
 
@@ -66,7 +67,7 @@ impl Dialect {
     ) -> Result<(Vec<C>, Vec<f64>)> {
         let (mut chunks, mut weights, mut warnings) =
             (Vec::new(), Vec::new(), RowWarnings::default());
-        let separator = self.separator;
+        let (separator, mut marks) = (self.separator, Marks::default());
         if separator != BLANKS {
             text.unfinished = Some(Box::new(move |chunk| unfinished_bytes(chunk, separator)));
         }
@@ -78,6 +79,7 @@ impl Dialect {
         text.parse(parse, |(parser, edges), lines_before| {
             report.add(&parser.counts);
             warnings.add(&parser.warnings, lines_before);
+            marks.add(parser.marks, lines_before)?;
             chunks.push(edges);
             memory::reserve(&mut weights, parser.weights.len())
                 .map(|()| weights.extend(parser.weights))

@@ -14,7 +14,7 @@ use crate::io::labels::{Id, Label};
 use crate::io::number::{plain, plain_at, whole};
 use crate::io::report::Report;
 use crate::io::text::{Lines, MAX_LINE_BYTES, after_line_end, is_comment, trim};
-use crate::io::weight::{self, WeightPlace};
+use crate::io::weight::{Marks, WeightPlace, attribute};
 
 pub(super) struct RowParser<'a> {
     dialect: &'a Dialect,
@@ -23,6 +23,7 @@ pub(super) struct RowParser<'a> {
     pub(super) warnings: RowWarnings,
     /// One for each row, if the dialect has them.
     pub(super) weights: Vec<f64>,
+    pub(super) marks: Marks,
     /// The width of the first row of data.
     width: usize,
     /// That row, if it has only integers, so that other such rows must be as wide.
@@ -40,6 +41,7 @@ impl<'a> RowParser<'a> {
             counts,
             warnings,
             weights: Vec::new(),
+            marks: Marks::default(),
             width: first.map_or(2, Row::width),
             model,
         }
@@ -58,7 +60,8 @@ impl<'a> RowParser<'a> {
                 lines.take_while(|text, at, line| {
                     let (ids, next) = plain_row(text, at, separator, width)?;
                     if let Some(place) = &self.dialect.weights {
-                        self.weights.push(plain_weight(&text[at..next], separator, place)?);
+                        let field = plain_field(&text[at..next], separator, place);
+                        self.weights.push(self.marks.parse(field, line).ok()?);
                     }
                     let pushed = edges.push(line, ids.map(Id::Plain));
                     pushed.map(|()| next).map_err(|error| outcome = Err(error)).ok()
@@ -114,11 +117,11 @@ impl<'a> RowParser<'a> {
         let weight =
             self.dialect.weights.as_ref().filter(|_| filled_width(fields) > 1).map(|place| {
                 match place {
-                    WeightPlace::Column(column) => {
-                        weight::parse(fields.get(*column).map(|it| &**it))
-                            .map_err(|why| format!("in column {}, {why}", column + 1))
-                    }
-                    WeightPlace::Attribute(key) => weight::parse(weight::attribute(text, key)),
+                    WeightPlace::Column(column) => self
+                        .marks
+                        .parse(fields.get(*column).map(|it| &**it), line)
+                        .map_err(|why| format!("in column {}, {why}", column + 1)),
+                    WeightPlace::Attribute(key) => self.marks.parse(attribute(text, key), line),
                 }
             });
         let ids = weight
@@ -219,9 +222,9 @@ fn plain_row(text: &[u8], start: usize, separator: u8, width: usize) -> Option<(
     Some(([source, target], next))
 }
 
-/// The weight in a row that [`plain_row`] takes, if it is a finite number.
-fn plain_weight(row: &[u8], separator: u8, place: &WeightPlace) -> Option<f64> {
+/// The weight's text in a row that [`plain_row`] takes.
+fn plain_field<'a>(row: &'a [u8], separator: u8, place: &WeightPlace) -> Option<&'a str> {
     let WeightPlace::Column(column) = *place else { return None };
-    let field = row.split(|&byte| byte == separator || byte.is_ascii_whitespace()).nth(column)?;
-    str::from_utf8(field).ok()?.parse().ok().filter(|weight: &f64| weight.is_finite())
+    str::from_utf8(row.split(|&byte| byte == separator || byte.is_ascii_whitespace()).nth(column)?)
+        .ok()
 }

@@ -1,7 +1,8 @@
 //! Fails each allocation, copy and launch of every operation in turn.
 
 use super::operations::{
-    BY_ROWS, COMPOSED, MEASURES, Operands, Operation, PREPARATION, TILEABLE, VARIANTS, expected,
+    ALGORITHMS, BY_ROWS, COMPOSED, MEASURES, Operands, Operation, PREPARATION, TILEABLE, VARIANTS,
+    expected,
 };
 use super::{auto, emulator};
 use crate::device::{Device, Step};
@@ -65,7 +66,7 @@ fn preparation_survives_each_fault() {
 
 #[test]
 fn measures_survive_each_fault() {
-    survives_each_fault(&emulator().build().unwrap(), MEASURES);
+    survives_each_fault(&emulator().build().unwrap(), &[MEASURES, ALGORITHMS].concat());
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use crate::algebra::{Abs, AnyPair, Minus, Plus, PlusPair, PlusTimes, Value};
-use crate::graph::{self, EdgeList, Graph};
+use crate::graph::{self, Direction, EdgeList, Graph, Network};
 use crate::{
     Backend, BindSecond, Engine, Format, Mask, Matrix, PerRow, Repeats, Resident, Result, Select,
     Variant, Vector,
@@ -17,6 +17,7 @@ pub(super) struct Operands {
     resident: Resident<f32>,
     edges: EdgeList,
     graph: Graph,
+    network: Network,
 }
 
 impl Operands {
@@ -30,7 +31,8 @@ impl Operands {
             .fold(engine.clone(), |engine, name| engine.with_tuning(name, 32));
         let edges = EdgeList::new(6, edges).unwrap();
         let (resident, graph) = (engine.upload(&host), Graph::new(&engine, &edges));
-        Self { host, resident: resident.unwrap(), edges, graph: graph.unwrap(), engine }
+        let network = Network::new(&engine, &edges, Direction::Undirected).unwrap();
+        Self { host, resident: resident.unwrap(), edges, network, graph: graph.unwrap(), engine }
     }
 
     fn square(&self, engine: &Engine) -> Result<String> {
@@ -217,6 +219,19 @@ pub(super) const PREPARATION: &[Operation] = &[
     ("Graph::new", |it| entries(Graph::new(&it.engine, &it.edges)?.upper().download()?)),
     ("Graph::from_resident", |it| {
         text(Graph::from_resident(&it.engine, &it.engine.upload_edges(&it.edges)?)?)
+    }),
+];
+
+pub(super) const ALGORITHMS: &[Operation] = &[
+    ("Network::from_matrix", |it| {
+        text(Network::from_matrix(&it.engine, &it.host, Direction::Undirected)?)
+    }),
+    ("bfs", |it| text(graph::bfs(&it.engine, &it.network, 5)?.distances()?.to_entries()?)),
+    ("shortest_paths", |it| text(graph::shortest_paths(&it.engine, &it.network, 5)?.to_entries()?)),
+    ("components", |it| text(graph::components(&it.engine, &it.network)?.numbered()?.sizes)),
+    ("core_numbers", |it| list(graph::core_numbers(&it.engine, &it.network)?.iter())),
+    ("recommend", |it| {
+        text(graph::recommend(&it.engine, &it.network, graph::Score::Common, 1, None)?)
     }),
 ];
 
