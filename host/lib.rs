@@ -32,7 +32,7 @@
 //! | Sort, filter or permute entries on the device | [`Engine::build`], [`Engine::select`], [`Engine::transpose`], [`Engine::relabel_by_degree`] |
 //! | Keep matrices on the GPU between calls | [`Engine::upload`], [`Resident`], [`Engine::release_memory`] |
 //! | Pick a semiring, or define your own | [`algebra`] |
-//! | Find triangles, clustering, trusses or Jaccard scores | [`graph`] |
+//! | Search, rank, recommend, or find components, cores, triangles or trusses | [`graph`] |
 //! | Read and write edge lists and Matrix Market files | [`io`] |
 //! | See what ran where, and for how long | [`Engine::usage`], [`Engine::profile`], and `tracing` events |
 //!
@@ -46,7 +46,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `cuda` | GPUs of compute capability 7.5 or later. The build needs `rust-src`, and the README's `[patch]` line. The program loads the NVIDIA driver if there is one |
-//! | `mpi` | The `cluster` module, which counts triangles across machines |
+//! | `mpi` | The `cluster` module, for triangles, searches, PageRank and components across machines |
 //! | `sprs`, `ndarray`, `petgraph` | `TryFrom` conversions to and from those crates' types |
 
 pub mod algebra;
