@@ -57,6 +57,10 @@ pub enum Error {
     )]
     NegativeCycle,
 
+    /// The language that called the library asked it to stop, as Python does on Ctrl-C.
+    #[error("the call was interrupted")]
+    Interrupted,
+
     /// A GPU was asked for in a build without the `cuda` feature.
     #[error("this build has no GPU support; build it with `--features cuda`")]
     BuiltWithoutCuda,

@@ -69,7 +69,8 @@ where
     })
 }
 
-fn size(text: &str) -> Result<u64, &'static str> {
+/// Reads a number of bytes, such as `512M`.
+pub fn size(text: &str) -> Result<u64, &'static str> {
     let upper = text.to_ascii_uppercase();
     let bare = upper.strip_suffix("IB").or(upper.strip_suffix('B')).unwrap_or(&upper);
     let (number, unit) = [('K', 10), ('M', 20), ('G', 30), ('T', 40)]

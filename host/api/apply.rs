@@ -11,16 +11,18 @@ use crate::primitives::combine::Rule;
 use crate::storage::{Array, Values};
 use crate::{Engine, Error, Result};
 
+/// An array with an entry for each place of a shape that gets one, and how to find it.
+type Given = (Array, Option<[Axis; 2]>);
+
 mod sealed {
-    use super::{Array, Axis, Engine, Kind, Result};
+    use super::{Array, Engine, Given, Kind, Result};
 
     pub(crate) trait Apply<T> {
         fn apply(&self, engine: &Engine, array: Array, kind: Kind) -> Result<Array>;
     }
 
     pub(crate) trait Spread {
-        /// An array with an entry for each place of this shape that gets one, and how to find it.
-        fn spread(&self, engine: &Engine, shape: [usize; 2]) -> Result<(Array, Option<[Axis; 2]>)>;
+        fn spread(&self, engine: &Engine, shape: [usize; 2]) -> Result<Given>;
     }
 }
 
@@ -70,7 +72,7 @@ pub struct PerRow<'a, T>(pub &'a Vector<T>);
 pub struct PerColumn<'a, T>(pub &'a Vector<T>);
 
 impl<T: Value> sealed::Spread for T {
-    fn spread(&self, _: &Engine, shape: [usize; 2]) -> Result<(Array, Option<[Axis; 2]>)> {
+    fn spread(&self, _: &Engine, shape: [usize; 2]) -> Result<Given> {
         Ok((Array::uniform(shape, Values::from_vec(vec![*self])), None))
     }
 }
@@ -79,15 +81,22 @@ impl<T: Value> Bound for T {
     type Value = T;
 }
 
+/// Gives a vector's values to the rows of a shape if `side` is 0, and else to its columns.
+pub(super) fn spread_along(vector: Array, shape: [usize; 2], side: usize) -> Result<Given> {
+    let (size, needed, what) = (vector.outline().columns, shape[side], ["rows", "columns"][side]);
+    if size != needed {
+        return Err(Error::invalid(format!(
+            "a vector of size {size} cannot give a value to each of {needed} {what}"
+        )));
+    }
+    Ok((vector, Some([Axis::ZERO, [Axis::rows, Axis::columns][side](size)])))
+}
+
 macro_rules! broadcast {
-    ($($name:ident: $side:literal $axis:ident),*) => {$(
+    ($($name:ident: $side:literal),*) => {$(
         impl<T: Value> sealed::Spread for $name<'_, T> {
-            fn spread(&self, engine: &Engine, shape: [usize; 2]) -> Result<(Array, Option<[Axis; 2]>)> {
-                let (size, needed, side) = (self.0.size(), shape[$side], stringify!($axis));
-                if size != needed {
-                    return Err(Error::invalid(format!("a vector of size {size} cannot give a value to each of {needed} {side}")));
-                }
-                Ok((self.0.array(engine)?, Some([Axis::ZERO, Axis::$axis(size)])))
+            fn spread(&self, engine: &Engine, shape: [usize; 2]) -> Result<Given> {
+                spread_along(self.0.array(engine)?, shape, $side)
             }
         }
 
@@ -105,17 +114,16 @@ macro_rules! broadcast {
     )*};
 }
 
-broadcast!(PerRow: 0 rows, PerColumn: 1 columns);
+broadcast!(PerRow: 0, PerColumn: 1);
 
 /// The function of an array's entries and a bound argument, which is its operand number `side`.
-fn bind(
+pub(super) fn bind(
     engine: &Engine,
     function: RawFunction,
     array: Array,
-    bound: &impl Bound,
+    (given, axes): Given,
     side: usize,
 ) -> Result<Array> {
-    let (given, axes) = bound.spread(engine, array.outline().shape())?;
     let (mut rule, mut operands) = (Rule::intersection(function), [array.into(), given.into()]);
     rule.axes[side] = axes;
     operands.swap(1, side);
@@ -124,7 +132,8 @@ fn bind(
 
 impl<T, B: Bound, F: Binary<B::Value, T>> sealed::Apply<T> for BindFirst<F, B> {
     fn apply(&self, engine: &Engine, array: Array, _: Kind) -> Result<Array> {
-        bind(engine, RawFunction::of(&self.0), array, &self.1, 0)
+        let given = self.1.spread(engine, array.outline().shape())?;
+        bind(engine, RawFunction::of(&self.0), array, given, 0)
     }
 }
 
@@ -134,7 +143,8 @@ impl<T, B: Bound, F: Binary<B::Value, T>> Unary<T> for BindFirst<F, B> {
 
 impl<T, B: Bound, F: Binary<T, B::Value>> sealed::Apply<T> for BindSecond<F, B> {
     fn apply(&self, engine: &Engine, array: Array, _: Kind) -> Result<Array> {
-        bind(engine, RawFunction::of(&self.0), array, &self.1, 1)
+        let given = self.1.spread(engine, array.outline().shape())?;
+        bind(engine, RawFunction::of(&self.0), array, given, 1)
     }
 }
 

@@ -54,7 +54,13 @@ impl EngineBuilder {
         let threads =
             (settings.threads > 0).then(|| Threads::start(settings.threads)).transpose()?;
         let shared = Arc::new(Shared { settings, threads, ..Shared::default() });
-        let engine = Engine { shared, overrides: Vec::new(), is_lenient: false, progress: None };
+        let engine = Engine {
+            shared,
+            overrides: Vec::new(),
+            is_lenient: false,
+            keeps_to_device: false,
+            progress: None,
+        };
         if matches!(engine.shared.settings.backend, Backend::Gpu | Backend::Emulator) {
             engine.contexts()?;
         }

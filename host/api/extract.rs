@@ -9,13 +9,19 @@ use crate::storage::Array;
 use crate::{Engine, Result};
 
 /// Where the diagonal this far above the main one starts.
-fn diagonal_start(offset: i64) -> [usize; 2] {
+pub(super) fn diagonal_start(offset: i64) -> [usize; 2] {
     let distance = usize::try_from(offset.unsigned_abs()).unwrap_or(usize::MAX);
     if offset < 0 { [distance, 0] } else { [0, distance] }
 }
 
 impl Engine {
-    fn part(&self, input: Input, [rows, columns]: [Subscript; 2]) -> Result<Array> {
+    pub(super) fn diagonal_of(&self, input: Input, offset: i64) -> Result<Array> {
+        let mut start = diagonal_start(offset);
+        start.rotate_left(input.transposed.into());
+        self.take_diagonal(input.array, start)
+    }
+
+    pub(super) fn part(&self, input: Input, [rows, columns]: [Subscript; 2]) -> Result<Array> {
         let outline = input.outline();
         let region = [rows.lower(outline.rows)?, columns.lower(outline.columns)?];
         self.extract_region(self.oriented(input)?, &region)
@@ -102,8 +108,6 @@ impl Engine {
     /// If the matrix belongs to another engine, or the device fails.
     #[doc(alias = "GxB_Vector_diag")]
     pub fn diagonal<A: Operand>(&self, a: A, offset: i64) -> Result<Vector<ValueOf<A>>> {
-        let (input, mut start) = (a.input(self)?, diagonal_start(offset));
-        start.rotate_left(input.transposed.into());
-        Vector::from_array(self, self.take_diagonal(input.array, start)?)
+        Vector::from_array(self, self.diagonal_of(a.input(self)?, offset)?)
     }
 }

@@ -178,11 +178,12 @@ impl<T> FromArray for Vector<T> {
     const KIND: super::sealed::Kind = super::sealed::Kind::Vector;
 
     fn from_array(engine: &Engine, array: Array) -> Result<Self> {
-        match array.outline().rows {
-            1 => Ok(Self { engine: Some(engine.clone()), array, value: PhantomData }),
-            rows => Err(Error::invalid(format!(
-                "a vector is one row, but this result has {rows}; pass a matrix"
-            ))),
-        }
+        check_one_row(array.outline().shape())?;
+        Ok(Self { engine: Some(engine.clone()), array, value: PhantomData })
     }
+}
+
+pub(super) fn check_one_row([rows, _]: [usize; 2]) -> Result<()> {
+    let refusal = || format!("a vector is one row, but this result has {rows}; pass a matrix");
+    (rows == 1).then_some(()).ok_or_else(|| Error::invalid(refusal()))
 }

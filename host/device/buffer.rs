@@ -14,6 +14,9 @@ use crate::{Error, Result};
 /// Buffers are aligned to this, and counted in multiples of it.
 const ALIGNMENT: usize = 16;
 
+/// Keeps memory alive that one library has lent to another.
+pub type Owner = Box<dyn Send + Sync>;
+
 /// Untyped memory, which keeps its device alive and is freed in stream order.
 pub(super) struct Allocation {
     pub device: Device,
@@ -21,6 +24,8 @@ pub(super) struct Allocation {
     /// Zero if there are no bytes.
     pub address: u64,
     bytes: usize,
+    /// If the memory is another library's.
+    owner: Option<Owner>,
 }
 
 /// What an allocation counts for against the limit.
@@ -33,7 +38,7 @@ fn charge(kind: MemoryKind, bytes: usize) -> u64 {
 
 impl Allocation {
     pub(super) fn new(device: &Device, kind: MemoryKind, bytes: usize) -> Result<Self> {
-        let mut allocation = Self { device: device.clone(), kind, address: 0, bytes };
+        let mut allocation = Self { device: device.clone(), kind, address: 0, bytes, owner: None };
         if bytes == 0 {
             return Ok(allocation);
         }
@@ -59,6 +64,10 @@ impl Allocation {
 
 impl Drop for Allocation {
     fn drop(&mut self) {
+        if let Some(owner) = self.owner.take() {
+            // The owner may reuse the memory at once, on any stream.
+            return if self.device.wait().is_ok() { drop(owner) } else { std::mem::forget(owner) };
+        }
         if self.address == 0 {
             return;
         }
@@ -96,6 +105,11 @@ impl<T: Pod> Buffer<T> {
     /// The address of an array that a kernel may or may not be given.
     pub(crate) fn pointer_or_null(buffer: Option<&Self>) -> Global<T> {
         buffer.map_or(Global::NULL, Self::pointer)
+    }
+
+    /// Waits for the work queued so far, if another library may write to this memory.
+    pub(crate) fn wait_if_borrowed(&self) -> Result<()> {
+        self.allocation.owner.as_ref().map_or(Ok(()), |_| self.device().wait())
     }
 
     pub(super) fn device(&self) -> &Device {
@@ -147,6 +161,15 @@ impl Device {
     pub(crate) fn allocate<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {
         let allocation = Allocation::new(self, self.memory, len.saturating_mul(size_of::<T>()))?;
         Ok(Buffer::over(allocation, len))
+    }
+
+    /// Another library's memory, which counts against no limit.
+    ///
+    /// # Safety
+    /// The bytes must lie on this device, and stay there while `owner` lives.
+    pub(crate) unsafe fn borrow(&self, address: u64, bytes: usize, owner: Owner) -> Buffer<u8> {
+        let (device, kind) = (self.clone(), MemoryKind::Device);
+        Buffer::over(Allocation { device, kind, address, bytes, owner: Some(owner) }, bytes)
     }
 
     pub(crate) fn zeroed<T: Pod>(&self, len: usize) -> Result<Buffer<T>> {

@@ -133,5 +133,10 @@ pub(super) trait Driver: Send + Sync {
 
     fn synchronize(&self, stream: Stream) -> Result<()>;
 
+    /// Waits for every stream on the card, other libraries' too.
+    fn synchronize_all(&self) -> Result<()>;
+
+    fn stream_handle(&self) -> usize;
+
     fn start_stopwatch(&self) -> Result<Box<dyn Stopwatch>>;
 }

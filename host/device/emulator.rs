@@ -128,6 +128,14 @@ impl Driver for Emulator {
         Ok(())
     }
 
+    fn synchronize_all(&self) -> Result<()> {
+        self.synchronize(Stream::Compute)
+    }
+
+    fn stream_handle(&self) -> usize {
+        0
+    }
+
     fn start_stopwatch(&self) -> Result<Box<dyn Stopwatch>> {
         Ok(Box::new(WallClock { start: Instant::now(), elapsed: Duration::ZERO }))
     }

@@ -28,7 +28,7 @@ mod transfer;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use buffer::Buffer;
+pub(crate) use buffer::{Buffer, Owner};
 pub use discovery::{DeviceInfo, best, driver_is_present, list};
 pub(crate) use discovery::{Properties, driver_has_started, driver_is_inherited};
 use driver::{Driver, MemoryKind, Stream};
@@ -128,6 +128,21 @@ impl Device {
     pub(crate) fn release_memory(&self) -> Result<()> {
         self.shared.spares.drop_all();
         self.call(Step::Other, |driver| driver.release_idle_memory())
+    }
+
+    /// Waits for the work queued so far.
+    pub(crate) fn wait(&self) -> Result<()> {
+        self.call(Step::Other, |driver| driver.synchronize(Stream::Compute))
+    }
+
+    /// Waits for other libraries' work on the card too.
+    pub(crate) fn wait_for_all_streams(&self) -> Result<()> {
+        self.call(Step::Other, |driver| driver.synchronize_all())
+    }
+
+    /// The driver's handle of the compute stream.
+    pub(crate) fn stream_handle(&self) -> usize {
+        self.shared.driver.stream_handle()
     }
 
     pub(crate) fn info(&self) -> &DeviceInfo {

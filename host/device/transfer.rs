@@ -81,6 +81,12 @@ impl Device {
         self.transfer(&to, |driver| unsafe { driver.copy(to.address, from.address, to.bytes) })
     }
 
+    /// A new array with the first `len` elements of another.
+    pub(crate) fn copy_of<T: Pod>(&self, from: &Buffer<T>, len: usize) -> Result<Buffer<T>> {
+        let to = self.allocate(len)?;
+        self.copy(&to, 0, from, 0..len).map(|()| to)
+    }
+
     fn transfer(&self, span: &Span, call: impl FnOnce(&dyn Driver) -> Result<()>) -> Result<()> {
         if span.bytes == 0 { Ok(()) } else { self.call_on(span.stream, Step::Copy, call) }
     }

@@ -91,6 +91,15 @@ impl Network {
         Self::between_slots(engine, numbering, &edges, direction, Some((weights, repeats)))
     }
 
+    /// A directed network that keeps its loops, as other libraries do for [`pagerank`](super::pagerank).
+    /// Repeated arcs add up. Not a stable interface.
+    #[doc(hidden)]
+    pub fn with_loops(engine: &Engine, edges: &EdgeList, weights: Option<&[f64]>) -> Result<Self> {
+        let (numbering, edges) = engine.install(|| Numbering::of(edges))?;
+        let weights = weights.map(|weights| (weights, Repeats::merge(Plus)));
+        Self::built(engine, numbering, &edges, (Direction::Directed, true), weights)
+    }
+
     /// Takes each entry `(i, j)` of a square matrix as an edge, with its value as the weight. If the network
     /// is undirected and `(j, i)` has an entry too, the lesser weight stays.
     ///
@@ -145,6 +154,16 @@ impl Network {
         direction: Direction,
         weights: Option<(&[f64], Repeats<f64>)>,
     ) -> Result<Self> {
+        Self::built(engine, numbering, edges, (direction, false), weights)
+    }
+
+    fn built(
+        engine: &Engine,
+        numbering: Numbering,
+        edges: &[[u32; 2]],
+        (direction, keeps_loops): (Direction, bool),
+        weights: Option<(&[f64], Repeats<f64>)>,
+    ) -> Result<Self> {
         let engine = &engine.lenient();
         let given = weights.map(|it| it.0);
         let has_negative = given
@@ -156,10 +175,11 @@ impl Network {
             is_undirected,
             weights.map(|(all, repeats)| (all, repeats.monoid)),
         )?;
-        let with_loops =
-            Resident::<f64>::from_array(engine, engine.run(&build, [] as [Input; 0])?)?;
-        let mut arcs = engine.select(&with_loops, Select::OffDiagonal)?;
-        drop((build, with_loops));
+        let mut arcs = Resident::<f64>::from_array(engine, engine.run(&build, [] as [Input; 0])?)?;
+        drop(build);
+        if !keeps_loops {
+            arcs = engine.select(&arcs, Select::OffDiagonal)?;
+        }
         if is_undirected {
             arcs = both_ways(engine, &arcs)?;
         }

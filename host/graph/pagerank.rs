@@ -10,9 +10,6 @@ use crate::{BindFirst, BindSecond, Engine, Error, Mask, Matrix, Result, Select, 
 
 const ALL: Mask = Mask::NONE;
 
-/// The rounds after which ranks that have not settled are given up on.
-const MOST_ROUNDS: u64 = 1000;
-
 /// The settings of a ranking. [`pagerank`] has an example.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -21,7 +18,9 @@ pub struct PageRank {
     pub damping: f64,
     /// The ranks have converged once a round's changes add up to less. It is 10⁻⁹ by default.
     pub tolerance: f64,
-    /// Exactly this many rounds, and not up to 1000 until the ranks converge.
+    /// The rounds after which ranks that have not converged are given up on. It is 1000 by default.
+    pub most_rounds: u64,
+    /// Exactly this many rounds, whether or not the ranks converge.
     pub rounds: Option<u64>,
     /// The vertices that share what restarts, and the rank of those with no way out. If it is empty, all do.
     pub restart: Vec<usize>,
@@ -29,7 +28,13 @@ pub struct PageRank {
 
 impl Default for PageRank {
     fn default() -> Self {
-        Self { damping: 0.85, tolerance: 1e-9, rounds: None, restart: Vec::new() }
+        Self {
+            damping: 0.85,
+            tolerance: 1e-9,
+            most_rounds: 1000,
+            rounds: None,
+            restart: Vec::new(),
+        }
     }
 }
 
@@ -204,8 +209,10 @@ pub(crate) fn rank<T: Real>(
     if targets == 0 {
         return Ok(Ranks { rounds: settings.rounds.unwrap_or(0), ..ranks });
     }
-    let (last, watcher) =
-        (settings.rounds.unwrap_or(MOST_ROUNDS), engine.watcher("rounds", settings.rounds));
+    let (last, watcher) = (
+        settings.rounds.unwrap_or(settings.most_rounds),
+        engine.watcher("rounds", settings.rounds),
+    );
     while ranks.rounds < last && (settings.rounds.is_some() || !ranks.converged) {
         ranks.rounds += 1;
         let shares = engine.ewise_mult(ALL, &ranks.vector, &damped, Times)?;

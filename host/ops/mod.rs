@@ -5,6 +5,7 @@ pub(crate) mod build;
 pub(crate) mod combine;
 pub(crate) mod components;
 pub(crate) mod degrees;
+pub(crate) mod exchange;
 pub(crate) mod frontier;
 pub(crate) mod gather;
 pub(crate) mod mxm;

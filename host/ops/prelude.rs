@@ -5,7 +5,7 @@ pub(super) use warpblas_kernels::constants::{Constant, Constants};
 pub(super) use warpblas_simt::{Global, warp::WARP_SIZE};
 
 pub(super) use crate::algebra::{RawMonoid, RawSemiring};
-pub(super) use crate::cpu::{GRAIN, memory, parallel};
+pub(super) use crate::cpu::{GRAIN, interrupt, memory, parallel};
 pub(super) use crate::device::{Buffer, Shape};
 pub(super) use crate::primitives::Context;
 pub(super) use crate::runtime::tiles::{Tiler, Turn};

@@ -11,18 +11,18 @@ use super::keys::{gather, pattern_of};
 use super::sort::{Sorted, sort};
 use crate::Result;
 use crate::cpu::{GRAIN, memory, parallel, sort::sort_by_key};
+use crate::device::Buffer;
 use crate::storage::{DeviceMatrix, Format, HostMatrix, Pattern, prefers_hypersparse};
 
+/// The key of the place to which each entry moves.
+///
 /// # Safety
-/// `moves` must send the entries, which have no gaps, to distinct places within `shape`. A stable
-/// sort by the sides in `unsorted` must put them in order.
-pub(crate) unsafe fn on_device(
+/// The matrix must have no gaps, and any names in `moves` must cover it.
+pub(crate) unsafe fn keys_of(
     cx: &Context,
-    matrix: DeviceMatrix,
+    matrix: &DeviceMatrix,
     moves: EntryKeysArgs,
-    (shape, hypersparse): ([usize; 2], bool),
-    unsorted: [usize; 2],
-) -> Result<DeviceMatrix> {
+) -> Result<Buffer<u64>> {
     let count = matrix.pattern.entries;
     let (keys, spread) = (cx.device.allocate(count)?, cx.spread(count, WARP_SIZE));
     let args = EntryKeysArgs {
@@ -35,6 +35,21 @@ pub(crate) unsafe fn on_device(
     let constants = Constants::default().with(Constant::FormA, matrix.pattern_form());
     // SAFETY: the caller's promise, and there is a key for each entry.
     unsafe { cx.launch::<EntryKeys>(constants, spread.shape, &args)? };
+    Ok(keys)
+}
+
+/// # Safety
+/// `moves` must send the entries, which have no gaps, to distinct places within `shape`. A stable
+/// sort by the sides in `unsorted` must put them in order.
+pub(crate) unsafe fn on_device(
+    cx: &Context,
+    matrix: DeviceMatrix,
+    moves: EntryKeysArgs,
+    (shape, hypersparse): ([usize; 2], bool),
+    unsorted: [usize; 2],
+) -> Result<DeviceMatrix> {
+    // SAFETY: the caller's promise.
+    let (count, keys) = (matrix.pattern.entries, unsafe { keys_of(cx, &matrix, moves)? });
     let DeviceMatrix { pattern, element, mut values, iso } = matrix;
     drop(pattern);
 

@@ -33,6 +33,8 @@ pub struct Engine {
     pub(crate) overrides: Overrides,
     /// Whether a step for which the memory limit is too small runs on the CPU, and does not fail.
     pub(crate) is_lenient: bool,
+    /// Whether auto uses the GPU however little the work.
+    pub(crate) keeps_to_device: bool,
     pub(crate) progress: Option<Arc<dyn Fn(crate::Progress) + Send + Sync>>,
 }
 

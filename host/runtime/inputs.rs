@@ -31,7 +31,7 @@ impl Input {
     }
 
     /// The array keeps the download and the transpose.
-    pub(super) fn on_host(&self) -> Result<HostMatrix> {
+    pub(crate) fn on_host(&self) -> Result<HostMatrix> {
         let (matrix, kept) = (self.array.kept_on_host()?, &self.array.copies().host_transpose);
         match kept.get() {
             _ if !self.transposed => Ok(matrix.clone()),

@@ -6,7 +6,7 @@ use super::engine::Devices;
 use super::inputs::{add_transfers, trimmed};
 use super::tiles::Tiler;
 use super::{Cost, Engine, Input, Op};
-use crate::cpu::parallel;
+use crate::cpu::{interrupt, parallel};
 use crate::primitives::Context;
 use crate::storage::Uploads;
 use crate::{Error, Result, device};
@@ -25,6 +25,7 @@ impl Engine {
         op: &O,
         inputs: [impl Into<Input>; N],
     ) -> Result<O::Out> {
+        interrupt::check()?;
         let inputs = inputs.map(Into::into);
         let outlines = inputs.each_ref().map(Input::outline);
         let mut cost = op.check(&outlines)?;
@@ -69,7 +70,9 @@ impl Engine {
             _ if self.shared.settings.card.is_some_and(|card| card.is_preferred) => {
                 (true, "a test prefers it")
             }
-            Auto if cost.follows_inputs && cost.to_host > cost.to_device => {
+            Auto if self.keeps_to_device
+                || (cost.follows_inputs && cost.to_host > cost.to_device) =>
+            {
                 (true, "its inputs are there")
             }
             Auto => {

@@ -33,6 +33,11 @@ impl From<DeviceMatrix> for Array {
 }
 
 impl Array {
+    /// A matrix with its upload.
+    pub(crate) fn both(host: HostMatrix, device: DeviceMatrix) -> Self {
+        Self(Arc::new(Copies { host: host.into(), device: Some(device), ..Copies::default() }))
+    }
+
     /// A full matrix of a checked shape, with one value.
     pub(crate) fn uniform(shape: [usize; 2], value: Values) -> Self {
         HostMatrix::new(Pattern::full(shape), value, true).into()

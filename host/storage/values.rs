@@ -131,7 +131,8 @@ impl Values {
     /// The values that `bytes` holds.
     pub(crate) fn from_bytes(element: Element, bytes: &[u8]) -> Result<Self> {
         Self::filled_by(element, bytes.len() / element.size, |to| {
-            to.copy_from_slice(bytes);
+            let parts = to.chunks_mut(8 * GRAIN).zip(bytes.chunks(8 * GRAIN));
+            parallel::map(parts, |(to, from)| to.copy_from_slice(from));
             Ok(())
         })
     }

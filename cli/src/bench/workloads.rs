@@ -186,7 +186,7 @@ fn file(timer: &Timer, name: &Name, edges: &EdgeList, options: &Options) -> Resu
     let mut out = BufWriter::new(text.as_file());
     warpblas::io::write_edge_list(&mut out, edges).and_then(|()| out.flush()).map_err(failed)?;
 
-    let mut command = Command::new(std::env::current_exe().map_err(failed)?);
+    let mut command = Command::new(crate::PROGRAM.get().expect("`main` sets it"));
     command
         .args(["triangles", "--json", "--no-header"])
         .arg(text.path())

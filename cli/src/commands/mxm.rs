@@ -88,14 +88,15 @@ impl Arguments {
         let (mask, [a, b]) = &self.read(session, files, of)?;
         let mask = mask.as_ref().map_or(Mask::NONE, |mask| mask.as_mask(self.structural));
         let mask = if self.complement { !mask } else { mask };
-        let operands = [(a, self.transpose_a), (b, self.transpose_b)];
+        let [a, b] = &[(a, self.transpose_a), (b, self.transpose_b)]
+            .map(|(it, is_flipped)| if is_flipped { it.clone().transposed() } else { it.clone() });
         let c = session.on_engine(Phase::Compute, |engine| {
-            Calls(engine).mxm(mask, operands, semiring)?.to_host(None)
+            Calls(engine).mxm(mask, [a, b], semiring)?.to_host(None)
         })?;
         session.write(output, |out, _| c.write(out))?;
-        let (mut summary, [rows, columns, entries]) = (Summary::default(), c.sizes());
+        let (mut summary, [rows, columns]) = (Summary::default(), c.shape());
         summary.field("rows", rows).field("columns", columns);
-        summary.field("entries", entries).field("type", c.value_type().name());
+        summary.field("entries", c.entries()?).field("type", c.value_type().name());
         session.finish(summary)
     }
 

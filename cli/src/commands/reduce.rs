@@ -39,7 +39,7 @@ impl Arguments {
             session.on_engine(Phase::Compute, |engine| Calls(engine).reduce(&matrix, monoid))?;
         let (mut summary, (value, text)) = (Summary::default(), show(total, of));
         summary.key("value", value).line("value", text);
-        summary.field("entries", matrix.sizes()[2]).field("type", of.name());
+        summary.field("entries", matrix.entries()?).field("type", of.name());
         session.finish(summary)
     }
 }

@@ -3,6 +3,7 @@
 pub mod best;
 pub mod components;
 pub mod degrees;
+pub mod exchange;
 pub mod factors;
 pub mod frontier;
 pub mod mxm;

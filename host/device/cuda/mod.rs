@@ -179,6 +179,14 @@ impl Driver for Cuda {
         self.stream(stream).wait()
     }
 
+    fn synchronize_all(&self) -> Result<()> {
+        self.compute.gpu.call(cust::context::CurrentContext::synchronize)
+    }
+
+    fn stream_handle(&self) -> usize {
+        self.compute.as_inner().addr()
+    }
+
     fn start_stopwatch(&self) -> Result<Box<dyn Stopwatch>> {
         let (stream, gpu) = (Arc::clone(&self.compute), &self.compute.gpu);
         let event = || gpu.make(|| Event::new(EventFlags::DEFAULT));

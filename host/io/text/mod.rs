@@ -158,6 +158,7 @@ impl<'a> Text<'a> {
         let unfinished = self.unfinished.take();
         let (mut passed, mut chunks_passed, mut carried) = (0, 0, 0);
         loop {
+            crate::cpu::interrupt::check()?;
             let block = self.peek(carried + block_bytes)?;
             if block.is_empty() {
                 return Ok(());

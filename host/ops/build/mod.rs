@@ -43,15 +43,20 @@ impl<'a> Build<'a> {
             memory::push(&mut places, check_place(shape, entry, [row, column])?)?;
             memory::push(&mut values, value)?;
         }
-        Ok(Self {
-            shape,
-            places: places.into(),
-            to_upper: false,
-            values: Values::from_vec(values),
-            is_iso: false,
-            merge,
-            steps: STEPS_TO_SORT,
-        })
+        // SAFETY: each place has been checked, and came with a value.
+        Ok(unsafe { Self::of_places(shape, places, Values::from_vec(values), merge) })
+    }
+
+    /// # Safety
+    /// The places must lie inside a checked shape, and each must have a value.
+    pub(crate) unsafe fn of_places(
+        shape: [usize; 2],
+        places: Vec<[u32; 2]>,
+        values: Values,
+        merge: Option<RawMonoid>,
+    ) -> Self {
+        let (places, steps) = (places.into(), STEPS_TO_SORT);
+        Self { shape, places, to_upper: false, values, is_iso: false, merge, steps }
     }
 
     /// A square matrix of `f64` weights, which if none are given are 1.

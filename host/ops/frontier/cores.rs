@@ -55,10 +55,10 @@ impl Op<1> for Cores<'_> {
             (memory::atomic(&mut cores), memory::tabulated(vertices, |vertex| vertex as u32)?);
         let (degree, mut going) = (
             |vertex: u32| degrees[vertex as usize].load(Relaxed),
-            Frontier::new(&arcs, Vec::new(), self.0),
+            Frontier::new(&arcs, Vec::new(), self.0)?,
         );
         while let Some(k) = left.iter().map(|&vertex| degree(vertex)).min() {
-            going.replace(left.iter().copied().filter(|&vertex| degree(vertex) == k).collect());
+            going.replace(left.iter().copied().filter(|&vertex| degree(vertex) == k).collect())?;
             while going.arcs > 0 {
                 let next = going.follow(|_, _, target, found| {
                     if degrees[target as usize]
@@ -68,7 +68,7 @@ impl Op<1> for Cores<'_> {
                         found.push(target);
                     }
                 });
-                going.replace(next);
+                going.replace(next)?;
             }
             left.retain(|&vertex| degree(vertex) > k);
         }

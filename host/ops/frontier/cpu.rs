@@ -26,7 +26,11 @@ pub(super) fn arcs_of(matrix: &HostMatrix) -> Compressed<'_> {
 }
 
 impl<'a> Frontier<'a> {
-    pub(super) fn new(out: &'a HostMatrix, vertices: Vec<u32>, watcher: Watcher<'a>) -> Self {
+    pub(super) fn new(
+        out: &'a HostMatrix,
+        vertices: Vec<u32>,
+        watcher: Watcher<'a>,
+    ) -> Result<Self> {
         let mut frontier = Self {
             out: arcs_of(out),
             vertices: Vec::new(),
@@ -35,12 +39,11 @@ impl<'a> Frontier<'a> {
             unreported: 0,
             watcher,
         };
-        frontier.replace(vertices);
-        frontier
+        frontier.replace(vertices).map(|()| frontier)
     }
 
     /// Ends a round.
-    pub(super) fn replace(&mut self, vertices: Vec<u32>) {
+    pub(super) fn replace(&mut self, vertices: Vec<u32>) -> Result<()> {
         let length = |&vertex: &u32| {
             let row = self.out.row_range(vertex as usize);
             // Here many rows can be on their way to the cache at once, which branches prevent later.
@@ -57,7 +60,9 @@ impl<'a> Frontier<'a> {
         if self.unreported >= 16 * GRAIN {
             (self.watcher)(self.rounds);
             self.unreported = 0;
+            interrupt::check()?;
         }
+        Ok(())
     }
 
     /// Whether this round stays on the calling thread.

@@ -58,6 +58,7 @@ pub(super) unsafe fn run<K: Kernel<Args = FrontierArgs>>(
         if round.state.is_done != 0 || round.state.number > most_rounds {
             return Ok((round.state.is_done != 0).then_some(round.state));
         }
+        interrupt::check()?;
         watcher(round.state.number.into());
         // A smaller grid starts sooner, which is most of a light round's time.
         threads = if batch < tuning.frontier_rounds {

@@ -42,7 +42,7 @@ impl Distances<'_> {
             (memory::zeroed::<u32>(vertices.div_ceil(32))?, Vec::<u32>::new());
         let mut step = self.first_step(arcs.outline());
         let (mut near, mut bar) =
-            (Frontier::new(arcs, vec![self.source], self.watcher), bar_past(ordered(0.0), step));
+            (Frontier::new(arcs, vec![self.source], self.watcher)?, bar_past(ordered(0.0), step));
         loop {
             let mut followed = 0;
             while !near.vertices.is_empty() {
@@ -62,7 +62,7 @@ impl Distances<'_> {
                 });
                 far.extend(found.extract_if(.., |it| !it.1).map(|it| it.0));
                 followed += near.arcs;
-                near.replace(found.into_iter().map(|it| it.0).collect());
+                near.replace(found.into_iter().map(|it| it.0).collect())?;
             }
             far.retain(|&vertex| value(vertex) >= bar);
             let Some(least) = far.iter().map(|&vertex| value(vertex)).min() else { break };
@@ -73,7 +73,7 @@ impl Distances<'_> {
                 (step / 2.0).max(self.first_step(arcs.outline()))
             };
             bar = bar_past(least, step);
-            near.replace(far.extract_if(.., |&mut vertex| value(vertex) < bar).collect());
+            near.replace(far.extract_if(.., |&mut vertex| value(vertex) < bar).collect())?;
         }
         Ok(values.into_iter().map(AtomicU64::into_inner).collect())
     }

@@ -45,6 +45,7 @@ pub(super) fn distances(
                 return Ok(None);
             }
             (work, looks) = (0, looks + 1);
+            interrupt::check()?;
             watcher(looks);
         }
     }

@@ -77,7 +77,7 @@ impl Op<2> for Search<'_> {
             memory::zeroed::<u32>(vertices.div_ceil(32))?,
         );
         claim(memory::atomic(&mut seen), self.source);
-        let (mut frontier, mut level) = (Frontier::new(&out, vec![self.source], self.watcher), 0);
+        let (mut frontier, mut level) = (Frontier::new(&out, vec![self.source], self.watcher)?, 0);
         while frontier.arcs > 0 {
             (left, level) = (left - frontier.arcs, level + 1);
             let found = if should_pull(frontier.arcs as u64, left as u64, vertices as u64, SPARING)
@@ -111,7 +111,7 @@ impl Op<2> for Search<'_> {
                     }
                 })
             };
-            frontier.replace(found);
+            frontier.replace(found)?;
         }
         Ok(bitmap_row(Values::from_vec(levels), seen))
     }

@@ -132,6 +132,7 @@ pub(super) fn peel(support: &HostMatrix, goal: Peel) -> Result<HostMatrix> {
     while peeler.stamped < edges && peeler.needed < most_needed {
         let mut going = peeler.raise(most_needed)?;
         while !going.is_empty() && !goal.pauses(edges, edges - peeler.stamped, going.len()) {
+            interrupt::check()?;
             for &(.., edge) in &going {
                 peeler.stamps[edge] = peeler.stamped;
                 peeler.stamped += 1;

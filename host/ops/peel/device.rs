@@ -49,6 +49,7 @@ pub(super) fn peel(cx: &Context, support: &DeviceMatrix, goal: Peel) -> Result<D
     let shape = cx.thread_each((tuning.peel_threads as usize).min(8 * edges));
     let (shape, mut batch) = (Shape { shared_bytes: ROUND_BYTES, ..shape }, 2);
     while !round.is_last(&args) {
+        interrupt::check()?;
         let left = edges - round.start as usize;
         if goal.pauses(edges, left, round.count as usize) {
             break;

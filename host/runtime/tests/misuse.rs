@@ -125,35 +125,35 @@ fn a_product_under_the_largest_full_mask_is_refused() {
 #[test]
 fn untyped_calls_refuse_what_the_compiler_would() {
     let [engine, other] = [(); 2].map(|()| emulator().build().unwrap());
-    let (calls, bytes) = (Calls(&engine), Matrix::from_dense(1, 2, vec![1_u8, 2]).unwrap().into());
+    let (calls, all) = (Calls(&engine), crate::Mask::NONE);
+    let bytes = untyped::Matrix::from_bytes(Type::U8, [1, 2], &[1, 2]).unwrap();
     let plus = |of| untyped::Monoid::new("plus".parse().unwrap(), of).unwrap();
     let times = untyped::Semiring::new("plus_times".parse().unwrap(), Type::F64).unwrap();
-    let (column, mask) = (calls.transpose(&bytes).unwrap(), bytes.as_mask(true));
+    let (column, mask) = (bytes.clone().transposed(), bytes.as_mask(true));
     for (error, words) in [
         (
             calls.reduce(&bytes, plus(Type::U64)).err(),
             "the monoid takes u64, but the matrix holds u8",
         ),
-        (calls.reduce_rows(&bytes, plus(Type::F32)).err(), "takes f32"),
-        (calls.select(&bytes, Select::Less(2_i64.into())).err(), "the test takes i64"),
-        (calls.mxm(mask, [(&bytes, false); 2], times).err(), "inner dimensions"),
-        (
-            calls.mxm_reduce(mask, [(&bytes, false), (&column, false)], times).err(),
-            "the mask is 1 × 2",
-        ),
-        (Calls(&other).transpose(&column).err(), "another engine"),
+        (calls.reduce_to_vector(all, &bytes, plus(Type::F32)).err(), "takes f32"),
+        (calls.select(all, &bytes, Select::Less(2_i64.into())).err(), "the test takes i64"),
+        (calls.mxm(mask, [&bytes; 2], times).err(), "inner dimensions"),
+        (calls.mxm(mask, [&bytes, &column], times).err(), "the mask is 1 × 2"),
+        (calls.mxv(all, [&column; 2], times).err(), "a vector is one row"),
+        (calls.compressed([1, 2], [&bytes; 3]).err(), "signed integers"),
         (column.typed::<i8>().err(), "takes i8"),
+        (untyped::Matrix::from_bytes(Type::U16, [1, 2], &[1, 2]).err(), "2 bytes are not"),
         (untyped::Monoid::new("bor".parse().unwrap(), Type::F32).err(), "not defined on f32"),
+        (untyped::Function::unary("exp", Type::U8).err(), "exp takes floats"),
     ] {
         let error = error.expect(words).to_string();
         assert!(error.contains(words), "{error}");
     }
 
-    let sums = calls.reduce_rows(&bytes, plus(Type::U8)).unwrap();
-    let total = calls.mxm_reduce(sums.as_mask(false), [(&bytes, false), (&bytes, true)], times);
-    let kept = calls.select(&bytes, Select::Less(2_u8.into())).unwrap();
-    assert_eq!((sums.typed::<u8>().unwrap().get(0, 0), kept.sizes()), (Some(3), [1, 2, 1]));
-    assert_eq!(total.unwrap().cast::<f64>(), 5.0);
+    let sums = calls.reduce_to_vector(all, &bytes, plus(Type::U8)).unwrap();
+    let square = Calls(&other).mxm(sums.as_mask(false), [&bytes, &column], times).unwrap();
+    assert_eq!(sums.typed::<u8>().unwrap().get(0, 0), Some(3));
+    assert_eq!(calls.reduce(&square, plus(Type::F64)).unwrap().cast::<f64>(), 5.0);
 }
 
 #[test]

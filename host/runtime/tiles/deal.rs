@@ -75,6 +75,7 @@ impl<const N: usize> Tiles<'_, N> {
             let (mut results, mut state, mut loaded) = (Vec::new(), S::default(), Loaded::new());
             let mut current = take();
             while let Some((place, tile)) = current {
+                crate::cpu::interrupt::check()?;
                 loaded.retain(|(there, _)| tile.blocks.iter().any(|block| block.same_as(there)));
                 loaded = load(cx, tile, &loaded)?;
                 current = take();

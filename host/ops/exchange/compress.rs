@@ -1,0 +1,143 @@
+//! Checks compressed rows that came from elsewhere, and puts their entries in order.
+
+use warpblas_kernels::ops::exchange::{CheckRows, IndexArgs, NarrowIndices, Tally};
+use warpblas_kernels::primitives::keys::EntryKeysArgs;
+
+use crate::ops::build::Build;
+use crate::ops::prelude::*;
+use crate::primitives::axis::Axis;
+use crate::primitives::keys::pattern_of;
+use crate::primitives::move_entries::keys_of;
+use crate::primitives::segmented_reduce::merge_repeats;
+use crate::primitives::sort::{Sorted, sort};
+use crate::storage::{DeviceLayout, DevicePattern, Indices, check_shape};
+
+/// Takes full rows of offsets, columns and values. Gives the matrix, which shares no device memory with
+/// them, and whether its entries were in order already.
+pub(crate) struct Compress {
+    pub(crate) shape: [usize; 2],
+    /// Merges repeats.
+    pub(crate) plus: RawMonoid,
+}
+
+impl Compress {
+    fn refusal(&self, entries: usize) -> Error {
+        Error::invalid(format!(
+            "these are not compressed rows: the offsets must run from 0 to {entries} without falling, \
+             and each index must be at least 0 and below {}",
+            self.shape[1]
+        ))
+    }
+
+    /// The narrowed arrays, which keep every invariant but the order of a row's columns; and whether they
+    /// keep that too.
+    fn narrow(&self, cx: &Context, given: [&DeviceMatrix; 2]) -> Result<(DevicePattern, bool)> {
+        let ([rows, columns], entries) = (self.shape, given[1].pattern.entries);
+        let (offsets, indices) =
+            (cx.device.allocate(rows + 1)?, Indices::allocate(&cx.device, entries)?);
+        let tally = cx.device.zeroed::<u32>(size_of::<Tally>() / 4)?;
+        let args = |from: Global<u8>, to: &Buffer<u32>, count: usize, bound: usize| IndexArgs {
+            from,
+            to: to.pointer(),
+            tally: tally.pointer(),
+            count: count as u32,
+            bound: bound as u32,
+        };
+        let arrays = [(&offsets, rows + 1, entries + 1), (indices.buffer(), entries, columns)];
+        for (from, (to, count, bound)) in given.into_iter().zip(arrays) {
+            let constants =
+                Constants::default().with(Constant::ValueSize, from.element.size as u32);
+            let (args, shape) =
+                (args(from.values.pointer(), to, count, bound), cx.thread_each(count));
+            // SAFETY: both arrays have `count` elements.
+            unsafe { cx.launch::<NarrowIndices>(constants, shape, &args)? };
+        }
+        // Only our own copies are checked, since the others may change meanwhile.
+        let args = args(offsets.pointer().cast(), indices.buffer(), rows, entries);
+        let shape = cx.thread_each((rows + 1).max(entries));
+        // SAFETY: narrowing has left each offset at most `entries`.
+        unsafe { cx.launch::<CheckRows>(Constants::default(), shape, &args)? };
+        let Tally { faults, falls } = bytemuck::cast_slice(&tally.download()?)[0];
+        let layout = DeviceLayout::Compressed { row_ids: None, offsets, indices };
+        let pattern = DevicePattern { rows, columns, entries, layout };
+        if faults == 0 { Ok((pattern, falls == 0)) } else { Err(self.refusal(entries)) }
+    }
+}
+
+/// The integers of a row, of which a negative one becomes too large for any use.
+fn widened(row: &HostMatrix) -> impl Fn(usize) -> usize + Sync {
+    let (narrow, wide) = (row.values.as_slice::<i32>(), row.values.as_slice::<i64>());
+    move |at| narrow.map_or_else(|| wide.unwrap_or_default()[at], |it| it[at].into()) as usize
+}
+
+impl Op<3> for Compress {
+    type Out = (Array, bool);
+    const NAME: &str = "import";
+
+    fn check(&self, all @ [offsets, columns, values]: &[Outline; 3]) -> Result<Cost> {
+        check_shape(self.shape)?;
+        values.element.check("the monoid", self.plus.element())?;
+        let is_index = |it: &Outline| {
+            [Element::of::<i32>(), Element::of::<i64>()]
+                .iter()
+                .any(|of| of.scalar == it.element.scalar)
+        };
+        let reason = if all.iter().any(|it| it.rows != 1 || it.format != Format::Full || it.is_iso)
+        {
+            "compressed rows are three full vectors".to_owned()
+        } else if !is_index(offsets) || !is_index(columns) {
+            "offsets and indices must be signed integers of 32 or 64 bits".to_owned()
+        } else if offsets.columns != self.shape[0] + 1 {
+            format!("{} rows cannot have {} offsets", self.shape[0], offsets.columns)
+        } else if columns.columns != values.columns {
+            format!("there are {} indices for {} values", columns.columns, values.columns)
+        } else {
+            return Ok(Cost::in_loop(STEPS_TO_VISIT, values.columns));
+        };
+        Err(Error::invalid(reason))
+    }
+
+    fn on_device(&self, cx: &Context, inputs: [DeviceMatrix; 3]) -> Result<Self::Out> {
+        let [offsets, columns, DeviceMatrix { element, values, .. }] = inputs;
+        let (pattern, is_in_order) = self.narrow(cx, [&offsets, &columns])?;
+        let values = cx.device.copy_of(&values, pattern.entries * element.size)?;
+        if is_in_order {
+            return Ok((DeviceMatrix::new(pattern, element, values).into(), true));
+        }
+        let unsorted = DeviceMatrix::new(pattern, element, cx.device.allocate(0)?);
+        let axes = [Axis::rows(self.shape[0]).unlisted(), Axis::columns(self.shape[1]).unlisted()];
+        // SAFETY: there are no names to read, and making keys does not depend on the columns' order.
+        let keys = unsafe { keys_of(cx, &unsorted, EntryKeysArgs { axes, ..Zeroable::zeroed() })? };
+        let Sorted { keys, sources } = sort(cx, keys, self.shape, true)?;
+        let sources = sources.expect("they were asked for");
+        // SAFETY: the sources are a permutation of the entries.
+        let (keys, values) = unsafe { merge_repeats(cx, (keys, sources), values, &self.plus)? };
+        let pattern = pattern_of(cx, keys, self.shape, false)?;
+        Ok((DeviceMatrix::new(pattern, element, values).into(), false))
+    }
+
+    fn on_cpu(&self, [offsets, columns, values]: [HostMatrix; 3]) -> Result<Self::Out> {
+        let ([rows, width], entries, column) = (self.shape, values.values.len(), widened(&columns));
+        let offsets = memory::tabulated(rows + 1, widened(&offsets))?;
+        let indices = memory::tabulated(entries, |at| column(at).min(width) as u32)?;
+        let is_inside = |part: &[u32]| part.iter().fold(0, |a, &b| a.max(b)) < width as u32;
+        if [offsets[0], offsets[rows]] != [0, entries]
+            || !offsets.is_sorted()
+            || parallel::map(indices.chunks(GRAIN), is_inside).contains(&false)
+        {
+            return Err(self.refusal(entries));
+        }
+        let row = |row: usize| &indices[offsets[row]..offsets[row + 1]];
+        let rise =
+            |mut rows: std::ops::Range<usize>| rows.all(|it| row(it).is_sorted_by(|a, b| a < b));
+        if !parallel::map(parallel::cut(0..rows, GRAIN / 16), rise).contains(&false) {
+            let pattern = Pattern::from_compressed(self.shape, None, offsets, indices);
+            return Ok((HostMatrix::new(pattern, values.values, false).into(), true));
+        }
+        let mut places = memory::with_capacity(entries)?;
+        (0..rows).for_each(|i| places.extend(row(i).iter().map(|&j| [i as u32, j])));
+        // SAFETY: the places have been checked, and each has a value.
+        let build = unsafe { Build::of_places(self.shape, places, values.values, Some(self.plus)) };
+        Ok((build.on_cpu([])?, false))
+    }
+}
