@@ -8,12 +8,13 @@ need_rust
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-# need_python PACKAGE...: puts a virtual environment that has them first on PATH.
-need_python() {
-    local venv=$warpblas_cache/venv
-    [ -x "$venv/bin/pip" ] || python3 -m venv "$venv"
-    export PATH=$venv/bin:$PATH
-    pip install --quiet --disable-pip-version-check --no-compile "$@"
+# snapshot FOLDER: makes a repository of the checkout's files there.
+snapshot() {
+    mkdir -p "$1"
+    git ls-files -z | xargs -0 cp --parents --no-dereference --target-directory "$1"
+    git -C "$1" init --quiet
+    git -C "$1" add --all
+    git -C "$1" -c user.name=CI -c user.email= -c commit.gpgsign=false commit --quiet --message snapshot
 }
 
 # forbid PATTERN FILE REASON: fails if a line of the file matches.

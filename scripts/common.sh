@@ -123,6 +123,29 @@ need_mpi() {
     export LD_LIBRARY_PATH=$warpblas_toolchain/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 }
 
+has_python() { python3 -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 10))' 2>/dev/null; }
+
+# need_python PACKAGE...: puts a virtual environment that has them first on PATH.
+need_python() {
+    local venv=$warpblas_cache/venv
+    [ -x "$venv/bin/pip" ] || python3 -m venv "$venv" || return
+    export PATH=$venv/bin:$PATH
+    pip install --quiet --disable-pip-version-check --no-compile "$@"
+}
+
+# What the Python package's tests need, apart from PyTorch.
+warpblas_test_packages=(hypothesis networkx numpy pandas pytest scipy)
+
+# test_python FEATURE: installs an unoptimised wheel with `cuda` or `cpu`, and runs its tests.
+test_python() {
+    local wheels
+    wheels=$(target_dir)/test-wheels
+    need_python maturin "${warpblas_test_packages[@]}" && rm -rf "$wheels" &&
+        in_root maturin build --quiet --profile dev --features "$1" --out "$wheels" &&
+        need_python --force-reinstall --no-deps "$wheels"/*.whl &&
+        in_root python -m pytest --quiet
+}
+
 # build_ptx CRATE OUTPUT [CARGO_ARGS]: builds a kernel crate exactly as a build script would.
 build_ptx() {
     need_rust && need_rust_source || return

@@ -76,7 +76,8 @@ impl Calls<'_> {
     /// The engine's first device, which this does not start.
     pub fn card(self) -> Option<Card> {
         let settings = &self.0.shared.settings;
-        let best = || best_device(&list_devices().ok()?);
+        let started = || self.0.started().first().map(|device| device.info().index);
+        let best = || started().or_else(|| best_device(&list_devices().ok()?));
         match settings.backend {
             Backend::Cpu => None,
             Backend::Emulator => Some(Card::Emulator),
@@ -214,7 +215,10 @@ impl Calls<'_> {
 
     /// The values of the entries in order, as a vector.
     pub fn values(self, matrix: &Matrix) -> Result<Matrix> {
-        let mut array = self.0.reformat(matrix.array(self.0)?, Format::Sparse)?;
+        let mut array = matrix.array(self.0)?;
+        if matrix.format() == Format::Bitmap {
+            array = self.0.reformat(array, Format::Sparse)?;
+        }
         if array.outline().is_iso {
             array = self.0.run(&Unshare, [array])?;
         }

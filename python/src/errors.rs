@@ -1,0 +1,25 @@
+//! The library's errors as Python's exceptions.
+
+use pyo3::exceptions::{PyMemoryError, PyOSError, PyRuntimeError, PyValueError};
+use pyo3::{PyErr, create_exception};
+use warpblas::Error;
+
+create_exception!(warpblas, DeviceError, PyRuntimeError, "A GPU is missing, or has failed.");
+create_exception!(warpblas, NegativeCycleError, PyValueError, "A path can be shortened for ever.");
+
+pub fn exception(error: Error) -> PyErr {
+    let message = error.to_string();
+    match error {
+        Error::Invalid { .. } | Error::Parse { .. } => PyValueError::new_err(message),
+        Error::TooLarge { .. }
+        | Error::OutOfDeviceMemory { .. }
+        | Error::MemoryLimitTooSmall { .. } => PyMemoryError::new_err(message),
+        // Python picks the subclass from the number.
+        Error::Io { cause, .. } => match cause.raw_os_error() {
+            Some(number) => PyOSError::new_err((number, message)),
+            None => PyOSError::new_err(message),
+        },
+        Error::NegativeCycle => NegativeCycleError::new_err(message),
+        _ => DeviceError::new_err(message),
+    }
+}

@@ -1,0 +1,42 @@
+//! `warpblas._native`: the library's untyped calls and graph functions, for the Python package.
+//!
+//! The package settles types, shapes and ids. Nothing here trusts it to: a wrong argument is an exception.
+
+mod array;
+mod dlpack;
+mod engine;
+mod errors;
+mod graph;
+mod guest;
+mod operations;
+
+#[pyo3::pymodule]
+mod _native {
+    use std::ffi::OsString;
+    use std::path::PathBuf;
+
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::{
+        array::Array,
+        engine::Engine,
+        errors::{DeviceError, NegativeCycleError},
+        graph::{Edges, Network, Simple},
+        operations::Call,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_init]
+    fn start(_module: &Bound<PyModule>) -> PyResult<()> {
+        warpblas::untyped::interrupt_when(crate::guest::has_signal);
+        Ok(())
+    }
+
+    #[pyfunction]
+    fn command(py: Python, program: PathBuf, arguments: Vec<OsString>) {
+        py.detach(|| warpblas_cli::main(program, arguments));
+    }
+}

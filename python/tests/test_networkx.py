@@ -1,0 +1,113 @@
+"""The backend against NetworkX's own code."""
+
+import logging
+from collections.abc import Iterator
+
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from warpblas._networkx import FUNCTIONS, backend
+from warpblas._prepared import Prepared
+
+NODES = [0, "b", (1, 2), 3.5, 4, 5, 6, 7]
+nodes = st.sampled_from(NODES)
+weights = st.one_of(st.none(), st.integers(0, 5), st.sampled_from([0.5, 2.25]))
+
+
+@st.composite
+def graphs(draw, weights=weights):
+    graph = draw(st.sampled_from([nx.Graph, nx.Graph, nx.DiGraph]))(name="drawn")
+    graph.add_nodes_from(draw(st.lists(nodes)), colour="red")
+    for u, v, weight in draw(st.lists(st.tuples(nodes, nodes, weights), max_size=30)):
+        graph.add_edge(u, v, **({} if weight is None else {"weight": weight}))
+    if draw(st.booleans()):
+        graph.remove_edges_from(list(nx.selfloop_edges(graph)))
+    return graph
+
+
+def outcome(name, graph, **arguments):
+    try:
+        found = getattr(nx, name)(graph, **arguments)
+        found = list(found) if isinstance(found, Iterator) else found
+    except (nx.NetworkXException, ZeroDivisionError, KeyError) as error:
+        return type(error)
+    if isinstance(found, nx.Graph):
+        return found.graph, list(found.nodes(data=True)), list(found.edges(data=True))
+    return found
+
+
+def compare(name, graph, **arguments):
+    if backend.can_run(name, (graph,), arguments) is not True:
+        return
+    ours, theirs = (
+        outcome(name, graph, backend=it, **arguments) for it in ("warpblas", "networkx")
+    )
+    if name in ("jaccard_coefficient", "adamic_adar_index") and isinstance(theirs, list):
+        assert [it[:2] for it in ours] == [it[:2] for it in theirs]
+        ours, theirs = ([it[2] for it in scores] for scores in (ours, theirs))
+    is_real = name in ("pagerank", "adamic_adar_index") or "clustering" in name
+    assert ours == (pytest.approx(theirs) if is_real and not isinstance(theirs, type) else theirs)
+
+
+@pytest.mark.usefixtures("engine")
+@given(graphs(), nodes, st.lists(st.tuples(nodes, nodes)), st.integers(0, 5))
+def test_results_and_exceptions_are_those_of_networkx(graph, node, pairs, k):
+    needed = {"k_truss": {"k": k}, "node_connected_component": {"n": node}}
+    for name in FUNCTIONS:
+        compare(name, graph, **needed.get(name, {"source": node} if "length" in name else {}))
+    for name, arguments in [
+        ("triangles", {"nodes": node}),
+        ("triangles", {"nodes": NODES[:3]}),
+        ("clustering", {"weight": "weight"}),
+        ("average_clustering", {"weight": "weight", "count_zeros": False}),
+        ("jaccard_coefficient", {"ebunch": pairs}),
+        ("adamic_adar_index", {"ebunch": pairs}),
+        ("pagerank", {"weight": None, "alpha": 0.5, "personalization": {node: 2, 4: 2, 5: 0}}),
+        ("pagerank", {"max_iter": k}),
+        ("single_source_shortest_path_length", {"source": node, "cutoff": k / 2 - 1}),
+        ("single_source_dijkstra_path_length", {"source": node, "cutoff": k - 1}),
+        ("shortest_path_length", {"source": node, "weight": "weight"}),
+    ]:
+        compare(name, graph, **arguments)
+
+
+@given(graphs(st.integers(-1, 6)), nodes)
+def test_negative_weights(graph, node):
+    compare("single_source_bellman_ford_path_length", graph, source=node)
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_each_call_really_reaches_us(name, monkeypatch, caplog):
+    graph = nx.karate_club_graph().to_directed() if "weakly" in name else nx.karate_club_graph()
+    takes_number = "length" in name or name in ("k_truss", "node_connected_component")
+    reached, form, matrix = [], Prepared._form, backend.Converted.matrix
+    monkeypatch.setattr(Prepared, "_form", lambda *it: reached.append(1) or form(*it))
+    monkeypatch.setattr(backend.Converted, "matrix", lambda *it: reached.append(1) or matrix(*it))
+    for kind in ("algos", "generators"):
+        monkeypatch.setattr(nx.config.backend_priority, kind, ["warpblas"])
+    with caplog.at_level(logging.DEBUG, "networkx"):
+        found = getattr(nx, name)(graph, *[3] * takes_number)
+        assert list(found) if isinstance(found, Iterator) else found
+    assert reached and f"Using backend 'warpblas' for call to '{name}'" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("name", "weight", "arguments"),
+    [
+        ("pagerank", 1, {"nstart": {0: 1}}),
+        ("pagerank", 1, {"personalization": {0: 1, 1: 2}}),
+        ("pagerank", -1, {}),
+        ("pagerank", np.nan, {}),
+        ("shortest_path_length", 1, {"source": 0, "target": 1}),
+        ("single_source_dijkstra_path_length", None, {"source": 0}),
+        ("single_source_dijkstra_path_length", 2**60 + 1, {"source": 0}),
+        ("single_source_dijkstra_path_length", 1, {"source": 0, "weight": lambda *edge: 1}),
+    ],
+)
+def test_what_might_differ_is_declined(name, weight, arguments):
+    graph = nx.Graph([(0, 1, {"weight": weight})])
+    assert isinstance(backend.can_run(name, (graph,), arguments), str)
+    with pytest.raises(NotImplementedError):
+        getattr(nx, name)(graph, backend="warpblas", **arguments)

@@ -1,0 +1,219 @@
+"""Each operation against SciPy, or against plain loops where SciPy lacks it."""
+
+import operator
+
+import numpy as np
+import pytest
+import scipy.sparse as sp
+import warpblas as wb
+from hypothesis import given
+from hypothesis import strategies as st
+
+pytestmark = pytest.mark.usefixtures("engine")
+
+sides = st.integers(0, 7)
+dtypes = st.sampled_from(["int8", "int32", "int64", "uint16", "float32", "float64"])
+FUNCTIONS = {"plus": operator.add, "times": operator.mul, "min": min, "max": max}
+FUNCTIONS |= {"first": lambda a, b: a, "second": lambda a, b: b, "pair": lambda a, b: 1}
+
+
+@st.composite
+def entries(draw, *shape):
+    """A dict from place to value. The values are small, so that every type computes exactly."""
+    places = st.tuples(*(st.integers(0, side - 1) for side in shape)) if all(shape) else None
+    if places is None:
+        return {}
+    if draw(st.integers(0, 4)) == 0:
+        return {place: draw(st.integers(0, 3)) for place in np.ndindex(shape)}
+    return draw(st.dictionaries(places, st.integers(0, 3)))
+
+
+def made(held, shape, dtype):
+    places = np.array(list(held), int).reshape(-1, len(shape)).T
+    values = np.array(list(held.values()), dtype)
+    if len(held) == np.prod(shape):
+        dense = np.zeros(shape, dtype)
+        dense[tuple(places)] = values
+        return (wb.Matrix if len(shape) == 2 else wb.Vector)(dense)
+    if len(shape) == 2:
+        return wb.Matrix.from_entries(shape, *places, values)
+    return wb.Vector.from_entries(*shape, *places, values)
+
+
+def held_by(array):
+    *places, values = (part.tolist() for part in array.to_entries())
+    return dict(zip(zip(*places), values))
+
+
+def operand(data, *shape):
+    held, dtype = data.draw(entries(*shape)), data.draw(dtypes)
+    if len(shape) == 2 and data.draw(st.booleans()):
+        return held, made({(j, i): it for (i, j), it in held.items()}, shape[::-1], dtype).T
+    return held, made(held, shape, dtype)
+
+
+def masking(data, shape):
+    """A mask, and whether it allows a place."""
+    if data.draw(st.booleans()):
+        return None, lambda place: True
+    (held, array), structural, inverted = (
+        operand(data, *shape),
+        *data.draw(st.tuples(*[st.booleans()] * 2)),
+    )
+    mask = array.S if structural else array.V
+    return (
+        ~mask if inverted else mask,
+        lambda at: inverted != bool(at in held and (structural or held[at])),
+    )
+
+
+def merged(old, new, accum):
+    return new if accum is None else union(old, new, FUNCTIONS[accum])
+
+
+def union(a, b, function):
+    return {**a, **b, **{at: function(a[at], b[at]) for at in a.keys() & b.keys()}}
+
+
+def staged(old, new, allows, replace):
+    kept = {} if replace else {at: it for at, it in old.items() if not allows(at)}
+    return kept | {at: it for at, it in new.items() if allows(at)}
+
+
+def check(data, call, expected, *shape):
+    """Makes the call under a drawn mask, output, accumulator and `replace`."""
+    (mask, allows), old, out, accum = masking(data, shape), {}, None, None
+    if data.draw(st.booleans()):
+        old, accum = data.draw(entries(*shape)), data.draw(st.sampled_from([None, "plus", "min"]))
+        out = made(old, shape, "float64")
+    replace = data.draw(st.booleans())
+    result = call(mask=mask, out=out, accum=accum, replace=replace)
+    assert result.shape == shape and (out is None or result is out)
+    expected = staged(old, merged(old, expected, accum), allows, replace)
+    assert (held_by(result), result.nnz) == (expected, len(expected))
+
+
+def product(a, b, semiring):
+    add, multiply = (FUNCTIONS[name] for name in semiring.split("_"))
+    sums = {}
+    for (*i, k), x in a.items():
+        for (inner, *j), y in b.items():
+            if k == inner:
+                sums = union(sums, {(*i, *j): multiply(x, y)}, add)
+    return sums
+
+
+semirings = st.sampled_from(["plus_times", "min_plus", "plus_pair", "max_first", "plus_second"])
+
+
+@given(st.data(), sides, sides, sides)
+def test_the_usual_operators_agree_with_scipy(data, m, k, n):
+    a, b, c = (operand(data, *shape)[1].to_scipy() for shape in [(m, k), (k, n), (m, k)])
+    x = np.arange(k, dtype="int8")
+    for ours, theirs in [
+        (wb.Matrix(a) @ b, a @ b),
+        (a @ wb.Matrix(b.toarray()), a @ b),
+        (wb.Matrix(a) @ x, a @ x),
+        (x @ wb.Matrix(b), x @ b),
+        (wb.ewise_add(a, c), a + c),
+        (wb.ewise_mult(a, c), a * c),
+        (wb.select(a, "lower"), sp.tril(a, -1)),
+        (wb.reduce(a, axis=0, dtype=float), a.astype(float).sum(axis=0)),
+    ]:
+        theirs = theirs.toarray() if sp.issparse(theirs) else theirs
+        np.testing.assert_array_equal(ours.to_numpy(), theirs, strict=True)
+    assert (wb.reduce(a), wb.Vector(x) @ x) == (a.sum(), x @ x)
+
+
+@given(st.data(), sides, sides, sides, semirings)
+def test_products(data, m, k, n, semiring):
+    (a, A), (b, B), (v, V) = operand(data, m, k), operand(data, k, n), operand(data, k)
+    check(data, lambda **how: wb.mxm(A, B, semiring, **how), product(a, b, semiring), m, n)
+    check(data, lambda **how: wb.mxv(A, V, semiring, **how), product(a, v, semiring), m)
+    check(data, lambda **how: wb.vxm(V, B, semiring, **how), product(v, b, semiring), n)
+
+
+@given(st.data(), st.lists(sides, min_size=1, max_size=2), st.sampled_from(list(FUNCTIONS)))
+def test_elementwise_operations(data, shape, op):
+    (a, A), (b, B), f = operand(data, *shape), operand(data, *shape), FUNCTIONS[op]
+    for call, expected in [
+        (lambda **how: wb.ewise_add(A, B, op, **how), union(a, b, f)),
+        (
+            lambda **how: wb.ewise_mult(A, B, op, **how),
+            {at: f(a[at], b[at]) for at in a if at in b},
+        ),
+        (lambda **how: wb.apply(A, op, left=2.5, **how), {at: f(2.5, x) for at, x in a.items()}),
+        (lambda **how: wb.apply(A, op, right=300, **how), {at: f(x, 300) for at, x in a.items()}),
+        (lambda **how: wb.apply(A, "lnot", **how), {at: not x for at, x in a.items()}),
+        (lambda **how: wb.apply(A, "rowindex", **how), {at: at[0] for at in a}),
+        (lambda **how: wb.select(A, "ge", 1.5, **how), {at: x for at, x in a.items() if x > 1}),
+        (lambda **how: wb.select(A, "ne", 0, **how), {at: x for at, x in a.items() if x}),
+    ]:
+        check(data, call, expected, *shape)
+
+
+@given(st.data(), sides, sides, st.integers(0, 1))
+def test_operations_along_an_axis(data, m, n, axis):
+    (a, A), (v, V), highest = operand(data, m, n), operand(data, (n, m)[axis]), {}
+    for at, x in a.items():
+        highest = union(highest, {(at[1 - axis],): x}, max)
+    check(data, lambda **how: wb.reduce(A, "max", axis=axis, **how), highest, (n, m)[axis])
+    scaled = {at: x * v[at[1 - axis],] for at, x in a.items() if (at[1 - axis],) in v}
+    check(data, lambda **how: wb.apply(A, "times", right=V, axis=axis, **how), scaled, m, n)
+
+
+def subscripts(side):
+    listed = st.lists(st.integers(0, side - 1), unique=True)
+    return st.one_of(st.none(), listed, st.slices(side))
+
+
+def listed(subscript, side):
+    return subscript if isinstance(subscript, list) else range(side)[subscript or slice(None)]
+
+
+@given(st.data(), st.integers(1, 6), st.integers(1, 6))
+def test_subscripts(data, m, n):
+    (a, A), rows, columns = operand(data, m, n), data.draw(subscripts(m)), data.draw(subscripts(n))
+    down, across = listed(rows, m), listed(columns, n)
+    places = {(p, q): (i, j) for p, i in enumerate(down) for q, j in enumerate(across)}
+    part, shape = {to: a[at] for to, at in places.items() if at in a}, (len(down), len(across))
+    check(data, lambda **how: wb.extract(A, rows, columns, **how), part, *shape)
+    column = {(p,): a[i, 0] for p, i in enumerate(down) if (i, 0) in a}
+    check(data, lambda **how: wb.extract(A, rows, 0, **how), column, len(down))
+    diagonal = {(i,): x for (i, j), x in a.items() if j == i + 1}
+    check(data, lambda **how: wb.diag(A, 1, **how), diagonal, min(m, n - 1))
+
+    (b, B), (mask, allows) = operand(data, *shape), masking(data, (m, n))
+    accum, replace = data.draw(st.sampled_from([None, "plus"])), data.draw(st.booleans())
+    if data.draw(st.booleans()):
+        b, B = dict.fromkeys(places, 2), 2
+    outside = {at: x for at, x in a.items() if at not in places.values()}
+    new = outside | merged(a, {places[at]: x for at, x in b.items()}, accum)
+    assert wb.assign(A, B, rows, columns, mask=mask, accum=accum, replace=replace) is A
+    assert held_by(A) == staged(a, new, allows, replace)
+
+
+def test_an_input_may_be_the_output():
+    roads = wb.Matrix.from_entries((4, 4), [1, 2, 2], [0, 1, 0], [1.0, 1.0, 5.0])
+    v = wb.Vector.from_entries(4, [0], [0.0])
+    for _ in range(3):
+        wb.mxv(roads, v, semiring="min_plus", out=v, accum="min")
+    assert v.to_numpy(fill=np.inf).tolist() == [0, 1, 2, np.inf]
+
+
+def test_types_widen_where_a_value_would_be_lost():
+    links = wb.Matrix(np.ones((300, 300), bool))
+    assert wb.reduce(links) == 90000 and wb.reduce(links, "lor") is True
+    assert wb.mxv(links, np.ones(300, bool), "plus_pair").to_numpy()[0] == 300
+    assert wb.apply([4], "sqrt").dtype == np.float64
+    assert wb.ewise_mult([1, 2], [1.5, 1.5], "lt").to_numpy().tolist() == [True, False]
+    assert wb.select(np.array([2**63 + 1], "uint64"), "gt", -1).to_entries()[1] == 2**63 + 1
+    assert wb.Vector.from_entries(2, [0], [True]).to_numpy().dtype == bool
+
+
+def test_a_result_reaches_another_engine():
+    square = wb.mxm([[1, 2], [3, 4]], [[1, 2], [3, 4]])
+    for backend in ("cpu", "emulator"):
+        with wb.Engine(backend):
+            total = wb.ewise_add(square, square.T)
+        assert (total.device, total.to_numpy().tolist()) == (backend, [[14, 25], [25, 44]])

@@ -1,0 +1,62 @@
+"""GraphBLAS and graph analysis on NVIDIA GPUs, or on the CPU where there is none.
+
+>>> import warpblas as wb
+>>> A = wb.Matrix([[1, 2], [3, 4]])
+>>> (A @ A).to_numpy().tolist()
+[[7, 10], [15, 22]]
+>>> wb.Graph.from_edges(["a", "b", "c"], ["b", "c", "a"]).triangles()
+1
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from ._native import VERSION, DeviceError, NegativeCycleError
+
+if TYPE_CHECKING:
+    from ._arrays import Mask, Matrix, Vector
+    from ._elementwise import apply, ewise_add, ewise_mult, reduce, select
+    from ._engine import Engine, release_memory
+    from ._graph import Graph, InputWarning
+    from ._products import mxm, mxv, vxm
+    from ._subscripts import assign, diag, extract
+
+__version__: str = VERSION
+__all__ = [
+    "DeviceError",
+    "Engine",
+    "Graph",
+    "InputWarning",
+    "Mask",
+    "Matrix",
+    "NegativeCycleError",
+    "Vector",
+    "apply",
+    "assign",
+    "diag",
+    "ewise_add",
+    "ewise_mult",
+    "extract",
+    "mxm",
+    "mxv",
+    "reduce",
+    "release_memory",
+    "select",
+    "vxm",
+]
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+if not TYPE_CHECKING:
+    # Importing NumPy starts threads and takes a tenth of a second. The command needs neither, and
+    # nor does NetworkX, which imports this package to list it.
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        for part in ("arrays", "elementwise", "engine", "graph", "products", "subscripts"):
+            names = vars(import_module(f"._{part}", __name__))
+            globals().update({public: names[public] for public in __all__ if public in names})
+        return globals()[name]

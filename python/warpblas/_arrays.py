@@ -1,0 +1,271 @@
+"""Matrices, vectors and masks, and their ways out to other libraries."""
+
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from . import _sources
+from ._engine import CPU, CUDA, EMULATOR, Device
+from ._native import Array, Call
+from ._types import DTYPES, DType, Number, holding, index_array, name_of, scalar
+
+Kind = TypeVar("Kind", bound="Stored")
+
+
+class Stored:
+    """What matrices and vectors have in common."""
+
+    __slots__ = ("__weakref__", "_array")
+    # Makes NumPy leave `array @ matrix` to us.
+    __array_ufunc__ = None
+
+    ndim: ClassVar[int]
+    _array: Array
+
+    def __init__(self, source: object, dtype: DTypeLike | None = None) -> None:
+        array = operand(source, self.ndim)
+        if dtype is not None:
+            array = Call(None, None, None, None, False).apply(array, "identity", name_of(dtype))
+        self._array = array.kept()
+
+    @classmethod
+    def _of(cls: type[Kind], array: Array) -> Kind:  # noqa: PYI019, as Python 3.10 has no `Self`
+        made = object.__new__(cls)
+        made._array = array
+        return made
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self._array.shape[-self.ndim :]
+
+    @property
+    def nnz(self) -> int:
+        """The number of entries, stored zeros too."""
+        return self._array.entries()
+
+    @property
+    def dtype(self) -> DType:
+        return DTYPES[self._array.type]
+
+    @property
+    def device(self) -> str:
+        """Where it was made: `cpu`, `cuda:N` or `emulator`."""
+        kind, index = self._array.device()
+        return {CUDA: f"cuda:{index}", EMULATOR: "emulator"}.get(kind, "cpu")
+
+    @property
+    def S(self) -> "Mask":
+        """A mask that allows every entry, whatever its value."""
+        return Mask(self, is_structural=True)
+
+    @property
+    def V(self) -> "Mask":
+        """A mask that allows the entries that are not zero."""
+        return Mask(self, is_structural=False)
+
+    def to_numpy(self, fill: Number = 0) -> NDArray[Any]:
+        """A new array, with `fill` where there is no entry. Its type widens to hold that.
+
+        >>> wb.Vector.from_entries(3, [1], [7]).to_numpy(fill=np.inf).tolist()
+        [inf, 7.0, inf]
+        """
+        full = self._array.filled(scalar(fill, holding(self._array.type, fill)))
+        return full.to_numpy().reshape(self.shape)
+
+    def __dlpack_device__(self) -> Device:
+        device = self._array.device()
+        return device if device[0] == CUDA else (CPU, 0)
+
+    def __dlpack__(
+        self,
+        *,
+        stream: int | None = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: Device | None = None,
+        copy: bool | None = None,
+    ) -> object:
+        """The dense array, with 0 where there is no entry. A full one on a GPU shares its memory."""
+        array, own = self._array, self.__dlpack_device__()
+        wanted = own if dl_device is None else tuple(dl_device)
+        if wanted not in (own, (CPU, 0)):
+            raise BufferError(f"it cannot be moved from {self.device} to DLPack's device {wanted}")
+        is_versioned = max_version is not None and max_version[0] >= 1
+        if copy is False and (wanted[0] == CPU or not array.is_full):
+            raise BufferError("only a full array on a GPU can be exported without a copy")
+        if wanted[0] == CPU:
+            newer: dict[str, Any] = {"max_version": max_version} if is_versioned else {}
+            return self.to_numpy().__dlpack__(**newer)
+        array = array.copy() if copy else array
+        # The values are finished before they are lent, so they are ready for any stream.
+        return array.filled(scalar(0, array.type)).lend(self.ndim == 1, is_versioned)
+
+    def __matmul__(self, other: object) -> Any:
+        from ._products import matmul
+
+        return matmul(self, other)
+
+    def __rmatmul__(self, other: object) -> Any:
+        from ._products import matmul
+
+        return matmul(other, self)
+
+    def __copy__(self: Kind) -> Kind:  # noqa: PYI019
+        return self._of(self._array.copy())
+
+    def __repr__(self) -> str:
+        sides = " × ".join(map(str, self.shape))
+        return (
+            f"<{type(self).__name__} {sides}, {self.nnz} entries of {self.dtype}, on {self.device}>"
+        )
+
+    def _rows(self, index_type: str) -> list[Array]:
+        """The offsets, the indices and the values."""
+        return [*self._array.indices(index_type), self._array.values()]
+
+
+class Matrix(Stored):
+    """A sparse or dense matrix. A position either holds an entry or is empty.
+
+    It is made from any SciPy sparse format, a 2-D array, a PyTorch tensor, or anything with
+    `__dlpack__`. Repeated entries add up, and stored zeros are entries. All is copied, except
+    that a dense array on a GPU is shared: do not write to that while you use the matrix.
+
+    >>> A = wb.Matrix(scipy.sparse.coo_array(([1.0, 2.0], ([0, 0], [1, 1])), shape=(2, 2)))
+    >>> A.shape, A.nnz, A.T.to_numpy().tolist()
+    ((2, 2), 1, [[0.0, 0.0], [3.0, 0.0]])
+    """
+
+    __slots__ = ()
+    ndim = 2
+
+    @staticmethod
+    def from_entries(
+        shape: tuple[int, int], rows: ArrayLike, columns: ArrayLike, values: ArrayLike
+    ) -> "Matrix":
+        """Repeated entries add up.
+
+        >>> wb.Matrix.from_entries((1, 3), [0, 0], [2, 0], [5, 6]).to_numpy().tolist()
+        [[6, 0, 5]]
+        """
+        if len(shape) != 2:
+            raise ValueError(f"a matrix has two sides, not {len(shape)}")
+        return Matrix._of(_sources.coordinates(shape, rows, columns, values))
+
+    @property
+    def T(self) -> "Matrix":
+        """The transpose, at no cost."""
+        return Matrix._of(self._array.transposed())
+
+    def to_entries(self) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[Any]]:
+        """The rows, columns and values of the entries, in order.
+
+        >>> [part.tolist() for part in wb.Matrix([[5], [6]]).to_entries()]
+        [[0, 1], [0, 0], [5, 6]]
+        """
+        call = Call(None, None, None, None, False)
+        rows, columns = (
+            call.apply(self._array, op, self._array.type) for op in ("rowindex", "colindex")
+        )
+        return (
+            rows.values().to_numpy(),
+            columns.values().to_numpy(),
+            self._array.values().to_numpy(),
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self._array.is_full:
+            return Matrix, (self.to_numpy(),)
+        return Matrix.from_entries, (self.shape, *self.to_entries())
+
+    def to_scipy(self) -> Any:
+        """A new `scipy.sparse.csr_array`, with sorted rows.
+
+        >>> wb.Matrix([[0, 2]]).to_scipy().nnz
+        2
+        """
+        from scipy.sparse import csr_array
+
+        rows = self._rows("i32" if max(self.nnz, *self.shape) < 2**31 else "i64")
+        offsets, indices, values = (array.to_numpy() for array in rows)
+        return csr_array((values, indices, offsets), shape=self.shape)
+
+    def to_torch(self) -> Any:
+        """A sparse CSR tensor, on the GPU if the matrix is. `torch.from_dlpack` gives a dense one."""
+        import torch
+
+        arrays = (torch.from_dlpack(Vector._of(array)) for array in self._rows("i64"))
+        return torch.sparse_csr_tensor(*arrays, self.shape, check_invariants=False)
+
+
+class Vector(Stored):
+    """A sparse or dense vector, made from a 1-D array or tensor as a `Matrix` is.
+
+    >>> wb.Vector([1.5, 0.0]).nnz
+    2
+    """
+
+    __slots__ = ()
+    ndim = 1
+
+    @staticmethod
+    def from_entries(size: int, indices: ArrayLike, values: ArrayLike) -> "Vector":
+        """Repeated entries add up. One value may stand for all.
+
+        >>> wb.Vector.from_entries(4, [3, 0], 9).to_numpy().tolist()
+        [9, 0, 0, 9]
+        """
+        places = index_array(indices)
+        values = np.full(len(places), values) if np.ndim(values) == 0 else values
+        return Vector._of(_sources.coordinates((size,), np.zeros_like(places), places, values))
+
+    def to_entries(self) -> tuple[NDArray[np.int64], NDArray[Any]]:
+        """The indices and values of the entries, in order.
+
+        >>> [part.tolist() for part in wb.Vector.from_entries(9, [4, 2], [1, 0]).to_entries()]
+        [[2, 4], [0, 1]]
+        """
+        _, indices, values = self._rows("i64")
+        return indices.to_numpy(), values.to_numpy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self._array.is_full:
+            return Vector, (self.to_numpy(),)
+        return Vector.from_entries, (*self.shape, *self.to_entries())
+
+
+@dataclass(frozen=True)
+class Mask:
+    """The positions that a result may have: `A.S` or `A.V`. `~mask` allows the others.
+
+    >>> v = wb.Vector([0, 5])
+    >>> wb.apply(v, "identity", mask=~v.V).to_entries()[0].tolist()
+    [0]
+    """
+
+    of: Stored
+    is_structural: bool
+    is_complement: bool = False
+
+    def __invert__(self) -> "Mask":
+        return replace(self, is_complement=not self.is_complement)
+
+
+KINDS: dict[int, type[Stored]] = {1: Vector, 2: Matrix}
+
+
+def lowered(source: object) -> tuple[Array, int]:
+    """The array of anything that an operation takes, and its dimensions."""
+    if isinstance(source, Stored):
+        return source._array, source.ndim
+    array, dimensions = _sources.read(source)
+    return array.passing(), dimensions
+
+
+def operand(source: object, needed: int) -> Array:
+    array, dimensions = lowered(source)
+    if dimensions != needed:
+        kinds = [KINDS[it].__name__.lower() for it in (needed, dimensions)]
+        raise ValueError(f"a {kinds[0]} is needed, but this is a {kinds[1]}")
+    return array

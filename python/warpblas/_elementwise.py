@@ -1,0 +1,202 @@
+"""Operations that go entry by entry, and reductions. Each takes matrices or vectors.
+
+`mask`, `out`, `accum` and `replace` are as for `mxm`.
+"""
+
+from typing import Any, overload
+
+from numpy.typing import DTypeLike
+
+from ._arrays import KINDS, Mask, Stored, Vector, lowered, operand
+from ._native import Array, Call
+from ._output import call, written
+from ._types import (
+    DTYPES,
+    Number,
+    common,
+    holding,
+    holds,
+    is_number,
+    name_of,
+    promoted,
+    scalar,
+    whole,
+)
+
+
+def _ewise(
+    is_union: bool, how: Call, both: tuple[Array, Array], op: str, dtype: DTypeLike | None
+) -> Array:
+    of = common(both[0].type, both[1].type) if dtype is None else name_of(dtype)
+    return how.ewise(is_union, *both, op, of)
+
+
+def ewise_add(
+    a: object,
+    b: object,
+    op: str = "plus",
+    *,
+    dtype: DTypeLike | None = None,
+    mask: Mask | None = None,
+    out: Stored | None = None,
+    accum: str | None = None,
+    replace: bool = False,
+) -> Any:
+    """The union of two patterns: `op` where both have an entry, and a lone entry as it is.
+
+    >>> wb.ewise_add([1, 2], wb.Vector.from_entries(2, [1], [5]), "minus").to_numpy().tolist()
+    [1, -3]
+    """
+    x, dimensions = lowered(a)
+    how = call(dimensions, mask, out, accum, replace)
+    return written(dimensions, out, _ewise(True, how, (x, operand(b, dimensions)), op, dtype))
+
+
+def ewise_mult(
+    a: object,
+    b: object,
+    op: str = "times",
+    *,
+    dtype: DTypeLike | None = None,
+    mask: Mask | None = None,
+    out: Stored | None = None,
+    accum: str | None = None,
+    replace: bool = False,
+) -> Any:
+    """The intersection of two patterns: `op` where both have an entry.
+
+    >>> wb.ewise_mult([1, 2], wb.Vector.from_entries(2, [1], [5])).to_numpy().tolist()
+    [0, 10]
+    """
+    x, dimensions = lowered(a)
+    how = call(dimensions, mask, out, accum, replace)
+    return written(dimensions, out, _ewise(False, how, (x, operand(b, dimensions)), op, dtype))
+
+
+def apply(
+    a: object,
+    op: str,
+    *,
+    left: Any = None,
+    right: Any = None,
+    axis: int | None = None,
+    dtype: DTypeLike | None = None,
+    mask: Mask | None = None,
+    out: Stored | None = None,
+    accum: str | None = None,
+    replace: bool = False,
+) -> Any:
+    """A function of each entry: `abs`, `ainv`, `minv`, `lnot`, `one`, `sqrt`, `exp`, `log`,
+    `identity`, `rowindex` or `colindex`.
+
+    With `left` or `right`, it is a function of two values, of which that is one. That is a number,
+    or a vector such as `reduce` gives for the same `axis`.
+
+    >>> A = wb.Matrix([[1.0, 3.0]])
+    >>> wb.apply(A, "div", right=wb.reduce(A, "plus", axis=1), axis=1).to_numpy().tolist()
+    [[0.25, 0.75]]
+    """
+    x, dimensions = lowered(a)
+    how, given = call(dimensions, mask, out, accum, replace), left if right is None else right
+    of = None if dtype is None else name_of(dtype)
+    if left is not None and right is not None:
+        raise ValueError("give `left` or `right`, not both")
+    if (axis is None) != (given is None or is_number(given)) or (
+        axis is not None and dimensions == 1
+    ):
+        raise ValueError("`axis` goes with a matrix, and a vector as `left` or `right`")
+    if given is None:
+        is_widened = op in ("sqrt", "exp", "log") and not x.type.startswith("f")
+        op = "colindex" if op == "rowindex" and dimensions == 1 else op
+        made = how.apply(x, op, of or ("f64" if is_widened else x.type))
+    elif axis is None:
+        of = of or promoted(x.type, given)
+        made = how.bind(x, op, of, (left is None, scalar(given, of), False))
+    else:
+        vector = operand(given, 1)
+        of = of or common(x.type, vector.type)
+        made = how.bind(x, op, of, (left is None, vector, _is_by_row(axis)))
+    return written(dimensions, out, made)
+
+
+def _is_by_row(axis: int) -> bool:
+    return whole("axis", axis, -2, 1) % 2 == 1
+
+
+def select(
+    a: object,
+    test: str,
+    value: Number | None = None,
+    *,
+    mask: Mask | None = None,
+    out: Stored | None = None,
+    accum: str | None = None,
+    replace: bool = False,
+) -> Any:
+    """The entries that are strictly `lower`, `upper` or `offdiag`; or those that are `eq`, `ne`,
+    `lt`, `le`, `gt` or `ge` a value.
+
+    >>> wb.select([1, 2, 3], "gt", 1.5).to_entries()[1].tolist()
+    [2, 3]
+    """
+    x, dimensions = lowered(a)
+    how = call(dimensions, mask, out, accum, replace)
+    if value is None and dimensions == 1:
+        raise ValueError("a vector has no diagonal; select by a value")
+    if value is None or holds(x.type, value) or test not in ("eq", "ne", "lt", "le", "gt", "ge"):
+        bound = None if value is None else scalar(value, x.type)
+        return written(dimensions, out, how.select(x, test, bound))
+    # The comparison needs a wider type, but the entries keep theirs.
+    own = KINDS[dimensions]._of(x)
+    passes = apply(own, test, right=value, dtype=DTYPES[holding(x.type, value)])
+    kept = apply(own, "identity", mask=passes.V)
+    return written(dimensions, out, how.apply(kept._array, "identity", x.type))
+
+
+@overload
+def reduce(a: object, monoid: str = ..., *, dtype: DTypeLike | None = ...) -> float: ...
+@overload
+def reduce(
+    a: object,
+    monoid: str = ...,
+    *,
+    axis: int,
+    dtype: DTypeLike | None = ...,
+    mask: Mask | None = ...,
+    out: Vector | None = ...,
+    accum: str | None = ...,
+    replace: bool = ...,
+) -> Vector: ...
+def reduce(
+    a: object,
+    monoid: str = "plus",
+    *,
+    axis: int | None = None,
+    dtype: DTypeLike | None = None,
+    mask: Mask | None = None,
+    out: Vector | None = None,
+    accum: str | None = None,
+    replace: bool = False,
+) -> Any:
+    """Combines all entries into a number; or with `axis=1` each row's, and with 0 each column's,
+    into a vector with an entry for each that has any.
+
+    As in NumPy, `plus` and `times` widen booleans and integers to 64 bits, unless `dtype` is given.
+
+    >>> wb.reduce([[1, 2], [3, 4]], "max"), wb.reduce([[1, 2], [3, 4]], axis=1).to_numpy().tolist()
+    (4, [3, 7])
+    """
+    x, how = lowered(a)[0] if axis is None else operand(a, 2), call(1, mask, out, accum, replace)
+    if dtype is not None:
+        of = name_of(dtype)
+    elif monoid in ("plus", "times") and x.type[0] != "f":
+        of = "u64" if x.type[0] == "u" else "i64"
+    else:
+        of = x.type
+    if of != x.type:
+        x = call(1, None, None, None, False).apply(x, "identity", of)
+    if axis is not None:
+        return written(1, out, how.reduce_rows(x if _is_by_row(axis) else x.transposed(), monoid))
+    if mask is not None or out is not None:
+        raise ValueError("a number takes no mask or `out`; give an axis")
+    return how.reduce(x, monoid)

@@ -1,0 +1,126 @@
+"""NetworkX's functions for PageRank, components and the lengths of shortest paths."""
+
+from collections.abc import Hashable, Iterator
+from typing import Any
+
+import networkx as nx
+import numpy as np
+from numpy.typing import NDArray
+
+from .._native import NegativeCycleError
+from .graph import Converted, weights_of
+
+Shares = dict[Hashable, float] | None
+
+
+def pagerank(
+    G: Converted,
+    alpha: float = 0.85,
+    personalization: Shares = None,
+    max_iter: int = 100,
+    tol: float = 1e-6,
+    nstart: Shares = None,
+    weight: Hashable = "weight",
+    dangling: Shares = None,
+) -> Any:
+    if not G.nodes:
+        return {}
+    given = personalization or {}
+    restart = [G.numbers[node] for node, share in given.items() if share and node in G.numbers]
+    if personalization is not None and not restart:
+        raise ZeroDivisionError
+    network, rounds = G.arcs(weight).network("loops"), (None, max(max_iter, 0))
+    ranks, converged = network.pagerank(alpha, len(G.nodes) * tol, rounds, restart)
+    if not converged:
+        raise nx.PowerIterationFailedConvergence(max_iter)
+    return G.by_node(ranks)
+
+
+def _components(G: Converted) -> NDArray[np.int64]:
+    return G.arcs().network("ignored").components().view(np.int64)
+
+
+def connected_components(G: Converted) -> Iterator[set[Hashable]]:
+    parts: dict[int, set[Hashable]] = {}
+    for node, number in zip(G.nodes, _components(G).tolist(), strict=True):
+        parts.setdefault(number, set()).add(node)
+    yield from parts.values()
+
+
+def number_connected_components(G: Converted) -> int:
+    return int(_components(G).max(initial=-1)) + 1
+
+
+def is_connected(G: Converted) -> bool:
+    if not G.nodes:
+        raise nx.NetworkXPointlessConcept("Connectivity is undefined for the null graph.")
+    return number_connected_components(G) == 1
+
+
+def node_connected_component(G: Converted, n: Hashable) -> set[Hashable]:
+    numbers = _components(G)
+    return {G.nodes[it] for it in np.flatnonzero(numbers == numbers[G.numbers[n]]).tolist()}
+
+
+weakly_connected_components = connected_components
+number_weakly_connected_components = number_connected_components
+is_weakly_connected = is_connected
+
+
+def _source(G: Converted, source: Hashable) -> int:
+    if source not in G.original:
+        raise nx.NodeNotFound(f"Source {source} is not in G")
+    return G.numbers[source]
+
+
+def _nearest_first(G: Converted, distances: NDArray[Any], is_kept: NDArray[np.bool_]) -> Any:
+    kept = np.flatnonzero(is_kept)
+    kept = kept[np.argsort(distances[kept], kind="stable")]
+    return dict(zip(map(G.nodes.__getitem__, kept.tolist()), distances[kept].tolist(), strict=True))
+
+
+def single_source_shortest_path_length(
+    G: Converted, source: Hashable, cutoff: float | None = None
+) -> Any:
+    levels = G.arcs().network("ignored").bfs(_source(G, source)).view(np.int64)
+    # NetworkX takes another step from any level below the cutoff.
+    is_near = True if cutoff is None else (levels - 1 < cutoff) | (levels == 0)
+    return _nearest_first(G, levels, (levels >= 0) & is_near)
+
+
+def single_source_dijkstra_path_length(
+    G: Converted, source: Hashable, cutoff: float | None = None, weight: Hashable = "weight"
+) -> Any:
+    start, loops = _source(G, source), nx.selfloop_edges(G.original, data=True)
+    # NetworkX refuses a negative loop even if the source does not reach it.
+    if weight is not None and any(attributes.get(weight, 1) < 0 for *_, attributes in loops):
+        raise nx.NetworkXUnbounded("Negative cycle detected.")
+    try:
+        distances: NDArray[Any] = G.arcs(weight).network("least").shortest_paths(start)
+    except NegativeCycleError:
+        raise nx.NetworkXUnbounded("Negative cycle detected.") from None
+    is_kept = np.isfinite(distances) & ~(distances > (np.inf if cutoff is None else cutoff))
+    is_kept[start] = True
+    if weight is None or all(
+        isinstance(it, (int, np.integer)) for it in weights_of(G.original, weight)
+    ):
+        distances = np.where(is_kept, distances, 0).astype(np.int64)
+    return _nearest_first(G, distances, is_kept)
+
+
+def single_source_bellman_ford_path_length(
+    G: Converted, source: Hashable, weight: Hashable = "weight"
+) -> Any:
+    return single_source_dijkstra_path_length(G, source, weight=weight)
+
+
+def shortest_path_length(
+    G: Converted,
+    source: Hashable = None,
+    target: Hashable = None,
+    weight: Hashable = None,
+    method: str = "dijkstra",
+) -> Any:
+    if weight is None:
+        return single_source_shortest_path_length(G, source)
+    return single_source_dijkstra_path_length(G, source, weight=weight)

@@ -1,0 +1,33 @@
+"""The arguments that say how a result is written, which every operation takes."""
+
+from typing import Any
+
+from ._arrays import KINDS, Mask, Stored, operand
+from ._engine import chosen
+from ._native import Array, Call
+
+
+def call(
+    dimensions: int, mask: Mask | None, out: Stored | None, accum: str | None, replace: bool
+) -> Call:
+    """For a result of these dimensions."""
+    if out is None:
+        if accum is not None:
+            raise ValueError("accum needs an `out` to accumulate into")
+    elif not isinstance(out, KINDS[dimensions]):
+        needed = KINDS[dimensions].__name__
+        raise TypeError(f"the output must be a warpblas.{needed}, not {type(out).__name__}")
+    if mask is None:
+        allowed = None
+    elif isinstance(mask, Mask):
+        allowed = operand(mask.of, dimensions), mask.is_structural, mask.is_complement
+    else:
+        raise TypeError("a mask must be A.S, A.V, ~A.S or ~A.V, for a warpblas.Matrix or Vector A")
+    return Call(chosen(), allowed, None if out is None else out._array, accum, replace)
+
+
+def written(dimensions: int, out: Stored | None, result: Array) -> Any:
+    if out is None:
+        return KINDS[dimensions]._of(result)
+    out._array = result
+    return out

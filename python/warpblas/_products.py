@@ -1,0 +1,102 @@
+"""Products over any semiring."""
+
+from numpy.typing import DTypeLike
+
+from ._arrays import Mask, Matrix, Stored, Vector, lowered, operand
+from ._native import Array
+from ._output import call, written
+from ._types import common, name_of
+
+
+def _domain(a: Array, b: Array, semiring: str, dtype: DTypeLike | None) -> str:
+    if dtype is not None:
+        return name_of(dtype)
+    return "i64" if semiring == "plus_pair" else common(a.type, b.type)
+
+
+def mxm(
+    a: object,
+    b: object,
+    semiring: str = "plus_times",
+    *,
+    dtype: DTypeLike | None = None,
+    mask: Mask | None = None,
+    out: Matrix | None = None,
+    accum: str | None = None,
+    replace: bool = False,
+) -> Matrix:
+    """The product of two matrices. It has an entry wherever the mask allows one and there is a term.
+
+    A semiring is named by its monoid and its multiply. It computes in `dtype`: by default the type
+    that NumPy would use, and for `plus_pair` int64.
+
+    With `out`, the result goes into that, under the mask. `accum` names a function that merges it
+    with the old entries, and `replace` removes the old entries that the mask does not allow.
+
+    >>> A = wb.select(wb.Matrix(np.ones((3, 3))), "upper")
+    >>> wb.reduce(wb.mxm(A, A.T, "plus_pair", mask=A.S), "plus")  # The triangles.
+    1
+    """
+    x, y = operand(a, 2), operand(b, 2)
+    of = _domain(x, y, semiring, dtype)
+    made = call(2, mask, out, accum, replace).product("mxm", x, y, semiring, of)
+    result: Matrix = written(2, out, made)
+    return result
+
+
+def mxv(
+    a: object,
+    v: object,
+    semiring: str = "plus_times",
+    *,
+    dtype: DTypeLike | None = None,
+    mask: Mask | None = None,
+    out: Vector | None = None,
+    accum: str | None = None,
+    replace: bool = False,
+) -> Vector:
+    """The product of a matrix and a vector. The arguments are as for `mxm`.
+
+    >>> v = wb.Vector([0, 9])
+    >>> wb.mxv([[0, 4], [4, 0]], v, "min_plus", out=v, accum="min").to_numpy().tolist()
+    [0, 4]
+    """
+    x, y = operand(a, 2), operand(v, 1)
+    of = _domain(x, y, semiring, dtype)
+    made = call(1, mask, out, accum, replace).product("mxv", x, y, semiring, of)
+    result: Vector = written(1, out, made)
+    return result
+
+
+def vxm(
+    v: object,
+    a: object,
+    semiring: str = "plus_times",
+    *,
+    dtype: DTypeLike | None = None,
+    mask: Mask | None = None,
+    out: Vector | None = None,
+    accum: str | None = None,
+    replace: bool = False,
+) -> Vector:
+    """The product of a vector and a matrix. The arguments are as for `mxm`.
+
+    >>> wb.vxm([1, 10], [[1, 2], [3, 4]]).to_numpy().tolist()
+    [31, 42]
+    """
+    x, y = operand(v, 1), operand(a, 2)
+    of = _domain(x, y, semiring, dtype)
+    made = call(1, mask, out, accum, replace).product("vxm", x, y, semiring, of)
+    result: Vector = written(1, out, made)
+    return result
+
+
+def matmul(a: object, b: object) -> Stored | float:
+    (x, left), (y, right) = lowered(a), lowered(b)
+    of, dimensions = common(x.type, y.type), min(left, right)
+    plain = call(dimensions, None, None, None, False)
+    if left + right == 2:
+        return plain.reduce(plain.ewise(False, x, y, "times", of), "plus")
+    kind = {(2, 2): "mxm", (2, 1): "mxv", (1, 2): "vxm"}[left, right]
+    result: Stored = written(dimensions, None, plain.product(kind, x, y, "plus_times", of))
+    return result

@@ -1,0 +1,114 @@
+"""Reads other libraries' arrays. It imports none of them: whoever has an array has done that."""
+
+import sys
+from contextlib import nullcontext
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._engine import CPU, engine_on
+from ._native import Array
+from ._types import DTYPES, MOST_ROWS, index_array, name_of, whole
+
+_PINNED = 3
+
+
+def read(source: Any) -> tuple[Array, int]:
+    """The array, with a vector as one row; and its dimensions."""
+    torch = sys.modules.get("torch")
+    if torch is not None and isinstance(source, torch.Tensor):
+        return _tensor(source, torch)
+    if hasattr(source, "tocoo"):
+        return _sparse(source), len(source.shape)
+    if isinstance(source, np.ma.MaskedArray):
+        is_there = ~np.ma.getmaskarray(source).reshape(_shape(source.shape))
+        rows, columns = np.nonzero(is_there)
+        return coordinates(source.shape, rows, columns, source.compressed()), source.ndim
+    if not isinstance(source, np.ndarray) and hasattr(source, "__dlpack_device__"):
+        kind, index = map(int, source.__dlpack_device__())
+        if kind not in (CPU, _PINNED):
+            return _on_device(source, (kind, index))
+        source = np.from_dlpack(source)
+    return _on_host(np.asarray(source))
+
+
+def _shape(given: tuple[int, ...]) -> tuple[int, int]:
+    if len(given) not in (1, 2):
+        raise ValueError(f"an array needs 1 or 2 dimensions, not {len(given)}")
+    *_, rows, columns = (whole("a side", side, most=MOST_ROWS) for side in (1, *given))
+    return rows, columns
+
+
+def _on_host(array: np.ndarray) -> tuple[Array, int]:
+    name, shape = name_of(array.dtype), _shape(array.shape)
+    is_flipped = array.flags.f_contiguous and not array.flags.c_contiguous
+    packed = np.ascontiguousarray(array.T if is_flipped else array, DTYPES[name])
+    made = Array.dense(
+        name, (shape[1], shape[0]) if is_flipped else shape, packed.ravel().view("u1")
+    )
+    return made.transposed() if is_flipped else made, array.ndim
+
+
+def _on_device(source: Any, device: tuple[int, int]) -> tuple[Array, int]:
+    engine = engine_on(device)
+    try:
+        capsule = source.__dlpack__(stream=engine.stream(), max_version=(1, 0))
+    except TypeError:
+        # The protocol's way to meet a library from before version 1.0.
+        capsule = source.__dlpack__(stream=engine.stream())
+    return Array.borrow(engine, capsule)
+
+
+def _tensor(tensor: Any, torch: Any) -> tuple[Array, int]:
+    if not (tensor.is_cpu or tensor.is_cuda) or tensor.is_nested:
+        raise TypeError("a tensor must be an ordinary one, on the CPU or on a CUDA device")
+    tensor, layout = tensor.detach(), tensor.layout
+    if layout == torch.strided and tensor.is_cpu:
+        return _on_host(tensor.resolve_conj().resolve_neg().numpy())
+    if layout == torch.strided:
+        is_current = tensor.get_device() == torch.cuda.current_device()
+        with nullcontext() if is_current else torch.cuda.device(tensor.device):
+            return _on_device(tensor.resolve_conj().resolve_neg(), (2, tensor.get_device()))
+    shape = _shape(tensor.shape)
+    if layout == torch.sparse_csr:
+        return compressed(shape, tensor.crow_indices(), tensor.col_indices(), tensor.values())[0], 2
+    if layout == torch.sparse_csc:
+        arrays = tensor.ccol_indices(), tensor.row_indices(), tensor.values()
+        return compressed((shape[1], shape[0]), *arrays)[0].transposed(), 2
+    if layout != torch.sparse_coo or tensor.dense_dim():
+        raise TypeError("a sparse tensor must be CSR, CSC or COO, with a number in each entry")
+    places = tensor._indices().cpu().numpy()
+    rows = places[0] if tensor.ndim == 2 else np.zeros_like(places[0])
+    return coordinates(shape, rows, places[-1], tensor._values().cpu()), tensor.ndim
+
+
+def _sparse(matrix: Any) -> Array:
+    shape = _shape(matrix.shape)
+    if matrix.format not in ("csr", "csc"):
+        listed = matrix if matrix.format == "coo" else matrix.tocoo()
+        return coordinates(shape, listed.row, listed.col, listed.data)
+    # SciPy allows spare room after the last entry.
+    used = slice(int(matrix.indptr[-1]) if len(matrix.indptr) else 0)
+    arrays = matrix.indptr, matrix.indices[used], matrix.data[used]
+    if matrix.format == "csr":
+        return compressed(shape, *arrays)[0]
+    return compressed((shape[1], shape[0]), *arrays)[0].transposed()
+
+
+def row(source: Any) -> Array:
+    array, dimensions = read(source)
+    if dimensions != 1:
+        raise ValueError("indices and values need one dimension")
+    return array
+
+
+def compressed(
+    shape: tuple[int, ...], offsets: Any, indices: Any, values: Any
+) -> tuple[Array, bool]:
+    """The matrix, and whether its entries kept their positions."""
+    return Array.compressed(_shape(shape), [row(offsets), row(indices), row(values)])
+
+
+def coordinates(shape: tuple[int, ...], rows: ArrayLike, columns: ArrayLike, values: Any) -> Array:
+    return Array.coordinates(_shape(shape), index_array(rows), index_array(columns), row(values))

@@ -1,0 +1,112 @@
+"""Operations on parts of a matrix or a vector.
+
+`mask`, `out`, `accum` and `replace` are as for `mxm`.
+"""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._arrays import Kind, Mask, Stored, lowered
+from ._output import call, written
+from ._types import index_array, is_number, scalar, whole
+
+Subscript: TypeAlias = ArrayLike | slice | None
+Lowered: TypeAlias = NDArray[np.uintp] | tuple[int, int]
+
+
+def _indices(given: Subscript, side: int) -> Lowered:
+    if given is None:
+        return 0, side
+    if isinstance(given, slice):
+        start, stop, step = given.indices(side)
+        return (
+            (start, max(start, stop)) if step == 1 else np.arange(start, stop, step).view(np.uintp)
+        )
+    listed = index_array(np.atleast_1d(given))
+    if listed.min(initial=0) < 0:
+        raise ValueError(f"index {listed.min()} is negative")
+    return listed.view(np.uintp)
+
+
+def _region(shape: tuple[int, ...], rows: Subscript, columns: Subscript) -> tuple[Lowered, Lowered]:
+    if len(shape) == 2:
+        return _indices(rows, shape[0]), _indices(columns, shape[1])
+    if columns is not None:
+        raise ValueError("a vector takes one list of indices")
+    return (0, 1), _indices(rows, shape[0])
+
+
+def extract(
+    a: object,
+    rows: Subscript = None,
+    columns: Subscript = None,
+    *,
+    mask: Mask | None = None,
+    out: Stored | None = None,
+    accum: str | None = None,
+    replace: bool = False,
+) -> Any:
+    """Some rows and columns, in the order given. Each is a list, a slice, or None for all. One
+    integer gives that row or column as a vector. A vector takes its indices as `rows`.
+
+    >>> wb.extract([[1, 2], [3, 4]], [1, 0, 0], 1).to_numpy().tolist()
+    [4, 2, 2]
+    """
+    x, dimensions = lowered(a)
+    down, across = _region(x.shape[-dimensions:], rows, columns)
+    if dimensions == 2 and is_number(columns) and not is_number(rows):
+        x, down, across = x.transposed(), across, down
+    dimensions = 1 if is_number(rows) or is_number(columns) else dimensions
+    how = call(dimensions, mask, out, accum, replace)
+    return written(dimensions, out, how.extract(x, down, across))
+
+
+def assign(
+    out: Kind,
+    source: Any,
+    rows: Subscript = None,
+    columns: Subscript = None,
+    *,
+    mask: Mask | None = None,
+    accum: str | None = None,
+    replace: bool = False,
+) -> Kind:
+    """Writes a number, a vector or a matrix to some rows and columns of `out`, and returns that.
+
+    The indices are as for `extract`. The mask has the shape of the whole output.
+
+    >>> wb.assign(wb.Matrix([[1, 2], [3, 4]]), [10, 20], None, 0, accum="plus").to_numpy().tolist()
+    [[11, 2], [23, 4]]
+    """
+    if not isinstance(out, Stored):
+        raise TypeError(f"only a warpblas.Matrix or Vector is written to, not {type(out).__name__}")
+    how, region = call(out.ndim, mask, out, accum, replace), _region(out.shape, rows, columns)
+    if is_number(source):
+        made = how.assign(scalar(source, out._array.type), *region)
+    else:
+        x, dimensions = lowered(source)
+        height = len(range(*region[0])) if isinstance(region[0], tuple) else len(region[0])
+        made = how.assign(x.transposed() if dimensions == 1 and height != 1 else x, *region)
+    written(out.ndim, out, made)
+    return out
+
+
+def diag(
+    a: object,
+    offset: int = 0,
+    *,
+    mask: Mask | None = None,
+    out: Stored | None = None,
+    accum: str | None = None,
+    replace: bool = False,
+) -> Any:
+    """A matrix's diagonal, `offset` above the main one; or the square matrix with a vector there.
+
+    >>> wb.diag([7], -1).to_numpy().tolist()
+    [[0, 0], [7, 0]]
+    """
+    x, dimensions = lowered(a)
+    how, offset = call(3 - dimensions, mask, out, accum, replace), whole("offset", offset, -(2**63))
+    return written(3 - dimensions, out, how.diag(x, dimensions == 1, offset))

@@ -1,0 +1,88 @@
+"""NumPy's types and numbers, as the library takes them."""
+
+import operator
+from functools import cache
+from typing import Any, SupportsIndex, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+DType: TypeAlias = np.dtype[Any]
+Number: TypeAlias = float | np.number[Any] | np.bool_
+
+DTYPES: dict[str, DType] = {
+    "bool": np.dtype(bool),
+    **{f"{kind}{8 * size}": np.dtype(f"{kind}{size}") for kind in "iu" for size in (1, 2, 4, 8)},
+    **{f"f{8 * size}": np.dtype(f"f{size}") for size in (4, 8)},
+}
+_NAMES = {dtype: name for name, dtype in DTYPES.items()}
+
+MOST_ROWS = 2**32 - 1
+
+
+def name_of(dtype: DTypeLike) -> str:
+    name = _NAMES.get(np.dtype(dtype).newbyteorder("="))
+    if name is None:
+        raise TypeError(f"values must be booleans, integers, float32 or float64, not {dtype}")
+    return name
+
+
+@cache
+def common(first: str, second: str) -> str:
+    return name_of(np.result_type(DTYPES[first], DTYPES[second]))
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, (int, float, np.number, np.bool_))
+
+
+def _checked(value: Number) -> NDArray[Any]:
+    if not is_number(value):
+        raise TypeError(f"a number is needed, not {type(value).__name__}")
+    own = np.asarray(value)
+    if own.dtype == object:
+        raise ValueError(f"{value} is too large for 64 bits")
+    return own.astype(DTYPES[name_of(own.dtype)])
+
+
+def holds(name: str, value: Number) -> bool:
+    """Whether the type has the value. A float type has all that round to a finite value."""
+    own = _checked(value)
+    with np.errstate(all="ignore"):
+        cast = own.astype(DTYPES[name])
+    if cast.dtype.kind == "f":
+        return bool(np.isfinite(cast) == np.isfinite(own))
+    return bool(cast.item() == own.item())
+
+
+def holding(name: str, value: Number) -> str:
+    """The type, or if it cannot hold the value a wider one."""
+    return name if holds(name, value) else common(name, name_of(_checked(value).dtype))
+
+
+def promoted(name: str, value: Number) -> str:
+    """The type of NumPy's arithmetic between an array and a number."""
+    _checked(value)
+    return holding(name_of(np.result_type(DTYPES[name], value)), value)
+
+
+def scalar(value: Number, name: str) -> tuple[str, bytes]:
+    if not holds(name, value):
+        raise ValueError(f"{DTYPES[name]} cannot hold {value}")
+    return name, np.asarray(value).astype(DTYPES[name]).tobytes()
+
+
+def whole(what: str, value: SupportsIndex, least: int = 0, most: int = 2**63 - 1) -> int:
+    number = operator.index(value)
+    if not least <= number <= most:
+        raise ValueError(f"{what} must be from {least} to {most}, not {number}")
+    return number
+
+
+def index_array(given: ArrayLike) -> NDArray[np.int64]:
+    array = np.asarray(given)
+    if array.dtype.kind not in "iu" and array.size:
+        raise TypeError(f"indices must be integers, not {array.dtype}")
+    if array.ndim != 1:
+        raise ValueError(f"indices need one dimension, not {array.ndim}")
+    return np.require(array, np.int64, ["C", "A"])

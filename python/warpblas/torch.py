@@ -1,0 +1,164 @@
+"""Sparse attention for PyTorch, on CPU or CUDA tensors of float32 or float64, with gradients.
+
+>>> import torch, warpblas.torch as wt
+>>> mask, x = torch.ones(2, 2).tril().to_sparse_csr(), torch.tensor([[0.0], [4.0]])
+>>> wt.spmm(wt.softmax(wt.sddmm(mask, 0 * x, x)), x).tolist()
+[[0.0], [2.0]]
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch.autograd.function import once_differentiable
+
+from . import _sources
+from ._arrays import Matrix, Vector
+from ._elementwise import apply, ewise_add, ewise_mult, reduce
+from ._native import Array
+from ._products import mxm
+
+__all__ = ["sddmm", "softmax", "spmm"]
+
+
+def sddmm(mask: torch.Tensor, q: torch.Tensor, k: torch.Tensor) -> torch.Tensor:
+    """A sparse CSR tensor with `q[i] · k[j]` at each entry `(i, j)` of `mask`, whatever its value."""
+    _check(mask, q, k)
+    if q.shape[1] != k.shape[1] or mask.shape != (len(q), len(k)):
+        shapes = [tuple(it.shape) for it in (mask, q, k)]
+        raise ValueError("a mask of {} does not suit q of {} and k of {}".format(*shapes))
+    return _Sddmm.apply(mask.detach(), q, k)
+
+
+def softmax(scores: torch.Tensor) -> torch.Tensor:
+    """The softmax of the entries in each row of a sparse CSR tensor."""
+    _check(scores)
+    return _Softmax.apply(scores)
+
+
+def spmm(sparse: torch.Tensor, dense: torch.Tensor) -> torch.Tensor:
+    """The product of a sparse CSR tensor and a dense one."""
+    _check(sparse, dense)
+    if sparse.dtype != dense.dtype:
+        raise TypeError(f"the tensors differ in type: {sparse.dtype} and {dense.dtype}")
+    return _Spmm.apply(sparse, dense)
+
+
+def _check(sparse: torch.Tensor, *dense: torch.Tensor) -> None:
+    tensors, layouts = (sparse, *dense), [torch.sparse_csr] + [torch.strided] * len(dense)
+    if [getattr(it, "layout", None) for it in tensors] != layouts:
+        raise TypeError("the first tensor must be sparse CSR, and any others dense")
+    if {it.dtype for it in dense or tensors} not in ({torch.float32}, {torch.float64}):
+        raise TypeError("the values must be all float32 or all float64")
+    if any(it.ndim != 2 or it.device != sparse.device for it in tensors):
+        raise ValueError("the tensors must have two dimensions, and be on one device")
+
+
+class _Rows:
+    """A sparse tensor as a matrix, with index tensors that list its entries in the same order."""
+
+    def __init__(self, tensor: torch.Tensor, is_mask: bool = False) -> None:
+        offsets, columns, values = tensor.crow_indices(), tensor.col_indices(), tensor.values()
+        values = torch.ones_like(values, dtype=torch.bool) if is_mask else values
+        array, is_in_order = _sources.compressed(tensor.shape, offsets, columns, values)
+        self.matrix, self.device, self.indices = (
+            Matrix._of(array),
+            tensor.device,
+            [offsets, columns],
+        )
+        if not is_in_order:
+            self.indices = [self.dense(Vector._of(it)) for it in array.indices("i64")]
+
+    def dense(self, array: Matrix | Vector) -> torch.Tensor:
+        return torch.from_dlpack(array).to(self.device)
+
+    def _padded(self, matrix: Matrix) -> Array:
+        """The values at our entries, with 0 where it has none."""
+        zeros = apply(self.matrix, "second", right=0, dtype=matrix.dtype)
+        padded: Matrix = ewise_add(zeros, matrix, "second", mask=self.matrix.S)
+        return padded._array
+
+    def sparse(self, matrix: Matrix) -> torch.Tensor:
+        """The tensor of a matrix that has no entries but ours."""
+        array = matrix._array if matrix.nnz == self.matrix.nnz else self._padded(matrix)
+        values = self.dense(Vector._of(array.values()))
+        return torch.sparse_csr_tensor(*self.indices, values, matrix.shape, check_invariants=False)
+
+    def within(self, gradient: torch.Tensor) -> Matrix:
+        """A gradient at our entries. It mostly has our very indices, which then need no check."""
+        if gradient.layout == torch.sparse_csr:
+            theirs = gradient.crow_indices(), gradient.col_indices()
+            if all(own.is_set_to(other) for own, other in zip(self.indices, theirs, strict=True)):
+                return Matrix._of(self.matrix._array.with_values(_sources.row(gradient.values())))
+        return Matrix._of(self._padded(Matrix(gradient)))
+
+
+def _start(ctx: Any, rows: _Rows) -> _Rows:
+    ctx.rows = rows
+    ctx.set_materialize_grads(False)
+    return rows
+
+
+def _backward(step: Callable[[Any, torch.Tensor], object]) -> Any:
+    """Gives no gradients where it gets none, and refuses a second derivative."""
+
+    def backward(ctx: Any, gradient: torch.Tensor | None) -> object:
+        return (None,) * len(ctx.needs_input_grad) if gradient is None else step(ctx, gradient)
+
+    return once_differentiable(backward)
+
+
+class _Sddmm(torch.autograd.Function):  # type: ignore[misc]
+    @staticmethod
+    def forward(ctx: Any, mask: torch.Tensor, q: torch.Tensor, k: torch.Tensor) -> torch.Tensor:
+        rows = _start(ctx, _Rows(mask, is_mask=True))
+        ctx.save_for_backward(q, k)
+        return rows.sparse(mxm(q, k.t(), mask=rows.matrix.S))
+
+    @staticmethod
+    @_backward
+    def backward(ctx: Any, gradient: torch.Tensor) -> tuple[torch.Tensor | None, ...]:
+        rows, (q, k), (_, of_q, of_k) = ctx.rows, ctx.saved_tensors, ctx.needs_input_grad
+        slopes = rows.within(gradient)
+        to_q = rows.dense(mxm(slopes, k)) if of_q else None
+        return None, to_q, rows.dense(mxm(slopes.T, q)) if of_k else None
+
+
+class _Softmax(torch.autograd.Function):  # type: ignore[misc]
+    @staticmethod
+    def forward(ctx: Any, scores: torch.Tensor) -> torch.Tensor:
+        rows = _start(ctx, _Rows(scores))
+        highest = reduce(rows.matrix, "max", axis=1)
+        powers = apply(apply(rows.matrix, "minus", right=highest, axis=1), "exp")
+        # The scores are not needed again, and the shares have the same entries.
+        rows.matrix = apply(powers, "div", right=reduce(powers, axis=1), axis=1)
+        shares = rows.sparse(rows.matrix)
+        # The two share their values, so PyTorch must see to it that those are not changed.
+        ctx.save_for_backward(shares)
+        return shares
+
+    @staticmethod
+    @_backward
+    def backward(ctx: Any, gradient: torch.Tensor) -> torch.Tensor:
+        rows, (_,) = ctx.rows, ctx.saved_tensors
+        slopes = rows.within(gradient)
+        means = reduce(ewise_mult(rows.matrix, slopes), axis=1)
+        return rows.sparse(ewise_mult(rows.matrix, apply(slopes, "minus", right=means, axis=1)))
+
+
+class _Spmm(torch.autograd.Function):  # type: ignore[misc]
+    @staticmethod
+    def forward(ctx: Any, sparse: torch.Tensor, dense: torch.Tensor) -> torch.Tensor:
+        rows = _start(ctx, _Rows(sparse))
+        ctx.save_for_backward(dense)
+        return rows.dense(mxm(rows.matrix, dense))
+
+    @staticmethod
+    @_backward
+    def backward(ctx: Any, gradient: torch.Tensor) -> tuple[torch.Tensor | None, ...]:
+        rows, (dense,), (of_sparse, of_dense) = ctx.rows, ctx.saved_tensors, ctx.needs_input_grad
+        slopes = Matrix(gradient)
+        to_sparse = rows.sparse(mxm(slopes, dense.t(), mask=rows.matrix.S)) if of_sparse else None
+        return to_sparse, rows.dense(mxm(rows.matrix.T, slopes)) if of_dense else None

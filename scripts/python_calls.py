@@ -1,0 +1,176 @@
+#!/usr/bin/env python3
+"""Times whole calls from Python, conversions included, beside SciPy, CuPy, NetworkX and PyTorch.
+
+It needs the wheel, and `pip install scipy networkx torch cupy`. The exit status is 1 if an answer
+differs.
+"""
+
+import math
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import networkx as nx
+import numpy as np
+import scipy.sparse
+import torch
+import warpblas as wb
+import warpblas.torch as wt
+
+from peer.command import Json, Report, parser_for, warpblas
+from peer.workload import Bench
+
+Call = Callable[[], Any]
+
+
+def compared(bench: Bench, name: str, checksum: Callable[[Any], float], **calls: Call) -> Json:
+    """The first call is ours."""
+    found: list[Json] = []
+    for peer, call in calls.items():
+        results: list[Any] = []
+
+        def milliseconds(call: Call = call, results: list[Any] = results) -> float:
+            results.clear()
+            start = time.perf_counter()
+            results.append(call())
+            return 1e3 * (time.perf_counter() - start)
+
+        # The first call compiles kernels, or starts a library.
+        if peer in ("warpblas", "CuPy", "PyTorch"):
+            call()
+        timing = {"peer": peer, "milliseconds": bench.median(milliseconds)}
+        found.append({**timing, "answer": checksum(results[0])})
+    ours, *peers = found
+    for it in peers:
+        it["agrees"] = math.isclose(it["answer"], ours["answer"], rel_tol=1e-3)
+    return {"name": name, "milliseconds": ours["milliseconds"], "peers": peers}
+
+
+def symmetric(bench: Bench, graph: str) -> Any:
+    offsets, indices = (array.astype(np.int32) for array in bench.pattern(graph, "S"))
+    values = np.random.default_rng(1).uniform(0.5, 1.5, len(indices)).astype(np.float32)
+    return scipy.sparse.csr_array((values, indices, offsets), (len(offsets) - 1,) * 2)
+
+
+def products(bench: Bench, graph: str, on_gpu: bool) -> list[Json]:
+    """Each from a SciPy matrix to a SciPy matrix."""
+    a = symmetric(bench, graph)
+
+    def square(x: Any) -> Any:
+        return x @ x
+
+    def masked(x: Any) -> Any:
+        return (x @ x).multiply(x > 0)
+
+    def ours_masked(x: wb.Matrix) -> wb.Matrix:
+        return wb.mxm(x, x, mask=x.S)
+
+    def row(
+        name: str, ours: Callable[[wb.Matrix], wb.Matrix], theirs: Callable[[Any], Any]
+    ) -> Json:
+        calls = {"warpblas": lambda: ours(wb.Matrix(a)).to_scipy(), "SciPy": lambda: theirs(a)}
+        if on_gpu:
+            from cupyx.scipy.sparse import csr_matrix
+
+            calls["CuPy"] = lambda: theirs(csr_matrix(a)).get()
+        return compared(bench, f"{name}/{graph}", lambda it: it.data.sum(dtype=float), **calls)
+
+    return [row("square", square, square), row("masked", ours_masked, masked)]
+
+
+def measures(bench: Bench, graph: str) -> list[Json]:
+    """Each from a NetworkX graph to a dict, with no conversion kept between calls."""
+    nx.config.cache_converted_graphs = False
+    network = nx.from_scipy_sparse_array(symmetric(bench, graph).astype(float))
+
+    def row(measure: Callable[..., dict[int, float]]) -> Json:
+        return compared(
+            bench,
+            f"{measure.__name__}/{graph}",
+            lambda values: sum(it * it for it in values.values()),
+            warpblas=lambda: measure(network, backend="warpblas"),
+            NetworkX=lambda: measure(network),
+        )
+
+    return [row(nx.pagerank), row(nx.triangles)]
+
+
+def attention(bench: Bench, graph: str, device: str) -> Json:
+    """Forward and backward. PyTorch's own backward would make a dense matrix, so it is written out."""
+    a = symmetric(bench, graph)
+    offsets, indices, ones = (
+        torch.from_numpy(it).to(device) for it in (a.indptr, a.indices, a.data)
+    )
+    q, k, v, slope = (torch.rand(a.shape[0], 32, device=device) for _ in range(4))
+
+    def sparse(values: torch.Tensor) -> torch.Tensor:
+        return torch.sparse_csr_tensor(offsets, indices, values, a.shape, check_invariants=False)
+
+    def ours() -> float:
+        inputs = [it.detach().requires_grad_() for it in (q, k, v)]
+        h = wt.spmm(wt.softmax(wt.sddmm(sparse(ones), *inputs[:2])), inputs[2])
+        return float(sum(it.norm() for it in (h.detach(), *torch.autograd.grad(h, inputs, slope))))
+
+    def theirs() -> float:
+        rows = torch.repeat_interleave(offsets.diff(), output_size=a.nnz)
+
+        def dots(x: torch.Tensor, y: torch.Tensor) -> torch.Tensor:
+            return torch.sparse.sampled_addmm(sparse(ones), x, y.t(), beta=0.0).values()
+
+        def by_row(values: torch.Tensor, how: str) -> torch.Tensor:
+            return torch.segment_reduce(values, how, offsets=offsets)[rows]
+
+        scores = dots(q, k)
+        powers = (scores - by_row(scores, "max")).exp()
+        shares, to_shares = powers / by_row(powers, "sum"), dots(slope, v)
+        w, to_scores = (
+            sparse(shares),
+            sparse(shares * (to_shares - by_row(shares * to_shares, "sum"))),
+        )
+        return float(
+            sum(it.norm() for it in (w @ v, to_scores @ k, to_scores.t() @ q, w.t() @ slope))
+        )
+
+    return compared(bench, f"attention32/{graph}", float, warpblas=ours, PyTorch=theirs)
+
+
+def small_call(bench: Bench, rust: Json) -> Json:
+    """The mean of many calls on resident data, which is too small for the work to count."""
+    a, calls = wb.Matrix(symmetric(bench, rust["name"].partition("/")[2])), 1000
+    x = wb.apply(np.ones(a.shape[0], np.float32), "abs")
+
+    def many() -> float:
+        start = time.perf_counter()
+        for _ in range(calls):
+            y = wb.mxv(a, x)
+        wb.reduce(y)
+        return 1e3 * (time.perf_counter() - start) / calls
+
+    peer = {"peer": "From Rust", "milliseconds": rust["milliseconds"], "agrees": True}
+    return {"name": rust["name"], "milliseconds": bench.median(many), "peers": [peer]}
+
+
+def main() -> int:
+    options = parser_for(__doc__).parse_args()
+    on_gpu = options.backend == "gpu"
+    large = "kron:20" if on_gpu else "kron:14"
+    with tempfile.TemporaryDirectory(prefix="calls-") as scratch, wb.Engine(options.backend):
+        bench = Bench(options.inputs or Path(scratch), once_over=0.3)
+        names = [f"mxv/{graph}" for graph in ("mesh:4", "mesh:20", "kron:14", large)]
+        ours = warpblas(options, "bench", *names, "--save", str(bench.inputs))
+        report = Report({"device": ours["device"]}, options.output)
+        report.add(small_call(bench, ours["rows"][0]))
+        report.add(attention(bench, large, "cuda" if on_gpu else "cpu"))
+        for graph in ("mesh:20", "kron:14"):
+            for row in products(bench, graph, on_gpu):
+                report.add(row)
+        for row in measures(bench, "kron:14"):
+            report.add(row)
+    return report.exit_status()
+
+
+if __name__ == "__main__":
+    sys.exit(main())
