@@ -32,6 +32,7 @@
 //! | Sort, filter or permute entries on the device | [`Engine::build`], [`Engine::select`], [`Engine::transpose`], [`Engine::relabel_by_degree`] |
 //! | Keep matrices on the GPU between calls | [`Engine::upload`], [`Resident`], [`Engine::release_memory`] |
 //! | Pick a semiring, or define your own | [`algebra`] |
+//! | Run a kernel of your own | [`launch`] |
 //! | Search, rank, recommend, or find components, cores, triangles or trusses | [`graph`] |
 //! | Read and write edge lists and Matrix Market files | [`io`] |
 //! | See what ran where, and for how long | [`Engine::usage`], [`Engine::profile`], and `tracing` events |
@@ -52,6 +53,7 @@
 pub mod algebra;
 
 mod api;
+pub use api::launch;
 #[doc(hidden)]
 pub use api::untyped;
 pub use api::{

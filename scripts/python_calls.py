@@ -21,7 +21,7 @@ import warpblas as wb
 import warpblas.torch as wt
 
 from peer.command import Json, Report, parser_for, warpblas
-from peer.workload import Bench
+from peer.workload import SPARSE_SALT, X_SALT, Bench, values_at
 
 Call = Callable[[], Any]
 
@@ -49,9 +49,13 @@ def compared(bench: Bench, name: str, checksum: Callable[[Any], float], **calls:
     return {"name": name, "milliseconds": ours["milliseconds"], "peers": peers}
 
 
+def varied(count: int, salt: int) -> Any:
+    return values_at(np.arange(count), salt).astype(np.float32)
+
+
 def symmetric(bench: Bench, graph: str) -> Any:
     offsets, indices = (array.astype(np.int32) for array in bench.pattern(graph, "S"))
-    values = np.random.default_rng(1).uniform(0.5, 1.5, len(indices)).astype(np.float32)
+    values = varied(len(indices), SPARSE_SALT)
     return scipy.sparse.csr_array((values, indices, offsets), (len(offsets) - 1,) * 2)
 
 
@@ -140,7 +144,7 @@ def attention(bench: Bench, graph: str, device: str) -> Json:
 def small_call(bench: Bench, rust: Json) -> Json:
     """The mean of many calls on resident data, which is too small for the work to count."""
     a, calls = wb.Matrix(symmetric(bench, rust["name"].partition("/")[2])), 1000
-    x = wb.apply(np.ones(a.shape[0], np.float32), "abs")
+    x = wb.apply(varied(a.shape[0], X_SALT), "abs")
 
     def many() -> float:
         start = time.perf_counter()
@@ -149,7 +153,9 @@ def small_call(bench: Bench, rust: Json) -> Json:
         wb.reduce(y)
         return 1e3 * (time.perf_counter() - start) / calls
 
-    peer = {"peer": "From Rust", "milliseconds": rust["milliseconds"], "agrees": True}
+    answer = wb.reduce(a @ x)
+    peer = {"peer": "From Rust", "milliseconds": rust["milliseconds"], "answer": rust["checksum"]}
+    peer["agrees"] = math.isclose(answer, rust["checksum"], rel_tol=1e-4)
     return {"name": rust["name"], "milliseconds": bench.median(many), "peers": [peer]}
 
 

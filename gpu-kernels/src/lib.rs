@@ -1,10 +1,11 @@
 //! The kernels of warpblas, and the operator definitions that every back end shares.
 //!
-//! Users need only [`algebra`] and [`export_semiring!`] or [`export_monoid!`], to run operators of
-//! their own on a GPU. The hidden items serve `warpblas` alone, and may change in any release.
+//! [`algebra`] and the `export_…!` macros run operators of your own on a GPU, and [`kit`] has the building
+//! blocks for kernels of your own. The hidden items serve `warpblas` alone, and may change in any release.
 #![no_std]
 
 pub mod algebra;
+pub mod kit;
 
 #[doc(hidden)]
 pub mod constants;
@@ -38,9 +39,17 @@ macro_rules! kernel {
 }
 use kernel;
 
-/// Repeats a statement with a constant index, so that the arrays it indexes stay in registers. LLVM
-/// will not unroll a loop whose body holds every operator. The emulator gets a loop, which compiles
-/// sooner, so the statement must not `break` or `continue`.
+/// Repeats a statement 2, 4, 8 or 16 times with a constant index, so that the arrays it indexes stay in
+/// registers. LLVM will not unroll a loop with a long body.
+///
+/// The emulator gets a loop, which compiles sooner, so the statement must not `break` or `continue`.
+///
+/// ```
+/// let mut squares = [0; 4];
+/// warpblas_kernels::unroll!(k in 4 => squares[k] = k * k);
+/// assert_eq!(squares, [0, 1, 4, 9]);
+/// ```
+#[macro_export]
 macro_rules! unroll {
     ($index:ident in 2 => $body:expr) => {
         $crate::unroll!(@ $index, $body, 0 1)
@@ -50,6 +59,9 @@ macro_rules! unroll {
     };
     ($index:ident in 8 => $body:expr) => {
         $crate::unroll!(@ $index, $body, 0 1 2 3 4 5 6 7)
+    };
+    ($index:ident in 16 => $body:expr) => {
+        $crate::unroll!(@ $index, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
     };
     (@ $index:ident, $body:expr, $($value:literal)*) => {{
         #[cfg(target_arch = "nvptx64")]
@@ -63,4 +75,3 @@ macro_rules! unroll {
         }
     }};
 }
-use unroll;

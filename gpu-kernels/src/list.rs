@@ -37,10 +37,10 @@ macro_rules! kernels {
             segmented_reduce = primitives::segmented_reduce::SegmentedReduce,
         }
     };
-    (for_each_function as $combine:ident $interleave:ident => $then:ident!($($argument:tt)*)) => {
+    (for_each_function => $then:ident!($($argument:tt)*)) => {
         $then! { [$($argument)*]
-            $combine = primitives::combine::Combine,
-            $interleave = primitives::interleave::Interleave,
+            combine = primitives::combine::Combine,
+            interleave = primitives::interleave::Interleave,
         }
     };
     (without_operator => $then:ident!($($argument:tt)*)) => {
@@ -117,6 +117,9 @@ macro_rules! entry_points {
     ([] $($name:ident = $($path:ident)::+,)*) => {
         $($crate::list::entry!($name = $crate::$($path)::+);)*
     };
+    ([user $operator:ty] $($name:ident = $($path:ident)::+,)*) => {
+        $($crate::list::entry!($name for $operator = $crate::$($path)::+<$crate::operators::User<$operator>>);)*
+    };
     ([$operator:ty] $($name:ident = $($path:ident)::+,)*) => {
         $($crate::list::entry!($name = $crate::$($path)::+<$operator>);)*
     };
@@ -143,7 +146,7 @@ macro_rules! table {
 
 kernels!(for_each_semiring => table!(SemiringKernels, Semiring, BuiltinSemiring));
 kernels!(for_each_monoid => table!(MonoidKernels, Monoid, BuiltinMonoid));
-kernels!(for_each_function as combine interleave => table!(FunctionKernels, Function, BuiltinFunction));
+kernels!(for_each_function => table!(FunctionKernels, Function, BuiltinFunction));
 
 /// The kernels of every built-in semiring, compiled once, here.
 #[cfg(not(target_arch = "nvptx64"))]
@@ -157,31 +160,52 @@ pub static BUILTIN_MONOID: MonoidKernels = MonoidKernels::of::<BuiltinMonoid>();
 #[cfg(not(target_arch = "nvptx64"))]
 pub static BUILTIN_FUNCTION: FunctionKernels = FunctionKernels::of::<BuiltinFunction>();
 
-/// Puts the kernels for a [`UserMonoid`](crate::algebra::UserMonoid) in this crate's PTX.
-/// It is used as [`export_semiring!`](crate::export_semiring) is, and a crate uses one of them, once.
+/// Defines the entry points of a group for one of a user's operators.
+#[doc(hidden)]
 #[macro_export]
-macro_rules! export_monoid {
-    ($monoid:ty) => {
+macro_rules! export {
+    ($group:ident, $operator:ty) => {
         const _: () = {
             use $crate::entry_points;
-    $crate::kernels!(for_each_monoid => entry_points!($crate::operators::User<$monoid>));
-    $crate::kernels!(for_each_function as add_combine add_interleave
-                => entry_points!($crate::operators::Adding<$monoid>));
+    $crate::kernels!($group => entry_points!(user $operator));
         };
     };
 }
 
+/// Puts the kernels for a [`UserUnary`](crate::algebra::UserUnary) in this crate's PTX. The trait has an example.
+#[macro_export]
+macro_rules! export_unary {
+    ($function:ty) => {
+        $crate::export_binary!($crate::operators::OfFirst<$function>);
+    };
+}
+
+/// Puts the kernels for a [`UserBinary`](crate::algebra::UserBinary) in this crate's PTX. The trait has an
+/// example.
+#[macro_export]
+macro_rules! export_binary {
+    ($function:ty) => {
+        $crate::export!(for_each_function, $function);
+    };
+}
+
+/// Puts the kernels for a [`UserMonoid`](crate::algebra::UserMonoid) in this crate's PTX.
+/// It is used as [`export_semiring!`](crate::export_semiring) is.
+#[macro_export]
+macro_rules! export_monoid {
+    ($monoid:ty) => {
+        $crate::export!(for_each_monoid, $monoid);
+        $crate::export_binary!($crate::operators::Adding<$monoid>);
+    };
+}
+
 /// Puts the kernels for a [`UserSemiring`](crate::algebra::UserSemiring), and for its monoid, in
-/// this crate's PTX. A crate exports one monoid or one semiring. The trait has an example.
+/// this crate's PTX. A crate may export any number of operators. The trait has an example.
 #[macro_export]
 macro_rules! export_semiring {
     ($semiring:ty) => {
-        const _: () = {
-            use $crate::entry_points;
-            $crate::kernels!(for_each_semiring => entry_points!($crate::operators::User<$semiring>));
-            $crate::kernels!(for_each_function as multiply_combine multiply_interleave
-                => entry_points!($crate::operators::Multiplying<$semiring>));
-        };
+        $crate::export!(for_each_semiring, $semiring);
+        $crate::export_binary!($crate::operators::Multiplying<$semiring>);
         $crate::export_monoid!(<$semiring as $crate::algebra::UserSemiring>::Monoid);
     };
 }
@@ -190,6 +214,6 @@ macro_rules! export_semiring {
 const _: () = {
     kernels!(for_each_semiring => entry_points!(BuiltinSemiring));
     kernels!(for_each_monoid => entry_points!(BuiltinMonoid));
-    kernels!(for_each_function as combine interleave => entry_points!(BuiltinFunction));
+    kernels!(for_each_function => entry_points!(BuiltinFunction));
     kernels!(without_operator => entry_points!());
 };

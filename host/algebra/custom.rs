@@ -1,16 +1,18 @@
-//! Wrappers that make a user's monoid or semiring usable in the operations.
+//! Wrappers that make a user's operator usable in the operations.
 
 use std::{any::type_name, fmt, marker::PhantomData};
 
 use bytemuck::{bytes_of, pod_read_unaligned};
 use warpblas_kernels::list::{FunctionKernels, MonoidKernels, SemiringKernels};
-use warpblas_kernels::operators::{Adding, Multiplying, User};
+use warpblas_kernels::operators::{Adding, Multiplying, OfFirst, User};
 
 use super::raw::{ErasedFunction, ErasedMonoid, ErasedSemiring};
 use super::traits::sealed::{LowerBinary, LowerMonoid, LowerSemiring};
 use super::{
-    Binary, Monoid, RawFunction, RawMonoid, RawSemiring, Semiring, UserMonoid, UserSemiring,
+    Binary, Monoid, RawFunction, RawMonoid, RawSemiring, Semiring, UserBinary, UserMonoid,
+    UserSemiring, UserUnary,
 };
+use crate::device::Ptx;
 use crate::storage::Element;
 
 /// Makes a [`UserMonoid`] a [`Monoid`].
@@ -71,6 +73,56 @@ pub struct CustomSemiring<S> {
     user: PhantomData<fn() -> S>,
 }
 
+/// Makes a [`UserUnary`] a [`Unary`](crate::Unary).
+///
+/// ```
+/// use warpblas::algebra::{CustomUnary, UserUnary};
+/// use warpblas::{Engine, Mask, Vector};
+///
+/// struct Bits;
+/// impl UserUnary for Bits {
+///     type Input = u64;
+///     type Output = u32;
+///     fn apply(x: u64) -> u32 {
+///         x.count_ones()
+///     }
+/// }
+///
+/// let counts = Engine::auto()?.apply(Mask::NONE, &Vector::from_dense(vec![7, 8])?, CustomUnary::<Bits>::new())?;
+/// assert_eq!(counts.to_dense(0)?, [3, 1]);
+/// # Ok::<(), warpblas::Error>(())
+/// ```
+pub struct CustomUnary<F> {
+    ptx: Option<&'static str>,
+    user: PhantomData<fn() -> F>,
+}
+
+/// Makes a [`UserBinary`] a [`Binary`].
+///
+/// ```
+/// use warpblas::algebra::{CustomBinary, UserBinary};
+/// use warpblas::{Engine, Mask, Vector};
+///
+/// struct Shifted;
+/// impl UserBinary for Shifted {
+///     type A = u32;
+///     type B = u8;
+///     type Output = u32;
+///     fn apply(a: u32, b: u8) -> u32 {
+///         a.unbounded_shl(b.into())
+///     }
+/// }
+///
+/// let (a, b) = (Vector::from_dense(vec![1, 3])?, Vector::from_dense(vec![4, 1])?);
+/// let c = Engine::auto()?.ewise_mult(Mask::NONE, &a, &b, CustomBinary::<Shifted>::new())?;
+/// assert_eq!(c.to_dense(0)?, [16, 6]);
+/// # Ok::<(), warpblas::Error>(())
+/// ```
+pub struct CustomBinary<F> {
+    ptx: Option<&'static str>,
+    user: PhantomData<fn() -> F>,
+}
+
 // Deriving these traits would demand them of the user's type too.
 macro_rules! wrapper {
     ($name:ident: $bound:ident) => {
@@ -84,7 +136,7 @@ macro_rules! wrapper {
             ///
             /// # Safety
             /// `ptx` must be what `warpblas-ptx-builder` built from this version's kernels for this
-            /// very type. The GPU runs it unchecked, so the operator must compute from its arguments
+            /// very type, and for no other type with the same path. The GPU runs it unchecked, so the operator must compute from its arguments
             /// alone. It must not read or write device memory, shared memory or a mutable static, as
             /// the safe functions of `warpblas-simt` would let it, nor wait at a barrier, shuffle or
             /// vote.
@@ -116,13 +168,20 @@ macro_rules! wrapper {
 }
 wrapper!(CustomMonoid: UserMonoid);
 wrapper!(CustomSemiring: UserSemiring);
+wrapper!(CustomUnary: UserUnary);
+wrapper!(CustomBinary: UserBinary);
+
+/// The kernels in a module that were exported for `T`.
+fn kernels_for<T>(ptx: Option<&'static str>) -> Option<Ptx> {
+    ptx.map(|ptx| Ptx::User(ptx, Some(type_name::<T>())))
+}
 
 type Term<S> = <<S as UserSemiring>::Monoid as UserMonoid>::Value;
 
 fn erase<M: UserMonoid>(ptx: Option<&'static str>) -> ErasedMonoid {
     let identity = || bytes_of(&M::IDENTITY).to_vec();
     let (element, kernels) = (Element::of::<M::Value>(), MonoidKernels::of::<User<M>>);
-    ErasedMonoid { element, identity, fold: fold::<M>, kernels, ptx }
+    ErasedMonoid { element, identity, fold: fold::<M>, kernels, ptx: kernels_for::<M>(ptx) }
 }
 
 fn each<T: bytemuck::Pod>(bytes: &[u8]) -> impl Iterator<Item = T> {
@@ -135,16 +194,36 @@ fn fold<M: UserMonoid>(sum: &mut [u8], terms: &[u8]) -> bool {
     M::is_terminal(total)
 }
 
-fn add<M: UserMonoid>(a: &[u8], b: &[u8], sums: &mut [u8]) {
-    for ((a, b), sum) in each(a).zip(each(b)).zip(sums.chunks_exact_mut(size_of::<M::Value>())) {
-        sum.copy_from_slice(bytes_of(&M::add(a, b)));
+fn apply<F: UserBinary>(a: &[u8], b: &[u8], results: &mut [u8]) {
+    for ((a, b), to) in each(a).zip(each(b)).zip(results.chunks_exact_mut(size_of::<F::Output>())) {
+        to.copy_from_slice(bytes_of(&F::apply(a, b)));
     }
 }
 
-fn multiply<S: UserSemiring>(a: &[u8], b: &[u8], terms: &mut [u8]) {
-    for ((a, b), term) in each(a).zip(each(b)).zip(terms.chunks_exact_mut(size_of::<Term<S>>())) {
-        term.copy_from_slice(bytes_of(&S::multiply(a, b)));
+fn function<F: UserBinary>(ptx: Option<&'static str>) -> RawFunction {
+    RawFunction::User(ErasedFunction {
+        operands: [Element::of::<F::A>(), Element::of::<F::B>()],
+        output: Element::of::<F::Output>(),
+        each: apply::<F>,
+        kernels: FunctionKernels::of::<User<F>>,
+        ptx: kernels_for::<F>(ptx),
+    })
+}
+
+impl<F: UserUnary> CustomUnary<F> {
+    pub(crate) fn lower(&self) -> RawFunction {
+        function::<OfFirst<F>>(self.ptx)
     }
+}
+
+impl<F: UserBinary> LowerBinary<F::A, F::B> for CustomBinary<F> {
+    fn lower(&self) -> RawFunction {
+        function::<F>(self.ptx)
+    }
+}
+
+impl<F: UserBinary> Binary<F::A, F::B> for CustomBinary<F> {
+    type Output = F::Output;
 }
 
 impl<M: UserMonoid> LowerMonoid<M::Value> for CustomMonoid<M> {
@@ -161,10 +240,10 @@ impl<S: UserSemiring> LowerSemiring<S::A, S::B> for CustomSemiring<S> {
         let kernels = SemiringKernels::of::<User<S>>;
         RawSemiring::User(ErasedSemiring {
             monoid,
-            multiply: multiply::<S>,
+            multiply: apply::<Multiplying<S>>,
             operands: [Element::of::<S::A>(), Element::of::<S::B>()],
             kernels,
-            ptx: self.ptx,
+            ptx: kernels_for::<S>(self.ptx),
         })
     }
 }
@@ -175,14 +254,7 @@ impl<S: UserSemiring> Semiring<S::A, S::B> for CustomSemiring<S> {
 
 impl<M: UserMonoid> LowerBinary<M::Value, M::Value> for CustomMonoid<M> {
     fn lower(&self) -> RawFunction {
-        let (output, kernels) = (Element::of::<M::Value>(), FunctionKernels::of::<Adding<M>>);
-        RawFunction::User(ErasedFunction {
-            operands: [output; 2],
-            output,
-            each: add::<M>,
-            kernels,
-            ptx: self.ptx,
-        })
+        function::<Adding<M>>(self.ptx)
     }
 }
 
@@ -192,13 +264,7 @@ impl<M: UserMonoid> Binary<M::Value, M::Value> for CustomMonoid<M> {
 
 impl<S: UserSemiring> LowerBinary<S::A, S::B> for CustomSemiring<S> {
     fn lower(&self) -> RawFunction {
-        RawFunction::User(ErasedFunction {
-            operands: [Element::of::<S::A>(), Element::of::<S::B>()],
-            output: Element::of::<Term<S>>(),
-            each: multiply::<S>,
-            kernels: FunctionKernels::of::<Multiplying<S>>,
-            ptx: self.ptx,
-        })
+        function::<Multiplying<S>>(self.ptx)
     }
 }
 

@@ -68,11 +68,13 @@ mod raw;
 mod tests;
 mod traits;
 
-pub use custom::{CustomMonoid, CustomSemiring};
+pub use custom::{CustomBinary, CustomMonoid, CustomSemiring, CustomUnary};
 pub use functions::*;
 pub use named::{MonoidName, NamedMonoid, NamedSemiring, SemiringName};
 pub use operators::*;
 pub use pairing::*;
 pub(crate) use raw::{MultiplyEach, RawFunction, RawMonoid, RawSemiring};
 pub use traits::{Binary, Monoid, Multiply, Semiring, Unsigned};
-pub use warpblas_kernels::algebra::{Scalar, Type, UserMonoid, UserSemiring, UserValue, Value};
+pub use warpblas_kernels::algebra::{
+    Scalar, Type, UserBinary, UserMonoid, UserSemiring, UserUnary, UserValue, Value,
+};

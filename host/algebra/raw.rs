@@ -9,6 +9,7 @@ use warpblas_kernels::operators::Atomic;
 use super::loops::{cast_loop, function_loop};
 use super::traits::sealed::{LowerBinary, LowerMonoid, LowerSemiring};
 use crate::Result;
+use crate::device::Ptx;
 use crate::storage::{Element, Values};
 
 /// Adds an array of terms to one sum, and says whether that is now terminal.
@@ -40,14 +41,14 @@ pub(crate) enum RawFunction {
     User(ErasedFunction),
 }
 
-/// A user's monoid, or the multiply of a user's semiring.
+/// A user's function.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ErasedFunction {
     pub(crate) operands: [Element; 2],
     pub(crate) output: Element,
     pub(crate) each: MultiplyEach,
     pub(crate) kernels: fn() -> FunctionKernels,
-    pub(crate) ptx: Option<&'static str>,
+    pub(crate) ptx: Option<Ptx>,
 }
 
 /// A user's monoid.
@@ -57,7 +58,7 @@ pub(crate) struct ErasedMonoid {
     pub(crate) identity: fn() -> Vec<u8>,
     pub(crate) fold: AddEach,
     pub(crate) kernels: fn() -> MonoidKernels,
-    pub(crate) ptx: Option<&'static str>,
+    pub(crate) ptx: Option<Ptx>,
 }
 
 /// A user's semiring.
@@ -67,7 +68,7 @@ pub(crate) struct ErasedSemiring {
     pub(crate) multiply: MultiplyEach,
     pub(crate) operands: [Element; 2],
     pub(crate) kernels: fn() -> SemiringKernels,
-    pub(crate) ptx: Option<&'static str>,
+    pub(crate) ptx: Option<Ptx>,
 }
 
 impl RawMonoid {

@@ -67,7 +67,7 @@ pub trait Semiring<A, B>: sealed::LowerSemiring<A, B> {
 /// A function of two values, for the element-wise operations and as an accumulator.
 ///
 /// These are the built-in monoids, the multiplies that read values, the comparisons, a
-/// [`CustomMonoid`](super::CustomMonoid), and a [`CustomSemiring`](super::CustomSemiring), which
+/// [`CustomBinary`](super::CustomBinary), a [`CustomMonoid`](super::CustomMonoid), and a [`CustomSemiring`](super::CustomSemiring), which
 /// stands for its multiply. [`First`](super::First) and [`Second`](super::Second) take any types.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a function of `{A}` and `{B}`",

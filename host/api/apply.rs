@@ -32,6 +32,7 @@ mod sealed {
 /// |---|---|
 /// | a function of the value | [`Negate`], [`Abs`], [`Reciprocal`], [`Lnot`], [`One`], [`Sqrt`], [`Exp`], [`Log`] |
 /// | another type | [`Cast::<f32>::new()`](Cast) |
+/// | a function of your own | [`CustomUnary`] |
 /// | its place | [`RowIndex`], [`ColumnIndex`] |
 /// | a [`Binary`] function, with one argument given | [`BindSecond`], [`BindFirst`] |
 #[diagnostic::on_unimplemented(
@@ -149,6 +150,16 @@ impl<T, B: Bound, F: Binary<T, B::Value>> sealed::Apply<T> for BindSecond<F, B> 
 }
 
 impl<T, B: Bound, F: Binary<T, B::Value>> Unary<T> for BindSecond<F, B> {
+    type Output = F::Output;
+}
+
+impl<F: UserUnary> sealed::Apply<F::Input> for CustomUnary<F> {
+    fn apply(&self, engine: &Engine, array: Array, _: Kind) -> Result<Array> {
+        engine.map_entries(array, self.lower())
+    }
+}
+
+impl<F: UserUnary> Unary<F::Input> for CustomUnary<F> {
     type Output = F::Output;
 }
 

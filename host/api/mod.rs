@@ -9,6 +9,7 @@ mod convert;
 mod engine;
 mod ewise;
 mod extract;
+pub mod launch;
 mod mask;
 mod measure;
 mod mxm;

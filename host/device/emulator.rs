@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use warpblas_simt::emulator::{Fault, Launch, Memory};
+use warpblas_simt::emulator::{Fault, Launch, Memory, on_second_stream};
 
 use super::driver::{Call, Driver, MemoryKind, Request, Stopwatch, Stream, Upload};
 use super::{DeviceInfo, Properties};
@@ -53,6 +53,10 @@ fn reported(fault: Fault) -> Error {
     Error::EmulatorFault { fault }
 }
 
+fn on<R>(stream: Stream, work: impl FnOnce() -> R) -> R {
+    if stream == Stream::Upload { on_second_stream(work) } else { work() }
+}
+
 impl Driver for Emulator {
     fn info(&self) -> &DeviceInfo {
         &self.info
@@ -79,32 +83,38 @@ impl Driver for Emulator {
         Ok(())
     }
 
-    fn allocate(&self, _: Stream, _: MemoryKind, bytes: usize) -> Result<Option<u64>> {
-        Ok(self.memory.allocate(bytes))
+    fn allocate(&self, stream: Stream, _: MemoryKind, bytes: usize) -> Result<Option<u64>> {
+        let claim = |address| on(stream, || self.memory.touch(address)).map(|()| address);
+        self.memory.allocate(bytes).map(claim).transpose().map_err(reported)
     }
 
     unsafe fn free(&self, _: MemoryKind, address: u64) -> Result<()> {
+        // A drop cannot report an error, and only a fault of ours can cause this one.
+        let order = self.memory.touch(address);
+        debug_assert!(order.is_ok() || std::thread::panicking(), "{order:?}");
         self.memory.free(address);
-        Ok(())
+        order.map_err(reported)
     }
 
     unsafe fn advise_read_mostly_and_prefetch(&self, _: u64) -> Result<()> {
         Ok(())
     }
 
-    unsafe fn write(&self, _: Stream, address: u64, upload: &Upload) -> Result<()> {
+    unsafe fn write(&self, stream: Stream, address: u64, upload: &Upload) -> Result<()> {
         upload.chunks(CHUNK_BYTES).try_for_each(|range| {
             let to = address + range.start as u64;
-            upload.with_bytes(range, |chunk| self.memory.write(to, chunk).map_err(reported))
+            upload.with_bytes(range, |chunk| {
+                on(stream, || self.memory.write(to, chunk)).map_err(reported)
+            })
         })
     }
 
-    unsafe fn fill(&self, _: Stream, address: u64, bytes: usize, byte: u8) -> Result<()> {
-        self.memory.fill(address, bytes, byte).map_err(reported)
+    unsafe fn fill(&self, stream: Stream, address: u64, bytes: usize, byte: u8) -> Result<()> {
+        on(stream, || self.memory.fill(address, bytes, byte)).map_err(reported)
     }
 
     unsafe fn read(&self, _: MemoryKind, address: u64, into: &mut [u8]) -> Result<()> {
-        self.memory.read(address, into).map_err(reported)
+        self.memory.read(address, into).map(|()| self.memory.wait()).map_err(reported)
     }
 
     unsafe fn copy(&self, to: u64, from: u64, bytes: usize) -> Result<()> {
@@ -124,7 +134,8 @@ impl Driver for Emulator {
         call.emulate(&self.memory, &launch).map_err(reported)
     }
 
-    fn synchronize(&self, _: Stream) -> Result<()> {
+    fn synchronize(&self, stream: Stream) -> Result<()> {
+        on(stream, || self.memory.wait());
         Ok(())
     }
 

@@ -18,7 +18,8 @@ const MAX_ARGUMENT_BYTES: usize = 4096;
 pub(crate) enum Ptx {
     Builtin,
     #[cfg_attr(not(feature = "cuda"), allow(unused, reason = "the emulator compiles nothing"))]
-    User(&'static str),
+    /// With the name of the operator's type, if the entry point is one of several that differ in that.
+    User(&'static str, Option<&'static str>),
 }
 
 /// The size of a launch.

@@ -43,7 +43,7 @@ impl<K> Compiled<K> {
     }
 }
 
-fn of_user<K>(device: &Device, kernels: K, ptx: Option<&'static str>) -> Result<Compiled<K>> {
+fn of_user<K>(device: &Device, kernels: K, ptx: Option<Ptx>) -> Result<Compiled<K>> {
     if ptx.is_none() && !device.is_emulator() {
         return Err(Error::invalid(
             "this operator has no PTX, so it cannot run on a GPU; add it with `with_ptx`, or use \
@@ -52,7 +52,7 @@ fn of_user<K>(device: &Device, kernels: K, ptx: Option<&'static str>) -> Result<
     }
     Ok(Compiled {
         kernels,
-        ptx: Ptx::User(ptx.unwrap_or_default()),
+        ptx: ptx.unwrap_or(Ptx::User("", None)),
         constants: Constants::default(),
     })
 }

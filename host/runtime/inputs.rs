@@ -41,7 +41,7 @@ impl Input {
     }
 
     /// An array that was made on the device keeps the transpose. An upload lasts for one call.
-    pub(super) fn on_device(
+    pub(crate) fn on_device(
         &self,
         cx: &Context,
         uploads: &mut Uploads,

@@ -1,6 +1,6 @@
 //! Builds a `no_std` Rust crate to PTX, from a build script, with rustc's own NVPTX back end.
 //!
-//! The crate defines its kernels with `warpblas_simt::entry!`, and needs no `#![feature]`. The
+//! The crate defines its kernels with `warpblas_simt`'s `entry!` or `#[kernel]`, and needs no `#![feature]`. The
 //! build works on stable Rust and needs no CUDA toolkit, only the source of `core`, from the first of:
 //!
 //! 1. the `library` folder that `WARPBLAS_RUST_SRC` names;
@@ -16,8 +16,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
-pub use error::Error;
 use error::at;
+pub use error::{Error, Error as CudaBuilderError};
 use wrapper::Wrapper;
 
 const TARGET: &str = "nvptx64-nvidia-cuda";
@@ -32,6 +32,29 @@ const OUTER_VARIABLES: [&str; 7] = [
     "DEP_",
     "OUT_DIR",
 ];
+
+/// rust-cuda's names for the compute capabilities that [`CudaBuilder::arch`] takes.
+///
+/// ```
+/// use warpblas_ptx_builder::{CudaBuilder, NvvmArch};
+/// let builder = CudaBuilder::new("kernels").arch(NvvmArch::Compute90);
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct NvvmArch;
+
+#[allow(missing_docs, non_upper_case_globals)]
+impl NvvmArch {
+    pub const Compute70: u32 = 70;
+    pub const Compute75: u32 = 75;
+    pub const Compute80: u32 = 80;
+    pub const Compute86: u32 = 86;
+    pub const Compute87: u32 = 87;
+    pub const Compute89: u32 = 89;
+    pub const Compute90: u32 = 90;
+    pub const Compute100: u32 = 100;
+    pub const Compute120: u32 = 120;
+}
 
 /// Builds one crate to PTX. The methods follow rust-cuda's builder of the same name.
 ///
@@ -166,6 +189,10 @@ impl CudaBuilder {
             "-Cpanic=immediate-abort".to_owned(),
             // ptxas folds a chain of branches on a specialisation constant, but not a table.
             "-Cjump-tables=no".to_owned(),
+            // A crate for rust-cuda leaves `no_std` to its builder, and asks for a `cdylib` that we do not need.
+            "-Zcrate-attr=no_std".to_owned(),
+            "-Aunused_attributes".to_owned(),
+            "-Clinker=true".to_owned(),
         ]
     }
 }

@@ -59,7 +59,7 @@ impl<T> Global<T> {
     }
 
     #[inline(always)]
-    fn at(self, i: usize) -> Address {
+    pub(crate) fn at(self, i: usize) -> Address {
         Address::Global(self.offset(i).address)
     }
 }

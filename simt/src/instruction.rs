@@ -4,7 +4,6 @@
 #[derive(Clone, Copy)]
 pub(crate) enum Register {
     Thread,
-    Lane,
     Block,
     BlockSize,
     GridSize,
@@ -40,6 +39,10 @@ pub(crate) enum Atomic {
     Xor,
     Min,
     Max,
+    /// The words are floats.
+    AddFloat,
+    MinSigned,
+    MaxSigned,
 }
 
 /// How a shuffle finds its source lane.

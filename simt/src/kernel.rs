@@ -44,6 +44,13 @@ impl<A> Copy for Entry<A> {}
 #[cfg_attr(target_arch = "nvptx64", allow_internal_unstable(abi_ptx))]
 macro_rules! entry {
     ($name:ident = $kernel:ty) => {
+        $crate::entry!($name = $kernel, stringify!($name));
+    };
+    // One of several that differ in an operator, and that the host tells apart by its tag.
+    ($name:ident for $operator:ty = $kernel:ty) => {
+        $crate::entry!($name = $kernel, concat!(stringify!($name), "__", $crate::unique!($operator)), $operator);
+    };
+    ($name:ident = $kernel:ty, $symbol:expr $(, $operator:ty)?) => {
         const _: () = {
             let (ours, theirs) =
                 (stringify!($name).as_bytes(), <$kernel as $crate::Kernel>::NAME.as_bytes());
@@ -57,8 +64,9 @@ macro_rules! entry {
             );
 
             #[cfg(target_arch = "nvptx64")]
-            #[unsafe(export_name = stringify!($name))]
+            #[unsafe(export_name = $symbol)]
             extern "ptx-kernel" fn entry_point(args: <$kernel as $crate::Kernel>::Args) {
+                $($crate::tag::mark::<$operator>();)?
                 <$kernel as $crate::Kernel>::run(&args);
             }
         };

@@ -51,18 +51,22 @@
     feature(
         allow_internal_unstable,
         asm_experimental_arch,
+        const_type_name,
         core_float_math,
         link_llvm_intrinsics,
         stdarch_nvptx
     )
 )]
 
+mod float_atomics;
 mod global;
 mod instruction;
 mod kernel;
 pub mod math;
 pub mod shared;
 pub mod spec;
+#[doc(hidden)]
+pub mod tag;
 pub mod thread;
 pub mod warp;
 
@@ -78,4 +82,15 @@ use nvptx as target;
 
 pub use global::{Global, Quad};
 pub use kernel::{Entry, Kernel};
+pub use math::GpuFloat;
 pub use shared::Shared;
+#[doc(hidden)]
+pub use warpblas_simt_macros::unique;
+pub use warpblas_simt_macros::{address_space, kernel};
+
+/// What a kernel in rust-cuda's dialect starts from. [`emulator::run`] has an example.
+pub mod prelude {
+    pub use warpblas_simt_macros::kernel;
+
+    pub use crate::thread;
+}

@@ -76,7 +76,7 @@ impl<T> Shared<T> {
     }
 
     #[inline(always)]
-    fn at(self, i: u32) -> Address {
+    pub(crate) fn at(self, i: u32) -> Address {
         Address::Shared(self.offset(i).address)
     }
 }

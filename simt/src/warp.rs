@@ -24,7 +24,7 @@
 
 use bytemuck::{Pod, bytes_of_mut};
 
-use crate::instruction::{Register, Shuffle};
+use crate::instruction::Shuffle;
 use crate::target::{self, ShuffleWord};
 
 /// The number of lanes in a warp.
@@ -37,7 +37,7 @@ pub const FULL_MASK: u32 = u32::MAX;
 #[inline(always)]
 #[cfg_attr(not(target_arch = "nvptx64"), track_caller)]
 pub fn lane_id() -> u32 {
-    target::register(Register::Lane)
+    target::lane()
 }
 
 /// Waits for the lanes in `mask`, and orders their memory accesses.

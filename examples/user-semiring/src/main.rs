@@ -1,4 +1,4 @@
-//! Runs the semiring in `kernels` on one back end, and checks it against a plain loop.
+//! Runs the operators in `kernels` on one back end, and checks them against a plain loop.
 //!
 //! ```sh
 //! cargo run --release --features cuda -- gpu --time
@@ -10,30 +10,42 @@ mod timing;
 use std::error::Error;
 use std::process::ExitCode;
 
-use routes::{Cheapest, Routes};
-use warpblas::algebra::{CustomSemiring, UserMonoid, UserSemiring};
-use warpblas::{Engine, Matrix, Variant};
+use routes::{Bottleneck, Cheapest, Cost, Routes, Toll};
+use warpblas::algebra::{CustomBinary, CustomSemiring, CustomUnary, UserMonoid, UserSemiring};
+use warpblas::{BindSecond, Engine, Mask, Matrix, Variant};
 
 const USAGE: &str = "usage: user-semiring auto|gpu|cpu|emulator [--time]";
 
-#[cfg(not(feature = "cuda"))]
-const CHEAPEST: CustomSemiring<Cheapest> = CustomSemiring::new();
-
 #[cfg(feature = "cuda")]
-// SAFETY: build.rs builds this PTX from the crate that exports `Cheapest`.
-const CHEAPEST: CustomSemiring<Cheapest> = unsafe {
-    CustomSemiring::new().with_ptx(include_str!(concat!(env!("OUT_DIR"), "/routes.ptx")))
-};
+const PTX: &str = include_str!(concat!(env!("OUT_DIR"), "/routes.ptx"));
+
+/// Defines operators, with their PTX if there is any.
+macro_rules! operators {
+    ($($name:ident: $of:ty),*) => {$(
+        #[cfg(not(feature = "cuda"))]
+        const $name: $of = <$of>::new();
+        #[cfg(feature = "cuda")]
+        // SAFETY: build.rs builds this PTX from the crate that exports each of them.
+        const $name: $of = unsafe { <$of>::new().with_ptx(PTX) };
+    )*};
+}
+
+operators! {
+    CHEAPEST: CustomSemiring<Cheapest>,
+    BOTTLENECK: CustomSemiring<Bottleneck>,
+    COST: CustomUnary<Cost>,
+    TOLL: CustomBinary<Toll>
+}
 
 /// `C<mask> = A·Bᵀ`.
-fn by_plain_loop(
+fn by_plain_loop<S: UserSemiring<A = Routes, B = Routes, Monoid = Cheapest>>(
     mask: &Matrix<bool>,
     a: &Matrix<Routes>,
     b: &Matrix<Routes>,
 ) -> Vec<(usize, usize, Routes)> {
     let dot = |i, j| {
         let terms = (0..a.columns()).filter_map(|k| a.get(i, k).zip(b.get(j, k)));
-        terms.map(|(a, b)| Cheapest::multiply(a, b)).reduce(Cheapest::add)
+        terms.map(|(a, b)| S::multiply(a, b)).reduce(Cheapest::add)
     };
     mask.iter().filter_map(|(i, j, _)| Some((i, j, dot(i, j)?))).collect()
 }
@@ -49,7 +61,7 @@ fn check(engine: &Engine) -> Result<(), Box<dyn Error>> {
     let engines: Vec<Engine> = forced.chain([engine.clone()]).collect();
     for (a, b) in [(&sparse, &sparse), (&sparse, &square), (&even, &even), (&odd, &odd)] {
         let name = format!("{} × {}, {} columns", a.format(), b.format(), a.columns());
-        let expected = by_plain_loop(&mask, a, b);
+        let expected = by_plain_loop::<Cheapest>(&mask, a, b);
         for engine in &engines {
             let c = engine.mxm(mask.structure(), a, b.transposed(), CHEAPEST)?;
             if !c.iter().eq(expected.iter().copied()) {
@@ -65,9 +77,24 @@ fn check(engine: &Engine) -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
+fn check_the_others(engine: &Engine) -> Result<(), Box<dyn Error>> {
+    let mask = inputs::graph("kron:8")?;
+    let a = inputs::on_edges(&mask, inputs::routes)?;
+    let routes = engine.mxm(mask.structure(), &a, a.transposed(), BOTTLENECK)?;
+    let costs =
+        engine.apply(Mask::NONE, &engine.apply(Mask::NONE, &routes, BindSecond(TOLL, 5))?, COST)?;
+    let expected = by_plain_loop::<Bottleneck>(&mask, &a, &a);
+    if !costs.iter().eq(expected.iter().map(|&(i, j, routes)| (i, j, routes.cost + 5))) {
+        return Err("the bottlenecks with a toll differ from a plain loop".into());
+    }
+    println!("bottlenecks with a toll: {} entries agree with a plain loop", expected.len());
+    Ok(())
+}
+
 fn run(backend: &str, timed: bool) -> Result<(), Box<dyn Error>> {
     let engine = Engine::new(backend.parse()?)?;
     check(&engine)?;
+    check_the_others(&engine)?;
     if timed {
         timing::compare(&engine)?;
     }

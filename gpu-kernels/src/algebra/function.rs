@@ -1,8 +1,7 @@
 //! The built-in functions of one or two values, for the element-wise operations.
 
-use warpblas_simt::math::{sqrt_f32, sqrt_f64};
+use warpblas_simt::GpuFloat;
 
-use super::exponential::{exp_f32, exp_f64, log_f32, log_f64};
 use super::{Bits, MultiplyOp, Type, arithmetic, cast};
 use crate::ops::select::Rule;
 
@@ -91,12 +90,12 @@ impl BuiltinFunction {
             FunctionOp::Negate | FunctionOp::Abs => arithmetic::minus(of, 0, x),
             FunctionOp::Reciprocal => arithmetic::div(of, of.one(), x),
             FunctionOp::Not => cast(Type::Bool, of, (!of.is_nonzero(x)).into()),
-            FunctionOp::Sqrt if of == Type::F32 => sqrt_f32(narrow).to_bits().into(),
-            FunctionOp::Sqrt => sqrt_f64(wide).to_bits(),
-            FunctionOp::Exp if of == Type::F32 => exp_f32(narrow).to_bits().into(),
-            FunctionOp::Exp => exp_f64(wide).to_bits(),
-            FunctionOp::Log if of == Type::F32 => log_f32(narrow).to_bits().into(),
-            FunctionOp::Log => log_f64(wide).to_bits(),
+            FunctionOp::Sqrt if of == Type::F32 => GpuFloat::sqrt(narrow).to_bits().into(),
+            FunctionOp::Sqrt => GpuFloat::sqrt(wide).to_bits(),
+            FunctionOp::Exp if of == Type::F32 => GpuFloat::exp(narrow).to_bits().into(),
+            FunctionOp::Exp => GpuFloat::exp(wide).to_bits(),
+            FunctionOp::Log if of == Type::F32 => GpuFloat::ln(narrow).to_bits().into(),
+            FunctionOp::Log => GpuFloat::ln(wide).to_bits(),
             op => MultiplyOp::from_code(op as u32).apply(of, x, y),
         }
     }

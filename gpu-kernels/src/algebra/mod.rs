@@ -5,7 +5,6 @@
 // two instructions that it names. So one copy of a kernel serves every type and semiring.
 
 mod arithmetic;
-mod exponential;
 mod function;
 mod monoid;
 mod multiply;
@@ -15,7 +14,7 @@ mod user;
 mod value;
 
 pub use types::Type;
-pub use user::{UserMonoid, UserSemiring};
+pub use user::{UserBinary, UserMonoid, UserSemiring, UserUnary};
 pub use value::{Scalar, UserValue, Value};
 
 #[doc(hidden)]

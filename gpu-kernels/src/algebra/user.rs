@@ -1,4 +1,4 @@
-//! The traits that users implement for monoids and semirings of their own.
+//! The traits that users implement for operators of their own.
 
 use bytemuck::Pod;
 
@@ -78,4 +78,65 @@ pub trait UserSemiring: 'static {
 
     /// The term for `A(i,k)` and `B(k,j)`.
     fn multiply(a: Self::A, b: Self::B) -> <Self::Monoid as UserMonoid>::Value;
+}
+
+/// A function of one value, for `apply`.
+///
+/// ```
+/// use warpblas_kernels::algebra::UserUnary;
+///
+/// struct LeakyRelu;
+///
+/// impl UserUnary for LeakyRelu {
+///     type Input = f32;
+///     type Output = f32;
+///
+///     fn apply(x: f32) -> f32 {
+///         x.max(x / 4.0)
+///     }
+/// }
+///
+/// warpblas_kernels::export_unary!(LeakyRelu);
+/// assert_eq!(LeakyRelu::apply(-2.0), -0.5);
+/// ```
+pub trait UserUnary: 'static {
+    /// The type of the argument.
+    type Input: Value + Pod;
+    /// The type of the result.
+    type Output: Value + Pod;
+
+    /// Computes it.
+    fn apply(x: Self::Input) -> Self::Output;
+}
+
+/// A function of two values, for the element-wise operations and as an accumulator.
+///
+/// ```
+/// use warpblas_kernels::algebra::UserBinary;
+///
+/// struct Apart;
+///
+/// impl UserBinary for Apart {
+///     type A = i32;
+///     type B = i32;
+///     type Output = u32;
+///
+///     fn apply(a: i32, b: i32) -> u32 {
+///         a.abs_diff(b)
+///     }
+/// }
+///
+/// warpblas_kernels::export_binary!(Apart);
+/// assert_eq!(Apart::apply(-2, 3), 5);
+/// ```
+pub trait UserBinary: 'static {
+    /// The type of the first argument.
+    type A: Value + Pod;
+    /// The type of the second argument.
+    type B: Value + Pod;
+    /// The type of the result.
+    type Output: Value + Pod;
+
+    /// Computes it.
+    fn apply(a: Self::A, b: Self::B) -> Self::Output;
 }

@@ -5,10 +5,10 @@
 
 use core::ops::Range;
 
-use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, lane_id, warp_vote_any};
+use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, warp_vote_any};
 
-use crate::collective::from_lane;
 use crate::collective::sorted::Sorted;
+use crate::collective::{from_lane, lane_id};
 use crate::view::{Form, Matrix};
 
 /// The indices in a cache line.

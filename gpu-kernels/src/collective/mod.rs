@@ -8,11 +8,16 @@ use core::ops::Range;
 use warpblas_simt::shared::dynamic_shared_mem;
 use warpblas_simt::thread::{block_dim_x, block_idx_x, index_1d, sync_threads, thread_idx_x};
 use warpblas_simt::warp::{
-    FULL_MASK, WARP_SIZE, lane_id, warp_shuffle_idx, warp_shuffle_up, warp_shuffle_xor,
-    warp_vote_ballot,
+    FULL_MASK, WARP_SIZE, warp_shuffle_idx, warp_shuffle_up, warp_shuffle_xor, warp_vote_ballot,
 };
 
 use crate::operators::{Codec, Monoid, Sum};
+
+/// This thread's index in its warp. Our blocks have one dimension, so it needs no register of its own.
+#[inline(always)]
+pub(crate) fn lane_id() -> u32 {
+    thread_idx_x() % WARP_SIZE
+}
 
 /// This warp's number in the grid.
 #[inline(always)]
@@ -95,7 +100,8 @@ pub(crate) fn lane_holding(before: u32, item: u32) -> u32 {
 /// Gives lane `w` of every warp the `value` of warp `w`, or `otherwise` if there is no such warp.
 /// The whole block calls this, with shared memory for one value a warp.
 #[inline(always)]
-fn across_warps<T: bytemuck::Pod>(value: T, otherwise: T) -> T {
+#[cfg_attr(not(target_arch = "nvptx64"), track_caller)]
+pub(crate) fn across_warps<T: bytemuck::Pod>(value: T, otherwise: T) -> T {
     let values = dynamic_shared_mem::<T>();
     if lane_id() == 0 {
         values.store(thread_idx_x() / WARP_SIZE, value);

@@ -1,7 +1,9 @@
 //! An ascending run of a global array, and the ways to search it.
 
 use warpblas_simt::Global;
-use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, lane_id, warp_vote_ballot};
+use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, warp_vote_ballot};
+
+use crate::collective::lane_id;
 
 /// Positions `start..end` of an array that ascends there: a row's columns, or offsets, or row ids.
 #[derive(Clone, Copy)]

@@ -218,9 +218,6 @@ impl Semiring for BuiltinSemiring {
 }
 
 impl Function for BuiltinFunction {
-    const COMBINE: &str = "combine";
-    const INTERLEAVE: &str = "interleave";
-
     #[cfg_attr(target_arch = "nvptx64", inline(always))]
     fn apply(to: Element, a: Element, b: Element, place: [u32; 3]) {
         let function @ Self { op, domain, output } = Self {

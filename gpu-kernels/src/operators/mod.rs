@@ -12,7 +12,7 @@ use warpblas_simt::Global;
 use warpblas_simt::shared::Shared;
 
 pub use atomic::Atomic;
-pub use user::{Adding, Multiplying, User};
+pub use user::{Adding, Multiplying, OfFirst, User};
 
 /// Moves values between an untyped array and registers.
 pub trait Codec: Copy {
@@ -110,12 +110,6 @@ pub trait Semiring: Copy + 'static {
 
 /// What an element-wise operation computes where it has two entries.
 pub trait Function: 'static {
-    /// The entry point of its `Combine` kernel.
-    const COMBINE: &str;
-
-    /// The entry point of its `Interleave` kernel.
-    const INTERLEAVE: &str;
-
     /// Stores at `to` the result for two values, each given by its array and its index. `place` is the
     /// result's row, column and position.
     fn apply(to: Element, a: Element, b: Element, place: [u32; 3]);

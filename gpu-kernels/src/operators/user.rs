@@ -8,9 +8,9 @@ use warpblas_simt::shared::Shared;
 use warpblas_simt::warp::{FULL_MASK, warp_shuffle_idx, warp_shuffle_xor};
 
 use super::{Codec, Element, Function, Monoid, Semiring, Sum};
-use crate::algebra::{UserMonoid, UserSemiring};
+use crate::algebra::{UserBinary, UserMonoid, UserSemiring, UserUnary};
 
-/// Stands for a value type, a monoid or a semiring of the user's.
+/// Stands for a value type, a monoid, a semiring or a function of the user's.
 pub struct User<T>(PhantomData<T>);
 
 impl<T> Clone for User<T> {
@@ -150,28 +150,51 @@ impl<S: UserSemiring> Semiring for User<S> {
     }
 }
 
+impl<F: UserBinary> Function for User<F> {
+    #[inline(always)]
+    fn apply(to: Element, a: Element, b: Element, _place: [u32; 3]) {
+        to.0.cast().store(to.1, F::apply(a.0.cast().read(a.1), b.0.cast().read(b.1)));
+    }
+}
+
 /// A user's monoid, as a function of two values.
 pub struct Adding<M>(PhantomData<M>);
 
-impl<M: UserMonoid> Function for Adding<M> {
-    const COMBINE: &str = "add_combine";
-    const INTERLEAVE: &str = "add_interleave";
+impl<M: UserMonoid> UserBinary for Adding<M> {
+    type A = M::Value;
+    type B = M::Value;
+    type Output = M::Value;
 
     #[inline(always)]
-    fn apply(to: Element, a: Element, b: Element, _place: [u32; 3]) {
-        to.0.cast().store(to.1, M::add(a.0.cast().read(a.1), b.0.cast().read(b.1)));
+    fn apply(a: M::Value, b: M::Value) -> M::Value {
+        M::add(a, b)
     }
 }
 
 /// The multiply of a user's semiring, as a function of two values.
 pub struct Multiplying<S>(PhantomData<S>);
 
-impl<S: UserSemiring> Function for Multiplying<S> {
-    const COMBINE: &str = "multiply_combine";
-    const INTERLEAVE: &str = "multiply_interleave";
+impl<S: UserSemiring> UserBinary for Multiplying<S> {
+    type A = S::A;
+    type B = S::B;
+    type Output = <S::Monoid as UserMonoid>::Value;
 
     #[inline(always)]
-    fn apply(to: Element, a: Element, b: Element, _place: [u32; 3]) {
-        to.0.cast().store(to.1, S::multiply(a.0.cast().read(a.1), b.0.cast().read(b.1)));
+    fn apply(a: S::A, b: S::B) -> Self::Output {
+        S::multiply(a, b)
+    }
+}
+
+/// A user's function of one value, which is given that twice.
+pub struct OfFirst<F>(PhantomData<F>);
+
+impl<F: UserUnary> UserBinary for OfFirst<F> {
+    type A = F::Input;
+    type B = F::Input;
+    type Output = F::Output;
+
+    #[inline(always)]
+    fn apply(a: F::Input, _: F::Input) -> F::Output {
+        F::apply(a)
     }
 }

@@ -7,13 +7,13 @@ use bytemuck::{Pod, Zeroable};
 use cust_core::DeviceCopy;
 use warpblas_simt::Global;
 use warpblas_simt::warp::{
-    FULL_MASK, WARP_SIZE, lane_id, warp_shuffle_idx, warp_shuffle_up, warp_vote_ballot,
+    FULL_MASK, WARP_SIZE, warp_shuffle_idx, warp_shuffle_up, warp_vote_ballot,
 };
 
 use super::ratios::similarity;
 use crate::algebra::Type;
 use crate::collective::sorted::Sorted;
-use crate::collective::warp_share;
+use crate::collective::{lane_id, warp_share};
 use crate::constants::constant;
 use crate::view::{Matrix, View};
 

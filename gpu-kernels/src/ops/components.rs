@@ -7,12 +7,10 @@ use bytemuck::{Pod, Zeroable};
 use cust_core::DeviceCopy;
 use warpblas_simt::Global;
 use warpblas_simt::thread::index_1d;
-use warpblas_simt::warp::{
-    FULL_MASK, WARP_SIZE, lane_id, warp_match_any, warp_reduce, warp_vote_ballot,
-};
+use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, warp_match_any, warp_reduce, warp_vote_ballot};
 
-use crate::collective::from_lane;
 use crate::collective::sorted::Sorted;
+use crate::collective::{from_lane, lane_id};
 use crate::constants::constant;
 use crate::primitives::key;
 use crate::view::{Matrix, View};

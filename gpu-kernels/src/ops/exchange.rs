@@ -4,8 +4,9 @@ use bytemuck::{Pod, Zeroable};
 use cust_core::DeviceCopy;
 use warpblas_simt::Global;
 use warpblas_simt::thread::index_1d;
-use warpblas_simt::warp::{FULL_MASK, lane_id, warp_vote_ballot};
+use warpblas_simt::warp::{FULL_MASK, warp_vote_ballot};
 
+use crate::collective::lane_id;
 use crate::constants::constant;
 use crate::primitives::compact::move_value;
 

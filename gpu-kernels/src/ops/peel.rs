@@ -10,11 +10,11 @@ use cust_core::DeviceCopy;
 use warpblas_simt::Global;
 use warpblas_simt::shared::dynamic_shared_mem;
 use warpblas_simt::thread::{block_dim_x, grid_dim_x, index_1d, sync_threads, thread_idx_x};
-use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, lane_id, warp_reduce, warp_vote_ballot};
+use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, warp_reduce, warp_vote_ballot};
 
 use crate::collective::ek_slice::Slice;
 use crate::collective::sorted::Sorted;
-use crate::collective::{bits_below, from_lane, warp_share};
+use crate::collective::{bits_below, from_lane, lane_id, warp_share};
 use crate::constants::constant;
 use crate::primitives::{ROW_SHIFT, is_given, key};
 use crate::view::{Matrix, View};

@@ -5,11 +5,11 @@ use core::cmp::Ordering;
 use bytemuck::{Pod, Zeroable};
 use cust_core::DeviceCopy;
 use warpblas_simt::Global;
-use warpblas_simt::warp::{FULL_MASK, lane_id, warp_vote_ballot};
+use warpblas_simt::warp::{FULL_MASK, warp_vote_ballot};
 
 use crate::algebra::{Bits, Type, cast};
 use crate::collective::ek_slice::Slice;
-use crate::collective::warp_share;
+use crate::collective::{lane_id, warp_share};
 use crate::constants::constant;
 use crate::view::{Matrix, View};
 

@@ -6,14 +6,14 @@
 use bytemuck::{Pod, Zeroable};
 use cust_core::DeviceCopy;
 use warpblas_simt::Global;
-use warpblas_simt::warp::{FULL_MASK, lane_id, warp_vote_ballot};
+use warpblas_simt::warp::{FULL_MASK, warp_vote_ballot};
 
 use super::axis::Axis;
 use super::compact::move_value;
 use super::is_given;
 use crate::algebra::Type;
 use crate::collective::ek_slice::Slice;
-use crate::collective::warp_share;
+use crate::collective::{lane_id, warp_share};
 use crate::constants::constant;
 use crate::operators::{Element, Function};
 use crate::view::{Form, Matrix, View};
@@ -128,7 +128,7 @@ pub struct CombineArgs {
 
 crate::kernel! {
     /// Each step of a warp makes one word of bits.
-    Combine<F: Function> = F::COMBINE, |args: &CombineArgs| {
+    Combine<F: Function> = "combine", |args: &CombineArgs| {
         let (form_a, form_b) = (constant!(FormA), constant!(FormB));
         let (frame, share) = (Matrix::new(args.frame, constant!(FormMask)), warp_share(args.count, args.per_warp));
         let is_blind = frame.is(Access::ALIGNED);

@@ -4,9 +4,9 @@ use bytemuck::{Pod, Zeroable};
 use cust_core::DeviceCopy;
 use warpblas_simt::Global;
 use warpblas_simt::thread::index_1d;
-use warpblas_simt::warp::{WARP_SIZE, lane_id};
+use warpblas_simt::warp::WARP_SIZE;
 
-use crate::collective::{bits_below, warp_share};
+use crate::collective::{bits_below, lane_id, warp_share};
 use crate::constants::constant;
 use crate::unroll;
 use crate::view::{Form, Matrix, View};

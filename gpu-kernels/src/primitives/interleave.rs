@@ -8,13 +8,13 @@ use bytemuck::{Pod, Zeroable};
 use cust_core::DeviceCopy;
 use warpblas_simt::Global;
 use warpblas_simt::thread::index_1d;
-use warpblas_simt::warp::{WARP_SIZE, lane_id};
+use warpblas_simt::warp::WARP_SIZE;
 
 use super::combine::{act, element};
 use super::compact::rank;
 use super::is_given;
 use crate::collective::ek_slice::Slice;
-use crate::collective::{NO_LABEL, bits_below, scan_runs, warp_share};
+use crate::collective::{NO_LABEL, bits_below, lane_id, scan_runs, warp_share};
 use crate::constants::constant;
 use crate::operators::Function;
 use crate::view::{Matrix, View};
@@ -87,7 +87,7 @@ crate::kernel! {
 
 crate::kernel! {
     /// A lane takes an item. Of a pair, A's item makes the entry. `Mode` is as for `Combine`.
-    Interleave<F: Function> = F::INTERLEAVE, |args: &InterleaveArgs| {
+    Interleave<F: Function> = "interleave", |args: &InterleaveArgs| {
         let (mut share, lane) = (warp_share(args.count, args.per_warp), lane_id());
         let first = share.start as usize / 32;
         let mut follows_pair = u32::from(first > 0 && args.pairs.words.read(first - 1) >> 31 != 0);

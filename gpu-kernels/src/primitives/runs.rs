@@ -4,9 +4,9 @@ use bytemuck::{Pod, Zeroable};
 use cust_core::DeviceCopy;
 use warpblas_simt::Global;
 use warpblas_simt::thread::index_1d;
-use warpblas_simt::warp::{FULL_MASK, lane_id, warp_vote_ballot};
+use warpblas_simt::warp::{FULL_MASK, warp_vote_ballot};
 
-use crate::collective::bits_below;
+use crate::collective::{bits_below, lane_id};
 
 /// The arguments of [`MarkRuns`] and [`ListRuns`].
 #[derive(Clone, Copy, DeviceCopy, Pod, Zeroable)]

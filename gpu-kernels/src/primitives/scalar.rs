@@ -3,8 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use cust_core::DeviceCopy;
 use warpblas_simt::Global;
-use warpblas_simt::warp::lane_id;
 
+use crate::collective::lane_id;
 use crate::unroll;
 
 /// The arguments of [`StoreScalar`].

@@ -3,10 +3,10 @@
 use bytemuck::{Pod, Zeroable};
 use cust_core::DeviceCopy;
 use warpblas_simt::thread::{block_dim_x, block_idx_x, thread_idx_x};
-use warpblas_simt::warp::{WARP_SIZE, lane_id};
+use warpblas_simt::warp::WARP_SIZE;
 use warpblas_simt::{Global, Quad};
 
-use crate::collective::{block_scan, group_sum, warp_index, warp_scan, warp_share};
+use crate::collective::{block_scan, group_sum, lane_id, warp_index, warp_scan, warp_share};
 use crate::constants::constant;
 
 /// The arguments of [`ScanRows`].

@@ -9,11 +9,11 @@ use core::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use cust_core::DeviceCopy;
 use warpblas_simt::Global;
-use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, lane_id, warp_shuffle_idx};
+use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, warp_shuffle_idx};
 
 use super::is_given;
 use crate::collective::ek_slice::Slice;
-use crate::collective::{NO_LABEL, scan_runs};
+use crate::collective::{NO_LABEL, lane_id, scan_runs};
 use crate::collective::{from_lane, group_reduce, warp_index, warp_share};
 use crate::constants::constant;
 use crate::operators::{Codec, Monoid, Sum};

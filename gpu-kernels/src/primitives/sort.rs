@@ -8,10 +8,10 @@ use cust_core::DeviceCopy;
 use warpblas_simt::Global;
 use warpblas_simt::shared::{Shared, dynamic_shared_mem};
 use warpblas_simt::thread::{block_idx_x, grid_dim_x, sync_threads, thread_idx_x};
-use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, lane_id, warp_match_any};
+use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, warp_match_any};
 
 use super::is_given;
-use crate::collective::{bits_below, block_scan, from_lane};
+use crate::collective::{bits_below, block_scan, from_lane, lane_id};
 
 /// The widest digit.
 pub const DIGIT_BITS: u32 = 8;

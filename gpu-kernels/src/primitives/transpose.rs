@@ -6,9 +6,9 @@
 use bytemuck::{Pod, Zeroable};
 use cust_core::DeviceCopy;
 use warpblas_simt::Global;
-use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, lane_id, warp_vote_ballot};
+use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, warp_vote_ballot};
 
-use crate::collective::warp_index;
+use crate::collective::{lane_id, warp_index};
 use crate::constants::constant;
 use crate::primitives::compact::move_value;
 use crate::view::{Form, Matrix, View};

@@ -74,11 +74,11 @@ impl Cuda {
     }
 
     fn kernel(&self, request: &Request) -> Result<Arc<kernel::Kernel>> {
-        let module = match request.ptx {
-            Ptx::Builtin => BUILTIN_PTX,
-            Ptx::User(module) => module,
+        let (module, operator) = match request.ptx {
+            Ptx::Builtin => (BUILTIN_PTX, None),
+            Ptx::User(module, operator) => (module, operator),
         };
-        self.jit.kernel(module, request.name, request.spec, request.shape)
+        self.jit.kernel(module, (request.name, operator), request.spec, request.shape)
     }
 }
 

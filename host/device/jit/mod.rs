@@ -48,6 +48,9 @@ fn address(text: &'static str) -> Address {
     (text.as_ptr().addr(), text.len())
 }
 
+/// That of an entry point, and of the type of its operator if that is a user's.
+type Name = (&'static str, Option<&'static str>);
+
 struct EntryPoint<K> {
     template: Template,
     kernels: Memo<Variant, K>,
@@ -57,9 +60,9 @@ pub(super) struct Jit<C: Compiler> {
     compiler: C,
     disk: DiskCache,
     modules: Memo<Address, Module<'static>>,
-    by_name: Memo<(Address, &'static str), EntryPoint<C::Kernel>>,
+    by_name: Memo<(Address, Name), EntryPoint<C::Kernel>>,
     /// The same, so that a warm launch hashes no text. One name may have several addresses.
-    by_address: Memo<(Address, Address), EntryPoint<C::Kernel>>,
+    by_address: Memo<(Address, Address, Option<Address>), EntryPoint<C::Kernel>>,
 }
 
 impl<C: Compiler> Jit<C> {
@@ -70,16 +73,19 @@ impl<C: Compiler> Jit<C> {
     pub(super) fn kernel(
         &self,
         ptx: &'static str,
-        name: &'static str,
+        (name, operator): Name,
         spec: &spec::Table,
         shape: Shape,
     ) -> Result<Arc<C::Kernel>> {
-        let entry = self.by_address.get_or_insert_with(&(address(ptx), address(name)), || {
-            self.by_name.get_or_insert_with(&(address(ptx), name), || {
+        let addresses = (address(ptx), address(name), operator.map(address));
+        let entry = self.by_address.get_or_insert_with(&addresses, || {
+            self.by_name.get_or_insert_with(&(address(ptx), (name, operator)), || {
                 let module = self
                     .modules
                     .get_or_insert_with(&address(ptx), || Module::parse(ptx).map(Arc::new))?;
-                module.cut(name).map(|template| Arc::new(EntryPoint { template, kernels: memo() }))
+                module
+                    .cut(name, operator)
+                    .map(|template| Arc::new(EntryPoint { template, kernels: memo() }))
             })
         })?;
         let variant = entry.template.variant(spec, shape);

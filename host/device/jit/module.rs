@@ -75,10 +75,27 @@ impl<'a> Module<'a> {
         places.filter(move |&place| self.items[place].role == role)
     }
 
+    /// The first of the entry points `NAME__…` that has the tag of this type.
+    fn tagged(&self, name: &str, operator: &str) -> Result<&'a str> {
+        let tag = format!("// for type {};", warpblas_simt::tag::of_name(operator));
+        let entries = self.items.iter().filter(|item| item.role == Role::Entry);
+        let is_it = |(symbol, item): &(&str, &Item)| {
+            symbol.rsplit_once("__").is_some_and(|it| it.0 == name) && item.text.contains(&tag)
+        };
+        let found =
+            entries.filter_map(|it| Some((declared_name(&it.text[..it.body])?, it))).find(is_it);
+        found.map(|it| it.0).ok_or_else(|| {
+            Error::invalid(format!(
+                "the PTX has no kernel {name} for `{operator}`; export the operator in its crate"
+            ))
+        })
+    }
+
     /// A module of this entry point alone, with all that it reaches, in the original order.
-    pub(super) fn cut(&self, name: &str) -> Result<Template> {
+    pub(super) fn cut(&self, name: &str, operator: Option<&str>) -> Result<Template> {
+        let symbol = operator.map_or(Ok(name), |operator| self.tagged(name, operator))?;
         let entry = self
-            .items_named(name, Role::Entry)
+            .items_named(symbol, Role::Entry)
             .last()
             .ok_or_else(|| Error::invalid(format!("the PTX has no entry point named {name}")))?;
         let mut kept: Vec<bool> = self.items.iter().map(|item| item.role == Role::Header).collect();
@@ -92,9 +109,13 @@ impl<'a> Module<'a> {
         let (mut text, mut signature) = (String::new(), 0..0);
         for (place, item) in self.items.iter().enumerate().filter(|&(place, _)| kept[place]) {
             if place == entry {
-                signature = text.len()..text.len() + item.body;
+                let [head, body] = [&item.text[..item.body], &item.text[item.body..]]
+                    .map(|it| it.replace(symbol, name));
+                signature = text.len()..text.len() + head.len();
+                text.extend([&head, &body, "\n"]);
+            } else {
+                text.extend([item.text, "\n"]);
             }
-            text.extend([item.text, "\n"]);
         }
         Template::new(text, signature)
     }

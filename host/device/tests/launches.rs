@@ -110,3 +110,21 @@ fn a_lost_context_stays_lost() {
     }
     assert_eq!(device.used_bytes(), 0);
 }
+
+#[test]
+fn the_emulator_sees_an_upload_into_a_buffer_that_a_kernel_may_be_reading() {
+    let (device, table) = (emulator(), [0; spec::COUNT]);
+    let (input, output) =
+        (device.uploader().upload(&[6_u32]).unwrap(), device.allocate(1).unwrap());
+    // SAFETY: the emulator checks every access.
+    unsafe {
+        device.launch(SCALE, Ptx::Builtin, &table, ONE_THREAD, &[input.pointer(), output.pointer()])
+    }
+    .unwrap();
+    let rewrite = || device.uploader().fill(&input, 0..1, 0);
+    assert!(
+        matches!(rewrite(), Err(Error::EmulatorFault { fault }) if fault.kind() == FaultKind::StreamOrder)
+    );
+    output.download().unwrap();
+    rewrite().unwrap();
+}

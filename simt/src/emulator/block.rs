@@ -24,8 +24,12 @@ pub(super) fn run_grid(
     launch: &Launch,
     body: Body,
 ) -> Result<(), Fault> {
-    let threads = launch.block;
-    if !(1..=MAX_BLOCK).contains(&threads) {
+    let [blocks, threads] =
+        launch.sides().map(|it| it.into_iter().map(u128::from).product::<u128>());
+    let Ok(blocks) = u32::try_from(blocks) else {
+        return Err(fault!(InvalidLaunch, "kernel {kernel}: {blocks} blocks are too many"));
+    };
+    if !(1..=MAX_BLOCK.into()).contains(&threads) {
         return Err(fault!(
             InvalidLaunch,
             "kernel {kernel}: a block has 1 to {MAX_BLOCK} threads, not {threads}"
@@ -38,8 +42,8 @@ pub(super) fn run_grid(
     let state = &mut *memory.lock();
     state.order.begin_launch();
     fiber::enter(Running { kernel, launch, state, shared, block: 0 }, || {
-        let mut scheduler = Scheduler::new(launch, body);
-        let blocks = scattered(launch.grid, &mut scheduler.random);
+        let mut scheduler = Scheduler::new(threads as u32, launch.seed, body);
+        let blocks = scattered(blocks, &mut scheduler.random);
         let run = || blocks.into_iter().try_for_each(|block| scheduler.run_block(block));
         catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|payload| Err(panicked(&*payload)))
     })
@@ -81,14 +85,14 @@ struct Scheduler {
 }
 
 impl Scheduler {
-    fn new(launch: &Launch, body: Body) -> Self {
+    fn new(threads: u32, seed: u64, body: Body) -> Self {
         Self {
             body,
-            threads: launch.block,
-            random: Rng::with_seed(launch.seed),
+            threads,
+            random: Rng::with_seed(seed),
             stacks: Stacks::borrow(),
-            fibers: (0..launch.block).map(|_| None).collect(),
-            alive: vec![0; launch.block.div_ceil(WARP_SIZE) as usize],
+            fibers: (0..threads).map(|_| None).collect(),
+            alive: vec![0; threads.div_ceil(WARP_SIZE) as usize],
             barrier: None,
             lane_order: std::array::from_fn(|lane| lane),
         }

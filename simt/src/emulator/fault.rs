@@ -32,6 +32,8 @@ pub enum FaultKind {
     InvalidLaunch,
     /// The host has too little memory for the emulator's stacks or records.
     OutOfMemory,
+    /// A buffer was read, written or freed on one stream before the host had waited for its work on another.
+    StreamOrder,
 }
 
 /// The thread that faulted, and its place in the source.

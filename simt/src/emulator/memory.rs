@@ -9,6 +9,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::order::Order;
 use super::region::Region;
+use super::streams::{Streams, Uses};
 use super::{Fault, fault::fault};
 
 const OFFSET_BITS: u32 = 37;
@@ -44,12 +45,14 @@ pub(super) struct Heap {
     slots: Vec<Slot>,
     /// Reused oldest first, so that a generation comes round again as late as it can.
     vacant: VecDeque<usize>,
+    streams: Streams,
 }
 
 struct Slot {
     /// The address of the allocation that is here, or was here last.
     base: u64,
     region: Option<Region>,
+    uses: Uses,
 }
 
 /// The slot and the offset. Slots count from 1 in an address, so null has none.
@@ -70,7 +73,8 @@ impl Heap {
         let (slot, offset) = split(address);
         let was_allocated = slot < self.slots.len() && offset < MAX_BYTES;
         match self.slots.get_mut(slot) {
-            Some(Slot { base, region: Some(region) }) if *base == address - offset => {
+            Some(Slot { base, region: Some(region), uses }) if *base == address - offset => {
+                self.streams.touch(uses)?;
                 let range = region.range(usize::try_from(offset).unwrap_or(usize::MAX), len)?;
                 Ok((region, range))
             }
@@ -95,7 +99,9 @@ impl Memory {
     }
 
     pub(super) fn lock(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        let mut state = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        state.heap.streams.enter();
+        state
     }
 
     /// The 256-byte aligned address of `bytes` unwritten bytes, or `None` if there is no room.
@@ -107,12 +113,13 @@ impl Memory {
         let heap = &mut self.lock().heap;
         if let Some(vacant) = heap.vacant.pop_front() {
             let slot = &mut heap.slots[vacant];
-            *slot = Slot { base: slot.base.wrapping_add(GENERATION), region };
+            *slot =
+                Slot { base: slot.base.wrapping_add(GENERATION), region, uses: Uses::default() };
             return Some(slot.base);
         }
         let base = (heap.slots.len() as u64 + 1) << OFFSET_BITS;
         (base < GENERATION).then(|| {
-            heap.slots.push(Slot { base, region });
+            heap.slots.push(Slot { base, region, uses: Uses::default() });
             base
         })
     }
@@ -125,6 +132,18 @@ impl Memory {
         if slot.and_then(|slot| slot.region.take()).is_some() {
             heap.vacant.push_back(index);
         }
+    }
+
+    /// Notes that this thread's stream uses an allocation, as making or freeing it does.
+    #[doc(hidden)]
+    pub fn touch(&self, address: u64) -> Result<(), Fault> {
+        self.lock().heap.find(address, 0).map(drop)
+    }
+
+    /// Notes that the host has waited for this thread's stream.
+    #[doc(hidden)]
+    pub fn wait(&self) {
+        self.lock().heap.streams.wait();
     }
 
     fn transfer(

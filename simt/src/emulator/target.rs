@@ -18,14 +18,26 @@ pub(crate) type ShuffleWord = u64;
 
 #[track_caller]
 #[inline(never)]
-pub(crate) fn register(register: Register) -> u32 {
-    fiber::with(|context| match register {
-        Register::Thread => context.state.order.thread,
-        Register::Lane => context.state.order.thread % WARP_SIZE,
-        Register::Block => context.block,
-        Register::BlockSize => context.launch.block,
-        Register::GridSize => context.launch.grid,
+pub(crate) fn register(register: Register, axis: usize) -> u32 {
+    let along = |number: u32, sides: [u32; 3]| match sides {
+        [_, 1, 1] if axis == 0 => number,
+        _ => number / sides[..axis].iter().product::<u32>() % sides[axis],
+    };
+    fiber::with(|context| {
+        let [grid, block] = context.launch.sides();
+        match register {
+            Register::Thread => along(context.state.order.thread, block),
+            Register::Block => along(context.block, grid),
+            Register::BlockSize => block[axis],
+            Register::GridSize => grid[axis],
+        }
     })
+}
+
+#[track_caller]
+#[inline(never)]
+pub(crate) fn lane() -> u32 {
+    fiber::with(|context| context.state.order.thread % WARP_SIZE)
 }
 
 #[track_caller]
@@ -171,7 +183,7 @@ fn store_bytes(address: Address, piece: usize, from: &[u8]) {
 }
 
 macro_rules! atomic {
-    ($name:ident, $word:ty) => {
+    ($name:ident, $word:ty, $float:ty) => {
         #[track_caller]
         #[inline(never)]
         pub(crate) fn $name(address: Address, op: Atomic, value: $word) -> $word {
@@ -185,6 +197,11 @@ macro_rules! atomic {
                     Atomic::Xor => old ^ value,
                     Atomic::Min => old.min(value),
                     Atomic::Max => old.max(value),
+                    Atomic::AddFloat => {
+                        (<$float>::from_bits(old) + <$float>::from_bits(value)).to_bits()
+                    }
+                    Atomic::MinSigned => old.cast_signed().min(value.cast_signed()).cast_unsigned(),
+                    Atomic::MaxSigned => old.cast_signed().max(value.cast_signed()).cast_unsigned(),
                 };
                 region.set(range).copy_from_slice(&new.to_ne_bytes());
                 Ok(old)
@@ -193,8 +210,8 @@ macro_rules! atomic {
     };
 }
 
-atomic!(atomic_u32, u32);
-atomic!(atomic_u64, u64);
+atomic!(atomic_u32, u32, f32);
+atomic!(atomic_u64, u64, f64);
 
 /// Checks an access and gives its bytes to `action`. On a fault this thread never runs again.
 #[track_caller]

@@ -24,6 +24,8 @@ unsafe extern "C" {
     safe fn shuffle_xor(mask: u32, value: u32, flip: u32, last_lane: u32) -> u32;
     #[link_name = "llvm.nvvm.bar.warp.sync"]
     pub(crate) safe fn sync_warp(mask: u32);
+    #[link_name = "llvm.nvvm.read.ptx.sreg.laneid"]
+    pub(crate) safe fn lane() -> u32;
     #[link_name = "llvm.nvvm.activemask"]
     pub(crate) safe fn activemask() -> u32;
     #[link_name = "llvm.nvvm.vote.any.sync"]
@@ -35,18 +37,24 @@ unsafe extern "C" {
 }
 
 #[inline(always)]
-pub(crate) fn register(register: Register) -> u32 {
+pub(crate) fn register(register: Register, axis: usize) -> u32 {
     // SAFETY: reading a special register has no effect.
-    let value = unsafe {
-        match register {
-            Register::Thread | Register::Lane => nvptx::_thread_idx_x(),
-            Register::Block => nvptx::_block_idx_x(),
-            Register::BlockSize => nvptx::_block_dim_x(),
-            Register::GridSize => nvptx::_grid_dim_x(),
+    unsafe {
+        match (register, axis) {
+            (Register::Thread, 0) => nvptx::_thread_idx_x(),
+            (Register::Thread, 1) => nvptx::_thread_idx_y(),
+            (Register::Thread, _) => nvptx::_thread_idx_z(),
+            (Register::Block, 0) => nvptx::_block_idx_x(),
+            (Register::Block, 1) => nvptx::_block_idx_y(),
+            (Register::Block, _) => nvptx::_block_idx_z(),
+            (Register::BlockSize, 0) => nvptx::_block_dim_x(),
+            (Register::BlockSize, 1) => nvptx::_block_dim_y(),
+            (Register::BlockSize, _) => nvptx::_block_dim_z(),
+            (Register::GridSize, 0) => nvptx::_grid_dim_x(),
+            (Register::GridSize, 1) => nvptx::_grid_dim_y(),
+            (Register::GridSize, _) => nvptx::_grid_dim_z(),
         }
-    };
-    // Blocks have one dimension, so this is %laneid without a second special-register read.
-    if matches!(register, Register::Lane) { value % crate::warp::WARP_SIZE } else { value }
+    }
 }
 
 #[inline(always)]

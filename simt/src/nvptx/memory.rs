@@ -174,6 +174,9 @@ macro_rules! atomic {
                 Atomic::Xor => emit!("xor.b"),
                 Atomic::Min => emit!("min.u"),
                 Atomic::Max => emit!("max.u"),
+                Atomic::AddFloat => emit!("add.f"),
+                Atomic::MinSigned => emit!("min.s"),
+                Atomic::MaxSigned => emit!("max.s"),
             }
             old
         }

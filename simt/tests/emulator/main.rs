@@ -2,6 +2,8 @@
 
 mod accesses;
 mod collectives;
+mod floats;
 mod harness;
 mod launches;
 mod races;
+mod streams;

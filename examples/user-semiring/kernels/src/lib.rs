@@ -1,9 +1,9 @@
-//! A semiring that finds the cost of the cheapest routes, and counts them. It is compiled twice:
-//! into the program, and to PTX.
+//! A semiring that finds the cost of the cheapest routes and counts them, and some operators to go with it.
+//! The crate is compiled twice: into the program, and to PTX.
 #![no_std]
 
 use bytemuck::{Pod, Zeroable};
-use warpblas_kernels::algebra::{UserMonoid, UserSemiring, UserValue};
+use warpblas_kernels::algebra::{UserBinary, UserMonoid, UserSemiring, UserUnary, UserValue};
 
 /// Some routes of equal cost. Being aligned to its size, it is read with one load.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -41,4 +41,48 @@ impl UserSemiring for Cheapest {
     }
 }
 
+/// The same monoid, where a route costs as much as its dearest part.
+pub struct Bottleneck;
+
+impl UserSemiring for Bottleneck {
+    type A = Routes;
+    type B = Routes;
+    type Monoid = Cheapest;
+
+    #[inline]
+    fn multiply(a: Routes, b: Routes) -> Routes {
+        Routes { cost: a.cost.max(b.cost), ..Cheapest::multiply(a, b) }
+    }
+}
+
+/// What the routes cost.
+pub struct Cost;
+
+impl UserUnary for Cost {
+    type Input = Routes;
+    type Output = u32;
+
+    #[inline]
+    fn apply(routes: Routes) -> u32 {
+        routes.cost
+    }
+}
+
+/// Adds a toll.
+pub struct Toll;
+
+impl UserBinary for Toll {
+    type A = Routes;
+    type B = u32;
+    type Output = Routes;
+
+    #[inline]
+    fn apply(routes: Routes, toll: u32) -> Routes {
+        Routes { cost: routes.cost.saturating_add(toll), ..routes }
+    }
+}
+
 warpblas_kernels::export_semiring!(Cheapest);
+warpblas_kernels::export_semiring!(Bottleneck);
+warpblas_kernels::export_unary!(Cost);
+warpblas_kernels::export_binary!(Toll);

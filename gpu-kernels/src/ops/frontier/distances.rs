@@ -4,10 +4,11 @@
 //! The values are [`ordered`] distances. The marks hold the last round that queued each vertex.
 
 use warpblas_simt::thread::index_1d;
-use warpblas_simt::warp::{FULL_MASK, lane_id, warp_vote_ballot};
+use warpblas_simt::warp::{FULL_MASK, warp_vote_ballot};
 
 use super::{FrontierArgs, State, Warp};
 use crate::algebra::Type;
+use crate::collective::lane_id;
 
 /// The value of a vertex that no path has reached.
 pub const UNREACHED: u64 = u64::MAX;

@@ -16,10 +16,12 @@ use warpblas_simt::Global;
 use warpblas_simt::shared::{Shared, dynamic_shared_mem};
 use warpblas_simt::thread::{block_dim_x, block_idx_x, grid_dim_x, index_1d};
 use warpblas_simt::warp::{
-    FULL_MASK, WARP_SIZE, lane_id, sync_warp, warp_reduce, warp_shuffle_idx, warp_vote_ballot,
+    FULL_MASK, WARP_SIZE, sync_warp, warp_reduce, warp_shuffle_idx, warp_vote_ballot,
 };
 
-use crate::collective::{bits_below, from_lane, group_sum, lane_holding, warp_in_block, warp_scan};
+use crate::collective::{
+    bits_below, from_lane, group_sum, lane_holding, lane_id, warp_in_block, warp_scan,
+};
 use crate::constants::constant;
 use crate::primitives::{ROW_SHIFT, key};
 use crate::view::{Matrix, View};

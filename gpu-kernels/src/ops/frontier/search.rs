@@ -5,11 +5,11 @@
 //! vertices, since a pull must not see what its own round finds.
 
 use warpblas_simt::Global;
-use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, lane_id, warp_vote_any, warp_vote_ballot};
+use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, warp_vote_any, warp_vote_ballot};
 
 use super::{FrontierArgs, State, Warp};
-use crate::collective::from_lane;
 use crate::collective::sorted::Sorted;
+use crate::collective::{from_lane, lane_id};
 use crate::constants::constant;
 use crate::unroll;
 use crate::view::Matrix;

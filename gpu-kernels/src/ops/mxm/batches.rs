@@ -1,14 +1,12 @@
 //! Feeds a warp its entries, 32 at a time, from the mask itself or from a bucket's list.
 
-use warpblas_simt::warp::lane_id;
-
 use super::mask::Pair;
 use super::multiplier::{Multiplier, Partial};
 use super::parts::is_split;
 use super::sink::Output;
 use super::{DotArgs, Item, Sink};
 use crate::collective::ek_slice::{LaneEntry, Slice};
-use crate::collective::{from_lane, warp_index, warp_share};
+use crate::collective::{from_lane, lane_id, warp_index, warp_share};
 use crate::constants::constant;
 use crate::operators::Semiring;
 

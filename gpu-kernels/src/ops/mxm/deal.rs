@@ -7,13 +7,13 @@
 
 use warpblas_simt::Quad;
 use warpblas_simt::shared::Shared;
-use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, lane_id, sync_warp, warp_vote_ballot};
+use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, sync_warp, warp_vote_ballot};
 
 use super::Sink;
 use super::multiplier::{Anchor, Multiplier, Partial};
 use super::stream::{Lookup, add_quad, live_columns};
 use crate::collective::sorted::Sorted;
-use crate::collective::{bits_below, warp_scan};
+use crate::collective::{bits_below, lane_id, warp_scan};
 use crate::operators::{Codec, Monoid, Semiring};
 
 /// The longest run. However it is aligned, it has at most 64 quads.

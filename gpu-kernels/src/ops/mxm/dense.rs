@@ -5,13 +5,13 @@ use core::ops::Range;
 
 use bytemuck::Zeroable;
 use warpblas_simt::thread::index_1d;
-use warpblas_simt::warp::{FULL_MASK, lane_id, warp_vote_ballot};
+use warpblas_simt::warp::{FULL_MASK, warp_vote_ballot};
 
 use super::DotArgs;
 use super::batches::for_each_batch;
 use super::mask::Pair;
 use super::multiplier::{Lanes, Multiplier, Partial};
-use crate::collective::from_lane;
+use crate::collective::{from_lane, lane_id};
 use crate::constants::constant;
 use crate::operators::{Codec, Semiring};
 use crate::primitives::{compact::move_values, keys::MapArgs};

@@ -9,7 +9,7 @@ use cust_core::DeviceCopy;
 use warpblas_simt::Global;
 use warpblas_simt::shared::dynamic_shared_mem;
 use warpblas_simt::thread::{block_dim_x, block_idx_x, grid_dim_x, thread_idx_x};
-use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, lane_id, sync_warp, warp_vote_ballot};
+use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, sync_warp, warp_vote_ballot};
 
 use super::DotArgs;
 use super::batches::for_each_batch;
@@ -18,7 +18,7 @@ use super::multiplier::{Lanes, Partial};
 use super::stream::live_columns;
 use crate::algebra::BuiltinSemiring;
 use crate::collective::sorted::Sorted;
-use crate::collective::{NO_LABEL, from_lane};
+use crate::collective::{NO_LABEL, from_lane, lane_id};
 use crate::unroll;
 use crate::view::{Matrix, View};
 

@@ -1,12 +1,12 @@
 //! The second launch of a product whose pairs were cut into [`Parts`].
 
-use warpblas_simt::warp::{WARP_SIZE, lane_id};
+use warpblas_simt::warp::WARP_SIZE;
 
 use super::DotArgs;
 use super::batches::for_each_batch;
 use super::multiplier::{Lanes, Partial};
 use super::parts::Parts;
-use crate::collective::warp_index;
+use crate::collective::{lane_id, warp_index};
 use crate::operators::{Codec, Monoid, Semiring};
 
 crate::kernel! {

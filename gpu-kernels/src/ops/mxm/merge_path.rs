@@ -2,12 +2,13 @@
 //!
 //! Chosen for two long rows of like length, when the mask is too thin for a resident row to pay.
 
-use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, lane_id, warp_shuffle_down};
+use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, warp_shuffle_down};
 
 use super::DotArgs;
 use super::batches::for_each_batch;
 use super::pair_by_pair::pair_by_pair;
 use super::thread::merge;
+use crate::collective::lane_id;
 use crate::collective::sorted::Sorted;
 use crate::operators::Semiring;
 

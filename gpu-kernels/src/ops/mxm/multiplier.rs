@@ -1,12 +1,12 @@
 //! Turns the matches between two rows into a sum of terms.
 
 use bytemuck::Zeroable;
-use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, lane_id, warp_vote_ballot};
+use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, warp_vote_ballot};
 
 use super::mask::Pair;
 use super::{DotArgs, Outputs, Sink};
 use crate::collective::sorted::Sorted;
-use crate::collective::{from_lane, group_reduce, group_sum};
+use crate::collective::{from_lane, group_reduce, group_sum, lane_id};
 use crate::operators::{Codec, Monoid, Semiring, Sum};
 use crate::view::Matrix;
 

@@ -1,10 +1,10 @@
 //! Has the whole warp work on its lanes' pairs of rows, one pair after another.
 
-use warpblas_simt::warp::{FULL_MASK, lane_id, warp_vote_ballot};
+use warpblas_simt::warp::{FULL_MASK, warp_vote_ballot};
 
 use super::multiplier::{Anchor, Lanes, Multiplier, Partial};
-use crate::collective::from_lane;
 use crate::collective::sorted::Sorted;
+use crate::collective::{from_lane, lane_id};
 use crate::operators::Semiring;
 
 /// Gives each lane that is `waiting` the sum for its rows of A and B, of which `share` computes a

@@ -8,12 +8,11 @@ use core::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use cust_core::DeviceCopy;
 use warpblas_simt::Global;
-use warpblas_simt::warp::lane_id;
 
 use super::mask::Pair;
 use super::multiplier::{Multiplier, Partial};
 use crate::collective::sorted::Sorted;
-use crate::collective::warp_index;
+use crate::collective::{lane_id, warp_index};
 use crate::constants::constant;
 use crate::operators::{Codec, Monoid, Semiring};
 

@@ -6,9 +6,7 @@
 
 use warpblas_simt::Quad;
 use warpblas_simt::shared::{Shared, dynamic_shared_mem};
-use warpblas_simt::warp::{
-    FULL_MASK, WARP_SIZE, lane_id, sync_warp, warp_vote_any, warp_vote_ballot,
-};
+use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, sync_warp, warp_vote_any, warp_vote_ballot};
 
 use super::DotArgs;
 use super::batches::for_each_batch;
@@ -16,7 +14,7 @@ use super::deal::{DEAL_BYTES, LONGEST, deal};
 use super::long_pairs::long_pairs;
 use super::stream::{Lookup, Matches};
 use crate::collective::sorted::Sorted;
-use crate::collective::{from_lane, warp_in_block};
+use crate::collective::{from_lane, lane_id, warp_in_block};
 use crate::constants::constant;
 use crate::operators::Semiring;
 use crate::unroll;

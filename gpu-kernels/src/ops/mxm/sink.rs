@@ -1,9 +1,9 @@
 //! What becomes of each entry's sum.
 
-use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, lane_id, warp_vote_ballot};
+use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, warp_vote_ballot};
 
 use super::multiplier::{Multiplier, Partial};
-use crate::collective::group_reduce;
+use crate::collective::{group_reduce, lane_id};
 use crate::constants::constant;
 use crate::operators::{Codec, Monoid, Semiring, Sum};
 

@@ -5,11 +5,11 @@
 //! term depends on the run alone, so a float sum does not change with the order of the entries.
 
 use bytemuck::Zeroable;
-use warpblas_simt::warp::{FULL_MASK, lane_id, warp_vote_any, warp_vote_ballot};
+use warpblas_simt::warp::{FULL_MASK, warp_vote_any, warp_vote_ballot};
 
 use super::multiplier::{Anchor, Factors, Lanes, Multiplier, Partial};
 use crate::collective::sorted::Sorted;
-use crate::collective::{bits_below, from_lane};
+use crate::collective::{bits_below, from_lane, lane_id};
 use crate::constants::constant;
 use crate::operators::{Monoid, Semiring};
 

@@ -10,13 +10,11 @@
 use bytemuck::Zeroable;
 use warpblas_simt::shared::{Shared, dynamic_shared_mem};
 use warpblas_simt::thread::{block_dim_x, block_idx_x, grid_dim_x, sync_threads, thread_idx_x};
-use warpblas_simt::warp::{
-    FULL_MASK, WARP_SIZE, lane_id, sync_warp, warp_vote_all, warp_vote_ballot,
-};
+use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, sync_warp, warp_vote_all, warp_vote_ballot};
 
 use super::PullArgs;
 use super::shares::Share;
-use crate::collective::{from_lane, warp_in_block};
+use crate::collective::{from_lane, lane_id, warp_in_block};
 use crate::constants::constant;
 use crate::operators::{Codec, Monoid, Semiring, Sum};
 use crate::ops::factors::{Factor, Factors, is_flipped, monoid_of};

@@ -5,11 +5,11 @@
 
 use bytemuck::Zeroable;
 use warpblas_simt::thread::index_1d;
-use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, lane_id, warp_vote_any, warp_vote_ballot};
+use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, warp_vote_any, warp_vote_ballot};
 
 use super::PullArgs;
 use crate::collective::sorted::Sorted;
-use crate::collective::{from_lane, group_reduce};
+use crate::collective::{from_lane, group_reduce, lane_id};
 use crate::operators::{Codec, Monoid, Semiring, Sum};
 use crate::ops::factors::{Factors, monoid_of};
 

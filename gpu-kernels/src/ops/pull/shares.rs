@@ -7,10 +7,10 @@
 use core::ops::Range;
 
 use warpblas_simt::thread::{block_dim_x, grid_dim_x, index_1d};
-use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, lane_id, warp_vote_any, warp_vote_ballot};
+use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, warp_vote_any, warp_vote_ballot};
 
 use super::{PullArgs, set_bits};
-use crate::collective::{from_lane, group_reduce};
+use crate::collective::{from_lane, group_reduce, lane_id};
 use crate::operators::{Codec, Monoid, Sum};
 use crate::unroll;
 

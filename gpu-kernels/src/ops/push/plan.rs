@@ -3,11 +3,11 @@
 use bytemuck::{Pod, Zeroable};
 use cust_core::DeviceCopy;
 use warpblas_simt::Global;
-use warpblas_simt::warp::{WARP_SIZE, lane_id, warp_reduce};
+use warpblas_simt::warp::{WARP_SIZE, warp_reduce};
 
 use super::{Method, PushArgs};
 use crate::collective::ek_slice::Slice;
-use crate::collective::{NO_LABEL, scan_runs, warp_share};
+use crate::collective::{NO_LABEL, lane_id, scan_runs, warp_share};
 
 crate::kernel! {
     /// A warp takes a share of A's entries. The terms start as zeros.

@@ -5,12 +5,10 @@
 //! rows allow.
 
 use warpblas_simt::shared::{Shared, dynamic_shared_mem};
-use warpblas_simt::warp::{
-    FULL_MASK, WARP_SIZE, lane_id, sync_warp, warp_vote_any, warp_vote_ballot,
-};
+use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, sync_warp, warp_vote_any, warp_vote_ballot};
 
 use super::{Method, PushArgs};
-use crate::collective::{from_lane, warp_in_block, warp_share};
+use crate::collective::{from_lane, lane_id, warp_in_block, warp_share};
 use crate::constants::constant;
 use crate::operators::{Codec, Monoid, Semiring};
 use crate::ops::factors::monoid_of;

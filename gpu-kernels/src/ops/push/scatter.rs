@@ -6,12 +6,12 @@ use cust_core::DeviceCopy;
 use warpblas_simt::Global;
 use warpblas_simt::thread::{block_dim_x, grid_dim_x, index_1d};
 use warpblas_simt::warp::{
-    FULL_MASK, WARP_SIZE, lane_id, warp_shuffle_idx, warp_vote_any, warp_vote_ballot,
+    FULL_MASK, WARP_SIZE, warp_shuffle_idx, warp_vote_any, warp_vote_ballot,
 };
 
 use crate::algebra::{BuiltinMonoid, BuiltinSemiring};
 use crate::collective::ek_slice::Slice;
-use crate::collective::{bits_below, warp_scan, warp_share};
+use crate::collective::{bits_below, lane_id, warp_scan, warp_share};
 use crate::operators::{Atomic, Codec, Monoid};
 use crate::ops::factors::Factors;
 use crate::primitives::is_given;

@@ -9,11 +9,13 @@ use cust_core::DeviceCopy;
 use warpblas_simt::Global;
 use warpblas_simt::shared::{Shared, dynamic_shared_mem};
 use warpblas_simt::thread::{block_dim_x, block_idx_x, index_1d};
-use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, lane_id, sync_warp, warp_vote_ballot};
+use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, sync_warp, warp_vote_ballot};
 
 use super::{PushArgs, is_filling};
 use crate::collective::sorted::Sorted;
-use crate::collective::{bits_below, from_lane, group_sum, lane_holding, warp_in_block, warp_scan};
+use crate::collective::{
+    bits_below, from_lane, group_sum, lane_holding, lane_id, warp_in_block, warp_scan,
+};
 use crate::operators::{Codec, Monoid, Semiring};
 use crate::ops::factors::monoid_of;
 use crate::primitives::is_given;

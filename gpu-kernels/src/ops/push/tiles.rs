@@ -3,11 +3,11 @@
 
 use warpblas_simt::shared::{Shared, dynamic_shared_mem};
 use warpblas_simt::thread::{block_dim_x, block_idx_x, sync_threads, thread_idx_x};
-use warpblas_simt::warp::{WARP_SIZE, lane_id, warp_reduce};
+use warpblas_simt::warp::{WARP_SIZE, warp_reduce};
 
 use super::PushArgs;
 use super::trie::{DIGIT, ITEMS, NO_KEY, Trie};
-use crate::collective::block_scan;
+use crate::collective::{block_scan, lane_id};
 use crate::unroll;
 
 /// The most terms and entries of A, together, that a block of this many threads holds.

@@ -64,7 +64,7 @@ fn threads_compile_different_kernels_together() {
 fn a_failed_compilation_is_tried_again() {
     let hook = |before| if before == 0 { Err(Error::invalid("busy")) } else { Ok(()) };
     let jit = Jit::without_disk(Echo { hook: Some(Box::new(hook)), ..Echo::default() });
-    let outcomes = [(); 3].map(|()| jit.kernel(MODULE, "first", &[0; 32], SHAPE).is_ok());
+    let outcomes = [(); 3].map(|()| jit.kernel(MODULE, ("first", None), &[0; 32], SHAPE).is_ok());
     assert_eq!((outcomes, jit.compilations()), ([false, true, true], 2));
 }
 

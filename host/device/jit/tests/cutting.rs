@@ -51,7 +51,8 @@ fn broken_modules_are_errors_that_say_why() {
         ("#include <é>;", "k", "line 1"),
         (".entry k() { mov.u32 %r1, SPEC_32; }", "k", "SPEC_32"),
     ] {
-        let error = jit.kernel(ptx, name, &[0; spec::COUNT], SHAPE).unwrap_err().to_string();
+        let error =
+            jit.kernel(ptx, (name, None), &[0; spec::COUNT], SHAPE).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
 }
@@ -59,7 +60,29 @@ fn broken_modules_are_errors_that_say_why() {
 #[test]
 fn no_prefix_of_a_module_panics() {
     let jit = Jit::without_disk(Echo::default());
-    let has_first = |&end: &usize| jit.kernel(&MODULE[..end], "first", &[0; 32], SHAPE).is_ok();
+    let has_first =
+        |&end: &usize| jit.kernel(&MODULE[..end], ("first", None), &[0; 32], SHAPE).is_ok();
     let shortest = (0..=MODULE.len()).filter(has_first).min().unwrap();
     assert!(MODULE[..shortest].ends_with("[%rd1];\n}"));
+}
+
+#[test]
+fn each_operator_gets_its_own_entry_point() {
+    let entry = |number: u32, operator| {
+        let (name, tag) = (format!("reduce__{number}"), warpblas_simt::tag::of_name(operator));
+        format!(
+            ".entry {name}(.param .b64 {name}_param_0) {{\n// for type {tag};\nld [{name}_param_0+{number}];\n}}\n"
+        )
+    };
+    let (ptx, jit) =
+        (&*(entry(1, "a::Sum") + &entry(2, "b::Sum")).leak(), Jit::without_disk(Echo::default()));
+    let cut = |operator| jit.kernel(ptx, ("reduce", Some(operator)), &[0; spec::COUNT], SHAPE);
+    for (operator, load) in [("b::Sum", "[reduce_param_0+2]"), ("a::Sum", "[reduce_param_0+1]")] {
+        let text = cut(operator).unwrap();
+        assert!(
+            text.contains(".entry reduce(") && text.contains(load) && !text.contains("__"),
+            "{text}"
+        );
+    }
+    assert!(cut("c::Sum").unwrap_err().to_string().contains("no kernel reduce for `c::Sum`"));
 }

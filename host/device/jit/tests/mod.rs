@@ -94,7 +94,7 @@ impl Jit<Echo> {
     fn text(&self, name: &'static str, constants: &[(usize, u32)], shape: Shape) -> String {
         let mut table = [0; spec::COUNT];
         constants.iter().for_each(|&(number, value)| table[number] = value);
-        self.kernel(MODULE, name, &table, shape).unwrap().to_string()
+        self.kernel(MODULE, (name, None), &table, shape).unwrap().to_string()
     }
 
     fn compilations(&self) -> usize {

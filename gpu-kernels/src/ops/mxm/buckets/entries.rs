@@ -1,13 +1,13 @@
 //! Classifies the mask's entries: each is a zombie, is short, is listed for a merge path, or goes to its owner.
 
 use warpblas_simt::Quad;
-use warpblas_simt::warp::{FULL_MASK, lane_id, warp_vote_ballot};
+use warpblas_simt::warp::{FULL_MASK, warp_vote_ballot};
 
 use super::owners::{RESIDENT, claim, shuffled};
 use super::{Bucket, BucketArgs, Cursor, scatters};
 use crate::collective::ek_slice::Slice;
 use crate::collective::sorted::Sorted;
-use crate::collective::warp_share;
+use crate::collective::{lane_id, warp_share};
 use crate::ops::mxm::Item;
 use crate::ops::mxm::mask::Pair;
 use crate::ops::mxm::narrow::is_narrow;

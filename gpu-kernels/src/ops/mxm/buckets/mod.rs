@@ -14,10 +14,10 @@ pub mod owners;
 
 use bytemuck::{Pod, Zeroable};
 use cust_core::DeviceCopy;
-use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, lane_id, warp_vote_any};
+use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, warp_vote_any};
 use warpblas_simt::{Global, Quad};
 
-use crate::collective::{group_sum, warp_index, warp_scan};
+use crate::collective::{group_sum, lane_id, warp_index, warp_scan};
 use crate::constants::constant;
 use crate::ops::mxm::resident::Task;
 use crate::ops::mxm::{Item, Operands};

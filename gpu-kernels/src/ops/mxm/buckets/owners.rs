@@ -1,9 +1,9 @@
 //! Classifies the owners: each is resident and cut into tasks, or has its entries searched.
 
-use warpblas_simt::warp::{WARP_SIZE, lane_id};
+use warpblas_simt::warp::WARP_SIZE;
 
 use super::{Bucket, BucketArgs, Cursor, scatters};
-use crate::collective::warp_share;
+use crate::collective::{lane_id, warp_share};
 use crate::ops::mxm::overlap::Extent;
 use crate::ops::mxm::resident::{Task, exact_table_bytes};
 

@@ -1,5 +1,10 @@
 //! Arithmetic that `core` lacks. rustc never fuses `a * b + c` by itself.
 
+mod exponential;
+mod float;
+
+pub use float::GpuFloat;
+
 use crate::target;
 
 /// `a * b + c`, rounded once.
