@@ -135,9 +135,11 @@ fn multiply<T: Scalar, const OP: u32>(a: &[u8], b: &[u8], terms: &mut [u8]) {
 }
 
 fn function<T: Scalar, const OP: u32>(a: &[u8], b: &[u8], results: &mut [u8]) {
-    let op = const { FunctionOp::from_code(OP) };
-    let function = BuiltinFunction { op, domain: T::SCALAR, output: T::SCALAR };
-    let each = each::<T>(a).zip(each::<T>(b)).map(|(a, b)| function.apply(a, b));
+    // A captured operator would not be folded, and each loop would hold the code of them all.
+    let each = each::<T>(a).zip(each::<T>(b)).map(|(a, b)| {
+        let op = const { FunctionOp::from_code(OP) };
+        BuiltinFunction { op, domain: T::SCALAR, output: T::SCALAR }.apply(a, b)
+    });
     if const { OP >= FunctionOp::Equal as u32 && OP <= FunctionOp::AtLeast as u32 } {
         store_each::<bool>(each, results);
     } else {
