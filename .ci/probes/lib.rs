@@ -38,7 +38,9 @@ fn exchange(value: u32) -> u32 {
     let (words, t) = (dynamic_shared_mem::<u32>(), thread::thread_idx_x());
     words.store(t, value);
     thread::sync_threads();
-    (0..5).fold(words.load(t ^ 32), |sum, step| sum + warp::warp_shuffle_xor(FULL_MASK, sum, 1 << step))
+    (0..5).fold(words.load(t ^ 32), |sum, step| {
+        sum + warp::warp_shuffle_xor(FULL_MASK, sum, 1 << step)
+    })
 }
 
 // LLVM would clone this call into both arms, since its argument is a constant in one.

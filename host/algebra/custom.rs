@@ -136,10 +136,10 @@ macro_rules! wrapper {
             ///
             /// # Safety
             /// `ptx` must be what `warpblas-ptx-builder` built from this version's kernels for this
-            /// very type, and for no other type with the same path. The GPU runs it unchecked, so the operator must compute from its arguments
-            /// alone. It must not read or write device memory, shared memory or a mutable static, as
-            /// the safe functions of `warpblas-simt` would let it, nor wait at a barrier, shuffle or
-            /// vote.
+            /// very type, and for no other type with the same path. The GPU runs it unchecked, so
+            /// the operator must compute from its arguments alone. It must not read or write device
+            /// memory, shared memory or a mutable static, as the safe functions of `warpblas-simt`
+            /// would let it, nor wait at a barrier, shuffle or vote.
             pub const unsafe fn with_ptx(self, ptx: &'static str) -> Self {
                 Self { ptx: Some(ptx), ..self }
             }

@@ -25,6 +25,7 @@ pub(crate) enum RawMonoid {
 }
 
 #[derive(Clone, Copy, Debug)]
+#[expect(clippy::large_enum_variant, reason = "a call holds one, and a box is not `Copy`")]
 pub(crate) enum RawSemiring {
     Builtin(BuiltinSemiring),
     User(ErasedSemiring),

@@ -82,7 +82,8 @@ fn a_memory_limit_splits_each_operation_by_rows() {
         Matrix::from_dense(40, 3, (0..120).collect()).unwrap(),
     );
     let column = |engine: &Engine, vector| engine.diag(&vector, 0)?.download();
-    let operations: [&dyn Fn(&Engine) -> Result<Matrix<i64>>; 6] = [
+    type Operation<'a> = &'a dyn Fn(&Engine) -> Result<Matrix<i64>>;
+    let operations: [Operation; 6] = [
         &|engine| engine.mxm(!a.structure(), &a, &b, PlusTimes),
         &|engine| engine.mxm(Mask::NONE, &a, &dense, Pairing::new(Max, FirstI)),
         &|engine| column(engine, engine.mxv(Mask::NONE, &a, &x, PlusTimes)?),
