@@ -8,6 +8,9 @@ need_rust
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
+# For a crate whose features differ from the tests', so that it builds the library again.
+unoptimised=(--config 'profile.dev.package.warpblas.opt-level=0')
+
 # snapshot FOLDER: makes a repository of the checkout's files there.
 snapshot() {
     mkdir -p "$1"

@@ -1,5 +1,5 @@
 //! The first pass over light rows: a block takes as many consecutive rows as it can hold the terms of,
-//! eight to a thread. A [`Trie`] ranks the terms by row and column, which gives each its entry of C.
+//! eight to a thread. A `Trie` ranks the terms by row and column, which gives each its entry of C.
 
 use warpblas_simt::shared::{Shared, dynamic_shared_mem};
 use warpblas_simt::thread::{block_dim_x, block_idx_x, sync_threads, thread_idx_x};
