@@ -10,6 +10,9 @@ use crate::storage::{Compressed, Layout};
 /// The arcs in one task. Each is a miss of the cache, so it is less than a [`GRAIN`].
 const TASK_ARCS: usize = GRAIN / 8;
 
+/// How many vertices ahead a row is prefetched.
+const AHEAD: usize = 8;
+
 pub(super) struct Frontier<'a> {
     out: Compressed<'a>,
     pub(super) vertices: Vec<u32>,
@@ -44,12 +47,7 @@ impl<'a> Frontier<'a> {
 
     /// Ends a round.
     pub(super) fn replace(&mut self, vertices: Vec<u32>) -> Result<()> {
-        let length = |&vertex: &u32| {
-            let row = self.out.row_range(vertex as usize);
-            // Here many rows can be on their way to the cache at once, which branches prevent later.
-            std::hint::black_box(self.out.indices.get(row.start).copied());
-            row.len()
-        };
+        let length = |&vertex: &u32| self.out.row_range(vertex as usize).len();
         let arcs = |part: &[u32]| part.iter().map(length).sum::<usize>();
         self.arcs = match vertices.len() {
             ..GRAIN => arcs(&vertices),
@@ -78,7 +76,10 @@ impl<'a> Frontier<'a> {
     ) -> Vec<T> {
         let work = |vertices: &[u32]| {
             let mut found = Vec::with_capacity(2 * vertices.len());
-            for &vertex in vertices {
+            for (place, &vertex) in vertices.iter().enumerate() {
+                if let Some(&later) = vertices.get(place + AHEAD) {
+                    memory::prefetch(self.out.indices, self.out.row_range(later as usize).start);
+                }
                 self.out
                     .row_range(vertex as usize)
                     .for_each(|at| visit(vertex, at, self.out.indices[at], &mut found));

@@ -1,5 +1,6 @@
 //! Breadth-first search.
 
+use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use warpblas_kernels::ops::frontier::FrontierArgs;
@@ -8,7 +9,7 @@ use warpblas_kernels::ops::frontier::search::{SearchRound, should_pull};
 use super::cpu::{Frontier, arcs_of, bitmap_row, claim};
 use super::{SPARING, Tuning, Watcher, device};
 use crate::ops::prelude::*;
-use crate::storage::{Compressed, DevicePattern, bit};
+use crate::storage::{DevicePattern, bit};
 
 /// Takes the arcs and their transpose. Gives a bitmap with the `u32` level of each vertex reached.
 pub(crate) struct Search<'a> {
@@ -16,18 +17,15 @@ pub(crate) struct Search<'a> {
     pub(crate) watcher: Watcher<'a>,
 }
 
-/// The unseen targets, which become seen. It has no branch on that, which cannot be predicted.
-fn push_alone(out: Compressed, frontier: &Frontier, seen: &mut [u32]) -> Vec<u32> {
-    let (mut found, mut count) = (vec![0; frontier.arcs], 0);
-    for &vertex in &frontier.vertices {
-        for &target in &out.indices[out.row_range(vertex as usize)] {
-            found[count] = target;
-            count += usize::from(!bit(seen, target as usize));
-            seen[target as usize / 32] |= 1 << (target % 32);
-        }
+/// [`claim`] with no other thread about, which spares a locked instruction.
+#[inline]
+fn claim_alone(words: &[AtomicU32], vertex: u32) -> bool {
+    let (word, bit) = (&words[vertex as usize / 32], 1 << (vertex % 32));
+    let before = word.load(Relaxed);
+    if before & bit == 0 {
+        word.store(before | bit, Relaxed);
     }
-    found.truncate(count);
-    found
+    before & bit == 0
 }
 
 impl Op<2> for Search<'_> {
@@ -98,14 +96,11 @@ impl Op<2> for Search<'_> {
                     found
                 };
                 parallel::map(tasks.enumerate(), pull).concat()
-            } else if frontier.is_light() {
-                let found = push_alone(arcs_of(&out), &frontier, &mut seen);
-                found.iter().for_each(|&vertex| levels[vertex as usize] = level);
-                found
             } else {
                 let (seen, levels) = (memory::atomic(&mut seen), memory::atomic(&mut levels));
+                let is_alone = frontier.is_light();
                 frontier.follow(|_, _, target, found| {
-                    if claim(seen, target) {
+                    if if is_alone { claim_alone(seen, target) } else { claim(seen, target) } {
                         levels[target as usize].store(level, Relaxed);
                         found.push(target);
                     }

@@ -59,17 +59,6 @@ impl BitTable<'_> {
     }
 }
 
-/// Asks for the cache line of `items[place]`, which need not exist.
-#[inline(always)]
-pub(super) fn prefetch<T>(items: &[T], place: usize) {
-    let _address = items.as_ptr().wrapping_add(place);
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch never faults, and every x86-64 has the instruction.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
-    }
-}
-
 #[cfg(target_arch = "x86_64")]
 mod avx2 {
     use std::arch::x86_64::*;

@@ -11,7 +11,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::overlap::{Columns, Overlap, Row, TINY};
 use super::row_table::RowTable;
-use super::simd::prefetch;
+use crate::cpu::memory::prefetch;
 use crate::storage::{Compressed, HostMatrix};
 
 /// Putting an entry off costs about as much as streaming this many columns.
