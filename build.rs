@@ -17,9 +17,10 @@ fn main() -> ExitCode {
 fn run() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=build.rs");
     let kernels = env::var("DEP_WARPBLAS_KERNELS_DIR")?;
-    // A crate that depends on warpblas gets these two under the same names, for its own PTX build.
+    // A crate that depends on warpblas gets these three under the same names, for its own PTX build.
     println!("cargo::metadata=kernels_dir={kernels}");
     println!("cargo::metadata=simt_dir={}", env::var("DEP_WARPBLAS_SIMT_DIR")?);
+    println!("cargo::metadata=simt_macros_dir={}", env::var("DEP_WARPBLAS_SIMT_MACROS_DIR")?);
 
     #[cfg(feature = "cuda")]
     {

@@ -12,8 +12,11 @@ use crate::error::{Error, at};
 use crate::{CudaBuilder, write_if_changed};
 
 /// Our crates, and the variables in which cargo says where the outer build has them.
-const OWN_CRATES: [(&str, &str); 2] =
-    [("warpblas-simt", "DEP_WARPBLAS_SIMT_DIR"), ("warpblas-kernels", "DEP_WARPBLAS_KERNELS_DIR")];
+const OWN_CRATES: [(&str, &str); 3] = [
+    ("warpblas-simt", "DEP_WARPBLAS_SIMT_DIR"),
+    ("warpblas-simt-macros", "DEP_WARPBLAS_SIMT_MACROS_DIR"),
+    ("warpblas-kernels", "DEP_WARPBLAS_KERNELS_DIR"),
+];
 
 pub(crate) struct Wrapper {
     pub folder: PathBuf,
