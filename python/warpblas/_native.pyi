@@ -11,6 +11,9 @@ _Reals: TypeAlias = NDArray[np.float64]
 _Vertices: TypeAlias = NDArray[np.int64]
 _Reading: TypeAlias = tuple[bool | None, tuple[str, ...] | None, bool, bool, str | None]
 
+__all__ = ["VERSION", "Array", "Call", "DeviceError", "Edges", "Engine"]
+__all__ += ["NegativeCycleError", "Network", "Simple", "command"]
+
 VERSION: str
 
 class DeviceError(RuntimeError): ...

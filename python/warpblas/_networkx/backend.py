@@ -60,7 +60,7 @@ def _refusal_of_weights(name: str, graph: Any, given: dict[str, Any]) -> str | N
         return None
     if callable(key):
         return "a function cannot give the weights"
-    listed = list(weights_of(graph, key))
+    listed = weights_of(graph, key)
     kinds = set(map(type, listed))
     if not kinds <= {bool, int, float, np.int64, np.float64}:
         return "the weights must be of type int or float"

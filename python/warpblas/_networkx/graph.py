@@ -1,9 +1,8 @@
 """A NetworkX graph, with its nodes numbered in their own order."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable
 from functools import cached_property
 from itertools import chain
-from operator import methodcaller
 from typing import Any
 
 import numpy as np
@@ -14,10 +13,9 @@ from .._native import Edges
 from .._prepared import Prepared
 
 
-def weights_of(graph: Any, key: Hashable) -> Iterator[Any]:
+def weights_of(graph: Any, key: Hashable) -> list[Any]:
     """That of each arc. An undirected edge is two, unless it is a loop."""
-    attributes = chain.from_iterable(row.values() for _, row in graph.adjacency())
-    return map(methodcaller("get", key, 1), attributes)
+    return [it.get(key, 1) for _, row in graph.adjacency() for it in row.values()]
 
 
 class Converted:
