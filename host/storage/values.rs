@@ -131,6 +131,7 @@ impl Values {
     /// The values that `bytes` holds.
     pub(crate) fn from_bytes(element: Element, bytes: &[u8]) -> Result<Self> {
         Self::filled_by(element, bytes.len() / element.size, |to| {
+            memory::prefer_huge_pages(to);
             let parts = to.chunks_mut(8 * GRAIN).zip(bytes.chunks(8 * GRAIN));
             parallel::map(parts, |(to, from)| to.copy_from_slice(from));
             Ok(())
