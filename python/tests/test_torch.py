@@ -113,3 +113,18 @@ def test_a_sparse_result_may_be_used_twice(device):
     ours, theirs = wt.sddmm(allowed.to_sparse_csr(), q, q), (q @ q.t()) * allowed
     totals = (wt.spmm(ours, q) + wt.spmm(ours, q.sin())).sum(), (theirs @ (q + q.sin())).sum()
     torch.testing.assert_close(*(torch.autograd.grad(it, q) for it in totals))
+
+
+def test_the_backward_pass_has_the_engine_of_the_forward_one(device, monkeypatch):
+    engines, product = [], wt.mxm
+
+    def recorded(*operands, **options):
+        engines.append(wb._engine.chosen())
+        return product(*operands, **options)
+
+    monkeypatch.setattr(wt, "mxm", recorded)
+    mask, q = mask_on(device, 5, 5).to_sparse_csr(), drawn(device, 5, 2).requires_grad_()
+    with wb.Engine() as engine:
+        total = wt.spmm(wt.sddmm(mask, q, q), q).sum()
+    total.backward()
+    assert engines == [engine._native] * 6

@@ -9,6 +9,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextvars import copy_context
 from typing import Any
 
 import torch
@@ -96,7 +97,7 @@ class _Rows:
 
 
 def _start(ctx: Any, rows: _Rows) -> _Rows:
-    ctx.rows = rows
+    ctx.rows, ctx.engines = rows, copy_context()
     ctx.set_materialize_grads(False)
     return rows
 
@@ -105,7 +106,10 @@ def _backward(step: Callable[[Any, torch.Tensor], object]) -> Any:
     """Gives no gradients where it gets none, and refuses a second derivative."""
 
     def backward(ctx: Any, gradient: torch.Tensor | None) -> object:
-        return (None,) * len(ctx.needs_input_grad) if gradient is None else step(ctx, gradient)
+        if gradient is None:
+            return (None,) * len(ctx.needs_input_grad)
+        # PyTorch has threads of its own, and another engine would get our matrices by way of the host.
+        return ctx.engines.copy().run(step, ctx, gradient)
 
     return once_differentiable(backward)
 
