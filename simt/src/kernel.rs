@@ -14,6 +14,17 @@ pub trait Kernel {
     fn run(args: &Self::Args);
 }
 
+/// [`Kernel::run`] out of line. rustc compiles such a method with its type's module, so an edit rebuilds one
+/// kernel. It would compile an inlined one where its address is taken, together with all the others there.
+trait Apart: Kernel {
+    #[inline(never)]
+    fn run_apart(args: &Self::Args) {
+        Self::run(args);
+    }
+}
+
+impl<K: Kernel> Apart for K {}
+
 /// A kernel with its type forgotten: the name that a GPU needs, and the code that the emulator needs.
 #[derive(Debug)]
 pub struct Entry<A> {
@@ -26,7 +37,7 @@ pub struct Entry<A> {
 impl<A> Entry<A> {
     /// The entry of kernel `K`.
     pub const fn of<K: Kernel<Args = A>>() -> Self {
-        Self { name: K::NAME, run: K::run }
+        Self { name: K::NAME, run: K::run_apart }
     }
 }
 
