@@ -11,7 +11,14 @@ use warpblas_kernels::algebra::{BuiltinSemiring, MonoidOp, MultiplyOp, Scalar, T
 use super::terms::{BATCH, Factor, TermKind};
 use crate::algebra::loops::{Adder, load};
 use crate::algebra::{RawMonoid, RawSemiring};
+use crate::cpu::memory;
 use crate::storage::{Compressed, HostMatrix};
+
+/// The mean length from which it pays to unroll a row's product with a vector.
+const LONG_ROW: usize = 16;
+
+/// How far ahead such a product prefetches A's columns.
+const COLUMNS_AHEAD: usize = 512;
 
 /// The operands of `A·B`, and how to multiply them.
 #[derive(Clone, Copy)]
@@ -189,6 +196,18 @@ impl<T: Scalar + Pod> Plain<'_, T> {
         })
     }
 
+    /// The product of a row of A with a vector. `of_a` is given a place in the row.
+    #[inline(always)]
+    fn long_dot(&self, columns: &[u32], of_a: impl Fn(usize) -> T, b: &[T]) -> T {
+        let add = |sum, at: usize| Self::add_product(sum, of_a(at), b[columns[at] as usize]);
+        let fours = columns.len() / 4;
+        let sum = (0..fours).fold(self.neutral[0], |sum, four| {
+            memory::prefetch(columns, 4 * four + COLUMNS_AHEAD);
+            (0..4).fold(sum, |sum, at| add(sum, 4 * four + at))
+        });
+        (4 * fours..columns.len()).fold(sum, add)
+    }
+
     /// Takes as many columns at a time as stay in registers.
     #[inline(always)]
     fn make_row(&self, row: impl Iterator<Item = (T, u32)> + Clone, b: &[T], sums: &mut [T]) {
@@ -263,8 +282,16 @@ impl<'a, T: Scalar + Pod> Summer<'a> for Plain<'a, T> {
             of_a[row.clone()].iter().copied().zip(a.indices[row].iter().copied())
         };
         let uniform = |row: Range<usize>| a.indices[row].iter().map(|&k| (one, k));
+        let are_long = offsets[slots.len()] - offsets[0] >= LONG_ROW * slots.len();
         match (of_a.is_empty(), width) {
             _ if b.is_empty() => make_rows_by_terms(self, sums, a, slots, width),
+            (false, 1) if are_long => rows.for_each(|(row, sum)| {
+                let values = &of_a[row.clone()];
+                sum[0] = self.long_dot(&a.indices[row], |at| values[at], b);
+            }),
+            (true, 1) if are_long => {
+                rows.for_each(|(row, sum)| sum[0] = self.long_dot(&a.indices[row], |_| one, b))
+            }
             (false, 1) => rows.for_each(|(row, sum)| sum[0] = self.dots::<1>(varied(row), b, 1)[0]),
             (true, 1) => rows.for_each(|(row, sum)| sum[0] = self.dots::<1>(uniform(row), b, 1)[0]),
             (false, _) => rows.for_each(|(row, sums)| self.make_row(varied(row), b, sums)),

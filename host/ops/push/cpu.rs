@@ -1,5 +1,6 @@
 //! Compressed × compressed on the CPU (Gustavson): one pass counts each row's entries, and one makes them.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -46,17 +47,35 @@ impl Places {
         })
     }
 
+    /// Numbers the columns in some rows of B, of which at most `most` differ. Visits each with its row's label,
+    /// its position and its number.
     #[inline(always)]
-    fn of(&mut self, column: u32) -> usize {
-        let place = match self.table.get_mut(column as usize) {
-            Some(place) => place,
-            None => self.hashed.entry(column).or_default(),
+    fn number<L: Copy>(
+        &mut self,
+        rows: impl Iterator<Item = (L, Range<usize>)>,
+        (indices, most): (&[u32], usize),
+        mut visit: impl FnMut(L, usize, u32, usize),
+    ) {
+        self.columns.resize(most + 1, 0);
+        let (columns, table, mut count) = (&mut self.columns[..], &mut self.table[..], 0);
+        // It has no branch, since whether a column is new cannot be foreseen.
+        let mut number = |column: u32, place: &mut u32| {
+            columns[count] = column;
+            count += usize::from(*place == 0);
+            *place = select_unpredictable(*place == 0, count as u32, *place);
+            *place as usize - 1
         };
-        if *place == 0 {
-            self.columns.push(column);
-            *place = self.columns.len() as u32;
+        for (label, row) in rows {
+            let entries = row.clone().zip(indices[row].iter().copied());
+            if table.is_empty() {
+                for (at, j) in entries {
+                    visit(label, at, j, number(j, self.hashed.entry(j).or_default()));
+                }
+            } else {
+                entries.for_each(|(at, j)| visit(label, at, j, number(j, &mut table[j as usize])));
+            }
         }
-        *place as usize - 1
+        self.columns.truncate(count);
     }
 
     /// Sorts the columns, which keep their numbers.
@@ -81,12 +100,15 @@ impl Places {
         }
     }
 
-    fn clear(&mut self) {
-        for column in self.columns.drain(..) {
-            match self.table.get_mut(column as usize) {
-                Some(place) => *place = 0,
-                None => drop(self.hashed.remove(&column)),
-            }
+    /// Visits each column with its number, and forgets them.
+    #[inline(always)]
+    fn drain(&mut self, mut visit: impl FnMut(u32, usize)) {
+        for &column in &self.columns {
+            let place = match self.table.get_mut(column as usize) {
+                Some(place) => std::mem::take(place),
+                None => self.hashed.remove(&column).expect("it was numbered"),
+            };
+            visit(column, place as usize - 1);
         }
     }
 }
@@ -233,15 +255,13 @@ impl<'a> Plan<'a> {
                 }
                 continue;
             }
-            for &k in &a.indices[a.range(slot)] {
-                b.indices[b.row_range(k as usize)].iter().for_each(|&j| _ = places.of(j));
-            }
-            *length = places
-                .columns
-                .iter()
-                .filter(|&&j| self.walk.allows(&self.inputs[0], a.row_of(slot), j as usize))
-                .count();
-            places.clear();
+            let rows = a.indices[a.range(slot)].iter().map(|&k| ((), b.row_range(k as usize)));
+            places.number(rows, (b.indices, self.sizes(slot..slot + 1)[1]), |(), _, _, _| ());
+            let (i, mut allowed) = (a.row_of(slot), 0);
+            places.drain(|j, _| {
+                allowed += usize::from(self.walk.allows(&self.inputs[0], i, j as usize))
+            });
+            *length = allowed;
         }
         Ok(())
     }
@@ -268,41 +288,41 @@ impl<'a> Plan<'a> {
             let sources = a
                 .range(slot)
                 .zip(&a.indices[a.range(slot)])
-                .map(|(in_a, &k)| (in_a, k, b.row_range(k as usize)));
-            let mut take = |j: u32, sum: &mut [S::Unit]| {
-                if self.walk.allows(&self.inputs[0], i, j as usize) {
-                    indices[at] = j;
-                    values[at * units..][..units].copy_from_slice(sum);
-                    at += 1;
-                }
-                sum.copy_from_slice(&neutral[..units]);
-            };
+                .map(|(in_a, &k)| ((in_a, k), b.row_range(k as usize)));
+            // Moves a sum to the result. A closure would not be inlined, and would copy by `memcpy`.
+            macro_rules! take {
+                ($j:expr, $sums:ident[$sum:expr]) => {{
+                    let sum = &mut $sums[$sum * units..][..units];
+                    if self.walk.allows(&self.inputs[0], i, $j as usize) {
+                        indices[at] = $j;
+                        values[at * units..][..units].copy_from_slice(sum);
+                        at += 1;
+                    }
+                    sum.copy_from_slice(&neutral[..units]);
+                }};
+            }
             if let Some(width) = self.dense_width(slot) {
                 make_room(&mut sums, width);
                 let (seen, sums) = (flags.of_width(width), &mut sums[..]);
-                for (in_a, k, row) in sources {
+                for ((in_a, k), row) in sources {
                     for (in_b, &j) in row.clone().zip(&b.indices[row]) {
                         seen[j as usize] = 1;
                         summer.add(sums, j as usize, [in_a, in_b], [i as u32, k, j]);
                     }
                 }
                 summer.finish(sums);
-                flags.drain(|j| take(j as u32, &mut sums[j * units..][..units]));
+                flags.drain(|j| take!(j as u32, sums[j]));
                 continue;
             }
-            for (in_a, k, row) in sources {
-                make_room(&mut sums, places.columns.len() + row.len());
-                for (in_b, &j) in row.clone().zip(&b.indices[row]) {
-                    summer.add(&mut sums, places.of(j), [in_a, in_b], [i as u32, k, j]);
-                }
-            }
-            summer.finish(&mut sums);
+            let [_, most] = self.sizes(slot..slot + 1);
+            make_room(&mut sums, most);
+            let sums = &mut sums[..];
+            places.number(sources, (b.indices, most), |(in_a, k), in_b, j, sum| {
+                summer.add(sums, sum, [in_a, in_b], [i as u32, k, j])
+            });
+            summer.finish(sums);
             places.sort();
-            for number in 0..places.columns.len() {
-                let j = places.columns[number];
-                take(j, &mut sums[places.of(j) * units..][..units]);
-            }
-            places.clear();
+            places.drain(|j, sum| take!(j, sums[sum]));
         }
         Ok(())
     }
