@@ -91,10 +91,7 @@ def single_source_shortest_path_length(
 def single_source_dijkstra_path_length(
     G: Converted, source: Hashable, cutoff: float | None = None, weight: Hashable = "weight"
 ) -> Any:
-    start, loops = _source(G, source), nx.selfloop_edges(G.original, data=True)
-    # NetworkX refuses a negative loop even if the source does not reach it.
-    if weight is not None and any(attributes.get(weight, 1) < 0 for *_, attributes in loops):
-        raise nx.NetworkXUnbounded("Negative cycle detected.")
+    start = _source(G, source)
     try:
         distances: NDArray[Any] = G.arcs(weight).network("least").shortest_paths(start)
     except NegativeCycleError:
