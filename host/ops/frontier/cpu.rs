@@ -95,11 +95,20 @@ impl<'a> Frontier<'a> {
     }
 }
 
-/// Sets a vertex's bit, and says whether this call was the one to do so.
+/// Sets a vertex's bit, and says whether this call was the one to do so. A thread that is alone
+/// spares the locked instruction.
 #[inline]
-pub(super) fn claim(words: &[AtomicU32], vertex: u32) -> bool {
+pub(super) fn claim(words: &[AtomicU32], vertex: u32, is_alone: bool) -> bool {
     let (word, bit) = (&words[vertex as usize / 32], 1 << (vertex % 32));
-    word.load(Relaxed) & bit == 0 && word.fetch_or(bit, Relaxed) & bit == 0
+    let before = word.load(Relaxed);
+    if before & bit != 0 {
+        return false;
+    }
+    if is_alone {
+        word.store(before | bit, Relaxed);
+        return true;
+    }
+    word.fetch_or(bit, Relaxed) & bit == 0
 }
 
 /// A row with the values whose bits are set. The others are zero.

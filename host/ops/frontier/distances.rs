@@ -54,7 +54,11 @@ impl Distances<'_> {
                     if new < value(target) {
                         let old = values[target as usize].fetch_min(new, Relaxed);
                         if new < old
-                            && if new < bar { claim(is_near, target) } else { old == UNREACHED }
+                            && if new < bar {
+                                claim(is_near, target, false)
+                            } else {
+                                old == UNREACHED
+                            }
                         {
                             found.push((target, new < bar));
                         }

@@ -1,6 +1,5 @@
 //! Breadth-first search.
 
-use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use warpblas_kernels::ops::frontier::FrontierArgs;
@@ -15,17 +14,6 @@ use crate::storage::{DevicePattern, bit};
 pub(crate) struct Search<'a> {
     pub(crate) source: u32,
     pub(crate) watcher: Watcher<'a>,
-}
-
-/// [`claim`] with no other thread about, which spares a locked instruction.
-#[inline]
-fn claim_alone(words: &[AtomicU32], vertex: u32) -> bool {
-    let (word, bit) = (&words[vertex as usize / 32], 1 << (vertex % 32));
-    let before = word.load(Relaxed);
-    if before & bit == 0 {
-        word.store(before | bit, Relaxed);
-    }
-    before & bit == 0
 }
 
 impl Op<2> for Search<'_> {
@@ -74,7 +62,7 @@ impl Op<2> for Search<'_> {
             memory::zeroed_on_huge_pages::<u32>(vertices)?,
             memory::zeroed::<u32>(vertices.div_ceil(32))?,
         );
-        claim(memory::atomic(&mut seen), self.source);
+        claim(memory::atomic(&mut seen), self.source, true);
         let (mut frontier, mut level) = (Frontier::new(&out, vec![self.source], self.watcher)?, 0);
         while frontier.arcs > 0 {
             (left, level) = (left - frontier.arcs, level + 1);
@@ -100,7 +88,7 @@ impl Op<2> for Search<'_> {
                 let (seen, levels) = (memory::atomic(&mut seen), memory::atomic(&mut levels));
                 let is_alone = frontier.is_light();
                 frontier.follow(|_, _, target, found| {
-                    if if is_alone { claim_alone(seen, target) } else { claim(seen, target) } {
+                    if claim(seen, target, is_alone) {
                         levels[target as usize].store(level, Relaxed);
                         found.push(target);
                     }
