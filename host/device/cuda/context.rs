@@ -1,11 +1,11 @@
 //! Ties cust's objects to their context, which cust neither keeps alive nor makes current.
 
-use std::mem::ManuallyDrop;
+use std::mem::{self, ManuallyDrop};
 use std::ops::{Deref, DerefMut};
 use std::ptr;
 use std::sync::Arc;
 
-use cust::context::{Context, CurrentContext};
+use cust::context::{Context, ContextHandle, CurrentContext};
 use cust::stream::{Stream, StreamFlags};
 use cust::sys::{CUcontext, cuCtxGetCurrent, cuCtxSetCurrent};
 
@@ -48,11 +48,20 @@ impl Gpu {
         Ok(Arc::new(Self { card, context: ManuallyDrop::new(Context::new(card.0).checked()?) }))
     }
 
+    /// Keeps the context current until the result is dropped, which spares each call two switches.
+    pub(super) fn enter(&self) -> Result<Option<impl Drop + use<>>> {
+        let earlier = Earlier::note()?;
+        if earlier.0 == self.context.get_inner() {
+            mem::forget(earlier);
+            return Ok(None);
+        }
+        CurrentContext::set_current(&*self.context).checked().map(|()| Some(earlier))
+    }
+
     /// Makes one call with the context current, so that neither the thread nor what else it runs
     /// matters.
     pub(super) fn call<T, O: Outcome<T>>(&self, call: impl FnOnce() -> O) -> Result<T> {
-        let _earlier = Earlier::note()?;
-        CurrentContext::set_current(&*self.context).checked()?;
+        let _entered = self.enter()?;
         call().checked()
     }
 

@@ -17,10 +17,11 @@ use parking_lot::Mutex;
 use super::context::{Gpu, OnGpu};
 use super::error::if_possible;
 use crate::Result;
-use crate::cpu::parallel;
+use crate::cpu::{Threads, parallel};
 use crate::device::driver::Upload;
 
 /// A chunk is long enough to hide a call to the driver, and short enough to stay in a core's cache.
+/// The calls take turns, at some 15 µs each.
 const HALF_BYTES: usize = 1 << 20;
 
 /// How many threads can stage at once. Any more use pageable memory, and wait for each copy.
@@ -87,7 +88,8 @@ impl Staging {
         bytes: usize,
         work: impl Fn(Option<&mut Lane>) -> Result<()> + Sync,
     ) -> Result<()> {
-        let on_lane = |_| {
+        let on_lane = || {
+            let _entered = gpu.enter()?;
             let mut lane = self.0.iter().find_map(Mutex::try_lock);
             if let Some(unused @ None) = lane.as_deref_mut() {
                 let halves = Half::new(gpu).and_then(|first| Ok([first, Half::new(gpu)?]));
@@ -95,12 +97,19 @@ impl Staging {
             }
             work(lane.as_deref_mut().and_then(Option::as_mut))
         };
-        match bytes.div_ceil(CHUNKS_PER_LANE * HALF_BYTES).min(LANES) {
-            ..=1 => on_lane(0),
-            lanes => {
-                parallel::map(0..lanes.min(parallel::threads()), on_lane).into_iter().collect()
-            }
+        let lanes = bytes.div_ceil(CHUNKS_PER_LANE * HALF_BYTES).min(LANES);
+        if lanes <= 1 {
+            return on_lane();
         }
+        // The caller takes a lane too: waking another thread takes as long as filling a chunk.
+        let mut others: Vec<_> = (1..lanes.min(parallel::threads())).map(|_| Ok(())).collect();
+        Threads::current(|| {
+            rayon::in_place_scope(|scope| {
+                others.iter_mut().for_each(|outcome| scope.spawn(|_| *outcome = on_lane()));
+                on_lane()
+            })
+        })?;
+        others.into_iter().collect()
     }
 
     /// # Safety
