@@ -1,5 +1,6 @@
 //! What the CPU forms of the operations stand on, as the device forms stand on `device`.
 
+pub(crate) mod bits;
 pub(crate) mod interrupt;
 pub(crate) mod memory;
 pub(crate) mod parallel;

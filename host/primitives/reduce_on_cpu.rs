@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use crate::Result;
 use crate::algebra::RawMonoid;
 use crate::algebra::loops::Adder;
+use crate::cpu::bits::ones;
 use crate::cpu::{GRAIN, parallel};
 use crate::storage::{HostMatrix, Pattern, Values, bit};
 
@@ -99,7 +100,7 @@ impl Reducer<'_> {
                     (positions.start / 32..positions.end.div_ceil(32)).map(|at| (at, words[at]))
                 {
                     let part = positions.start.max(32 * word)..positions.end.min(32 * word + 32);
-                    let (mut bits, to) = (
+                    let (bits, to) = (
                         all >> (part.start % 32) & u32::MAX >> (32 - part.len()),
                         &mut spare[filled..],
                     );
@@ -109,12 +110,7 @@ impl Reducer<'_> {
                             &values[part.start * element.size..part.end * element.size],
                         );
                     } else {
-                        let next = |_| {
-                            let first = bits.trailing_zeros() as usize;
-                            bits &= bits - 1;
-                            part.start + first
-                        };
-                        element.gather(values, (0..count).map(next), to);
+                        element.gather(values, ones(bits.into()).map(|at| part.start + at), to);
                     }
                     filled += count * element.size;
                 }

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::column::Column;
 use crate::Result;
+use crate::cpu::bits::ones;
 use crate::cpu::memory;
 use crate::io::labels::SortedIds;
 
@@ -57,13 +58,8 @@ impl Bitmap {
 
     fn numbers(&self, count: usize) -> Result<Vec<u64>> {
         let mut numbers = memory::with_capacity(count)?;
-        for (first, mut word) in
-            (u64::from(self.least)..).step_by(64).zip(self.words.iter().copied())
-        {
-            while word != 0 {
-                numbers.push(first + u64::from(word.trailing_zeros()));
-                word &= word - 1;
-            }
+        for (first, word) in (u64::from(self.least)..).step_by(64).zip(self.words.iter().copied()) {
+            numbers.extend(ones(word).map(|at| first + at as u64));
         }
         Ok(numbers)
     }

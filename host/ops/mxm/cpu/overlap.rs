@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use super::row_table::RowTable;
+use crate::cpu::bits::ones;
 use crate::storage::bit;
 
 use crate::primitives::terms::BATCH;
@@ -156,11 +157,10 @@ impl Overlap<'_> {
     fn fill(&self, places: Range<usize>, batch: &mut Batch) -> usize {
         let Columns::Listed(streamed) = self.streamed.columns else {
             let mut len = 0;
-            for (start, mut bits) in self.windows(places) {
-                while bits != 0 {
-                    let column = start as u32 + bits.trailing_zeros();
+            for (start, bits) in self.windows(places) {
+                for column in ones(bits.into()).map(|at| (start + at) as u32) {
                     (batch.streamed[len], batch.held[len]) = (column, column);
-                    (len, bits) = (len + 1, bits & (bits - 1));
+                    len += 1;
                 }
             }
             return len;
