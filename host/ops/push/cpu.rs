@@ -1,11 +1,11 @@
 //! Compressed × compressed on the CPU (Gustavson): one pass counts each row's entries, and one makes them.
 
-use std::hint::select_unpredictable;
+use std::mem::replace;
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
 use warpblas_kernels::ops::factors::Masking;
 
+use super::places::{Numbered, Places, Window};
 use crate::ops::prelude::*;
 use crate::ops::walk::Walk;
 use crate::primitives::sums::{Summer, with_summer};
@@ -24,117 +24,6 @@ pub(super) fn compressed([mask, a, b]: [HostMatrix; 3]) -> Result<[HostMatrix; 3
         None => it.to_format(Format::Sparse),
     };
     Ok([mask, compressed(a)?, compressed(b)?])
-}
-
-/// Numbers the columns of one row of C as they turn up.
-struct Places {
-    columns: Vec<u32>,
-    /// One more than each column's number, or 0. It is empty if C is too wide for that to pay.
-    table: Vec<u32>,
-    hashed: FxHashMap<u32, u32>,
-    /// A bit for each column of the table. They are clear between rows.
-    bits: Vec<u64>,
-}
-
-impl Places {
-    fn new(width: usize, terms: usize) -> Result<Self> {
-        let len = if width / 64 <= terms { width } else { 0 };
-        Ok(Self {
-            columns: Vec::new(),
-            table: memory::zeroed(len)?,
-            hashed: FxHashMap::default(),
-            bits: memory::zeroed(len.div_ceil(64))?,
-        })
-    }
-
-    /// Numbers the columns in some rows of B, of which at most `most` differ. Visits each with its row's label,
-    /// its position and its number.
-    #[inline(always)]
-    fn number<L: Copy>(
-        &mut self,
-        rows: impl Iterator<Item = (L, Range<usize>)>,
-        (indices, most): (&[u32], usize),
-        mut visit: impl FnMut(L, usize, u32, usize),
-    ) {
-        self.columns.resize(most + 1, 0);
-        let (columns, table, mut count) = (&mut self.columns[..], &mut self.table[..], 0);
-        // It has no branch, since whether a column is new cannot be foreseen.
-        let mut number = |column: u32, place: &mut u32| {
-            columns[count] = column;
-            count += usize::from(*place == 0);
-            *place = select_unpredictable(*place == 0, count as u32, *place);
-            *place as usize - 1
-        };
-        for (label, row) in rows {
-            let entries = row.clone().zip(indices[row].iter().copied());
-            if table.is_empty() {
-                for (at, j) in entries {
-                    visit(label, at, j, number(j, self.hashed.entry(j).or_default()));
-                }
-            } else {
-                entries.for_each(|(at, j)| visit(label, at, j, number(j, &mut table[j as usize])));
-            }
-        }
-        self.columns.truncate(count);
-    }
-
-    /// Sorts the columns, which keep their numbers.
-    fn sort(&mut self) {
-        let ends = self
-            .columns
-            .iter()
-            .fold([u32::MAX, 0], |[least, most], &it| [least.min(it), most.max(it)]);
-        let words = ends[0] as usize / 64..ends[1] as usize / 64 + 1;
-        if self.table.is_empty() || self.columns.is_empty() || words.len() > 8 * self.columns.len()
-        {
-            return self.columns.sort_unstable();
-        }
-        self.columns
-            .drain(..)
-            .for_each(|column| self.bits[column as usize / 64] |= 1 << (column % 64));
-        for (word, bits) in words.clone().zip(&mut self.bits[words]) {
-            while *bits != 0 {
-                self.columns.push(64 * word as u32 + bits.trailing_zeros());
-                *bits &= *bits - 1;
-            }
-        }
-    }
-
-    /// Visits each column with its number, and forgets them.
-    #[inline(always)]
-    fn drain(&mut self, mut visit: impl FnMut(u32, usize)) {
-        for &column in &self.columns {
-            let place = match self.table.get_mut(column as usize) {
-                Some(place) => std::mem::take(place),
-                None => self.hashed.remove(&column).expect("it was numbered"),
-            };
-            visit(column, place as usize - 1);
-        }
-    }
-}
-
-/// Notes the columns of a row that has many terms for its width, with no branch.
-#[derive(Default)]
-struct Flags(Vec<u8>);
-
-impl Flags {
-    /// A byte for each column, all clear.
-    fn of_width(&mut self, width: usize) -> &mut [u8] {
-        self.0.resize(width.next_multiple_of(8), 0);
-        &mut self.0
-    }
-
-    /// Visits the columns whose bytes are 1, in order, and clears those.
-    #[inline]
-    fn drain(&mut self, mut visit: impl FnMut(usize)) {
-        for (word, flags) in self.0.as_chunks_mut().0.iter_mut().enumerate() {
-            let mut left = u64::from_le_bytes(std::mem::take(flags));
-            while left != 0 {
-                visit(8 * word + left.trailing_zeros() as usize / 8);
-                left &= left - 1;
-            }
-        }
-    }
 }
 
 /// A product whose terms have been counted.
@@ -225,111 +114,120 @@ impl<'a> Plan<'a> {
         tasks
     }
 
-    fn places(&self, slots: &Range<usize>) -> Result<Places> {
-        Places::new(self.inputs[2].pattern.columns, self.sizes(slots.clone())[0])
+    /// Columns that hold a slot's entries, if they are few enough to give each a place. A task of this many
+    /// terms must repay setting those up.
+    #[inline(always)]
+    fn span(&self, slot: usize, of_task: usize) -> Option<Range<u32>> {
+        let (Self { a, b, .. }, [terms, _]) = (self, self.sizes(slot..slot + 1));
+        let (width, most) =
+            (self.inputs[2].pattern.columns, (Window::STEP * terms).min(4 * of_task));
+        if width <= most / 16 {
+            return Some(0..width as u32);
+        }
+        let (mut start, mut end) = (u32::MAX, 0);
+        for &k in &a.indices[a.range(slot)] {
+            if let row @ [first, ..] = &b.indices[b.row_range(k as usize)] {
+                (start, end) = (start.min(*first), end.max(row[row.len() - 1] + 1));
+            }
+        }
+        Some(start..end).filter(|span| span.len() <= most)
     }
 
-    /// The width of C, if a slot has enough terms to repay going through all its columns.
-    fn dense_width(&self, slot: usize) -> Option<usize> {
-        Some(self.inputs[2].pattern.columns)
-            .filter(|&width| 4 * self.sizes(slot..slot + 1)[0] >= width)
+    /// Visits a slot's terms, each with its positions in A and B, and its `[k, j]`.
+    #[inline(always)]
+    fn terms_of(&self, slot: usize, mut visit: impl FnMut([usize; 2], [u32; 2])) {
+        let (a, b) = (self.a, self.b);
+        for (in_a, &k) in a.range(slot).zip(&a.indices[a.range(slot)]) {
+            let row = b.row_range(k as usize);
+            for (in_b, &j) in row.clone().zip(&b.indices[row]) {
+                visit([in_a, in_b], [k, j]);
+            }
+        }
     }
 
     fn count(&self, slots: Range<usize>, lengths: &mut [usize]) -> Result<()> {
-        let (Self { a, b, .. }, mut places) = (self, self.places(&slots)?);
-        let mut flags = Flags::default();
+        let (width, [terms, _]) = (self.inputs[2].pattern.columns, self.sizes(slots.clone()));
+        // For each column, one more than the last slot that had it; if the terms repay such a table.
+        let mut last = memory::zeroed::<u32>(if width / 64 <= terms { width } else { 0 })?;
+        let (last, mut numbered) = (&mut last[..], Numbered::default());
         for (slot, length) in slots.zip(lengths) {
-            if let Some(width) = self.dense_width(slot) {
-                let seen = flags.of_width(width);
-                for &k in &a.indices[a.range(slot)] {
-                    b.indices[b.row_range(k as usize)].iter().for_each(|&j| seen[j as usize] = 1);
-                }
+            let (i, stamp, mut count) = (self.a.row_of(slot), slot as u32 + 1, 0);
+            let allows = |j: u32| self.walk.allows(&self.inputs[0], i, j as usize);
+            if last.is_empty() {
+                self.terms_of(slot, |_, [_, j]| _ = (&mut numbered).of(j));
+                numbered.drain(|j, _| count += usize::from(allows(j)));
+            } else {
+                let mut is_new = |j: u32| replace(&mut last[j as usize], stamp) != stamp;
                 if self.walk.masking == Masking::Absent {
-                    *length =
-                        seen.iter_mut().map(|flag| u32::from(std::mem::take(flag))).sum::<u32>()
-                            as usize;
+                    self.terms_of(slot, |_, [_, j]| count += usize::from(is_new(j)));
                 } else {
-                    flags.drain(|j| {
-                        *length += usize::from(self.walk.allows(&self.inputs[0], a.row_of(slot), j))
-                    });
+                    self.terms_of(slot, |_, [_, j]| count += usize::from(is_new(j) && allows(j)));
                 }
-                continue;
             }
-            let rows = a.indices[a.range(slot)].iter().map(|&k| ((), b.row_range(k as usize)));
-            places.number(rows, (b.indices, self.sizes(slot..slot + 1)[1]), |(), _, _, _| ());
-            let (i, mut allowed) = (a.row_of(slot), 0);
-            places.drain(|j, _| {
-                allowed += usize::from(self.walk.allows(&self.inputs[0], i, j as usize))
-            });
-            *length = allowed;
+            *length = count;
         }
         Ok(())
     }
 
-    fn fill<S: Summer<'a>>(
+    /// Writes a row at the start of `indices` and `values`, and gives its length. `sums` has one for each
+    /// place, which is neutral before and after.
+    #[inline(never)]
+    fn fill_row<S: Summer<'a>>(
         &self,
-        slots: Range<usize>,
+        slot: usize,
+        mut places: impl Places,
+        summer: &mut S,
+        sums: &mut [S::Unit],
         indices: &mut [u32],
-        values: &mut [u8],
-    ) -> Result<()> {
-        let (Self { a, b, .. }, mut places, mut summer) =
-            (self, self.places(&slots)?, S::new(self.walk.operands(self.inputs)));
+        values: &mut [S::Unit],
+    ) -> usize {
+        let (i, units, mut at) = (self.a.row_of(slot), summer.neutral().len(), 0);
+        self.terms_of(slot, |positions, [k, j]| {
+            summer.add(sums, places.of(j), positions, [i as u32, k, j]);
+        });
+        summer.finish(sums);
+        let has_mask = self.walk.masking != Masking::Absent;
+        places.drain(
+            #[inline(always)]
+            |j, place| {
+                let sum = &mut sums[place * units..][..units];
+                if !has_mask || self.walk.allows(&self.inputs[0], i, j as usize) {
+                    indices[at] = j;
+                    values[at * units..][..units].copy_from_slice(sum);
+                    at += 1;
+                }
+                sum.copy_from_slice(summer.neutral());
+            },
+        );
+        at
+    }
+
+    fn fill<S: Summer<'a>>(&self, slots: Range<usize>, indices: &mut [u32], values: &mut [u8]) {
+        let (mut window, mut numbered) = (Window::default(), Numbered::default());
+        let (mut summer, mut sums, mut at) =
+            (S::new(self.walk.operands(self.inputs)), Vec::new(), 0);
         let values: &mut [S::Unit] =
             if values.is_empty() { &mut [] } else { bytemuck::cast_slice_mut(values) };
-        let (mut sums, mut flags, mut at) = (Vec::new(), Flags::default(), 0);
-        let neutral = summer.neutral().to_vec();
-        let make_room = |sums: &mut Vec<S::Unit>, count: usize| {
-            while sums.len() < count * neutral.len() {
-                sums.extend_from_slice(&neutral);
-            }
-        };
+        let [terms, _] = self.sizes(slots.clone());
         for slot in slots {
-            let (i, units) = (a.row_of(slot), summer.neutral().len());
-            let sources = a
-                .range(slot)
-                .zip(&a.indices[a.range(slot)])
-                .map(|(in_a, &k)| ((in_a, k), b.row_range(k as usize)));
-            // Moves a sum to the result. A closure would not be inlined, and would copy by `memcpy`.
-            macro_rules! take {
-                ($j:expr, $sums:ident[$sum:expr]) => {{
-                    let sum = &mut $sums[$sum * units..][..units];
-                    if self.walk.allows(&self.inputs[0], i, $j as usize) {
-                        indices[at] = $j;
-                        values[at * units..][..units].copy_from_slice(sum);
-                        at += 1;
-                    }
-                    sum.copy_from_slice(&neutral[..units]);
-                }};
+            let (span, units) = (self.span(slot, terms), summer.neutral().len());
+            let places = span.as_ref().map_or(self.sizes(slot..slot + 1)[1], Range::len);
+            while sums.len() < places * units {
+                sums.extend_from_slice(summer.neutral());
             }
-            if let Some(width) = self.dense_width(slot) {
-                make_room(&mut sums, width);
-                let (seen, sums) = (flags.of_width(width), &mut sums[..]);
-                for ((in_a, k), row) in sources {
-                    for (in_b, &j) in row.clone().zip(&b.indices[row]) {
-                        seen[j as usize] = 1;
-                        summer.add(sums, j as usize, [in_a, in_b], [i as u32, k, j]);
-                    }
+            let (indices, values) = (&mut indices[at..], &mut values[at * units..]);
+            at += match span {
+                Some(span) => {
+                    self.fill_row(slot, window.over(span), &mut summer, &mut sums, indices, values)
                 }
-                summer.finish(sums);
-                flags.drain(|j| take!(j as u32, sums[j]));
-                continue;
-            }
-            let [_, most] = self.sizes(slot..slot + 1);
-            make_room(&mut sums, most);
-            let sums = &mut sums[..];
-            places.number(sources, (b.indices, most), |(in_a, k), in_b, j, sum| {
-                summer.add(sums, sum, [in_a, in_b], [i as u32, k, j])
-            });
-            summer.finish(sums);
-            places.sort();
-            places.drain(|j, sum| take!(j, sums[sum]));
+                None => self.fill_row(slot, &mut numbered, &mut summer, &mut sums, indices, values),
+            };
         }
-        Ok(())
     }
 
     pub(super) fn push(&self) -> Result<HostMatrix> {
         let (tasks, slots, walk) = (self.tasks(), self.a.slots(), self.walk);
-        let mut offsets = memory::zeroed::<usize>(slots + 1)?;
+        let mut offsets = memory::zeroed_on_huge_pages::<usize>(slots + 1)?;
         let lengths = memory::pieces(&mut offsets, tasks.iter().map(Range::len));
         parallel::map(tasks.iter().cloned().zip(lengths), |(slots, lengths)| {
             self.count(slots, lengths)
@@ -351,11 +249,11 @@ impl<'a> Plan<'a> {
                 values,
                 lengths.clone().map(|length| length * (self.entry_bytes() - 4)),
             );
-            let outcomes = parallel::map(
+            parallel::map(
                 tasks.iter().cloned().zip(indices).zip(values),
                 |((slots, indices), values)| with_summer!(walk.operands(self.inputs), S => self.fill::<S>(slots, indices, values)),
             );
-            outcomes.into_iter().collect::<Result<()>>()
+            Ok(())
         };
         let values = match &walk.iso {
             Some(value) => fill(&mut []).map(|()| value.clone())?,

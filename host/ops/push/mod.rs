@@ -3,6 +3,7 @@
 
 mod cpu;
 mod device;
+mod places;
 mod scatter;
 mod sorted;
 
