@@ -62,6 +62,18 @@ fn each_way_is_taken(backend: Backend) {
     takes(&tuned(device, &[("pull_hot", 400), ("pull_share", 3)]), "pull_entries", |engine| {
         engine.mxv(Mask::NONE, &light, &varied, PlusTimes)
     });
+    // The same for the values that a sample finds: with no trial, with one that is passed, and one that is not.
+    let sampled = [("pull_sampled", 600), ("pull_sampled_from", 0)];
+    for (columns, repeats) in [(300, 0), (40_000, 0), (40_000, 25), (40_000, 1000)] {
+        let device = &tuned(device, &sampled).with_tuning("pull_repeats", repeats);
+        let a = random(90, columns, 11);
+        let of = |at: usize| (at % 1009) as f32;
+        let full = Vector::from_dense((0..columns).map(of).collect()).unwrap();
+        let most = (0..columns).filter(|at| at % 5 != 0).map(|at| (at, of(at)));
+        for x in [&full, &Vector::from_entries(columns, most).unwrap()] {
+            takes(device, "pull_entries", |engine| engine.mxv(Mask::NONE, &a, x, PlusTimes));
+        }
+    }
     // Enough carries for a warp to share.
     takes(&tuned(device, &[("pull_share", 2)]), "pull_add_carries", |engine| {
         engine.mxv(Mask::NONE, &heavy, &x, PlusTimes)

@@ -1,5 +1,7 @@
 //! Launches compressed × dense.
 
+use warpblas_kernels::ops::pull::hot::Keeps;
+use warpblas_kernels::ops::pull::sample::TRIAL_BYTES;
 use warpblas_kernels::ops::pull::shares::CutShares;
 use warpblas_kernels::ops::pull::{PullArgs, entries};
 
@@ -82,15 +84,23 @@ unsafe fn by_shares(
     };
     let even = items.saturating_mul(threads) / (cx.common.warps as usize * WARP_SIZE as usize);
     let per_share = even.max(least).min(most as usize);
+    let table = if width == 1 { Table::new(cx, walk, inputs, tuning) } else { None };
+    let has_trial =
+        table.as_ref().is_some_and(|it| it.keeps == Keeps::Sampled) && tuning.pull_repeats > 0;
     let shares = items.div_ceil(per_share);
-    let cuts = device.allocate::<u32>(shares + 1)?;
+    let cuts = device.allocate::<u32>(shares + 2)?;
     (args.cuts, args.shares, args.per_share) = (
         cuts.pointer(),
         u32::try_from(shares).expect("a share has several items"),
         per_share as u32,
     );
+    let mut each = cx.thread_each(shares + 1);
+    if has_trial {
+        args.least_repeats = tuning.pull_repeats;
+        each = Shape { grid: each.grid + 1, shared_bytes: TRIAL_BYTES, ..each };
+    }
     // SAFETY: the caller's promise, and there is a cut for each share. It runs while the rest is made ready.
-    unsafe { cx.launch::<CutShares>(Constants::default(), cx.thread_each(shares + 1), &args)? };
+    unsafe { cx.launch::<CutShares>(Constants::default(), each, &args)? };
     let values = device.allocate(a.pattern.slots() * width * size)?;
     let (carries, carried) =
         (device.allocate(shares * width * size)?, device.allocate(shares * width)?);
@@ -101,20 +111,21 @@ unsafe fn by_shares(
     // SAFETY: the caller's promise, and there is a row of carries for each share.
     unsafe {
         if width == 1 {
-            let (hot, shape) = against_vector(
-                cx,
-                b,
-                size as u32,
-                Shape { blocks_per_sm: tuning.pull_blocks, ..shape },
-                tuning,
-            );
-            let compiled = compiled.with(Constant::Mode, (hot > 0).into());
-            compiled.launch(
-                device,
-                |it| it.pull_entries,
-                shape,
-                &PullArgs { hot: hot.into(), ..args },
-            )?;
+            if table.is_none() || has_trial {
+                let per_warp = entries::shared_bytes(size as u32, b.pattern.bitmap().is_some());
+                let shared_bytes = block / WARP_SIZE * per_warp;
+                let shape = Shape { blocks_per_sm: tuning.pull_blocks, shared_bytes, ..shape };
+                compiled.launch(device, |it| it.pull_entries, shape, &args)?;
+            }
+            if let Some(Table { keeps, count, shape }) = table {
+                let compiled = compiled.with(Constant::Mode, keeps as u32);
+                compiled.launch(
+                    device,
+                    |it| it.pull_entries,
+                    shape,
+                    &PullArgs { hot: count, ..args },
+                )?;
+            }
         } else {
             let in_quads = width.is_multiple_of(4) && b.pattern.format() == Format::Full;
             let shape = Shape { blocks_per_sm: tuning.pull_wide_blocks, ..shape };
@@ -135,30 +146,36 @@ unsafe fn by_shares(
     Ok(values)
 }
 
-/// How many of B's values a block keeps, and the launch that takes the place of `plain`.
-fn against_vector(
-    cx: &Context,
-    b: &DeviceMatrix,
-    size: u32,
-    plain: Shape,
-    tuning: &Tuning,
-) -> (u32, Shape) {
-    let (card, of_b) = (cx.device.properties(), b.element.size as u32);
-    let per_warp = entries::shared_bytes(size, b.pattern.bitmap().is_some());
-    let warps = (card.shared_per_block / 2 / per_warp).min(WARP_SIZE);
-    let hot = (tuning.pull_hot.min(card.shared_per_block - warps * per_warp) / of_b)
-        .min(b.pattern.rows as u32);
-    if hot == 0 || warps == 0 {
-        return (0, Shape { shared_bytes: plain.block / WARP_SIZE * per_warp, ..plain });
+/// The values of a vector that each block keeps in shared memory, and the launch that has room for them.
+struct Table {
+    keeps: Keeps,
+    count: u32,
+    shape: Shape,
+}
+
+impl Table {
+    fn new(
+        cx: &Context,
+        walk: &Walk,
+        [_, a, b]: &[DeviceMatrix; 3],
+        tuning: &Tuning,
+    ) -> Option<Self> {
+        let (card, size) = (cx.device.properties(), b.element.size as u32);
+        let of_sum = walk.semiring.monoid().element().size as u32;
+        let per_warp = entries::shared_bytes(of_sum, b.pattern.bitmap().is_some());
+        let warps = (card.shared_per_block / 2 / per_warp).min(WARP_SIZE);
+        let (room, entries) = (card.shared_per_block - warps * per_warp, a.pattern.entries);
+        let (keeps, count, each) = if tuning.pull_hot > 0 {
+            (Keeps::First, (tuning.pull_hot.min(room) / size).min(b.pattern.rows as u32), size)
+        } else {
+            let count = 1 << (tuning.pull_sampled.min(room) / (size + 4)).checked_ilog2()?;
+            let may_pay =
+                entries >= tuning.pull_sampled_from as usize && b.pattern.rows > 2 * count as usize;
+            (Keeps::Sampled, if may_pay && count >= WARP_SIZE { count } else { 0 }, size + 4)
+        };
+        let (block, shared_bytes) = (warps * WARP_SIZE, warps * per_warp + count * each);
+        let shape = Shape { grid: card.sm_count, block, shared_bytes, blocks_per_sm: 1 };
+        let is_read = walk.reads_values()[2] && b.iso.is_none();
+        (is_read && count > 0 && warps > 0).then_some(Self { keeps, count, shape })
     }
-    let shared_bytes = warps * per_warp + hot * of_b;
-    (
-        hot,
-        Shape {
-            grid: card.sm_count.min(plain.grid),
-            block: warps * WARP_SIZE,
-            shared_bytes,
-            blocks_per_sm: 0,
-        },
-    )
 }

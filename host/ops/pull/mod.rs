@@ -25,6 +25,12 @@ tuning! { Tuning, |card|
     /// The bytes of a vector's first values that are kept in shared memory. A caller that has put the most
     /// used ones first sets it.
     pull_hot: ANY => 0,
+    /// Else, the most bytes there for the values that a sample of the entries names most often.
+    pull_sampled: ANY => 128 << 10,
+    /// The entries from which that pays for the sample.
+    pull_sampled_from: ANY => card.sm_count << 17,
+    /// How many in a thousand of a trial's entries must repeat a column for it. At 0 there is no trial.
+    pull_repeats: Range(0, 1000) => 25,
     /// The entries of a row that a lane reads before its warp helps.
     pull_alone: ANY => 16,
 }

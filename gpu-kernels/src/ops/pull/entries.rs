@@ -4,18 +4,17 @@
 //! in shared memory at its last entry, where a lane for each row collects it. The cost of a chunk does
 //! not depend on the lengths of its rows.
 //!
-//! The loads of B are what bound it. With `Mode` 1 a block keeps B's first values in shared memory, and
-//! takes many shares, for a caller that has put the most used first.
+//! The loads of B are what bound it. A block that [`Keeps`] some of B's values takes many shares.
 
 use bytemuck::Zeroable;
 use warpblas_simt::shared::{Shared, dynamic_shared_mem};
-use warpblas_simt::thread::{block_dim_x, block_idx_x, grid_dim_x, sync_threads, thread_idx_x};
+use warpblas_simt::thread::{block_dim_x, block_idx_x, grid_dim_x};
 use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, sync_warp, warp_vote_all, warp_vote_ballot};
 
 use super::PullArgs;
+use super::hot::{Hot, Keeps};
 use super::shares::Share;
 use crate::collective::{from_lane, lane_id, warp_in_block};
-use crate::constants::constant;
 use crate::operators::{Codec, Monoid, Semiring, Sum};
 use crate::ops::factors::{Factor, Factors, is_flipped, monoid_of};
 use crate::unroll;
@@ -71,42 +70,6 @@ struct Stage {
     has_terms: Shared<u8>,
 }
 
-/// B's first values, in a block's shared memory.
-#[derive(Clone, Copy)]
-struct Hot {
-    values: Shared<u8>,
-    count: u32,
-}
-
-impl Hot {
-    #[inline(always)]
-    fn is_used() -> bool {
-        constant!(Mode) != 0
-    }
-
-    /// The whole block calls this.
-    #[inline(always)]
-    fn fill<C: Codec>(self, factors: &Factors, codec: Option<C>) {
-        let mut at = thread_idx_x();
-        while let Some(codec) = codec
-            && at < self.count
-        {
-            codec.store_shared(self.values, at, factors.b().value(codec, at as usize));
-            at += block_dim_x();
-        }
-        sync_threads();
-    }
-
-    #[inline(always)]
-    fn value<C: Codec>(self, factors: &Factors, codec: C, column: u32) -> C::Value {
-        if Self::is_used() && column < self.count {
-            codec.load_shared(self.values, column)
-        } else {
-            factors.b().value(codec, column as usize)
-        }
-    }
-}
-
 /// What a lane reads for its four entries in each step of a chunk.
 struct Loads<S: Semiring> {
     columns: [[u32; 4]; 2],
@@ -123,19 +86,6 @@ fn of_a<C: Codec>(factors: &Factors, codec: C, quads: [u32; 2], end: u32) -> [[C
     } else {
         unroll!(step in 2 => values[step] = a.last_value_quad(codec, quads[step], factors.count));
     }
-    values
-}
-
-/// B's values at some columns.
-#[inline(always)]
-fn of_b<C: Codec>(
-    factors: &Factors,
-    hot: Hot,
-    codec: C,
-    columns: [[u32; 4]; 2],
-) -> [[C::Value; 4]; 2] {
-    let mut values = [[Zeroable::zeroed(); 4]; 2];
-    unroll!(k in 8 => values[k / 4][k % 4] = hot.value(factors, codec, columns[k / 4][k % 4]));
     values
 }
 
@@ -161,7 +111,7 @@ impl<S: Semiring> Loads<S> {
             x = first.map_or(
                 x,
                 #[inline(always)]
-                |codec| of_b(factors, hot, codec, columns),
+                |codec| hot.read(factors.b(), codec, columns),
             );
         } else {
             x = first.map_or(
@@ -172,7 +122,7 @@ impl<S: Semiring> Loads<S> {
             y = second.map_or(
                 y,
                 #[inline(always)]
-                |codec| of_b(factors, hot, codec, columns),
+                |codec| hot.read(factors.b(), codec, columns),
             );
         }
         Self { columns, x, y }
@@ -354,22 +304,28 @@ fn pull<S: Semiring>(args: &PullArgs, stage: Stage, hot: Hot, number: usize) {
 }
 
 crate::kernel! {
-    /// A warp for each share, with [`shared_bytes`] of its own, or in `Mode` 1 any number of warps, and then
-    /// room for the values that are kept. It takes no mask.
+    /// A warp for each share, with [`shared_bytes`] of its own, or if it [`Keeps`] values any number of
+    /// warps, and then room for those. It takes no mask.
     PullEntries<S: Semiring> = "pull_entries", |args: &PullArgs| {
         let (factors, warps, size) = (&args.factors, block_dim_x() / WARP_SIZE, monoid_of::<S>().1.size() as u32);
         let stage_of = |warp: u32| dynamic_shared_mem::<u8>().offset(warp * shared_bytes(size, factors.b().is(Form::BITMAP)));
-        let (warp, hot) = (warp_in_block(), Hot { values: stage_of(warps), count: args.hot as u32 });
-        let (sums, tails) = (stage_of(warp), stage_of(warp).offset(CHUNK * size));
-        match Hot::is_used() {
-            true if is_flipped() => hot.fill(factors, S::current().a()),
-            true => hot.fill(factors, S::current().b()),
-            false => {}
+        if args.least_repeats != 0 && (args.cuts.read(args.shares as usize + 1) != 0) != Keeps::Sampled.is_current() {
+            return;
         }
-        let mut number = block_idx_x() as usize * warps as usize + warp as usize;
+        let hot = match is_flipped() {
+            true => Hot::fill(args, stage_of(warps), S::current().a()),
+            false => Hot::fill(args, stage_of(warps), S::current().b()),
+        };
+        let warp = warp_in_block();
+        let (sums, tails) = (stage_of(warp), stage_of(warp).offset(CHUNK * size));
+        // A last turn that is not full is spread over the blocks, unless neighbours can share the L1 cache.
+        let mut number = match Keeps::Sampled.is_current() {
+            true => warp as usize * grid_dim_x() as usize + block_idx_x() as usize,
+            false => block_idx_x() as usize * warps as usize + warp as usize,
+        };
         while number < args.shares as usize {
             pull::<S>(args, Stage { sums, tails, has_terms: tails.offset(CHUNK) }, hot, number);
-            if !Hot::is_used() {
+            if Keeps::Nothing.is_current() {
                 break;
             }
             number += (grid_dim_x() * warps) as usize;

@@ -8,7 +8,9 @@
 //! | [`wide`] | more | always |
 
 pub mod entries;
+pub mod hot;
 pub mod rows;
+pub mod sample;
 pub mod shares;
 pub mod wide;
 
@@ -38,8 +40,11 @@ pub struct PullArgs {
     pub shares: u32,
     /// The slots and entries in a share. For [`rows`], the entries that a lane reads alone.
     pub per_share: u32,
-    /// For [`entries`], how many of B's first values each block keeps in shared memory.
-    pub hot: u64,
+    /// For [`entries`], how many of B's values each block keeps in shared memory.
+    pub hot: u32,
+    /// Unless it is 0, A is tried for skew, of which this is the least. The word after the cuts then says
+    /// which of two launches of [`entries`] does the work.
+    pub least_repeats: u32,
 }
 
 /// Sets the bits of a word in a bitmap, from any position on.

@@ -6,9 +6,10 @@
 
 use core::ops::Range;
 
-use warpblas_simt::thread::{block_dim_x, grid_dim_x, index_1d};
+use warpblas_simt::thread::{block_dim_x, block_idx_x, grid_dim_x, index_1d, thread_idx_x};
 use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, warp_vote_any, warp_vote_ballot};
 
+use super::sample::is_skewed;
 use super::{PullArgs, set_bits};
 use crate::collective::{from_lane, group_reduce, lane_id};
 use crate::operators::{Codec, Monoid, Sum};
@@ -69,12 +70,19 @@ impl PullArgs {
 
 crate::kernel! {
     /// A thread for each share, and one for the end, finds the last slot that starts by its own start.
-    /// Together they clear the result's bits.
+    /// Together they clear the result's bits. If A is to be tried for skew, one more block does that.
     CutShares = "pull_cut", |args: &PullArgs| {
-        let (a, mut word) = (args.factors.a, index_1d());
+        let (a, mut word, blocks) = (args.factors.a, index_1d(), grid_dim_x() - u32::from(args.least_repeats != 0));
+        if block_idx_x() == blocks {
+            let is_skewed = is_skewed(&args.factors, args.least_repeats);
+            if thread_idx_x() == 0 {
+                args.cuts.store(args.shares as usize + 1, is_skewed.into());
+            }
+            return;
+        }
         while word < (a.slots as usize * args.factors.b.columns as usize).div_ceil(32) {
             args.present.store(word, 0);
-            word += grid_dim_x() as usize * block_dim_x() as usize;
+            word += blocks as usize * block_dim_x() as usize;
         }
         if index_1d() <= args.shares as usize {
             let slot = args.last_slot_by(args.before(index_1d()));
@@ -106,20 +114,21 @@ fn add_up<M: Monoid>(
     (sum, has_term)
 }
 
-/// The shares that carry the same slot as this one, if it is the first of them, and that slot.
+/// The slot that a share carries, unless an earlier one does too.
 #[inline(always)]
-fn run_from(args: &PullArgs, share: usize) -> (Range<usize>, u32) {
+fn first_to_carry(args: &PullArgs, share: usize) -> Option<u32> {
     if share >= args.shares as usize {
-        return (0..0, 0);
+        return None;
     }
     let (earlier, slot) = (args.cuts.read(share), args.cuts.read(share + 1));
-    if slot == args.factors.a.slots || (share > 0 && earlier == slot) {
-        return (0..0, 0);
-    }
-    // The share in which the slot ends follows from its offsets.
-    let end = (u64::from(args.factors.a.offsets.read(slot as usize + 1)) + u64::from(slot))
-        / u64::from(args.per_share.max(1));
-    (share..end as usize, slot)
+    (slot != args.factors.a.slots && (share == 0 || earlier != slot)).then_some(slot)
+}
+
+/// The share in which a slot ends.
+#[inline(always)]
+fn ends_in(args: &PullArgs, slot: u32) -> usize {
+    let items = u64::from(args.factors.a.offsets.read(slot as usize + 1)) + u64::from(slot);
+    (items / u64::from(args.per_share.max(1))) as usize
 }
 
 crate::kernel! {
@@ -127,7 +136,14 @@ crate::kernel! {
     /// with the help of its warp if there are many and B is one column.
     AddCarries<M: Monoid> = "pull_add_carries", |args: &PullArgs| {
         let (monoid, width) = (M::current(), args.factors.b.columns.max(1) as usize);
-        let ((run, slot), column) = (run_from(args, index_1d() / width), index_1d() % width);
+        let (share, column) = (index_1d() / width, index_1d() % width);
+        let slot = first_to_carry(args, share);
+        // These are asked for beside the run's end, and not after its carries.
+        let (at, mut own) = (slot.unwrap_or(0) as usize * width + column, (0, monoid.neutral()));
+        if slot.is_some() {
+            own = (args.present.atomic_load(at / 32), monoid.codec().load(args.values, at));
+        }
+        let run = if let Some(slot) = slot { share..ends_in(args, slot) } else { 0..0 };
         let needs_help = width == 1 && run.len() > 8;
         let (mut sum, mut has_term) = add_up::<M>(args, if needs_help { 0..0 } else { run.clone() }, 1, column);
         let mut waiting = warp_vote_ballot(FULL_MASK, needs_help);
@@ -142,9 +158,8 @@ crate::kernel! {
             waiting &= waiting - 1;
         }
         if has_term {
-            let at = slot as usize * width + column;
-            if args.present.atomic_load(at / 32) >> (at % 32) & 1 != 0 {
-                sum = monoid.add(sum, monoid.codec().load(args.values, at));
+            if own.0 >> (at % 32) & 1 != 0 {
+                sum = monoid.add(sum, own.1);
             } else {
                 set_bits(args.present, at, 1);
             }
