@@ -84,7 +84,8 @@ unsafe fn by_shares(
     };
     let even = items.saturating_mul(threads) / (cx.common.warps as usize * WARP_SIZE as usize);
     let per_share = even.max(least).min(most as usize);
-    let table = if width == 1 { Table::new(cx, walk, inputs, tuning) } else { None };
+    let per_warp = entries::shared_bytes(size as u32, b.pattern.bitmap().is_some());
+    let table = if width == 1 { Table::new(cx, walk, inputs, per_warp, tuning) } else { None };
     let has_trial =
         table.as_ref().is_some_and(|it| it.keeps == Keeps::Sampled) && tuning.pull_repeats > 0;
     let shares = items.div_ceil(per_share);
@@ -112,7 +113,6 @@ unsafe fn by_shares(
     unsafe {
         if width == 1 {
             if table.is_none() || has_trial {
-                let per_warp = entries::shared_bytes(size as u32, b.pattern.bitmap().is_some());
                 let shared_bytes = block / WARP_SIZE * per_warp;
                 let shape = Shape { blocks_per_sm: tuning.pull_blocks, shared_bytes, ..shape };
                 compiled.launch(device, |it| it.pull_entries, shape, &args)?;
@@ -154,15 +154,15 @@ struct Table {
 }
 
 impl Table {
+    /// `per_warp` is the shared memory that a warp needs besides.
     fn new(
         cx: &Context,
         walk: &Walk,
         [_, a, b]: &[DeviceMatrix; 3],
+        per_warp: u32,
         tuning: &Tuning,
     ) -> Option<Self> {
         let (card, size) = (cx.device.properties(), b.element.size as u32);
-        let of_sum = walk.semiring.monoid().element().size as u32;
-        let per_warp = entries::shared_bytes(of_sum, b.pattern.bitmap().is_some());
         let warps = (card.shared_per_block / 2 / per_warp).min(WARP_SIZE);
         let (room, entries) = (card.shared_per_block - warps * per_warp, a.pattern.entries);
         let (keeps, count, each) = if tuning.pull_hot > 0 {

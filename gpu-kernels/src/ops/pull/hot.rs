@@ -5,7 +5,7 @@ use warpblas_simt::shared::Shared;
 use warpblas_simt::thread::{block_dim_x, sync_threads, thread_idx_x};
 
 use super::PullArgs;
-use super::sample::Table;
+use super::sample::{Table, Unit};
 use crate::constants::constant;
 use crate::operators::Codec;
 use crate::unroll;
@@ -48,7 +48,7 @@ impl Hot {
             return Self { values, columns };
         };
         if Keeps::Sampled.is_current() {
-            columns.draw(factors, count, 0);
+            columns.draw(factors, count, Unit::Column);
         }
         while at < count {
             let column = if Keeps::Sampled.is_current() { columns.award(at) } else { at };

@@ -22,6 +22,14 @@ const TRIAL: u32 = 4096;
 /// The shared memory for the trial.
 pub const TRIAL_BYTES: u32 = 4 * (WARP_SIZE + TRIAL);
 
+/// What an entry claims a place for, and the low bits of its column that this ignores.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Unit {
+    Column = 0,
+    /// The columns whose values of four bytes are read together.
+    Sector = 3,
+}
+
 /// A hash table with one column to a place.
 #[derive(Clone, Copy)]
 pub(super) struct Table {
@@ -42,11 +50,11 @@ impl Table {
         hash & ((1 << self.shift()) - 1)
     }
 
-    /// Starts afresh, and lets some `quads` of entries, at most `count`, claim places for their columns, less
-    /// the `ignored` low bits. A later round's claim wins, unless the earlier is marked [`TWICE`].
+    /// Starts afresh, and lets some `quads` of entries, at most `count`, claim places. A later round's claim
+    /// wins, unless the earlier is marked [`TWICE`].
     /// Gives how many of this thread's claims were such repeats. The whole block calls this.
     #[inline(always)]
-    pub(super) fn draw(self, factors: &Factors, quads: u32, ignored: u32) -> u32 {
+    pub(super) fn draw(self, factors: &Factors, quads: u32, unit: Unit) -> u32 {
         let (all, mut at) = (factors.count.div_ceil(4), thread_idx_x());
         while at < self.count {
             self.places.store(at, 0);
@@ -59,11 +67,11 @@ impl Table {
             let spread = ((u64::from((draw / 2).wrapping_mul(MIX)) * u64::from(all)) >> 32) as u32;
             let drawn = factors.a.indices.read_quad((spread ^ (draw & 1)).min(all - 1) as usize);
             unroll!(k in 4 => {
-                let hash = (drawn[k] >> ignored).wrapping_mul(MIX);
+                let hash = (drawn[k] >> unit as u32).wrapping_mul(MIX);
                 let (place, claim) = (hash >> self.shift(), (draw / WARP_SIZE) << self.shift() | self.rest(hash));
                 let earlier = self.places.atomic_max(place, claim) & !TWICE;
                 // Neighbouring rows that share a column, as in a band, are no sign that it is much used.
-                if self.rest(earlier) == self.rest(hash) && (ignored > 0 || earlier != claim) {
+                if self.rest(earlier) == self.rest(hash) && (unit == Unit::Sector || earlier != claim) {
                     self.places.atomic_max(place, claim | TWICE);
                     repeats += 1;
                 }
@@ -96,7 +104,7 @@ impl Table {
 #[inline(always)]
 pub(super) fn is_skewed(factors: &Factors, least: u32) -> bool {
     let table = Table { places: dynamic_shared_mem::<u32>().offset(WARP_SIZE), count: TRIAL };
-    let columns = block_scan(table.draw(factors, TRIAL / 4, 0)).1;
+    let columns = block_scan(table.draw(factors, TRIAL / 4, Unit::Column)).1;
     1000 * columns >= least * TRIAL
-        && block_scan(table.draw(factors, TRIAL / 4, 3)).1 <= 2 * columns
+        && block_scan(table.draw(factors, TRIAL / 4, Unit::Sector)).1 <= 2 * columns
 }
