@@ -2,6 +2,8 @@
 
 mod cpu;
 mod device;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 
