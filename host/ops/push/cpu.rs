@@ -155,7 +155,7 @@ impl<'a> Plan<'a> {
             let allows = |j: u32| self.walk.allows(&self.inputs[0], i, j as usize);
             if last.is_empty() {
                 self.terms_of(slot, |_, [_, j]| _ = (&mut numbered).of(j));
-                numbered.drain(|j, _| count += usize::from(allows(j)));
+                numbered.drain_as_listed(|j, _| count += usize::from(allows(j)));
             } else {
                 let mut is_new = |j: u32| replace(&mut last[j as usize], stamp) != stamp;
                 if self.walk.masking == Masking::Absent {

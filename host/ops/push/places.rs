@@ -23,6 +23,17 @@ pub(super) struct Numbered {
     listed: Vec<u64>,
 }
 
+impl Numbered {
+    /// As [`Places::drain`], in the order of the list.
+    #[inline(always)]
+    pub(super) fn drain_as_listed(&mut self, mut visit: impl FnMut(u32, usize)) {
+        // Clearing takes as long as the table is large.
+        self.numbers.clear();
+        self.numbers.shrink_to(64 * self.listed.len() + 1024);
+        self.listed.drain(..).for_each(|both| visit((both >> 32) as u32, both as u32 as usize));
+    }
+}
+
 impl Places for &mut Numbered {
     #[inline(always)]
     fn of(&mut self, column: u32) -> usize {
@@ -34,12 +45,9 @@ impl Places for &mut Numbered {
     }
 
     #[inline(always)]
-    fn drain(self, mut visit: impl FnMut(u32, usize)) {
+    fn drain(self, visit: impl FnMut(u32, usize)) {
         self.listed.sort_unstable();
-        // Clearing takes as long as the table is large.
-        self.numbers.clear();
-        self.numbers.shrink_to(64 * self.listed.len() + 1024);
-        self.listed.drain(..).for_each(|both| visit((both >> 32) as u32, both as u32 as usize));
+        self.drain_as_listed(visit);
     }
 }
 
