@@ -30,3 +30,15 @@ pub fn key(row: u32, column: u32) -> u64 {
 pub(crate) fn is_given<T>(array: warpblas_simt::Global<T>) -> bool {
     array.address() != 0
 }
+
+/// Sets up to 32 bits of a bitmap from `position` on, which may lie in two words.
+#[inline(always)]
+pub(crate) fn set_bits(words: warpblas_simt::Global<u32>, position: usize, bits: u32) {
+    let shifted = u64::from(bits) << (position % 32);
+    if shifted as u32 != 0 {
+        words.atomic_or(position / 32, shifted as u32);
+    }
+    if shifted >> 32 != 0 {
+        words.atomic_or(position / 32 + 1, (shifted >> 32) as u32);
+    }
+}

@@ -11,6 +11,7 @@ use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, warp_vote_ballot};
 use crate::collective::{lane_id, warp_index};
 use crate::constants::constant;
 use crate::primitives::compact::move_value;
+use crate::primitives::set_bits;
 use crate::view::{Form, Matrix, View};
 
 /// The arguments of [`TransposeDense`].
@@ -23,18 +24,6 @@ pub struct TransposeArgs {
     pub present: Global<u32>,
     /// Gets a value for each position, those of the gaps too.
     pub values: Global<u8>,
-}
-
-/// Sets up to 32 bits from `position` on, which may lie in two words.
-#[inline(always)]
-fn set_bits(words: Global<u32>, position: usize, bits: u32) {
-    let shifted = u64::from(bits) << (position % 32);
-    for half in 0..2 {
-        let word = (shifted >> (32 * half)) as u32;
-        if word != 0 {
-            words.atomic_or(position / 32 + half, word);
-        }
-    }
 }
 
 crate::kernel! {

@@ -46,15 +46,3 @@ pub struct PullArgs {
     /// which of two launches of [`entries`] does the work.
     pub least_repeats: u32,
 }
-
-/// Sets the bits of a word in a bitmap, from any position on.
-#[inline(always)]
-fn set_bits(words: Global<u32>, position: usize, bits: u32) {
-    let shifted = u64::from(bits) << (position % 32);
-    if shifted as u32 != 0 {
-        words.atomic_or(position / 32, shifted as u32);
-    }
-    if shifted >> 32 != 0 {
-        words.atomic_or(position / 32 + 1, (shifted >> 32) as u32);
-    }
-}

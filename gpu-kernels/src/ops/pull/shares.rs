@@ -9,10 +9,11 @@ use core::ops::Range;
 use warpblas_simt::thread::{block_dim_x, block_idx_x, grid_dim_x, index_1d, thread_idx_x};
 use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, warp_vote_any, warp_vote_ballot};
 
+use super::PullArgs;
 use super::sample::is_skewed;
-use super::{PullArgs, set_bits};
 use crate::collective::{from_lane, group_reduce, lane_id};
 use crate::operators::{Codec, Monoid, Sum};
+use crate::primitives::set_bits;
 use crate::unroll;
 
 /// A part of A.

@@ -6,10 +6,11 @@
 use bytemuck::Zeroable;
 use warpblas_simt::thread::index_1d;
 
-use super::{PullArgs, set_bits};
+use super::PullArgs;
 use crate::constants::constant;
 use crate::operators::{Codec, Monoid, Semiring, Sum};
 use crate::ops::factors::monoid_of;
+use crate::primitives::set_bits;
 use crate::unroll;
 use crate::view::{Form, Matrix};
 
