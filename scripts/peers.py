@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Runs `warpblas bench`, then times cuSPARSE, PyTorch, SuiteSparse and SciPy on the same inputs.
 
-The peers come from `pip install torch suitesparse-graphblas scipy`. The exit status is 1 if a
-checksum differs.
+The peers come from `pip install torch cupy suitesparse-graphblas scipy`. The exit status is 1 if
+a checksum differs.
 """
 
 import argparse
@@ -33,7 +33,7 @@ PEERS = {
     "spmm": (1e-4, [CUSPARSE, SUITESPARSE, SCIPY]),
     "spgemm": (1e-4, [CUSPARSE, SUITESPARSE, SCIPY]),
     "add": (1e-4, [CUSPARSE]),
-    "transpose": (1e-4, [PYTORCH]),
+    "transpose": (1e-4, [("cupy", "cuSPARSE")]),
     "attention": (1e-4, [PYTORCH]),
     "bfs": (0.0, [SUITESPARSE, SCIPY]),
     "bfs_by_calls": (0.0, [SUITESPARSE]),
@@ -65,8 +65,10 @@ def timed(row: Json, bench: Bench, package: str, name: str, tolerance: float) ->
 def parse_options() -> argparse.Namespace:
     parser = parser_for(__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help="default: those of `bench`")
-    packages = ["torch", "suitesparse", "scipy"]
-    parser.add_argument("--only", choices=packages, help="run this package's peers alone")
+    packages = ["torch", "cupy", "suitesparse", "scipy"]
+    parser.add_argument(
+        "--only", choices=packages, action="append", help="run only these packages' peers"
+    )
     parser.add_argument(
         "--once-over",
         type=float,
@@ -83,7 +85,7 @@ def parse_options() -> argparse.Namespace:
     options = parser.parse_args()
     if options.ours and not (options.ours.is_file() and options.inputs):
         parser.error("--ours needs a file that exists, and --inputs")
-    options.packages = [options.only] if options.only else packages
+    options.packages = options.only or packages
     return options
 
 

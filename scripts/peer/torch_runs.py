@@ -109,12 +109,9 @@ def operation(bench: Bench, work: str, graph: str) -> Timing:
         "spmm": lambda: s @ x,
         "spgemm": lambda: s @ s,
         "add": lambda: s + moved,
-        "transpose": lambda: s.t().to_sparse_csr(),
         "attention": lambda: attend(s, x),
     }
     milliseconds, result = bench.median(partial(elapsed, calls[kind])), calls[kind]()
-    if kind == "transpose":
-        result = x[:, 0] * torch.mv(result, torch.ones(rows, device="cuda"))
     found = result.values() if result.is_sparse_csr else result
     return Timing(milliseconds, found.sum(dtype=torch.float64).item())
 
