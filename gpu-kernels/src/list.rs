@@ -32,7 +32,7 @@ macro_rules! kernels {
     };
     (for_each_monoid => $then:ident!($($argument:tt)*)) => {
         $then! { [$($argument)*]
-            pull_add_carries = ops::pull::shares::AddCarries,
+            pull_add_carries = ops::pull::carries::AddCarries,
             reduce = primitives::reduce::Reduce,
             segmented_reduce = primitives::segmented_reduce::SegmentedReduce,
         }

@@ -103,8 +103,8 @@ unsafe fn by_shares(
     // SAFETY: the caller's promise, and there is a cut for each share. It runs while the rest is made ready.
     unsafe { cx.launch::<CutShares>(Constants::default(), each, &args)? };
     let values = device.allocate(a.pattern.slots() * width * size)?;
-    let (carries, carried) =
-        (device.allocate(shares * width * size)?, device.allocate(shares * width)?);
+    let carried = device.allocate(shares * width.div_ceil(4))?;
+    let carries = device.allocate(carried.len() * if width == 1 { size } else { 4 * size })?;
     (args.values, args.carries, args.carried) =
         (values.pointer(), carries.pointer(), carried.pointer());
     let (compiled, block) = (walk.compiled(cx, inputs)?, tuning.pull_block);
@@ -136,10 +136,10 @@ unsafe fn by_shares(
                 &args,
             )?;
         }
-        operators::of_monoid(device, &monoid)?.launch(
+        operators::of_monoid(device, &monoid)?.with(Constant::Mode, (width > 1).into()).launch(
             device,
             |it| it.pull_add_carries,
-            cx.thread_each(shares * width),
+            cx.thread_each(carried.len()),
             &args,
         )?;
     }

@@ -91,7 +91,7 @@ impl Op<3> for Pull {
         memory::check_room::<u8>((a.pattern.slots() * width).saturating_mul(size))?;
         let scratch = |rows: Range<usize>| {
             let Outline { slots, entries, .. } = Block::of_rows(a, rows).outline();
-            let carries = ((slots + entries) / share + 2) * (width * (size + 1) + 4);
+            let carries = ((slots + entries) / share + 2) * ((width + 3) * (size + 1) + 4);
             // The result, and a copy that is masked or compressed.
             (slots * width <= MAX_POSITIONS)
                 .then(|| (slots * (width * (2 * size + 5) + 4) + carries + 1024) as u64)

@@ -7,6 +7,7 @@
 //! | [`rows`] | one column | when a mask or a terminal value spares most of it |
 //! | [`wide`] | more | always |
 
+pub mod carries;
 pub mod entries;
 pub mod hot;
 pub mod rows;
@@ -32,9 +33,9 @@ pub struct PullArgs {
     pub present: Global<u32>,
     /// The slot at which each share starts, and the number of slots.
     pub cuts: Global<u32>,
-    /// For each share, a row of sums for the slot that it leaves unfinished.
+    /// For each share, the sums for the slot that it leaves unfinished: one, or for [`wide`] whole quads.
     pub carries: Global<u8>,
-    /// For each of those sums, 1 if it has a term, and else 0.
+    /// For each such sum or quad, a bit for each sum that has a term.
     pub carried: Global<u8>,
     /// The number of shares.
     pub shares: u32,

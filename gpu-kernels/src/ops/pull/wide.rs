@@ -7,8 +7,9 @@ use bytemuck::Zeroable;
 use warpblas_simt::thread::index_1d;
 
 use super::PullArgs;
+use super::carries::Sums;
 use crate::constants::constant;
-use crate::operators::{Codec, Monoid, Semiring, Sum};
+use crate::operators::{Codec, Monoid, Semiring};
 use crate::ops::factors::monoid_of;
 use crate::primitives::set_bits;
 use crate::unroll;
@@ -50,22 +51,10 @@ impl Columns {
     }
 }
 
-/// A thread's sums for one slot.
-struct Sums<S: Semiring> {
-    values: [Sum<S::Monoid>; 4],
-    /// A bit for each that has a term.
-    found: u32,
-}
-
-impl<S: Semiring> Sums<S> {
-    #[inline(always)]
-    fn empty() -> Self {
-        Self { values: [S::Monoid::current().neutral(); 4], found: 0 }
-    }
-
+impl<M: Monoid> Sums<M> {
     #[inline(always)]
     fn store(mut self, args: &PullArgs, columns: Columns, slot: u32) {
-        let (codec, start) = (monoid_of::<S>().1, columns.start(slot as usize));
+        let (codec, start) = (M::current().codec(), columns.start(slot as usize));
         unroll!(column in 4 => if self.found >> column & 1 == 0 { self.values[column] = Zeroable::zeroed() });
         if Columns::are_a_quad() {
             codec.store_quad(args.values, start / 4, self.values);
@@ -93,7 +82,7 @@ fn pull<S: Semiring>(args: &PullArgs, number: usize, columns: Columns) {
     let (a, b, mut slot) = (factors.a(), factors.b(), share.slots.start);
     let end_of =
         |slot: u32| if slot < share.slots.end { a.offsets().at(slot + 1) } else { u32::MAX };
-    let (mut sums, mut row_end) = (Sums::<S>::empty(), end_of(slot));
+    let (mut sums, mut row_end) = (Sums::<S::Monoid>::empty(), end_of(slot));
     let (entries, mut first) = (a.run(0, share.positions.end), share.positions.start / 4 * 4);
     let mut next = entries.quad_at(first);
     while first < share.positions.end {
@@ -124,10 +113,8 @@ fn pull<S: Semiring>(args: &PullArgs, number: usize, columns: Columns) {
         core::mem::replace(&mut sums, Sums::empty()).store(args, columns, slot);
         slot += 1;
     }
-    unroll!(column in 4 => if columns.has(column) {
-        codec.store(args.carries, columns.start(number) + column, sums.values[column]);
-        args.carried.store(columns.start(number) + column, (sums.found >> column & 1) as u8);
-    });
+    codec.store_quad(args.carries, index_1d(), sums.values);
+    args.carried.store(index_1d(), sums.found as u8);
 }
 
 crate::kernel! {
