@@ -53,6 +53,8 @@ pub enum Constant {
     Flipped = 21,
     /// A `FunctionOp`.
     Function = 22,
+    /// 1 if the operands of a dot product have 2³² − 1 columns.
+    Widest = 23,
 }
 
 /// Reads a [`Constant`]'s value.

@@ -99,6 +99,11 @@ fn paths() -> Vec<Path> {
             it.launched("dot_thread")
         }),
         path(
+            "the shortest rows among the most columns",
+            recipe([30, 30, 9], [UpTo(4); 2], surveyed).numbered([Packed, Packed, Huge]),
+            |it| it.launched("dot_thread"),
+        ),
+        path(
             "a small product with hubs",
             recipe([200, 200, 300], [Hubs(290); 2], shipped).thinned(),
             |it| !it.launched("dot_thread"),

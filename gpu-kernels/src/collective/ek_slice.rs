@@ -88,20 +88,19 @@ impl Slice {
         let (position, live) = self.take_position();
         // Asked for first, so that it is on its way while the slot is found.
         let column = if self.has_columns { self.matrix.column_at(position) } else { 0 };
-        let last = self.rest.start.min(self.rest.end) - 1;
         let slot = if self.matrix.is(Form::DENSE) {
             self.matrix.slot_holding(position)
         } else {
-            self.advance(position, last)
+            self.advance(position)
         };
         LaneEntry { position, slot, column, live }
     }
 
     #[inline(always)]
-    fn advance(&mut self, position: u32, last: u32) -> u32 {
+    fn advance(&mut self, position: u32) -> u32 {
         let offsets = self.matrix.offsets();
         let row_end = offsets.at(self.slot + (lane_id() + 1).min(offsets.end - self.slot));
-        if !warp_vote_any(FULL_MASK, row_end <= last) {
+        if !warp_vote_any(FULL_MASK, row_end < self.rest.start) {
             return self.slot;
         }
         let mut ended = 0;

@@ -10,16 +10,17 @@ use super::long_pairs::long_pairs;
 use super::multiplier::{Anchor, Multiplier, Partial};
 use crate::collective::NO_LABEL;
 use crate::collective::sorted::Sorted;
+use crate::constants::constant;
 use crate::operators::Semiring;
 use crate::unroll;
 
 /// The longest row that one thread merges.
 const LONGEST: u32 = 32;
 
-/// The first four columns of a run, with a number that no column has in place of any that it lacks.
+/// The first four columns of a run, with `lacking` in place of any that it lacks.
 #[inline(always)]
-fn first_four(run: Sorted) -> [u32; 4] {
-    let (mut columns, array) = ([NO_LABEL; 4], run.array.offset(run.start as usize));
+fn first_four(run: Sorted, lacking: u32) -> [u32; 4] {
+    let (mut columns, array) = ([lacking; 4], run.array.offset(run.start as usize));
     unroll!(index in 4 => if run.len() > index as u32 { columns[index] = array.read(index) });
     columns
 }
@@ -33,10 +34,12 @@ fn meet<S: Semiring>(
     (a, b): (Sorted, Sorted),
     anchor: Anchor,
 ) -> [u32; 2] {
-    let ([p, q, r, s], of_b) = (first_four(a), first_four(b));
+    // Neither stand-in is a column, and they differ except at the widest, so a match needs no other test.
+    let ([p, q, r, s], of_b) = (first_four(a, product.a.view.columns), first_four(b, NO_LABEL));
     unroll!(index in 4 => {
         let k = of_b[index];
-        if (b.len() > index as u32) & ((p == k) | (q == k) | (r == k) | (s == k)) {
+        let may_match = (constant!(Widest) == 0) | (b.len() > index as u32);
+        if may_match & ((p == k) | (q == k) | (r == k) | (s == k)) {
             let in_a = a.start + u32::from(p < k) + u32::from(q < k) + u32::from(r < k);
             product.add_match(sum, [in_a as usize, b.start as usize + index], anchor, k);
         }

@@ -46,7 +46,9 @@ impl<'a> Launcher<'a> {
                 .with(Constant::TypeMask, mask_type.map_or(0, |scalar| scalar as u32))
         };
         let mut compiled = operators::of_semiring(&cx.device, semiring)?;
-        compiled.constants = describe(compiled.constants).with(Constant::Sink, sink as u32);
+        compiled.constants = describe(compiled.constants)
+            .with(Constant::Sink, sink as u32)
+            .with(Constant::Widest, (a.pattern.columns == u32::MAX as usize).into());
         let args = DotArgs {
             operands: Operands {
                 mask: mask.view(),
