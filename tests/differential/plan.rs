@@ -6,7 +6,7 @@ use warpblas::{Engine, Variant};
 pub enum Tuning {
     /// What users get.
     Shipped,
-    /// The same, but small inputs are surveyed too.
+    /// The same, but small inputs are surveyed too, and taken to overflow the cache.
     Surveyed,
     /// Low thresholds, so that small inputs are surveyed and reach every bucket.
     Eager,
@@ -52,7 +52,7 @@ const CRAMPED: &[(&str, u32)] = &[
     ("reduce_blocks", 3),
 ];
 
-const SURVEYED: &[(&str, u32)] = &[("survey_from", 0)];
+const SURVEYED: &[(&str, u32)] = &[("survey_from", 0), ("sieve_evicts_from", 0)];
 
 const CUT: &[(&str, u32)] = &[("part_columns", 3), ("warps", 2000)];
 

@@ -14,6 +14,11 @@ tuning! { Tuning, |card|
     thread_up_to: ANY => 4,
     /// Pairs are sieved if the longer row averages at most this length.
     sieve_up_to: ANY => 96,
+    /// The sieve has the caches evict longer rows of B first, if the longer of a pair averages at most three
+    /// times this. With fewer short rows to keep, that costs more than it saves.
+    sieve_cached: ANY => 7,
+    /// The entries of B from which it does so: twice what the L2 cache holds.
+    sieve_evicts_from: ANY => (card.l2_bytes / 2) as u32,
     /// In the buckets, a pair whose row of B is this short is left to the sieve.
     short: ANY => 128,
     /// The same, if that row could be resident with 16-bit columns.

@@ -53,12 +53,15 @@ impl Deck {
 
 /// Gives each lane the sum for its own run of the streamed operand. The whole warp calls this, with
 /// [`DEAL_BYTES`] of `room` to itself.
+///
+/// The caches evict runs longer than `long` first: a short one spares as many requests in less room.
 #[inline(always)]
 pub(super) fn deal<S: Semiring>(
     product: &Multiplier<S>,
     mut mine: Partial<S>,
     (run, other, anchor): (Sorted, impl Lookup, Anchor),
     room: Shared<Quad>,
+    long: u32,
 ) -> Partial<S> {
     #[expect(clippy::manual_div_ceil, reason = "it takes more instructions")]
     let quads = if run.is_empty() { 0 } else { (run.end + 3) / 4 - run.start / 4 };
@@ -75,7 +78,10 @@ pub(super) fn deal<S: Semiring>(
         let position = 4 * shift.wrapping_add(dealt + lane_id());
         let mut share = if Sink::Total.is_current() { mine } else { product.empty() };
         if position < end {
-            let quad = (position, run.quad_at(position), live_columns(run, position, 4));
+            let (array, at) = (run.array, position as usize / 4);
+            let columns =
+                if run.len() > long { array.read_quad_once(at) } else { array.read_quad(at) };
+            let quad = (position, columns, live_columns(run, position, 4));
             add_quad(product, &mut share, other, quad, anchor);
         }
         if Sink::Total.is_current() {

@@ -84,7 +84,7 @@ fn sparse_sparse(launcher: &Launcher) -> Result<()> {
     );
     match variant {
         Variant::Thread => launcher.thread(),
-        Variant::Sieve => launcher.sieve(),
+        Variant::Sieve => launcher.sieve(longer),
         Variant::MergePath => launcher.merge_path(launcher.whole_mask(), shorter + longer),
         Variant::Search => launcher.search(launcher.whole_mask(), longer.min(2.0 * shorter)),
         Variant::Resident => {

@@ -9,6 +9,7 @@ use warpblas_simt::Entry;
 
 use super::Product;
 use super::launcher::Launcher;
+use crate::ops::mxm::Tuning;
 use crate::ops::prelude::*;
 use crate::primitives::Spread;
 
@@ -104,8 +105,13 @@ impl Launcher<'_> {
         Run { shared_per_warp: SIEVE_BYTES, ..run }
     }
 
-    pub(super) fn sieve(&self) -> Result<()> {
-        self.by_batches(self.sieve_run(), self.whole_mask(), 1.0, Sharing::THREAD)
+    /// `longer` is the mean length of a pair's longer row.
+    pub(super) fn sieve(&self, longer: f64) -> Result<()> {
+        let Tuning { sieve_cached, sieve_evicts_from, .. } = self.tuning;
+        let evicts = self.product.b.pattern.entries >= sieve_evicts_from as usize
+            && longer <= 3.0 * f64::from(sieve_cached);
+        let sharing = Sharing { group: 1, long: if evicts { sieve_cached } else { u32::MAX } };
+        self.by_batches(self.sieve_run(), self.whole_mask(), 1.0, sharing)
     }
 
     /// Sieves only the pairs whose bits are set.
