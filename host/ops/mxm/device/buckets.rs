@@ -99,7 +99,7 @@ pub(super) fn run(launcher: &Launcher, length: f64) -> Result<()> {
 
     let ranges = entries.spread.warps().max(owners.spread.warps()).next_multiple_of(4);
     let extents = device.allocate(b.pattern.slots())?;
-    let words = device.zeroed(owners.count)?;
+    let words = device.allocate(owners.count)?;
     let counts = device.zeroed(Bucket::COUNT * ranges)?;
     let short = device.allocate(entries.count.div_ceil(32))?;
     let marks = device.allocate(short.len())?;
@@ -119,7 +119,7 @@ pub(super) fn run(launcher: &Launcher, length: f64) -> Result<()> {
     // SAFETY: counting touches an extent and a word for each slot, a count for each warp, and
     // two bits for each position.
     unsafe {
-        cx.launch::<Extents>(launcher.patterns, cx.thread_each(extents.len()), &args)?;
+        cx.launch::<Extents>(launcher.patterns, cx.thread_each(owners.count), &args)?;
         entries.launch::<ClassifyEntries>(launcher, args, false)?;
         owners.launch::<ClassifyOwners>(launcher, args, false)?;
         scan_rows(cx, &counts, Bucket::COUNT, sizes.pointer().cast())?;

@@ -8,9 +8,12 @@ use super::BucketArgs;
 use crate::ops::mxm::overlap::Extent;
 
 crate::kernel! {
-    /// One thread for each slot of B.
+    /// One thread for each slot of A and of B. It clears the owners' words too, which spares a launch.
     Extents = "bucket_extents", |args: &BucketArgs| {
         let (b, slot) = (args.operands.b(), index_1d());
+        if slot < args.operands.a.slots as usize + b.view.slots as usize {
+            args.owners.store(slot, 0);
+        }
         if slot < b.view.slots as usize {
             let row = b.slot(slot as u32);
             let Extent { first, last, .. } =
