@@ -55,6 +55,8 @@ pub enum Constant {
     Function = 22,
     /// 1 if the operands of a dot product have 2³² − 1 columns.
     Widest = 23,
+    /// Unless it is 0, the longest row of B that the sieve asks the caches to keep.
+    Cached = 24,
 }
 
 /// Reads a [`Constant`]'s value.

@@ -14,6 +14,7 @@ use super::multiplier::{Anchor, Multiplier, Partial};
 use super::stream::{Lookup, add_quad, live_columns};
 use crate::collective::sorted::Sorted;
 use crate::collective::{bits_below, lane_id, warp_scan};
+use crate::constants::constant;
 use crate::operators::{Codec, Monoid, Semiring};
 
 /// The longest run. However it is aligned, it has at most 64 quads.
@@ -54,14 +55,13 @@ impl Deck {
 /// Gives each lane the sum for its own run of the streamed operand. The whole warp calls this, with
 /// [`DEAL_BYTES`] of `room` to itself.
 ///
-/// The caches evict runs longer than `long` first: a short one spares as many requests in less room.
+/// The caches evict runs longer than `Cached` first: a short one spares as many requests in less room.
 #[inline(always)]
 pub(super) fn deal<S: Semiring>(
     product: &Multiplier<S>,
     mut mine: Partial<S>,
     (run, other, anchor): (Sorted, impl Lookup, Anchor),
     room: Shared<Quad>,
-    long: u32,
 ) -> Partial<S> {
     #[expect(clippy::manual_div_ceil, reason = "it takes more instructions")]
     let quads = if run.is_empty() { 0 } else { (run.end + 3) / 4 - run.start / 4 };
@@ -79,8 +79,8 @@ pub(super) fn deal<S: Semiring>(
         let mut share = if Sink::Total.is_current() { mine } else { product.empty() };
         if position < end {
             let (array, at) = (run.array, position as usize / 4);
-            let columns =
-                if run.len() > long { array.read_quad_once(at) } else { array.read_quad(at) };
+            let is_long = constant!(Cached) != 0 && run.len() > constant!(Cached);
+            let columns = if is_long { array.read_quad_once(at) } else { array.read_quad(at) };
             let quad = (position, columns, live_columns(run, position, 4));
             add_quad(product, &mut share, other, quad, anchor);
         }

@@ -96,7 +96,7 @@ pub struct DotArgs {
     pub count: u32,
     /// How many of them a warp takes: a power of two.
     pub per_warp: u32,
-    /// A run longer than this gets the whole warp, not a group. In the sieve, it is evicted first.
+    /// A run longer than this gets the whole warp, not a group.
     pub long: u32,
     /// Resident row: the bytes of shared memory.
     pub table_bytes: u32,

@@ -106,12 +106,13 @@ impl Launcher<'_> {
     }
 
     /// `longer` is the mean length of a pair's longer row.
-    pub(super) fn sieve(&self, longer: f64) -> Result<()> {
+    pub(super) fn sieve(mut self, longer: f64) -> Result<()> {
         let Tuning { sieve_cached, sieve_evicts_from, .. } = self.tuning;
-        let evicts = self.product.b.pattern.entries >= sieve_evicts_from as usize
-            && longer <= 3.0 * f64::from(sieve_cached);
-        let sharing = Sharing { group: 1, long: if evicts { sieve_cached } else { u32::MAX } };
-        self.by_batches(self.sieve_run(), self.whole_mask(), 1.0, sharing)
+        let is_large = self.product.b.pattern.entries >= sieve_evicts_from as usize;
+        if is_large && longer <= 3.0 * f64::from(sieve_cached) {
+            self.compiled = self.compiled.with(Constant::Cached, sieve_cached);
+        }
+        self.by_batches(self.sieve_run(), self.whole_mask(), 1.0, Sharing::THREAD)
     }
 
     /// Sieves only the pairs whose bits are set.
