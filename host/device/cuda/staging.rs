@@ -27,8 +27,8 @@ const HALF_BYTES: usize = 1 << 20;
 /// How many threads can stage at once. Any more use pageable memory, and wait for each copy.
 const LANES: usize = 16;
 
-/// Pinning is slow, and is paid for by a lane's first use, so a transfer takes a lane only for this
-/// many chunks.
+/// Pinning is slow, and is paid for by a lane's first use, so a transfer opens a lane only for this
+/// many chunks. One that is pinned already is worth taking for one.
 const CHUNKS_PER_LANE: usize = 2;
 
 struct Half {
@@ -97,7 +97,9 @@ impl Staging {
             }
             work(lane.as_deref_mut().and_then(Option::as_mut))
         };
-        let lanes = bytes.div_ceil(CHUNKS_PER_LANE * HALF_BYTES).min(LANES);
+        let chunks = bytes.div_ceil(HALF_BYTES);
+        let pinned = self.0.iter().filter(|it| it.try_lock().is_some_and(|it| it.is_some()));
+        let lanes = chunks.div_ceil(CHUNKS_PER_LANE).min(LANES).max(pinned.take(chunks).count());
         if lanes <= 1 {
             return on_lane();
         }
