@@ -12,7 +12,10 @@ const MPIRUN: &str = "timeout 120 mpirun --allow-run-as-root --oversubscribe --b
     --mca mpi_yield_when_idle 1";
 
 fn on_ranks(folder: &Folder, ranks: usize, arguments: &str) -> Run {
-    folder.script(&format!("{MPIRUN} -n {ranks} \"$W\" {arguments}"))
+    // Open MPI removes its session folder as it ends, even under a run that is just starting.
+    let session = tempfile::tempdir().unwrap();
+    let own = format!("--mca orte_tmpdir_base '{}'", session.path().display());
+    folder.script(&format!("{MPIRUN} {own} -n {ranks} \"$W\" {arguments}"))
 }
 
 /// The lines of a summary that are not about the run.
