@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use super::row_table::RowTable;
+use super::simd::SPARE_PLACES;
 use crate::cpu::bits::ones;
 use crate::storage::bit;
 
@@ -71,7 +72,7 @@ impl Row<'_> {
 
 /// Room for the places of one batch of matches, in the streamed row and in the held one.
 pub(super) struct Batch {
-    streamed: [u32; BATCH + 8],
+    streamed: [u32; BATCH + SPARE_PLACES],
     held: [u32; BATCH],
 }
 
