@@ -29,6 +29,8 @@ pub enum Select<T> {
     Upper,
     /// Those that are not on the diagonal.
     OffDiagonal,
+    /// On the diagonal.
+    Diagonal,
     /// Those `==` this.
     Equal(T),
     /// Those `!=` this.
@@ -50,6 +52,7 @@ impl<T> Select<T> {
             Self::Lower => (Rule::LESS, None),
             Self::Upper => (Rule::GREATER, None),
             Self::OffDiagonal => (!Rule::EQUAL, None),
+            Self::Diagonal => (Rule::EQUAL, None),
             Self::Equal(bound) => (Rule::EQUAL, Some(bound)),
             Self::NotEqual(bound) => (!Rule::EQUAL, Some(bound)),
             Self::Less(bound) => (Rule::LESS, Some(bound)),

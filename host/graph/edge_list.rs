@@ -1,8 +1,9 @@
 //! Edges as they were read or drawn.
 
 use crate::algebra::Value;
+use crate::algebra::loops::load;
 use crate::cpu::{GRAIN, memory, parallel};
-use crate::{Error, Matrix, Result};
+use crate::{Error, Format, Matrix, Result};
 
 /// Edges between the vertices `0..vertices`, in any order, with any loops and repeats.
 ///
@@ -61,7 +62,8 @@ impl EdgeList {
         Ok(Self { vertices, edges })
     }
 
-    /// An edge for each entry of a square matrix, whatever its value, from its row to its column.
+    /// An edge for each entry of a square matrix, from its row to its column. A stored zero is one too,
+    /// unless the matrix is full, as a dense array is.
     ///
     /// ```
     /// use warpblas::graph::{EdgeList, Graph};
@@ -82,7 +84,8 @@ impl EdgeList {
             )));
         }
         let mut edges = memory::with_capacity(matrix.entries())?;
-        edges.extend(matrix.iter().map(|(i, j, _)| [i as u32, j as u32]));
+        let entries = matrix.iter().filter(|&(.., value)| is_edge(matrix, value));
+        edges.extend(entries.map(|(i, j, _)| [i as u32, j as u32]));
         Ok(Self { vertices: rows, edges })
     }
 
@@ -117,6 +120,12 @@ impl EdgeList {
     pub fn into_edges(self) -> Vec<[u32; 2]> {
         self.edges
     }
+}
+
+/// A full matrix has no other way to leave an edge out than a zero.
+pub(super) fn is_edge<T: Value>(matrix: &Matrix<T>, value: T) -> bool {
+    let is_zero = || T::TYPE.is_some_and(|of| !of.is_nonzero(load(bytemuck::bytes_of(&value))));
+    matrix.format() != Format::Full || !is_zero()
 }
 
 fn narrowed(vertices: usize) -> Result<u32> {

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+use super::edge_list::is_edge;
 use super::numbering::Numbering;
 use super::ordering::Ordered;
 use super::{EdgeList, Graph, PerVertex};
@@ -24,7 +25,8 @@ pub enum Direction {
 
 /// A graph with any direction and weights, kept where its engine computes. Only that engine can use it.
 ///
-/// It has no loops, and at most one arc from one vertex to another. Without weights, each arc weighs 1.
+/// It has at most one arc from one vertex to another, and one loop at each. Without weights, each weighs 1.
+/// Components, cores and recommendations take no notice of loops.
 ///
 /// ```
 /// use warpblas::graph::{Direction, EdgeList, Network};
@@ -42,8 +44,10 @@ pub enum Direction {
 #[derive(Clone)]
 pub struct Network {
     pub(super) numbering: Numbering,
-    /// By slot. It is symmetric unless the network is directed.
+    /// By slot, and without loops. It is symmetric unless the network is directed.
     pub(super) arcs: Resident<f64>,
+    /// A diagonal matrix by slot, if there are any.
+    pub(super) loops: Option<Resident<f64>>,
     direction: Direction,
     pub(super) weights: Arc<Weights>,
     /// Made by the first ranking that repays it.
@@ -65,8 +69,20 @@ pub(super) fn both_ways<T: Scalar>(engine: &Engine, a: &Resident<T>) -> Result<R
     engine.ewise_add(Mask::NONE, a, a.transposed(), Max)
 }
 
+/// Arcs and loops in one matrix.
+pub(super) fn with_loops(
+    engine: &Engine,
+    arcs: Resident<f64>,
+    loops: Option<&Resident<f64>>,
+) -> Result<Resident<f64>> {
+    match loops {
+        Some(loops) => engine.ewise_add(Mask::NONE, &arcs, loops, Max),
+        None => Ok(arcs),
+    }
+}
+
 impl Network {
-    /// Drops loops, and counts a repeated edge once.
+    /// Counts a repeated edge once.
     ///
     /// # Errors
     /// If host memory is too small, or the device fails.
@@ -75,7 +91,7 @@ impl Network {
         Self::between_slots(engine, numbering, &edges, direction, None)
     }
 
-    /// Takes a weight for each edge, and drops loops. A negative loop still counts as a negative cycle.
+    /// Takes a weight for each edge. A negative loop is a negative cycle.
     ///
     /// # Errors
     /// Also if a weight is missing or not finite, if their sum is not, or if `repeats` allows none and
@@ -91,17 +107,9 @@ impl Network {
         Self::between_slots(engine, numbering, &edges, direction, Some((weights, repeats)))
     }
 
-    /// A directed network that keeps its loops, as other libraries do for [`pagerank`](super::pagerank).
-    /// Repeated arcs add up. Not a stable interface.
-    #[doc(hidden)]
-    pub fn with_loops(engine: &Engine, edges: &EdgeList, weights: Option<&[f64]>) -> Result<Self> {
-        let (numbering, edges) = engine.install(|| Numbering::of(edges))?;
-        let weights = weights.map(|weights| (weights, Repeats::merge(Plus)));
-        Self::built(engine, numbering, &edges, (Direction::Directed, true), weights)
-    }
-
-    /// Takes each entry `(i, j)` of a square matrix as an edge, with its value as the weight. If the network
-    /// is undirected and `(j, i)` has an entry too, the lesser weight stays.
+    /// Takes each entry `(i, j)` of a square matrix as an edge, with its value as the weight. A zero in a
+    /// full matrix is no edge. If the network is undirected and `(j, i)` has an entry too, the lesser weight
+    /// stays.
     ///
     /// ```
     /// use warpblas::graph::{Direction, Network};
@@ -126,7 +134,8 @@ impl Network {
             return Self::new(engine, &edges, direction);
         }
         let mut weights = memory::with_capacity(edges.len())?;
-        weights.extend(reals.iter().map(|entry| entry.2));
+        let kept = matrix.iter().zip(reals.iter()).filter(|(entry, _)| is_edge(matrix, entry.2));
+        weights.extend(kept.map(|(_, real)| real.2));
         Self::weighted(engine, &edges, direction, &weights, Repeats::merge(Min))
     }
 
@@ -143,8 +152,14 @@ impl Network {
             total: arcs.entries() as f64,
             on_negative_cycles: Vec::new(),
         };
-        let (numbering, direction) = (graph.numbering.clone(), Direction::Undirected);
-        Ok(Self { numbering, arcs, direction, weights: Arc::new(weights), ordered: Arc::default() })
+        Ok(Self {
+            numbering: graph.numbering.clone(),
+            arcs,
+            loops: None,
+            direction: Direction::Undirected,
+            weights: Arc::new(weights),
+            ordered: Arc::default(),
+        })
     }
 
     pub(crate) fn between_slots(
@@ -152,16 +167,6 @@ impl Network {
         numbering: Numbering,
         edges: &[[u32; 2]],
         direction: Direction,
-        weights: Option<(&[f64], Repeats<f64>)>,
-    ) -> Result<Self> {
-        Self::built(engine, numbering, edges, (direction, false), weights)
-    }
-
-    fn built(
-        engine: &Engine,
-        numbering: Numbering,
-        edges: &[[u32; 2]],
-        (direction, keeps_loops): (Direction, bool),
         weights: Option<(&[f64], Repeats<f64>)>,
     ) -> Result<Self> {
         let engine = &engine.lenient();
@@ -175,11 +180,12 @@ impl Network {
             is_undirected,
             weights.map(|(all, repeats)| (all, repeats.monoid)),
         )?;
-        let mut arcs = Resident::<f64>::from_array(engine, engine.run(&build, [] as [Input; 0])?)?;
+        let all = Resident::<f64>::from_array(engine, engine.run(&build, [] as [Input; 0])?)?;
         drop(build);
-        if !keeps_loops {
-            arcs = engine.select(&arcs, Select::OffDiagonal)?;
-        }
+        let mut arcs = engine.select(&all, Select::OffDiagonal)?;
+        let has_loops = arcs.entries() < all.entries();
+        let loops = has_loops.then(|| engine.select(&all, Select::Diagonal)).transpose()?;
+        drop(all);
         if is_undirected {
             arcs = both_ways(engine, &arcs)?;
         }
@@ -209,7 +215,14 @@ impl Network {
                     .extend(least.iter().filter(|it| it.1 < 0.0).map(|it| it.0 as u32));
             }
         }
-        Ok(Self { numbering, arcs, direction, weights: Arc::new(weights), ordered: Arc::default() })
+        Ok(Self {
+            numbering,
+            arcs,
+            loops,
+            direction,
+            weights: Arc::new(weights),
+            ordered: Arc::default(),
+        })
     }
 
     /// The number of vertices, isolated ones too.
@@ -217,7 +230,7 @@ impl Network {
         self.numbering.vertices
     }
 
-    /// The number of arcs, or if it is undirected of edges, each counted once.
+    /// The number of arcs, or if it is undirected of edges, each counted once. Loops do not count.
     pub fn edges(&self) -> usize {
         self.arcs.entries() / if self.is_directed() { 1 } else { 2 }
     }
@@ -227,20 +240,28 @@ impl Network {
         self.direction == Direction::Directed
     }
 
-    /// The weight of each arc, in the row of the vertex that it leaves. Without weights it is iso.
+    /// The weight of each arc, in the row of the vertex that it leaves, with loops on the diagonal. Without
+    /// weights it is iso.
     ///
     /// # Errors
     /// If the network belongs to another engine, memory is too small, or the device fails.
     pub fn adjacency(&self, engine: &Engine) -> Result<Resident<f64>> {
-        self.numbering.matrix_by_vertex(engine, &self.arcs)
+        self.numbering.matrix_by_vertex(engine, &self.arcs_and_loops(engine)?)
     }
 
-    /// The number of arcs out of each vertex.
+    /// The number of arcs out of each vertex, of which a loop is one.
     ///
     /// # Errors
     /// As for [`Self::adjacency`].
     pub fn degrees(&self, engine: &Engine) -> Result<PerVertex<u64>> {
-        Ok(PerVertex::new(self.numbering.clone(), row_lengths(engine, &self.arcs)?))
+        Ok(PerVertex::new(
+            self.numbering.clone(),
+            row_lengths(engine, &self.arcs_and_loops(engine)?)?,
+        ))
+    }
+
+    pub(super) fn arcs_and_loops(&self, engine: &Engine) -> Result<Resident<f64>> {
+        with_loops(&engine.lenient(), self.arcs.clone(), self.loops.as_ref())
     }
 
     /// The arcs into each vertex.

@@ -4,7 +4,7 @@
 //! degree, and those with one leader are put together, which gathers a community.
 
 use super::Network;
-use super::network::{both_ways, row_lengths};
+use super::network::{both_ways, row_lengths, with_loops};
 use crate::algebra::SemiringName;
 use crate::api::sealed::{FromArray, ToArray};
 use crate::cpu::{memory, sort::sort_by_key};
@@ -15,7 +15,7 @@ use crate::{Engine, Mask, Resident, Result, Select, Vector};
 /// The most vertices that count as hubs. Their values about fill a multiprocessor's shared memory.
 const HUBS: usize = 1 << 15;
 
-/// A network's arcs between other numbers.
+/// A network's arcs and loops between other numbers.
 pub(super) struct Ordered {
     pub(super) arcs: Resident<f64>,
     /// The number of each slot.
@@ -48,13 +48,17 @@ impl Network {
         } else {
             engine.select(&self.arcs, Select::Upper)?
         };
-        let inputs = [half.array(engine)?, HostMatrix::column(memory::copied(&places)?).into()];
-        drop(half);
-        // SAFETY: the places are a permutation, and half of a symmetric matrix is triangular.
-        let moved = Resident::from_array(
-            engine,
-            engine.run(&unsafe { Relabel::new(!self.is_directed()) }, inputs)?,
-        )?;
+        let relabelled = |triangle: Resident<f64>| {
+            let names = HostMatrix::column(memory::copied(&places)?);
+            let inputs = [triangle.array(engine)?, names.into()];
+            drop(triangle);
+            // SAFETY: the places are a permutation. In an undirected network it is given half of the
+            // symmetric matrix, or a diagonal, and both are triangular.
+            let relabel = unsafe { Relabel::new(!self.is_directed()) };
+            Resident::from_array(engine, engine.run(&relabel, inputs)?)
+        };
+        let loops = self.loops.clone().map(relabelled).transpose()?;
+        let moved = with_loops(engine, relabelled(half)?, loops.as_ref())?;
         let arcs = if self.is_directed() { moved } else { both_ways(engine, &moved)? };
         Ok(Some(self.ordered.get_or_init(|| Ordered { arcs, places, has_hubs })))
     }

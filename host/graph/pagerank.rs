@@ -24,6 +24,8 @@ pub struct PageRank {
     pub rounds: Option<u64>,
     /// The vertices that share what restarts, and the rank of those with no way out. If it is empty, all do.
     pub restart: Vec<usize>,
+    /// The share that goes to each of `restart`, in any unit. If it is empty, all have the same.
+    pub restart_shares: Vec<f64>,
 }
 
 impl Default for PageRank {
@@ -34,6 +36,7 @@ impl Default for PageRank {
             most_rounds: 1000,
             rounds: None,
             restart: Vec::new(),
+            restart_shares: Vec::new(),
         }
     }
 }
@@ -71,21 +74,23 @@ pub struct Ranks<T> {
     outside: Outside,
 }
 
-/// The vertices that have no slot. They have no arcs, so two ranks serve for all.
+/// The vertices that have no slot. They have no arcs, so all their rank comes from restarts.
 #[derive(Clone, Debug)]
 struct Outside {
     /// Those of them that are listed to restart at, ascending.
     listed: Vec<u32>,
-    /// The number of the others, and of those.
-    counts: [usize; 2],
-    /// The rank of each of the others, and of each of those.
-    ranks: [f64; 2],
+    /// For each of those.
+    shares: Vec<f64>,
+    ranks: Vec<f64>,
+    /// The number of the others, and the rank of each.
+    others: usize,
+    other_rank: f64,
 }
 
 /// Replaces each number by its sum over the processes that share a network's arcs.
 pub(crate) type Join<'a> = &'a dyn Fn(&mut [f64]) -> Result<()>;
 
-/// How often a random walk is at each vertex. It leaves by an arc in proportion to its weight. The ranks
+/// How often a random walk is at each vertex. It leaves by an arc or a loop in proportion to its weight. The ranks
 /// start uniform, and sum to 1.
 ///
 /// ```
@@ -114,21 +119,43 @@ pub fn pagerank<T: Real>(
 }
 
 impl PageRank {
-    /// Gives the distinct vertices to restart at, ascending.
-    fn checked(&self, network: &Network) -> Result<Vec<usize>> {
+    /// Gives the distinct vertices to restart at, ascending, with their shares.
+    fn checked(&self, network: &Network) -> Result<Vec<(usize, f64)>> {
+        let shares = &self.restart_shares;
         let reason = if !(0.0..=1.0).contains(&self.damping) {
             format!("the damping must be from 0 to 1, not {}", self.damping)
         } else if self.tolerance.is_nan() || self.tolerance < 0.0 {
             format!("the tolerance must be 0 or more, not {}", self.tolerance)
         } else if network.weights.has_negative {
             "PageRank cannot take a negative weight".to_owned()
+        } else if !shares.is_empty() && shares.len() != self.restart.len() {
+            format!("there are {} shares for {} restart vertices", shares.len(), self.restart.len())
+        } else if !shares.iter().all(|share| (0.0..f64::INFINITY).contains(share))
+            || (!shares.is_empty() && shares.iter().all(|&share| share == 0.0))
+        {
+            "the restart shares must be finite and not negative, and not all 0".to_owned()
         } else {
-            let mut restart = memory::copied(&self.restart)?;
-            restart.sort_unstable();
-            restart.dedup();
-            return restart.last().map_or(Ok(None), |&last| network.slot_of(last)).map(|_| restart);
+            return self.restarts(network);
         };
         Err(Error::invalid(reason))
+    }
+
+    /// A vertex that is listed again adds to its share, if shares are given.
+    fn restarts(&self, network: &Network) -> Result<Vec<(usize, f64)>> {
+        let greatest = self.restart_shares.iter().fold(0.0, |most, share| share.max(most));
+        let mut restarts = memory::with_capacity(self.restart.len())?;
+        for (at, &vertex) in self.restart.iter().enumerate() {
+            network.slot_of(vertex)?;
+            restarts.push((vertex, self.restart_shares.get(at).map_or(1.0, |it| it / greatest)));
+        }
+        restarts.sort_by_key(|&(vertex, _)| vertex);
+        restarts.dedup_by(|again, first| {
+            if again.0 == first.0 && !self.restart_shares.is_empty() {
+                first.1 += again.1;
+            }
+            again.0 == first.0
+        });
+        Ok(restarts)
     }
 }
 
@@ -142,7 +169,8 @@ pub(crate) fn rank<T: Real>(
     let (restart, numbering) = (settings.checked(network)?, &network.numbering);
     let ordered = if join.is_none() { network.ordered(engine)? } else { None };
     let engine = &ordered.map_or_else(|| engine.clone(), |it| it.suited(engine));
-    let (arcs, slots) = (ordered.map_or(&network.arcs, |it| &it.arcs), numbering.slots());
+    let arcs = &ordered.map_or_else(|| network.arcs_and_loops(engine), |it| Ok(it.arcs.clone()))?;
+    let slots = numbering.slots();
     let (plus_times, zero) = ("plus_times".parse::<SemiringName>()?.on::<T, T>()?, T::nearest(0.0));
     let joined = |vector: Vector<T>| -> Result<Vector<T>> {
         let Some(join) = join else { return Ok(vector) };
@@ -170,43 +198,33 @@ pub(crate) fn rank<T: Real>(
     }
 
     let place = |slot: usize| ordered.map_or(slot, |it| it.places[slot] as usize);
-    let listed = restart.iter().filter_map(|&vertex| numbering.slot_of(vertex));
     let restarts = match restart.len() {
         0 => Vector::iso_full(slots, T::nearest(1.0))?,
         _ => {
-            let ones = Matrix::from_triplets(
-                1,
-                slots,
-                listed.map(|slot| (0, place(slot), T::nearest(1.0))),
-            )?;
-            engine.to_full(&beside::<Vector<T>>(engine, arcs, ones)?, zero)?
+            let inside = restart.iter().filter_map(|&(vertex, share)| {
+                Some((0, place(numbering.slot_of(vertex)?), T::nearest(share)))
+            });
+            let shares = Matrix::from_triplets(1, slots, inside)?;
+            engine.to_full(&beside::<Vector<T>>(engine, arcs, shares)?, zero)?
         }
     };
-    let (targets, uniform) = (
-        if restart.is_empty() { numbering.vertices } else { restart.len() },
-        1.0 / numbering.vertices as f64,
-    );
-    let listed: Vec<u32> = restart
-        .iter()
-        .filter(|&&it| numbering.slot_of(it).is_none())
-        .map(|&it| it as u32)
-        .collect();
-    let outside = Outside {
-        counts: [numbering.vertices - slots - listed.len(), listed.len()],
-        listed,
-        ranks: [uniform; 2],
+    let all_shares = match restart.len() {
+        0 => numbering.vertices as f64,
+        _ => restart.iter().map(|&(_, share)| share).sum(),
     };
+    let uniform = 1.0 / numbering.vertices as f64;
+    let outside = Outside::new(numbering, &restart, uniform);
     let vector = Vector::iso_full(slots, T::nearest(uniform))?;
     let mut ranks = Ranks {
         rounds: 0,
-        converged: targets == 0,
+        converged: numbering.vertices == 0,
         network: network.clone(),
         vector,
         is_ordered: ordered.is_some(),
         outside,
     };
 
-    if targets == 0 {
+    if numbering.vertices == 0 {
         return Ok(Ranks { rounds: settings.rounds.unwrap_or(0), ..ranks });
     }
     let (last, watcher) = (
@@ -223,14 +241,14 @@ pub(crate) fn rank<T: Real>(
         // All that did not follow an arc restarts.
         let followed =
             if has_dead_ends { engine.reduce(&passed, Plus)?.into() } else { settings.damping };
-        let each = (1.0 - followed).max(0.0) / targets as f64;
+        let each = (1.0 - followed).max(0.0) / all_shares;
         let restarted = match restart.len() {
             0 => Vector::iso_full(slots, T::nearest(each))?,
             _ => engine.apply(ALL, &restarts, BindSecond(Times, T::nearest(each)))?,
         };
         let before =
             std::mem::replace(&mut ranks.vector, engine.ewise_add(ALL, &passed, &restarted, Plus)?);
-        let change_outside = ranks.outside.set([if restart.is_empty() { each } else { 0.0 }, each]);
+        let change_outside = ranks.outside.set(each, if restart.is_empty() { each } else { 0.0 });
         if settings.rounds.is_none() || ranks.rounds == last {
             let changes =
                 engine.apply(ALL, &engine.ewise_mult(ALL, &ranks.vector, &before, Minus)?, Abs)?;
@@ -247,10 +265,30 @@ pub(crate) fn rank<T: Real>(
 }
 
 impl Outside {
-    /// Gives the sum of the changes.
-    fn set(&mut self, ranks: [f64; 2]) -> f64 {
-        let before = std::mem::replace(&mut self.ranks, ranks);
-        (0..2).map(|kind| self.counts[kind] as f64 * (ranks[kind] - before[kind]).abs()).sum()
+    fn new(numbering: &Numbering, restarts: &[(usize, f64)], rank: f64) -> Self {
+        let outside = restarts.iter().filter(|&&(vertex, _)| numbering.slot_of(vertex).is_none());
+        let (listed, shares): (Vec<_>, _) =
+            outside.map(|&(vertex, share)| (vertex as u32, share)).unzip();
+        Self {
+            ranks: vec![rank; listed.len()],
+            others: numbering.vertices - numbering.slots() - listed.len(),
+            other_rank: rank,
+            listed,
+            shares,
+        }
+    }
+
+    /// Takes the rank that a share of 1 brings, and that of the others. Gives the sum of the changes.
+    fn set(&mut self, per_share: f64, other_rank: f64) -> f64 {
+        let change = |rank: &mut f64, new: f64| (std::mem::replace(rank, new) - new).abs();
+        let listed = self.ranks.iter_mut().zip(&self.shares);
+        let of_listed: f64 = listed.map(|(rank, share)| change(rank, share * per_share)).sum();
+        of_listed + self.others as f64 * change(&mut self.other_rank, other_rank)
+    }
+
+    /// The rank of a listed vertex.
+    fn rank_of(&self, vertex: usize) -> f64 {
+        self.ranks[self.listed.partition_point(|&other| (other as usize) < vertex)]
     }
 }
 
@@ -261,14 +299,13 @@ impl<T: Real> Ranks<T> {
     /// If host memory is too small, or the device fails.
     pub fn values(&self) -> Result<PerVertex<T>> {
         let (found, numbering) = (self.vector.to_dense(T::default())?, &self.network.numbering);
-        let ([other, listed], ordered) = (
-            self.outside.ranks.map(T::nearest),
-            self.network.ordered.get().filter(|_| self.is_ordered),
-        );
+        let ordered = self.network.ordered.get().filter(|_| self.is_ordered);
+        let other = T::nearest(self.outside.other_rank);
         let wider: Numbering = numbering.with(&self.outside.listed)?;
         let rank = |slot: usize| found[ordered.map_or(slot, |it| it.places[slot] as usize)];
         let values = memory::tabulated(wider.slots(), |slot| {
-            numbering.slot_of(wider.vertex_in(slot)).map_or(listed, rank)
+            let vertex = wider.vertex_in(slot);
+            numbering.slot_of(vertex).map_or_else(|| T::nearest(self.outside.rank_of(vertex)), rank)
         })?;
         Ok(PerVertex { numbering: wider, values, left_out: LeftOut::Same(other) })
     }

@@ -26,9 +26,10 @@ fn matrices_and_degrees_agree(engine: &Engine) {
                 .map(|(u, v, weight)| ((u, v), weight))
                 .collect()
         };
-        assert_eq!(arcs(network), Vec::from_iter(expected.arcs.clone()));
+        let all = expected.arcs_and_loops();
+        assert_eq!(arcs(network), Vec::from_iter(all.clone()));
         assert_eq!(network.edges() * if scene.is_directed { 1 } else { 2 }, expected.arcs.len());
-        let degree = |u: usize| (u, expected.arcs.range((u, 0)..(u + 1, 0)).count() as u64);
+        let degree = |u: usize| (u, all.range((u, 0)..(u + 1, 0)).count() as u64);
         assert!(network.degrees(engine).unwrap().iter().eq((0..expected.vertices).map(degree)));
 
         let matrix = network.adjacency(engine).unwrap().download().unwrap();
@@ -101,8 +102,17 @@ fn ranks_agree(engine: &Engine) {
         let mut settings = PageRank::default();
         (settings.damping, settings.tolerance, settings.restart) =
             (0.6, 1e-3, scene.picked[1..].to_vec());
-        let restart = settings.restart.iter().copied().collect();
-        let rounds: Vec<_> = expected.ranks(0.6, &restart).take(20).collect();
+        let mut shares =
+            vec![if settings.restart.is_empty() { 1.0 } else { 0.0 }; expected.vertices];
+        for (at, &vertex) in settings.restart.iter().enumerate() {
+            if scene.picked[0] % 2 == 0 {
+                settings.restart_shares.push(0.5 + at as f64);
+                shares[vertex] += 0.5 + at as f64;
+            } else {
+                shares[vertex] = 1.0;
+            }
+        }
+        let rounds: Vec<_> = expected.ranks(0.6, shares).take(20).collect();
         let change =
             |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| (a - b).abs()).sum::<f64>();
 

@@ -76,7 +76,12 @@ fn compare(engine: &Engine, generator: Generator, direction: Direction) -> Resul
             own,
             |it| engine.vxm(ALL, it, a, MinFirst)
         )?));
-        assert!(graph::core_numbers(engine, network)?.iter().map(|it| it.1).eq(cores(engine, a)?));
+        assert!(
+            graph::core_numbers(engine, network)?
+                .iter()
+                .map(|it| it.1)
+                .eq(cores(engine, &engine.select(a, Select::OffDiagonal)?)?)
+        );
     }
     Ok(())
 }

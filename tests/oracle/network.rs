@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Graph;
 
-/// Arcs between the vertices `0..n`. Loops are apart, since only their sign counts.
+/// Arcs between the vertices `0..n`. Loops are apart, since few algorithms heed them.
 #[derive(Clone, Debug)]
 pub struct Network {
     pub vertices: usize,
     pub arcs: BTreeMap<(usize, usize), f64>,
+    loops: BTreeMap<(usize, usize), f64>,
     negative_loops: BTreeSet<usize>,
 }
 
@@ -19,9 +20,14 @@ impl Network {
         is_directed: bool,
         merge: fn(f64, f64) -> f64,
     ) -> Self {
-        let (mut arcs, mut negative_loops) = (BTreeMap::new(), BTreeSet::new());
+        let mut arcs = BTreeMap::new();
+        let mut loops = BTreeMap::new();
+        let mut negative_loops = BTreeSet::new();
         for (u, v, weight) in edges {
             negative_loops.extend((u == v && weight < 0.0).then_some(u));
+            if u == v {
+                loops.entry((u, v)).and_modify(|old| *old = merge(*old, weight)).or_insert(weight);
+            }
             for ends in [(u, v), (v, u)]
                 .into_iter()
                 .take(if is_directed { 1 } else { 2 })
@@ -30,7 +36,11 @@ impl Network {
                 arcs.entry(ends).and_modify(|old| *old = merge(*old, weight)).or_insert(weight);
             }
         }
-        Self { vertices, arcs, negative_loops }
+        Self { vertices, arcs, loops, negative_loops }
+    }
+
+    pub fn arcs_and_loops(&self) -> BTreeMap<(usize, usize), f64> {
+        self.arcs.clone().into_iter().chain(self.loops.clone()).collect()
     }
 
     pub fn simple(&self) -> Graph {
@@ -83,20 +93,19 @@ impl Network {
             .filter(|found| !self.negative_loops.iter().any(|it| found.contains_key(it)))
     }
 
-    /// The ranks after each round, from none on.
-    pub fn ranks(&self, damping: f64, restart: &BTreeSet<usize>) -> impl Iterator<Item = Vec<f64>> {
-        let (vertices, mut totals) = (self.vertices, vec![0.0; self.vertices]);
-        self.arcs.iter().for_each(|(&(u, _), weight)| totals[u] += weight);
-        let targets: Vec<usize> =
-            (0..vertices).filter(|it| restart.is_empty() || restart.contains(it)).collect();
+    /// The ranks after each round, from none on. `shares` has that of each vertex in the restarts.
+    pub fn ranks(&self, damping: f64, shares: Vec<f64>) -> impl Iterator<Item = Vec<f64>> {
+        let vertices = self.vertices;
+        let arcs = self.arcs_and_loops();
+        let mut totals = vec![0.0; vertices];
+        arcs.iter().for_each(|(&(u, _), weight)| totals[u] += weight);
+        let all_shares: f64 = shares.iter().sum();
         std::iter::successors(Some(vec![1.0 / vertices as f64; vertices]), move |ranks| {
             let stuck: f64 =
                 (0..vertices).filter(|&it| totals[it] == 0.0).map(|it| ranks[it]).sum();
-            let mut next = vec![0.0; vertices];
-            targets.iter().for_each(|&it| {
-                next[it] = (1.0 - damping + damping * stuck) / targets.len() as f64
-            });
-            for (&(u, v), weight) in self.arcs.iter().filter(|(_, weight)| **weight > 0.0) {
+            let restarted = (1.0 - damping + damping * stuck) / all_shares;
+            let mut next: Vec<f64> = shares.iter().map(|share| share * restarted).collect();
+            for (&(u, v), weight) in arcs.iter().filter(|(_, weight)| **weight > 0.0) {
                 next[v] += damping * ranks[u] * weight / totals[u];
             }
             Some(next)

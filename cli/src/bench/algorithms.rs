@@ -34,6 +34,12 @@ pub fn run(
             &edges.drawn_weights()?,
             Repeats::merge(Min),
         )?,
+        // The plain loop and the peers rank the simple graph.
+        Algorithm::PageRank => {
+            let simple =
+                EdgeList::from_pairs(edges.vertices(), edges.iter().filter(|(u, v)| u != v))?;
+            Network::new(engine, &simple, direction)?
+        }
         _ => Network::new(engine, edges, direction)?,
     };
     let (row, expected) = match algorithm {
