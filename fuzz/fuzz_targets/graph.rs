@@ -13,13 +13,17 @@ libfuzzer_sys::fuzz_target!(|text: &[u8]| {
         3 => GraphReader::new().columns("a", "2"),
         _ => GraphReader::new().bipartite(true),
     };
-    check(&GraphReader::new(), text);
-    check(&with_options, text);
+    if let Ok(graph) = with_options.read("fuzz", text) {
+        assert!(graph.weights.is_none_or(|weights| weights.len() == graph.edges.len()));
+    }
+    // Read in this way, each row is one edge.
+    check(&GraphReader::new().directed(false).unweighted(), text);
+    check(&with_options.directed(false).unweighted(), text);
 });
 
 fn check(reader: &GraphReader, text: &[u8]) {
     let Ok(graph) = reader.read("fuzz", text) else { return };
-    assert_eq!(graph.report.rows, graph.edges.edges().len() as u64);
+    assert_eq!(graph.report.rows - graph.report.zeros, graph.edges.edges().len() as u64);
     let pairs = reader.read_pairs("fuzz", text, &graph.labels).expect("the graph's own ids");
     assert!(graph.edges.iter().eq(pairs.pairs.iter().copied()));
 

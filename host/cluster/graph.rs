@@ -11,7 +11,7 @@ use super::vertices::{Home, Numbered};
 use crate::Result;
 use crate::cpu::{GRAIN, memory};
 use crate::graph::{EdgeList, Generator};
-use crate::io::{GraphReader, Labels, Report, Share, Warning, number_positions};
+use crate::io::{GraphReader, IdOrder, Labels, Report, Share, Warning, number_positions};
 use crate::storage::HostMatrix;
 
 /// A simple undirected graph, of which each rank holds a part. [The module](super) has an example.
@@ -32,15 +32,19 @@ impl Cluster {
     /// Each rank parses its share of the lines. It must unpack all of a gzipped file to find them.
     ///
     /// # Errors
-    /// As for [`GraphReader::open`], and for a pipe or a Matrix Market array.
+    /// As for [`GraphReader::open`], and for a pipe.
     pub fn open(&self, reader: &GraphReader, path: impl AsRef<Path>) -> Result<SpreadGraph<'_>> {
-        let share = Share::read(reader, path.as_ref(), self.rank(), self.ranks());
+        let reader = reader.clone().directed(false).unweighted();
+        let share = Share::read(&reader, path.as_ref(), self.rank(), self.ranks());
         let mut share = self.agree_on_reading(share)?;
-        let as_text = self.as_text(&share);
+        let has_names = self.on_any_rank(share.has_names());
+        let orders = share.id_orders(has_names);
         let declared = share.declared_ids();
-        let (edges, labels) = self.agree(share.take_edges(as_text))?;
-        let mut graph = self.join_shares(edges, labels, as_text, declared)?;
-        graph.report = Report { loops: graph.report.loops, ..self.total_of(&share.report)? };
+        let (edges, labels) = self.agree(share.take_edges(has_names))?;
+        let mut graph = self.join_shares(edges, labels, orders, declared)?;
+        let loops = graph.report.loops;
+        graph.report = self.total_of(&share.report)?;
+        graph.report.loops = loops;
         self.agree(share.check_totals(graph.vertices(), &mut graph.report))?;
         Ok(graph)
     }
@@ -55,7 +59,12 @@ impl Cluster {
             Ok((share.vertices(), number_positions(share.into_edges(), 0)?))
         };
         let (vertices, (edges, labels)) = self.agree(draw())?;
-        self.join_shares(edges, labels, [false; 2], Vec::from_iter(Some(0..vertices as u64)))
+        self.join_shares(
+            edges,
+            labels,
+            Default::default(),
+            Vec::from_iter(Some(0..vertices as u64)),
+        )
     }
 
     pub(super) fn draw_share(&self, generator: Generator, seed: u64) -> Result<EdgeList> {
@@ -64,24 +73,24 @@ impl Cluster {
         generator.edges_in(seed, start(self.rank())..start(self.rank() + 1))
     }
 
-    /// One name in any share makes all ids of its column text.
-    pub(super) fn as_text(&self, share: &Share) -> [bool; 2] {
-        let has_names = self.of_each(share.has_names().map(u8::from));
-        [0, 1].map(|side| has_names.iter().any(|of_rank| of_rank[side] != 0))
+    /// Whether each of these holds on any rank.
+    pub(super) fn on_any_rank(&self, facts: [bool; 2]) -> [bool; 2] {
+        let of_ranks = self.of_each(facts.map(u8::from));
+        [0, 1].map(|fact| of_ranks.iter().any(|of_rank| of_rank[fact] != 0))
     }
 
     fn join_shares(
         &self,
         edges: EdgeList,
         labels: Labels,
-        as_text: [bool; 2],
+        orders: [IdOrder; 2],
         declared: Vec<Range<u64>>,
     ) -> Result<SpreadGraph<'_>> {
         // Counting repeats as well spares an exchange of all edges, and orders them about as well.
         let mut degrees = self.agree(memory::zeroed::<u64>(edges.vertices()))?;
         let mut edges = edges.into_edges();
         edges.as_flattened().iter().for_each(|&vertex| degrees[vertex as usize] += 1);
-        let sides: Vec<_> = labels.into_sides().zip(as_text).collect();
+        let sides: Vec<_> = labels.into_sides().zip(orders).collect();
         let Numbered { homes, numbers, vertices } = self.number(&sides, &degrees)?;
         drop((sides, degrees));
         let ends = edges.as_flattened_mut().par_iter_mut().with_min_len(GRAIN);
@@ -110,6 +119,7 @@ impl Cluster {
         Ok(Report {
             rows: self.sum(share.rows),
             mirrored: self.sum(share.mirrored),
+            zeros: self.sum(share.zeros),
             comment_lines: self.sum(share.comment_lines),
             blank_lines: self.sum(share.blank_lines),
             header_lines: self.sum(share.header_lines),

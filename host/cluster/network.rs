@@ -9,7 +9,7 @@ use super::Cluster;
 use super::vertices::lines;
 use crate::cpu::memory;
 use crate::graph::{Direction, EdgeList, Generator, Network, Numbering};
-use crate::io::{GraphReader, Labels, Report, Share, merge_ids};
+use crate::io::{GraphReader, IdOrder, Labels, Report, Share, Weighing, WeightColumn};
 use crate::{Engine, Repeats, Result};
 
 /// A [`Network`] of which each rank holds a share of the edges, and a copy of each vector.
@@ -36,8 +36,24 @@ pub struct SpreadNetwork<'a> {
 }
 
 impl Cluster {
-    /// Reads a network as [`Self::open`] does a graph. `repeats` merges any weights that the reader asks for.
-    /// Collective.
+    /// Reads the network that a file means, as [`LoadedGraph::network`](crate::io::LoadedGraph::network)
+    /// does. Each rank parses a share, as in [`Self::open`]. Collective.
+    ///
+    /// # Errors
+    /// As for those two.
+    pub fn read_network(
+        &self,
+        engine: &Engine,
+        reader: &GraphReader,
+        path: impl AsRef<Path>,
+        weighing: Weighing,
+    ) -> Result<SpreadNetwork<'_>> {
+        let share = self.read_share(reader, path.as_ref())?;
+        self.agree_on_reading(share.report.check_weights(weighing))?;
+        self.join_into_network(engine, share, weighing.repeats())
+    }
+
+    /// As [`Self::read_network`], in this direction, and with `repeats` to merge any weights. Collective.
     ///
     /// # Errors
     /// As for [`Self::open`] and [`Network::weighted`].
@@ -50,24 +66,35 @@ impl Cluster {
         repeats: Repeats<f64>,
     ) -> Result<SpreadNetwork<'_>> {
         let reader = reader.clone().directed(direction == Direction::Directed);
-        let mut share =
-            self.agree_on_reading(Share::read(&reader, path.as_ref(), self.rank(), self.ranks()))?;
+        self.join_into_network(engine, self.read_share(&reader, path.as_ref())?, repeats)
+    }
+
+    /// This rank's share, if all could be read, weights too.
+    fn read_share(&self, reader: &GraphReader, path: &Path) -> Result<Share> {
+        let share = self.agree_on_reading(Share::read(reader, path, self.rank(), self.ranks()))?;
+        self.agree_on_reading(share.check_readable(self.on_any_rank(share.decimal_marks())))?;
+        Ok(share)
+    }
+
+    fn join_into_network(
+        &self,
+        engine: &Engine,
+        mut share: Share,
+        repeats: Repeats<f64>,
+    ) -> Result<SpreadNetwork<'_>> {
         let (edges, labels) = match self.agree(share.take_declared())? {
             Some(declared) => declared,
             None => {
-                let as_text = self.as_text(&share);
-                let (edges, labels) = self.agree(share.take_edges(as_text))?;
-                self.numbered_alike(edges, labels, as_text)?
+                let has_names = self.on_any_rank(share.has_names());
+                let orders = share.id_orders(has_names);
+                let (edges, labels) = self.agree(share.take_edges(has_names))?;
+                self.numbered_alike(edges, labels, &orders)?
             }
         };
         let mut report = self.total_of(&share.report)?;
         self.agree(share.check_totals(labels.vertices(), &mut report))?;
-        self.deal(
-            engine,
-            (edges, labels, report),
-            direction,
-            share.weights.map(|weights| (weights, repeats)),
-        )
+        let weights = share.take_weights().map(|weights| (weights, repeats));
+        self.deal(engine, (edges, labels, report), weights)
     }
 
     /// Draws the edges that [`Generator::edges`] gives. With `repeats`, they get their
@@ -87,11 +114,14 @@ impl Cluster {
         let weights = self.agree(
             repeats.map(|repeats| edges.drawn_weights().map(|it| (it, repeats))).transpose(),
         )?;
-        let (labels, report) = (
-            Labels::consecutive(edges.vertices()),
-            Report { rows: self.sum(edges.len() as u64), ..Report::default() },
-        );
-        self.deal(engine, (edges, labels, report), direction, weights)
+        let labels = Labels::consecutive(edges.vertices());
+        let report = Report {
+            rows: self.sum(edges.len() as u64),
+            directed: direction == Direction::Directed,
+            weights: weights.as_ref().map(|(all, _)| WeightColumn::of_values(all.first().copied())),
+            ..Report::default()
+        };
+        self.deal(engine, (edges, labels, report), weights)
     }
 
     /// A share's edges, between the ids of all shares.
@@ -99,13 +129,13 @@ impl Cluster {
         &self,
         edges: EdgeList,
         labels: Labels,
-        as_text: [bool; 2],
+        orders: &[IdOrder; 2],
     ) -> Result<(EdgeList, Labels)> {
         let (mut sides, mut numbers) = (Vec::<Labels>::new(), Vec::new());
-        for (own, as_text) in labels.into_sides().zip(as_text) {
+        for (own, order) in labels.into_sides().zip(orders) {
             let before: usize = self.of_each(own.vertices())[..self.rank()].iter().sum();
-            let (all, places) = self
-                .agree(merge_ids(&self.lines_of_all(&lines(&own, 0..own.vertices()))?, as_text))?;
+            let (all, places) =
+                self.agree(order.merge(&self.lines_of_all(&lines(&own, 0..own.vertices()))?))?;
             let first = sides.first().map_or(0, Labels::vertices) as u32;
             numbers.extend(
                 places[before..][..own.vertices()].iter().map(|place| place.wrapping_add(first)),
@@ -122,7 +152,6 @@ impl Cluster {
         &self,
         engine: &Engine,
         (list, labels, mut report): (EdgeList, Labels, Report),
-        direction: Direction,
         weights: Option<(Vec<f64>, Repeats<f64>)>,
     ) -> Result<SpreadNetwork<'_>> {
         report.loops = self.sum(list.iter().filter(|(u, v)| u == v).count() as u64);
@@ -135,8 +164,13 @@ impl Cluster {
             Numbering::all(labels.vertices()),
             weights.as_ref().map(|(own, repeats)| (&own[..], *repeats)),
         );
-        let share =
-            self.agree(Network::between_slots(engine, numbering, &edges, direction, weights))?;
+        let share = self.agree(Network::between_slots(
+            engine,
+            numbering,
+            &edges,
+            report.direction(),
+            weights,
+        ))?;
         Ok(SpreadNetwork {
             cluster: self,
             edges: self.sum(share.edges() as u64),

@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::Cluster;
 use super::messages::{Received, parts};
 use crate::cpu::memory;
-use crate::io::{Labels, compare_ids, merge_ids};
+use crate::io::{IdOrder, Labels};
 use crate::{Error, Result};
 
 /// The ids that each rank offers, from which the ranges are chosen.
@@ -52,12 +52,12 @@ pub(super) fn lines(labels: &Labels, vertices: impl Iterator<Item = usize>) -> S
 }
 
 impl Cluster {
-    /// `sides` are a share's ids, each with whether it is ordered as text, and `degrees` are theirs
+    /// `sides` are a share's ids, each with its order, and `degrees` are theirs
     /// in that share.
-    pub(super) fn number(&self, sides: &[(Labels, bool)], degrees: &[u64]) -> Result<Numbered> {
+    pub(super) fn number(&self, sides: &[(Labels, IdOrder)], degrees: &[u64]) -> Result<Numbered> {
         let lengths: Vec<usize> = sides.iter().map(|(labels, _)| labels.vertices()).collect();
         let visitors = (sides.iter().zip(parts(degrees, &lengths)))
-            .map(|((labels, as_text), degrees)| self.send_home(labels, *as_text, degrees))
+            .map(|((labels, order), degrees)| self.send_home(labels, order, degrees))
             .collect::<Result<Vec<_>>>()?;
 
         let mut counts = [0_u64; CLASSES];
@@ -89,15 +89,15 @@ impl Cluster {
         Ok(Numbered { homes, numbers: of_share, vertices: vertices as usize })
     }
 
-    fn send_home(&self, labels: &Labels, as_text: bool, degrees: &[u64]) -> Result<Visitors> {
-        let ranges = self.ranges(labels, as_text)?;
+    fn send_home(&self, labels: &Labels, order: &IdOrder, degrees: &[u64]) -> Result<Visitors> {
+        let ranges = self.ranges(labels, order)?;
         let texts: Vec<String> = ranges.iter().map(|range| lines(labels, range.clone())).collect();
         let ids = self.exchange(&texts.iter().map(String::as_bytes).collect::<Vec<_>>())?.items;
         drop(texts);
         let shares: Vec<_> = ranges.into_iter().map(|range| &degrees[range]).collect();
         let Received { items: of_visitors, lengths } = self.exchange(&shares)?;
         let merge = || -> Result<_> {
-            let (labels, places) = merge_ids(&String::from_utf8_lossy(&ids), as_text)?;
+            let (labels, places) = order.merge(&String::from_utf8_lossy(&ids))?;
             let mut degrees = memory::zeroed::<u64>(labels.vertices())?;
             places.iter().zip(of_visitors).for_each(|(&at, degree)| degrees[at as usize] += degree);
             Ok(Visitors { labels, places: Received { items: places, lengths }, degrees })
@@ -106,12 +106,12 @@ impl Cluster {
     }
 
     /// The vertices of this share that have each rank as their home.
-    fn ranges(&self, labels: &Labels, as_text: bool) -> Result<Vec<Range<usize>>> {
+    fn ranges(&self, labels: &Labels, order: &IdOrder) -> Result<Vec<Range<usize>>> {
         let count = labels.vertices();
         let offered = (0..count).step_by(count.div_ceil(SAMPLES).max(1));
         let samples = self.lines_of_all(&lines(labels, offered))?;
         let mut samples: Vec<&str> = samples.split_terminator('\n').collect();
-        samples.sort_by(|a, b| compare_ids(a, b, as_text));
+        samples.sort_by(|a, b| order.compare(a, b));
         let start = |rank: usize| {
             let Some(first) = samples.get(rank * samples.len() / self.ranks()) else {
                 return count;
@@ -120,11 +120,7 @@ impl Cluster {
             while low < high {
                 let middle = low.midpoint(high);
                 let id = labels.get(middle).map(|label| label.to_string()).unwrap_or_default();
-                if compare_ids(&id, first, as_text).is_lt() {
-                    low = middle + 1
-                } else {
-                    high = middle
-                }
+                if order.compare(&id, first).is_lt() { low = middle + 1 } else { high = middle }
             }
             low
         };

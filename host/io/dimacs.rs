@@ -1,9 +1,11 @@
 //! The graph formats of the DIMACS challenges: a line such as `p sp 5 7`, then one for each edge.
 
 use super::fault::{excerpt, fault, shifted};
+use super::format::Declared;
 use super::number::plain;
 use super::report::Report;
 use super::text::{Lines, Text, is_comment, trim};
+use super::weights::Weights;
 use crate::Result;
 use crate::cpu::memory;
 
@@ -16,6 +18,8 @@ pub(super) struct Problem {
     pub(super) vertices: usize,
     edges: u64,
     line: u64,
+    has_arcs: bool,
+    has_values: bool,
 }
 
 impl Problem {
@@ -38,39 +42,68 @@ impl Problem {
                 fault(line, format!("a graph of {n} vertices is past the limit of {}", u32::MAX))
             })? as usize;
             report.add(&counts);
-            report.ignored_weights = ["sp", "max", "min", "asn"].contains(&kind);
+            let has_arcs = ["sp", "max", "min"].contains(&kind);
+            let mut problem = Self { vertices, edges, line, has_arcs, has_values: has_arcs };
             text.consume(bytes, passed);
-            return Ok(Some(Self { vertices, edges, line }));
+            problem.has_values |= problem.starts_with_value(text)?;
+            return Ok(Some(problem));
         }
         Ok(None)
     }
 
-    /// What `edge` makes of each one left in `text`, given its line, its ends from 0 and the
-    /// last of any words after them. The ends keep the file's order, so an arc keeps its direction.
-    pub(super) fn read_edges<T: Send>(
+    /// Whether the first edge has a word after its ends.
+    fn starts_with_value(&self, text: &mut Text<'_>) -> Result<bool> {
+        let mut lines = Lines::new(text.head()?);
+        while let Ok(Some(row)) = lines.next_line() {
+            if !is_skipped(trim(&row), &mut Report::default()) {
+                return Ok(matches!(self.ends(trim(&row)), Ok((_, Some(_)))));
+            }
+        }
+        Ok(false)
+    }
+
+    pub(super) fn declared(&self) -> Declared {
+        Declared { has_weights: self.has_values, is_directed: self.has_arcs }
+    }
+
+    /// What `edge` makes of each one left in `text`, given its line and its ends from 0. If `report` has a
+    /// column of weights, they are the rows' last words.
+    pub(super) fn read_edges(
         &self,
         text: &mut Text<'_>,
+        looks_for_numbers: bool,
         report: &mut Report,
-        edge: impl Fn(u64, [u32; 2], Option<&str>) -> Result<T> + Sync,
-    ) -> Result<Vec<T>> {
+        edge: impl Fn(u64, [u32; 2]) -> Result<[u32; 2]> + Sync,
+    ) -> Result<(Vec<[u32; 2]>, Weights)> {
+        let is_weighted = report.weights.is_some();
         let parse = |mut lines: Lines<'_>, count| {
-            let (mut edges, mut counts) = (memory::with_capacity(count)?, Report::default());
+            let mut edges = memory::with_capacity(count)?;
+            let mut weights = Weights::default();
+            let mut counts = Report::default();
             while let Some(row) = lines.next_line()? {
-                if !is_skipped(trim(&row), &mut counts) {
-                    let (ends, last) =
-                        self.ends(trim(&row)).map_err(|why| fault(lines.number, why))?;
-                    edges.push(edge(lines.number, ends, last)?);
+                if is_skipped(trim(&row), &mut counts) {
+                    continue;
+                }
+                let (ends, last) = self.ends(trim(&row)).map_err(|why| fault(lines.number, why))?;
+                edges.push(edge(lines.number, ends)?);
+                if is_weighted {
+                    weights.read(lines.number, last);
+                } else if looks_for_numbers {
+                    weights.look_at_third_field(lines.number, last);
                 }
             }
             counts.rows = edges.len() as u64;
-            Ok((edges, counts))
+            Ok((edges, weights, counts))
         };
-        let mut all = Vec::new();
-        text.parse(parse, |(edges, counts), _| {
+        let mut all_edges = Vec::new();
+        let mut all_weights = Weights::default();
+        text.parse(parse, |(edges, weights, counts), lines_before| {
             report.add(&counts);
-            memory::reserve(&mut all, edges.len()).map(|()| all.extend(edges))
+            memory::reserve(&mut all_edges, edges.len())?;
+            all_edges.extend(edges);
+            all_weights.append(weights, lines_before)
         })?;
-        Ok(all)
+        Ok((all_edges, all_weights))
     }
 
     /// The ends of `a 1 2 40`, `e 1 2` or, as PACE writes an edge, `1 2`.

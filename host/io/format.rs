@@ -1,15 +1,15 @@
 //! Tells the formats of a graph apart by their content.
 
-use super::choices::Choices;
+use super::choices::{Choices, WantedWeights};
 use super::dimacs::Problem;
-use super::edge_list::Dialect;
-use super::fault::{fault, file_fault};
+use super::edge_list::{Dialect, Way};
+use super::fault::file_fault;
 use super::ids::RawEdges;
 use super::labels::Labels;
 use super::market::{Header, has_banner};
-use super::report::Report;
+use super::report::{Report, WeightColumn};
 use super::text::Text;
-use super::weight::Marks;
+use super::weights::Weights;
 use crate::Result;
 use crate::cpu::{GRAIN, parallel};
 use crate::graph::EdgeList;
@@ -26,6 +26,46 @@ pub(super) enum Edges {
     /// Among vertices that the file declares: each end counts from 0 on its own side.
     Declared(Vec<[u32; 2]>, Labels),
     Ids(RawEdges),
+}
+
+/// All that the rows of a file hold.
+pub(super) struct Rows<E> {
+    pub(super) edges: E,
+    pub(super) weights: Weights,
+    /// One for each row if the file has arrows, and otherwise none.
+    pub(super) ways: Vec<Way>,
+}
+
+impl<E> Rows<E> {
+    pub(super) fn new(edges: E, weights: Weights) -> Self {
+        Self { edges, weights, ways: Vec::new() }
+    }
+}
+
+/// What a format without named columns says in its head.
+pub(super) struct Declared {
+    pub(super) has_weights: bool,
+    pub(super) is_directed: bool,
+}
+
+impl Declared {
+    /// Tells `report` what is read, given what the caller wants.
+    fn settle(self, choices: &Choices, report: &mut Report) -> Result<()> {
+        report.directed = choices.directed.unwrap_or(self.is_directed);
+        let is_weighted = match &choices.weights {
+            WantedWeights::Declared => self.has_weights,
+            WantedWeights::Column(name) if name == "value" || name == "3" => true,
+            WantedWeights::Column(_) => {
+                return Err(file_fault(
+                    "this format has no named columns; --weights value takes its values",
+                ));
+            }
+            WantedWeights::None => false,
+        };
+        report.weights = is_weighted.then(|| WeightColumn::of_values(None));
+        report.ignored_weights = self.has_weights && !is_weighted;
+        Ok(())
+    }
 }
 
 /// [`Edges::Declared`], with the second side's vertices after the first's.
@@ -47,10 +87,8 @@ impl Format {
                 report.warn(None, "--columns is ignored, as this is Matrix Market");
             }
             let mut header = Header::read(text, &mut report)?;
-            (header.is_graph, report.ignored_weights) = (true, header.has_values());
-            if choices.weights.is_some() && !header.has_values() {
-                return Err(file_fault("--weights needs values, and this matrix is a pattern"));
-            }
+            header.is_graph = true;
+            header.declared(choices.bipartite).settle(choices, &mut report)?;
             Self::Market { header, bipartite: choices.bipartite }
         } else if choices.columns.is_none()
             && let Some(problem) = Problem::sniff(text, &mut report)?
@@ -60,51 +98,43 @@ impl Format {
                     "--bipartite does not apply to DIMACS, which numbers all vertices together",
                 ));
             }
+            problem.declared().settle(choices, &mut report)?;
             Self::Dimacs(problem)
         } else {
             Self::EdgeList(Dialect::sniff(text, choices, &mut report)?)
         };
-        if let Some(name) = &choices.weights {
-            if !matches!(format, Self::EdgeList(_)) && !["value", "3"].contains(&name.as_str()) {
-                return Err(file_fault(
-                    "this format has no named columns; `--weights value` takes its values",
-                ));
-            }
-            report.ignored_weights = false;
-        }
         Ok((format, report))
     }
 
-    /// The edges that are left in `text`, and a weight for each if `choices` asks for them.
-    pub(super) fn read_edges(
+    /// The rows that are left in `text`, read as `report` says. It gets the faults of their weights.
+    pub(super) fn read_rows(
         &self,
         text: &mut Text<'_>,
         choices: &Choices,
         report: &mut Report,
-    ) -> Result<(Edges, Vec<f64>)> {
-        Ok(match self {
+    ) -> Result<Rows<Edges>> {
+        let looks_for_numbers =
+            choices.weights == WantedWeights::Declared && report.weights.is_none();
+        let mut rows = match self {
             Self::Market { header, bipartite } => {
-                let (labels, (edges, weights)) =
-                    (header.labels(*bipartite)?, header.read_edges(text, choices, report)?);
-                (Edges::Declared(edges, labels), weights)
+                let labels = header.labels(*bipartite)?;
+                let (edges, weights) = header.read_edges(text, looks_for_numbers, report)?;
+                Rows::new(Edges::Declared(edges, labels), weights)
             }
             Self::Dimacs(problem) => {
-                let weighed = |line, ends, last: Option<&str>| {
-                    Marks::default()
-                        .parse(last, line)
-                        .map(|it| (ends, it))
-                        .map_err(|why| fault(line, why))
-                };
-                let (edges, weights) = match choices.weights {
-                    Some(_) => problem.read_edges(text, report, weighed)?.into_iter().unzip(),
-                    None => (problem.read_edges(text, report, |_, ends, _| Ok(ends))?, Vec::new()),
-                };
-                (Edges::Declared(edges, Labels::starting_at(1, problem.vertices)), weights)
+                let labels = Labels::starting_at(1, problem.vertices);
+                let (edges, weights) =
+                    problem.read_edges(text, looks_for_numbers, report, |_, ends| Ok(ends))?;
+                Rows::new(Edges::Declared(edges, labels), weights)
             }
-            Self::EdgeList(dialect) => {
-                dialect.read_ids(text, report).map(|(ids, weights)| (Edges::Ids(ids), weights))?
-            }
-        })
+            Self::EdgeList(dialect) => dialect.read_ids(text, report)?,
+        };
+        rows.weights.compare_marks();
+        report.objections.add(std::mem::take(&mut rows.weights.objections), 0);
+        if report.weights.is_some() && !matches!(self, Self::EdgeList(_)) {
+            report.weights = Some(WeightColumn::of_values(rows.weights.values.first().copied()));
+        }
+        Ok(rows)
     }
 
     /// The checks that need the counts of the whole file.

@@ -4,17 +4,19 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::choices::Choices;
+use super::choices::{Choices, Encoding, IdKind, WantedWeights};
+use super::edge_list::follow;
 use super::fault::in_file;
-use super::format::{Edges, Format, declared};
+use super::format::{Edges, Format, Rows, declared};
 use super::labels::Labels;
 use super::lookalikes::warn_of_lookalikes;
 use super::pairs::{self, LoadedPairs};
 use super::report::Report;
 use super::text::{Progress, Text};
-use crate::Result;
+use super::weights::Weighing;
 use crate::cpu::{GRAIN, memory, parallel};
-use crate::graph::EdgeList;
+use crate::graph::{EdgeList, Network};
+use crate::{Engine, Result};
 
 /// A graph as a file gave it.
 ///
@@ -27,9 +29,11 @@ use crate::graph::EdgeList;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct LoadedGraph {
-    /// One edge for each row, in the file's order, loops and repeats included.
+    /// One edge for each row, in the file's order, loops and repeats included. Any
+    /// [mirror images](Report::mirrored) follow.
     pub edges: EdgeList,
-    /// A finite weight for each edge, if [`GraphReader::weights`] asked for them.
+    /// A finite weight for each edge, if [`GraphReader::weights`] named them or the file declares them.
+    /// Declared weights with a fault are left out, and [`Self::network`] raises that fault.
     pub weights: Option<Vec<f64>>,
     /// The file's id for each vertex.
     pub labels: Labels,
@@ -39,10 +43,40 @@ pub struct LoadedGraph {
 
 impl Eq for LoadedGraph {}
 
+impl LoadedGraph {
+    /// The network that the file means, with its direction and any weights.
+    ///
+    /// ```
+    /// use warpblas::graph::shortest_paths;
+    /// use warpblas::io::{GraphReader, Weighing};
+    ///
+    /// let engine = warpblas::Engine::auto()?;
+    /// let read = |text: &str| GraphReader::new().read("-", text.as_bytes());
+    /// let roads = read("from,to,weight\na,b,10\nb,c,5\n")?.network(&engine, Weighing::Lengths)?;
+    /// assert_eq!(shortest_paths(&engine, &roads, 0)?.get(2)?, Some(15.0));
+    /// assert!(read("from,to,km\na,b,10\n")?.network(&engine, Weighing::Lengths).is_err());
+    /// # Ok::<(), warpblas::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Report::check_weights`] and [`Network::weighted`].
+    pub fn network(&self, engine: &Engine, weighing: Weighing) -> Result<Network> {
+        self.report.check_weights(weighing)?;
+        let direction = self.report.direction();
+        match &self.weights {
+            Some(weights) => {
+                Network::weighted(engine, &self.edges, direction, weights, weighing.repeats())
+            }
+            None => Network::new(engine, &self.edges, direction),
+        }
+    }
+}
+
 /// Reads edge lists, Matrix Market graphs and DIMACS, gzipped or not, on the current rayon pool.
 ///
-/// The separator, the header and the encoding are found from the content. The options settle what
-/// the content leaves open; messages name them by their flags, such as `--columns`.
+/// The separator and the header are found from the content, and direction and weights are those that
+/// the file declares. The options overrule that, and settle what the content leaves open. Messages name
+/// them by their flags, such as `--columns`.
 ///
 /// ```
 /// use warpblas::io::GraphReader;
@@ -97,14 +131,50 @@ impl GraphReader {
     /// ```
     #[must_use]
     pub fn weights(mut self, column: &str) -> Self {
-        self.choices.weights = Some(column.trim().to_owned());
+        self.choices.weights = WantedWeights::Column(column.trim().to_owned());
         self
     }
 
-    /// Says that the edges will be taken as arcs, so that a symmetric matrix gives both for each entry.
+    /// Reads no weights, whatever the file declares.
+    #[must_use]
+    pub fn unweighted(mut self) -> Self {
+        self.choices.weights = WantedWeights::None;
+        self
+    }
+
+    /// Says whether the edges are arcs, whatever the file declares. If they are, a symmetric matrix gives
+    /// both for each entry.
     #[must_use]
     pub fn directed(mut self, directed: bool) -> Self {
-        self.choices.directed = directed;
+        self.choices.directed = Some(directed);
+        self
+    }
+
+    /// Says how an edge list's ids compare. Without it, two that differ only in leading zeros are refused.
+    ///
+    /// ```
+    /// use warpblas::io::{GraphReader, IdKind};
+    ///
+    /// let graph = GraphReader::new().ids(IdKind::Text).read("-", "0123,00123\n".as_bytes())?;
+    /// assert_eq!(graph.labels.vertices(), 2);
+    /// # Ok::<(), warpblas::Error>(())
+    /// ```
+    #[must_use]
+    pub fn ids(mut self, kind: IdKind) -> Self {
+        self.choices.ids = Some(kind);
+        self
+    }
+
+    /// Gives the encoding of text that has no byte-order mark. It is UTF-8 by default.
+    ///
+    /// ```
+    /// let reader = warpblas::io::GraphReader::new().encoding("windows-1252".parse()?);
+    /// assert_eq!(reader.read("-", &b"Ann,Zo\xeb\n"[..])?.labels.find("Zoë"), Some(1));
+    /// # Ok::<(), warpblas::Error>(())
+    /// ```
+    #[must_use]
+    pub fn encoding(mut self, encoding: Encoding) -> Self {
+        self.choices.encoding = Some(encoding);
         self
     }
 
@@ -124,7 +194,7 @@ impl GraphReader {
     /// If the file cannot be read, is malformed or ambiguous, or does not fit in memory.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<LoadedGraph> {
         let path = path.as_ref();
-        self.graph(&path.display().to_string(), Text::open(path))
+        self.graph(&path.display().to_string(), self.text_of_file(path))
     }
 
     /// Reads a graph from a stream, which needs no buffer. Messages call it `name`.
@@ -132,7 +202,7 @@ impl GraphReader {
     /// # Errors
     /// As for [`open`](Self::open).
     pub fn read(&self, name: &str, reader: impl Read) -> Result<LoadedGraph> {
-        self.graph(name, Text::from_reader(Box::new(reader), None))
+        self.graph(name, self.text_of_stream(reader))
     }
 
     /// Reads pairs of a graph's vertices from a file, by the rules for a graph. An id such as
@@ -142,7 +212,7 @@ impl GraphReader {
     /// As for [`open`](Self::open), and if an id is not among `labels`.
     pub fn open_pairs(&self, path: impl AsRef<Path>, labels: &Labels) -> Result<LoadedPairs> {
         let path = path.as_ref();
-        self.pairs(&path.display().to_string(), Text::open(path), labels)
+        self.pairs(&path.display().to_string(), self.text_of_file(path), labels)
     }
 
     /// Reads pairs of a graph's vertices from a stream. Messages call it `name`.
@@ -155,7 +225,15 @@ impl GraphReader {
         reader: impl Read,
         labels: &Labels,
     ) -> Result<LoadedPairs> {
-        self.pairs(name, Text::from_reader(Box::new(reader), None), labels)
+        self.pairs(name, self.text_of_stream(reader), labels)
+    }
+
+    pub(super) fn text_of_file(&self, path: &Path) -> Result<Text<'static>> {
+        Text::open(path, self.choices.encoding)
+    }
+
+    pub(super) fn text_of_stream<'a>(&self, reader: impl Read + 'a) -> Result<Text<'a>> {
+        Text::from_reader(Box::new(reader), None, self.choices.encoding)
     }
 
     pub(super) fn start(&self, text: &mut Text<'_>) -> Result<(Format, Report)> {
@@ -167,32 +245,40 @@ impl GraphReader {
         in_file(name, || {
             let mut text = text?;
             let (format, mut report) = self.start(&mut text)?;
-            let (edges, weights) = format.read_edges(&mut text, &self.choices, &mut report)?;
+            let Rows { edges, weights, ways } =
+                format.read_rows(&mut text, &self.choices, &mut report)?;
+            let readable = report.objections.check_readable();
+            let is_weighted = report.weights.is_some() && readable.is_ok();
+            if self.choices.weights != WantedWeights::Declared {
+                readable?;
+            }
             let (edges, labels) = match edges {
                 Edges::Declared(edges, labels) => (declared(edges, &labels)?, labels),
                 Edges::Ids(ids) => {
                     drop(text);
-                    let (edges, labels) = ids.number()?;
+                    let (edges, labels) = ids.number([self.choices.ids; 2])?;
                     warn_of_lookalikes(&labels, &mut report)?;
                     (edges, labels)
                 }
             };
             format.check_totals(edges.vertices(), &mut report)?;
             report.loops = count_loops(edges.edges());
+            let mut weights = weights.values;
+            let edges = follow(&ways, edges, &mut weights, &mut report)?;
             report.finish(name);
-            Ok(LoadedGraph {
-                edges,
-                weights: self.choices.weights.as_ref().map(|_| weights),
-                labels,
-                report,
-            })
+            Ok(LoadedGraph { edges, weights: is_weighted.then_some(weights), labels, report })
         })
     }
 
     fn pairs(&self, name: &str, text: Result<Text<'_>>, labels: &Labels) -> Result<LoadedPairs> {
         in_file(name, || {
             let mut text = text?;
-            let reader = self.clone().bipartite(self.choices.bipartite || labels.second.is_some());
+            let mut reader = self.clone().directed(false).unweighted();
+            reader.choices.bipartite |= labels.second.is_some();
+            reader.choices.looks_up_ids = true;
+            if labels.integer(0).is_none() {
+                reader.choices.ids = Some(IdKind::Text);
+            }
             let (format, mut report) = reader.start(&mut text)?;
             let pairs = pairs::read(&format, &mut text, labels, &mut report)?;
             format.check_totals(0, &mut report)?;

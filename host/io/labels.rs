@@ -6,7 +6,7 @@ use std::fmt;
 use unicode_normalization::UnicodeNormalization;
 
 use super::keys::{Keys, Names};
-use super::number::{is_decimal, whole};
+use super::number::{is_decimal, plain, whole};
 
 /// A vertex's id, which displays as the input wrote it.
 ///
@@ -42,6 +42,15 @@ impl Label<'_> {
         match self.0 {
             Id::Plain(_) => true,
             Id::Text(text) => is_decimal(text),
+        }
+    }
+
+    /// The number that is spelled just as the id is. Not a stable interface.
+    #[doc(hidden)]
+    pub fn as_plain(&self) -> Option<u64> {
+        match self.0 {
+            Id::Plain(number) => Some(number),
+            Id::Text(text) => plain(text),
         }
     }
 }

@@ -27,20 +27,22 @@ mod tests;
 mod text;
 mod untyped;
 mod vertices;
-mod weight;
+mod weights;
 mod write;
 
+pub use choices::{Encoding, IdKind};
 pub use graph_reader::{GraphReader, LoadedGraph};
 pub use labels::{Label, Labels};
 pub use market::MatrixFile;
 pub use pairs::LoadedPairs;
-pub use report::{IdColumns, Report, Warning};
+pub use report::{IdColumns, Report, Warning, WeightColumn};
 pub use text::MAX_LINE_BYTES;
+pub use weights::Weighing;
 pub use write::{write_edge_list, write_matrix, write_pattern};
 
 #[cfg(feature = "mpi")]
 pub(crate) use {
     labels::Id,
     share::{Share, number_positions},
-    share_ids::{compare_ids, merge_ids},
+    share_ids::IdOrder,
 };

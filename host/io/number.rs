@@ -35,6 +35,16 @@ pub(super) fn plain(text: &str) -> Option<u64> {
     plain_at(text.as_bytes(), 0).filter(|&(_, end)| end == text.len()).map(|(value, _)| value)
 }
 
+pub(super) fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// The zeros that a number could do without at its start: two in `007`, and none in `0` or `0.5`.
+pub(super) fn leading_zeros(text: &str) -> usize {
+    let digits = text.trim_start_matches(['+', '-']).as_bytes();
+    digits.windows(2).take_while(|pair| pair[0] == b'0' && pair[1].is_ascii_digit()).count()
+}
+
 /// The exact value of a whole number such as `-7`, `007`, `7.0` or `1e+05`.
 pub(super) fn whole(text: &str) -> Option<i128> {
     if let Some(value) = plain(text) {

@@ -75,11 +75,11 @@ pub(super) fn read(
             Ok(entries.positions)
         }
         Format::Dimacs(problem) => {
-            problem.read_edges(text, report, |line, ends, _| of_indices(line, ends))
+            problem.read_edges(text, false, report, of_indices).map(|(pairs, _)| pairs)
         }
         Format::EdgeList(dialect) => {
             let lookup = |rows| Ok(Lookup { labels, pairs: memory::with_capacity(rows)? });
-            let chunks = dialect.read_rows(text, report, lookup, |_| Ok(()))?.0;
+            let chunks = dialect.read_rows(text, report, lookup, |_| Ok(()))?.edges;
             let mut pairs = memory::with_capacity(report.rows as usize)?;
             pairs.extend(chunks.into_iter().flat_map(|chunk| chunk.pairs));
             Ok(pairs)

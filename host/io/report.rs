@@ -2,6 +2,10 @@
 
 use std::fmt;
 
+use super::weights::{Objections, Weighing};
+use crate::Result;
+use crate::graph::Direction;
+
 /// What reading a graph or a list of pairs found besides the edges.
 ///
 /// ```
@@ -19,9 +23,16 @@ pub struct Report {
     pub rows: u64,
     /// The rows that join a vertex to itself. They are still among the edges.
     pub loops: u64,
-    /// The edges that were added as mirror images of a symmetric matrix's entries.
+    /// The edges that were added as mirror images: of a symmetric matrix's entries, or of rows that lead
+    /// both ways.
     pub mirrored: u64,
-    /// Whether the input has values, or a column called weight, and none was asked for.
+    /// The zeros of a Matrix Market array, which count as rows but are no edges.
+    pub zeros: u64,
+    /// Whether the edges are arcs, as the file declares or the reader was told.
+    pub directed: bool,
+    /// Where the weights were read from.
+    pub weights: Option<WeightColumn>,
+    /// Whether the input declares weights, and the reader was told to leave them out.
     pub ignored_weights: bool,
     /// The comment lines skipped.
     pub comment_lines: u64,
@@ -35,6 +46,35 @@ pub struct Report {
     pub id_columns: Option<IdColumns>,
     /// Signs that the input may not mean what it was read as, in order of line.
     pub warnings: Vec<Warning>,
+    pub(crate) objections: Objections,
+}
+
+/// Where a file's weights were read from.
+///
+/// ```
+/// let text = "from,to,Weight\na,b,2.50\n";
+/// let report = warpblas::io::GraphReader::new().read("-", text.as_bytes())?.report;
+/// let column = report.weights.unwrap();
+/// assert_eq!((column.position, column.name), (Some(3), Some("Weight".into())));
+/// # Ok::<(), warpblas::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct WeightColumn {
+    /// Its position from 1, if it is a column of an edge list.
+    pub position: Option<usize>,
+    /// Its name in the header, its key among NetworkX's attributes, or `value` in other formats.
+    pub name: Option<String>,
+    /// The weight of the first edge.
+    pub first: Option<String>,
+}
+
+impl WeightColumn {
+    /// The values of a matrix, of DIMACS or of a generator.
+    #[doc(hidden)]
+    pub fn of_values(first: Option<f64>) -> Self {
+        Self { position: None, name: Some("value".into()), first: first.map(|it| it.to_string()) }
+    }
 }
 
 /// The two columns of an edge list that were read as ids.
@@ -85,13 +125,34 @@ impl fmt::Display for Warning {
     }
 }
 
+impl Warning {
+    pub(super) fn at(line: impl Into<Option<u64>>, reason: impl Into<String>) -> Self {
+        Self { file: String::new(), line: line.into(), reason: reason.into() }
+    }
+}
+
 impl Report {
+    /// [`directed`](Self::directed), as a [`Network`](crate::graph::Network) takes it.
+    pub fn direction(&self) -> Direction {
+        if self.directed { Direction::Directed } else { Direction::Undirected }
+    }
+
+    /// Whether the file's weights, or its lack of them, will do for a measure.
+    /// [`LoadedGraph::network`](super::LoadedGraph::network) calls it.
+    ///
+    /// # Errors
+    /// If a declared weight could not be read, or the file breaks a rule of that [`Weighing`].
+    pub fn check_weights(&self, weighing: Weighing) -> Result<()> {
+        self.objections.check(weighing)
+    }
+
     pub(super) fn warn(&mut self, line: impl Into<Option<u64>>, reason: impl Into<String>) {
-        self.warnings.push(Warning {
-            file: String::new(),
-            line: line.into(),
-            reason: reason.into(),
-        });
+        self.warnings.push(Warning::at(line, reason));
+    }
+
+    /// The warnings, and the faults that wait for a use of the weights.
+    pub(super) fn messages(&mut self) -> impl Iterator<Item = &mut Warning> {
+        self.warnings.iter_mut().chain(self.objections.iter_mut())
     }
 
     /// Adds the counts of a chunk.
@@ -105,6 +166,6 @@ impl Report {
     /// Names the file in the warnings, and orders them.
     pub(super) fn finish(&mut self, name: &str) {
         self.warnings.sort_by_key(|warning| warning.line);
-        self.warnings.iter_mut().for_each(|warning| name.clone_into(&mut warning.file));
+        self.messages().for_each(|warning| name.clone_into(&mut warning.file));
     }
 }

@@ -6,15 +6,17 @@
 use std::ops::Range;
 use std::path::Path;
 
+use super::choices::IdKind;
+use super::edge_list::follow;
 use super::fault::{file_fault, in_file, shifted, system_fault};
-use super::format::{Edges, Format};
+use super::format::{Edges, Format, Rows};
 use super::graph_reader::GraphReader;
 use super::ids::{Column, Interner, RawEdges};
 use super::keys::Names;
 use super::labels::Labels;
 use super::number::whole;
 use super::report::Report;
-use super::text::Text;
+use super::weights::Weights;
 use crate::cpu::{GRAIN, Threads, memory, parallel};
 use crate::graph::EdgeList;
 use crate::{Error, Result};
@@ -23,10 +25,8 @@ use crate::{Error, Result};
 pub(crate) struct Share {
     name: String,
     format: Format,
-    edges: Edges,
-    /// One for each edge, if the reader asks for them.
-    #[cfg_attr(not(feature = "mpi"), allow(unused, reason = "only a cluster takes them"))]
-    pub(crate) weights: Option<Vec<f64>>,
+    ids: Option<IdKind>,
+    rows: Rows<Edges>,
     /// The counts of all shares add up to the file's, but for `loops`, which needs the numbering.
     pub(crate) report: Report,
 }
@@ -44,15 +44,17 @@ impl Share {
         }
         let name = path.display().to_string();
         let open = |range| -> Result<_> {
-            let mut text = Text::open(path)?;
+            let mut text = reader.text_of_file(path)?;
             let (format, head) = reader.start(&mut text)?;
-            text.keep_parts(range, parts)?;
+            if !is_array(&format) {
+                text.keep_parts(range, parts)?;
+            }
             Ok((text, format, head))
         };
         // Only a message needs this count, so the other shares are not normally read at all.
         let lines_before = || -> Result<u64> {
             let (mut text, ..) = open(0..part)?;
-            if text.is_stream() {
+            if part == 0 || text.is_stream() {
                 return Ok(0);
             }
             let top = text.line;
@@ -69,45 +71,43 @@ impl Share {
                 matrix_market: head.matrix_market,
                 ignored_columns: head.ignored_columns,
                 ignored_weights: head.ignored_weights,
+                directed: head.directed,
+                weights: head.weights.clone(),
                 id_columns: head.id_columns.clone(),
                 ..Report::default()
             };
-            if matches!(&format, Format::Market { header, .. } if header.array) {
-                return Err(file_fault("a Matrix Market array cannot be read in shares"));
-            } else if let Format::Market { header, bipartite } = &format {
-                header.labels(*bipartite)?;
-            }
-            let (edges, weights) = match format.read_edges(&mut text, &reader.choices, &mut report)
-            {
-                Ok(edges) => edges,
+            let labels = match &format {
+                Format::Market { header, bipartite } => Some(header.labels(*bipartite)?),
+                _ => None,
+            };
+            let rows = match labels.filter(|_| is_array(&format) && part > 0) {
+                Some(labels) => {
+                    Ok(Rows::new(Edges::Declared(Vec::new(), labels), Weights::default()))
+                }
+                None => format.read_rows(&mut text, &reader.choices, &mut report),
+            };
+            let rows = match rows {
+                Ok(rows) => rows,
                 Err(error) => return Err(shifted(error, lines_before()?)),
             };
-            if !report.warnings.is_empty() {
+            if report.messages().next().is_some() {
                 let shift = lines_before()?;
-                report
-                    .warnings
-                    .iter_mut()
-                    .flat_map(|warning| &mut warning.line)
-                    .for_each(|line| *line += shift);
+                report.messages().flat_map(|it| &mut it.line).for_each(|line| *line += shift);
             }
             if part == 0 {
                 report.add(&head);
                 report.warnings.extend(head.warnings);
             }
+            let own = std::mem::replace(&mut report.objections, head.objections);
+            report.objections.add(own, 0);
             report.finish(&name);
-            Ok(Self {
-                name: name.clone(),
-                format,
-                edges,
-                weights: reader.choices.weights.as_ref().map(|_| weights),
-                report,
-            })
+            Ok(Self { name: name.clone(), format, ids: reader.choices.ids, rows, report })
         })
     }
 
     /// The ids of each side, if the file declares its vertices. Otherwise there are none.
     pub(crate) fn declared_ids(&self) -> Vec<Range<u64>> {
-        let Edges::Declared(_, labels) = &self.edges else { return Vec::new() };
+        let Edges::Declared(_, labels) = &self.rows.edges else { return Vec::new() };
         let sides = [Some(&labels.first), labels.second.as_ref()];
         sides.into_iter().flatten().map(|ids| 1..ids.len() as u64 + 1).collect()
     }
@@ -115,27 +115,67 @@ impl Share {
     /// Whether any id is not a whole number: in each column if the graph is bipartite, and
     /// otherwise in the first place for both.
     pub(crate) fn has_names(&self) -> [bool; 2] {
-        let Edges::Ids(raw) = &self.edges else { return [false; 2] };
+        let Edges::Ids(raw) = &self.rows.edges else { return [false; 2] };
         let has_name =
             |ids: &Interner<Names>| Threads::current(|| ids.any(|id| whole(id).is_none()));
         [has_name(&raw.spellings), raw.second_spellings.as_ref().is_some_and(has_name)]
     }
 
-    /// Gives up the rows, numbered among the ids that they use. Whether `7` and `007` are one vertex
-    /// depends on all shares, so `as_text` is whether any of them [has names](Self::has_names).
-    pub(crate) fn take_edges(&mut self, as_text: [bool; 2]) -> Result<(EdgeList, Labels)> {
-        match std::mem::replace(&mut self.edges, Edges::Ids(RawEdges::default())) {
-            Edges::Declared(edges, labels) => {
-                raw_positions(edges, 1, labels.second.is_some())?.number()
-            }
-            Edges::Ids(raw) => raw.number_as(as_text),
+    /// How the ids of each side compare, given whether any share [has names](Self::has_names) there.
+    pub(crate) fn id_kinds(&self, has_names: [bool; 2]) -> [Option<IdKind>; 2] {
+        match self.rows.edges {
+            Edges::Declared(..) => [None; 2],
+            Edges::Ids(_) => has_names.map(|any| any.then_some(IdKind::Text).or(self.ids)),
         }
+    }
+
+    /// As [`Self::id_kinds`], for merging the ids of several shares.
+    #[cfg(feature = "mpi")]
+    pub(crate) fn id_orders(&self, has_names: [bool; 2]) -> [super::IdOrder; 2] {
+        self.id_kinds(has_names).map(|kind| super::IdOrder { kind, file: self.name.clone() })
+    }
+
+    /// Gives up the rows, numbered among the ids that they use. Whether `7` and `7.0` are one vertex
+    /// depends on whether any share [has names](Self::has_names).
+    pub(crate) fn take_edges(&mut self, has_names: [bool; 2]) -> Result<(EdgeList, Labels)> {
+        let kinds = self.id_kinds(has_names);
+        let raw = match std::mem::replace(&mut self.rows.edges, Edges::Ids(RawEdges::default())) {
+            Edges::Declared(edges, labels) => raw_positions(edges, 1, labels.second.is_some())?,
+            Edges::Ids(raw) => raw,
+        };
+        let (rows, labels) = in_file(&self.name, || raw.number(kinds))?;
+        let Rows { ways, weights, .. } = &mut self.rows;
+        Ok((follow(ways, rows, &mut weights.values, &mut self.report)?, labels))
+    }
+
+    /// Gives up the weights, once the edges have been taken.
+    #[cfg(feature = "mpi")]
+    pub(crate) fn take_weights(&mut self) -> Option<Vec<f64>> {
+        self.report.weights.as_ref().map(|_| std::mem::take(&mut self.rows.weights.values))
+    }
+
+    /// Whether any weight has a decimal point, and whether any has a decimal comma.
+    #[cfg(feature = "mpi")]
+    pub(crate) fn decimal_marks(&self) -> [bool; 2] {
+        self.rows.weights.decimal_marks()
+    }
+
+    /// Fails if a weight could not be read, given the [`Self::decimal_marks`] of all shares.
+    #[cfg(feature = "mpi")]
+    pub(crate) fn check_readable(&self, decimal_marks: [bool; 2]) -> Result<()> {
+        self.report.objections.check_readable()?;
+        let reason = "some weights have a decimal point, and others a decimal comma; write all \
+                      alike; or leave the weights out with --unweighted";
+        in_file(&self.name, || match decimal_marks {
+            [true, true] => Err(file_fault(reason)),
+            _ => Ok(()),
+        })
     }
 
     /// Gives up the rows, if the file declares its vertices.
     #[cfg(feature = "mpi")]
     pub(crate) fn take_declared(&mut self) -> Result<Option<(EdgeList, Labels)>> {
-        let Edges::Declared(edges, labels) = &mut self.edges else { return Ok(None) };
+        let Edges::Declared(edges, labels) = &mut self.rows.edges else { return Ok(None) };
         Ok(Some((super::format::declared(std::mem::take(edges), labels)?, labels.clone())))
     }
 
@@ -147,10 +187,15 @@ impl Share {
     }
 }
 
+/// An array's lines do not say their positions, so the first share has them all.
+fn is_array(format: &Format) -> bool {
+    matches!(format, Format::Market { header, .. } if header.array)
+}
+
 /// Edges numbered among the vertices that they use, whose ids are their positions plus `first`.
 #[cfg(feature = "mpi")]
 pub(crate) fn number_positions(positions: Vec<[u32; 2]>, first: u32) -> Result<(EdgeList, Labels)> {
-    raw_positions(positions, first, false)?.number()
+    raw_positions(positions, first, false)?.number([None; 2])
 }
 
 fn raw_positions(positions: Vec<[u32; 2]>, first: u32, bipartite: bool) -> Result<RawEdges> {

@@ -2,19 +2,38 @@
 
 use std::cmp::Ordering;
 
+use super::choices::IdKind;
+use super::fault::in_file;
 use super::ids::{Column, RawEdges};
 use super::labels::{Id, Labels, compare_names};
 use super::number::{plain_at, whole};
 use crate::Result;
 use crate::cpu::{GRAIN, parallel};
 
-/// The order of [`Labels`]. Unless they compare `as_text`, both are whole numbers.
-pub(crate) fn compare_ids(a: &str, b: &str, as_text: bool) -> Ordering {
-    if as_text { compare_names(a, b) } else { whole(a).cmp(&whole(b)) }
+/// How all shares of a file order the ids of one side.
+#[derive(Clone, Default)]
+pub(crate) struct IdOrder {
+    /// Unless it is text, all ids are whole numbers.
+    pub(super) kind: Option<IdKind>,
+    pub(super) file: String,
 }
 
-/// The distinct ids among `lines`, and the place of each line's among them.
-pub(crate) fn merge_ids(lines: &str, as_text: bool) -> Result<(Labels, Vec<u32>)> {
+impl IdOrder {
+    /// The order of [`Labels`].
+    pub(crate) fn compare(&self, a: &str, b: &str) -> Ordering {
+        match self.kind {
+            Some(IdKind::Text) => compare_names(a, b),
+            _ => whole(a).cmp(&whole(b)),
+        }
+    }
+
+    /// The distinct ids among `lines`, and the place of each line's among them.
+    pub(crate) fn merge(&self, lines: &str) -> Result<(Labels, Vec<u32>)> {
+        in_file(&self.file, || merge_ids(lines, self.kind))
+    }
+}
+
+fn merge_ids(lines: &str, kind: Option<IdKind>) -> Result<(Labels, Vec<u32>)> {
     let (mut raw, lines) = (RawEdges::default(), lines.split_terminator('\n').collect::<Vec<_>>());
     // Numbering takes edges, so each id is made a loop.
     let column = |ids: &[&str]| {
@@ -27,7 +46,7 @@ pub(crate) fn merge_ids(lines: &str, as_text: bool) -> Result<(Labels, Vec<u32>)
     };
     let loops = parallel::map(lines.chunks(GRAIN), |ids| Ok([column(ids)?, column(ids)?]));
     raw.chunks = loops.into_iter().collect::<Result<_>>()?;
-    let (loops, labels) = raw.number_as([as_text; 2])?;
+    let (loops, labels) = raw.number([kind; 2])?;
     Ok((labels, loops.edges().iter().map(|&[place, _]| place).collect()))
 }
 

@@ -65,7 +65,7 @@ proptest! {
     #[test]
     fn any_chunking_gives_the_same_graph(input in prop_oneof![edge_list(), quoted_rows(), market(), dimacs()], chunk_bytes in 1..40_usize) {
         let reader = GraphReader::new();
-        let mut text = Text::from_reader(Box::new(input.as_bytes()), None).unwrap();
+        let mut text = Text::from_reader(Box::new(input.as_bytes()), None, None).unwrap();
         text.chunk_bytes = chunk_bytes;
         let chunked = reader.graph("g", Ok(text)).map_err(|error| error.to_string());
         prop_assert_eq!(chunked, reader.read("g", input.as_bytes()).map_err(|error| error.to_string()));

@@ -5,10 +5,30 @@ use std::path::Path;
 
 use super::edge_list::is_column_name;
 use super::fault::{excerpt, fault, in_file};
+use super::graph_reader::GraphReader;
 use super::labels::Labels;
 use super::text::{Lines, Text, is_comment, trim};
 use crate::Result;
 use crate::cpu::memory;
+
+impl GraphReader {
+    /// As [`Labels::open_list`], in this reader's encoding.
+    ///
+    /// # Errors
+    /// As for that.
+    pub fn open_list(&self, path: impl AsRef<Path>, labels: &Labels) -> Result<Vec<usize>> {
+        let path = path.as_ref();
+        in_file(&path.display().to_string(), || labels.listed(self.text_of_file(path)?))
+    }
+
+    /// As [`Labels::read_list`], in this reader's encoding.
+    ///
+    /// # Errors
+    /// As for that.
+    pub fn read_list(&self, name: &str, reader: impl Read, labels: &Labels) -> Result<Vec<usize>> {
+        in_file(name, || labels.listed(self.text_of_stream(reader)?))
+    }
+}
 
 impl Labels {
     /// Reads a file with one id on each line, gzipped or not, and gives those vertices in its order. Blank
@@ -17,8 +37,7 @@ impl Labels {
     /// # Errors
     /// If the file cannot be read, or an id is not among these.
     pub fn open_list(&self, path: impl AsRef<Path>) -> Result<Vec<usize>> {
-        let path = path.as_ref();
-        in_file(&path.display().to_string(), || self.listed(Text::open(path)?))
+        GraphReader::new().open_list(path, self)
     }
 
     /// As [`Self::open_list`], from a stream. Messages call it `name`.
@@ -32,7 +51,7 @@ impl Labels {
     /// # Errors
     /// As for [`Self::open_list`].
     pub fn read_list(&self, name: &str, reader: impl Read) -> Result<Vec<usize>> {
-        in_file(name, || self.listed(Text::from_reader(Box::new(reader), None)?))
+        GraphReader::new().read_list(name, reader, self)
     }
 
     fn listed(&self, mut text: Text<'_>) -> Result<Vec<usize>> {
@@ -67,10 +86,12 @@ impl Labels {
                 (Ok(vertex), _) => memory::push(&mut vertices, vertex),
                 (Err((_, id)), true) if is_column_name(&id) => Ok(()),
                 (Err((line, id)), _) => {
-                    let reason = format!(
-                        "the id {} is not a vertex of the graph; list one id on each line",
-                        excerpt(&id)
-                    );
+                    let advice = match id.contains(char::REPLACEMENT_CHARACTER) {
+                        true => "it does not decode, so name the encoding with --encoding",
+                        false => "list one id on each line",
+                    };
+                    let reason =
+                        format!("the id {} is not a vertex of the graph; {advice}", excerpt(&id));
                     Err(fault(lines_before + line, reason))
                 }
             })

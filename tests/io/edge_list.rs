@@ -1,6 +1,6 @@
 //! The rules for edge lists, a table for each.
 
-use warpblas::io::GraphReader;
+use warpblas::io::{GraphReader, IdKind};
 
 use crate::{assert_quietly_read, assert_refused, graph, spelled};
 
@@ -116,14 +116,16 @@ fn a_row_whose_words_recur_as_ids_is_no_header() {
 #[test]
 fn the_only_row_that_joins_no_other_may_be_a_header() {
     let ring: String = (0..40).map(|at| format!("n{at},x,n{}\n", (at + 1) % 40)).collect();
-    let warnings = |input: String| {
-        let graph = GraphReader::new().columns("1", "3").read("g", input.as_bytes()).unwrap();
-        graph.report.warnings.iter().map(ToString::to_string).collect::<Vec<_>>()
+    let reader = GraphReader::new().columns("1", "3");
+    let edges = |reader: &GraphReader, input: String| {
+        reader.read("g", input.as_bytes()).map(|graph| graph.edges.len())
     };
-    let expected = "g:1: \"land,x,neighbour\" is read as an edge; --header skips it";
-    assert_eq!(warnings(format!("land,x,neighbour\n{ring}")), [expected]);
-    assert!(warnings(format!("n0,x,a\n{ring}")).is_empty());
-    assert!(warnings(format!("a,x,b\n{ring}c,x,d\n")).is_empty());
+    let headed = format!("land,x,neighbour\n{ring}");
+    assert_refused(edges(&reader, headed.clone()), "g:1:", "--header or --no-header");
+    assert_eq!(edges(&reader.clone().header(true), headed.clone()).unwrap(), 40);
+    assert_eq!(edges(&reader.clone().header(false), headed).unwrap(), 41);
+    assert_eq!(edges(&reader, format!("n0,x,a\n{ring}")).unwrap(), 41);
+    assert_eq!(edges(&reader, format!("a,x,b\n{ring}c,x,d\n")).unwrap(), 42);
 }
 
 #[test]
@@ -173,11 +175,7 @@ fn edges_that_are_columns_must_be_transposed() {
         assert_refused(graph(input), "g:1:", "transpose it");
     }
     assert_refused(graph(numbers.replace(',', " ")), "g:1:", "transpose it");
-    assert!(
-        graph("0 0 1 1 2 2\n1 2 0 2 0 1\n").unwrap().report.warnings[0]
-            .reason
-            .contains("transpose")
-    );
+    assert_refused(graph("0 0 1 1 2 2\n1 2 0 2 0 1\n"), "g:1:", "transpose it");
     assert_quietly_read(&GraphReader::new().columns("2", "3"), "1>2 7>14", &[&numbers]);
 }
 
@@ -274,7 +272,7 @@ fn vertices_are_numbered_in_ascending_order_of_id() {
             "18446744073709551615 9007199254740993\n1 9007199254740992\n",
             "1 9007199254740992 9007199254740993 18446744073709551615",
         ),
-        ("7 007\n7.0 -2\n1e+05 010\n", "-2 7 010 1e+05"),
+        ("7 7e0\n7.0 -2\n1e+05 010\n", "-2 7 010 1e+05"),
         ("7 007\nx y\ny 10\n", "007 10 7 x y"),
         ("e\u{301} z\né a\n", "a z é"),
     ] {
@@ -288,6 +286,21 @@ fn vertices_are_numbered_in_ascending_order_of_id() {
         );
         assert_eq!((found.find("8"), found.get(listed.len())), (None, None));
     }
+}
+
+#[test]
+fn ids_that_differ_in_leading_zeros_need_a_choice() {
+    for input in ["7 8\n007 9\n", "07 8\n007.0 9\n", "0 8\n00 9\n", "-7 8\n-07 9\n"] {
+        assert_refused(graph(input), "g: ", "--ids text");
+        for (kind, vertices) in [(IdKind::Text, 4), (IdKind::Numbers, 3)] {
+            let found = GraphReader::new().ids(kind).read("g", input.as_bytes()).unwrap();
+            assert_eq!((found.labels.vertices(), found.report.warnings), (vertices, vec![]));
+        }
+    }
+    assert_eq!(spelled(&graph("007 030\n030.0 5\n").unwrap()), "007>030 030>5");
+    assert_eq!(graph("30 5\n").unwrap().labels.find("030"), Some(1));
+    let numbers = GraphReader::new().ids(IdKind::Numbers);
+    assert_refused(numbers.read("g", &b"1 2\n2 x\n"[..]), "g:2:", "no whole number");
 }
 
 #[test]
@@ -314,30 +327,43 @@ fn doubtful_input_gets_a_warning_with_its_line() {
         (&b"1 2\n2 152oo\n3 1\n"[..], 2, "152oo"),
         (b"152oo 2\n2 3\n3 1\n", 1, "152oo"),
         (b"1 2x\n2 3\n3 1\n", 1, "2x"),
-        (b"4 3\n1 2\n2 3\n3 4\n", 1, "--header"),
-        (b"#rust #gpu\ncuda #gpu\n", 1, "comment"),
         (b"1,2\n#2,3\n", 2, "comment"),
-        (b"0.5 1 2\n0.25 2 3\n", 1, "--columns"),
-        (b"1.23457E+17,5\n", 1, "spreadsheet"),
-        (b"5;6\n1.000;7\n", 2, "thousands"),
-        (b"a,b\nJos\xe9,b\n", 2, "José"),
-        (b"person,friend\nAnn,Bob\n", 1, "--header"),
-        (b"edge,u,v\n1,5,6\n2,6,7\n", 1, "--columns"),
-        (b"from to\n1 5 6\n2 6 7\n", 1, "index"),
-        (b"My friends\n\nAnn Bob\nBob Cy\n", 1, "--header"),
-        (b"u,v\nAnn,Bob\n", 1, "--header"),
-        (b"1,000\t2,000\n5\t6\n", 1, "--no-header"),
-        (b"Ann,Bob\nBob,Cy\nTotal,2\n", 3, "totals"),
-        (b"Boston Austin\nBoston New York\n", 2, "first two words"),
-        (b"a b c\nb c\nc d e f\n", 1, "first two words"),
-        (b"'a b' 'c d'\n'c d' 'e f'\n", 1, "double quotes"),
-        (b"1,2\n#N/A,3\n", 2, "comment"),
         (b"Friends\n1,2\n2,3\n", 1, "title"),
-        (b"0 1 1\n1 0 1\n1 1 0\n", 1, "adjacency matrix"),
     ] {
         let warnings = graph(input).unwrap().report.warnings;
         let found = matches!(&warnings[..], [only] if only.line == Some(line) && only.reason.contains(doubt));
         assert!(found, "{}: {warnings:?}", input.escape_ascii());
+    }
+}
+
+#[test]
+fn input_that_would_likely_be_misread_is_refused_with_the_way_out() {
+    let reader = GraphReader::new;
+    let edge = Some(reader().header(false));
+    let columns = Some(reader().columns("1", "2"));
+    let numbers = Some(reader().ids(IdKind::Numbers));
+    for (input, place, advice, settled) in [
+        ("4 3\n1 2\n2 3\n3 4\n", "g:1:", "--no-header", &edge),
+        ("person,friend\nAnn,Bob\n", "g:1:", "--no-header", &edge),
+        ("u,v\nAnn,Bob\n", "g:1:", "--no-header", &edge),
+        ("My friends\n\nAnn Bob\nBob Cy\n", "g:1:", "--no-header", &edge),
+        ("1,000\t2,000\n5\t6\n", "g:1:", "--no-header", &edge),
+        ("0.5 1 2\n0.25 2 3\n", "g:1:", "--columns", &columns),
+        ("edge,u,v\n1,5,6\n2,6,7\n3,7,5\n", "g:1:", "--columns 2,3", &columns),
+        ("Boston Austin\nBoston New York\n", "g:2:", "double quotes", &columns),
+        ("a b c\nb c\nc d e f\n", "g:1:", "--columns", &columns),
+        ("'a b' 'c d'\n'c d' 'e f'\n", "g:1:", "--columns", &columns),
+        ("0 1 1\n1 0 1\n1 1 0\n", "g:1:", "adjacency matrix", &columns),
+        ("1.23457E+17,5\n", "g:1:", "--ids numbers", &numbers),
+        ("5;6\n1.000;7\n", "g:2:", "--ids numbers", &numbers),
+        ("Ann,Bob\nBob,Cy\nTotal,2\n", "g:3:", "--ids text", &Some(reader().ids(IdKind::Text))),
+        ("#rust #gpu\ncuda #gpu\n", "g:1:", "quote an id", &None),
+        ("1,2\n#N/A,3\n", "g:2:", "spreadsheet's error", &None),
+    ] {
+        assert_refused(graph(input), place, advice);
+        if let Some(reader) = settled {
+            reader.read("g", input.as_bytes()).unwrap();
+        }
     }
 }
 
@@ -352,7 +378,7 @@ fn names_that_look_alike_stay_apart_with_a_warning() {
 
 #[test]
 fn a_file_without_rows_is_an_empty_graph_with_a_warning() {
-    assert!(graph("#a #b\n").unwrap().report.warnings[0].reason.contains("quote an id"));
+    assert!(graph("# a b\n").unwrap().report.warnings[0].reason.contains("quote an id"));
     for input in ["", "\n", "# nothing\n", "source,target\n"] {
         let graph = graph(input).unwrap();
         assert_eq!((graph.edges.vertices(), graph.report.warnings.len()), (0, 1), "{input:?}");
@@ -398,6 +424,7 @@ fn other_formats_are_refused_by_name() {
         ("Creator \"x\"\ngraph\n[\n node [ id 1 ]\n]\n", "GML"),
         ("graph [\n node [ id 1 ]\n]\n", "GML"),
         ("<?xml version=\"1.0\"?>\n<graphml>\n", "GraphML"),
+        (&format!("<?xml version=\"1.0\"?>\n{}<graphml>", "<!-- a -->\n".repeat(99)), "GraphML"),
         ("<?xml version=\"1.0\"?><gexf>\n", "GEXF"),
         ("{\"nodes\": [], \"links\": []}", "JSON"),
         ("[[1, 2], [2, 3]]", "JSON"),

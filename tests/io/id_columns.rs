@@ -3,14 +3,12 @@
 use fastrand::Rng;
 use warpblas::io::GraphReader;
 
-use crate::{assert_quietly_read, graph, spelled};
+use crate::{assert_quietly_read, assert_refused, graph};
 
-/// Checks that there is one warning, which gives this advice.
+/// Checks that the input is refused with this advice.
 #[track_caller]
 fn assert_advised(input: &str, advice: &str) {
-    let warnings = graph(input).unwrap().report.warnings;
-    let found = matches!(&warnings[..], [only] if only.reason.contains(advice));
-    assert!(found, "{input:.200}: {warnings:?}");
+    assert_refused(graph(input).map(drop), "g:", advice);
 }
 
 /// Sorted or shuffled edges among 1 to `vertices`, with no loops.
@@ -64,7 +62,6 @@ fn other_columns_that_share_values_are_named_but_not_taken() {
         ),
     ] {
         assert_advised(input, &format!("give --columns {a},{b}"));
-        assert_eq!(spelled(&graph(input).unwrap()), taken);
         assert_quietly_read(&GraphReader::new().columns(a, b), edges, &[input]);
         assert_quietly_read(&GraphReader::new().columns("1", "2"), taken, &[input]);
     }
@@ -76,6 +73,15 @@ fn other_columns_that_share_values_are_named_but_not_taken() {
         &rows(&edges, |at, u, v| format!("2024-01-{},n{u},n{v}", at % 28)),
         "--columns 2,3",
     );
+}
+
+#[test]
+fn a_first_column_that_only_counts_up_is_not_taken_for_ids() {
+    assert_advised("0 0 1 2.5\n1 1 2 1.5\n2 0 2 4.0\n3 2 3 1.0\n4 3 4 2.0\n", "--columns 2,3");
+    let sparse = edges(&mut Rng::with_seed(6), 50_000_000, 5000, false);
+    assert_advised(&rows(&sparse, |at, u, v| format!("{at} {u} {v} 0.5")), "--columns 2,3");
+    let rings = ["1 2 3\n2 3 1\n3 1 2\n# a ring", "1 2 0.5\n2 3 1\n3 1 2\n"];
+    assert_quietly_read(&GraphReader::new(), "1>2 2>3 3>1", &rings);
 }
 
 #[test]
@@ -114,7 +120,7 @@ fn an_unnamed_index_is_not_offered_as_an_end() {
 }
 
 #[test]
-fn lists_of_names_get_a_warning() {
+fn lists_of_names_are_refused() {
     for input in [
         "oak,elm,fir,\nelm,oak,fir,\nfir,oak,elm,ash,\nash,fir,\n",
         "oak;elm;fir;\nelm;oak;fir;\nfir;oak;elm;ash\nash;fir;;\n",
@@ -125,12 +131,11 @@ fn lists_of_names_get_a_warning() {
 }
 
 #[test]
-fn a_matrix_of_two_kinds_of_thing_gets_a_warning() {
+fn a_matrix_of_two_kinds_of_thing_is_refused() {
     let named = "oak,1,1,0,0,0,0\nelm,0,3,1,0,0,0\nfir,0,0,0,1,1,0\nash,1,0,0,0,0,1\n";
     let bare = "1 1 0 0 0 0\n0 1 1 0 0 0\n0 0 0 1 1 0\n";
     for input in [&format!(",a,b,c,d,e,f\n{named}"), named, bare] {
-        let warnings = graph(input).unwrap().report.warnings;
-        assert!(warnings.iter().any(|it| it.to_string().contains("adjacency matrix")), "{input}");
+        assert_advised(input, "adjacency matrix");
     }
     let flagged = graph("5 6 0 0 1 0\n6 7 0 1 0 0\n7 5 1 0 0 0\n7 8 0 0 0 1\n").unwrap();
     assert_eq!(flagged.report.warnings.len(), 0);

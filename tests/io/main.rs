@@ -3,8 +3,10 @@
 #[path = "../common/data.rs"]
 mod data;
 
+mod declared;
 mod dimacs;
 mod edge_list;
+mod headers;
 mod id_columns;
 mod limits;
 mod market;

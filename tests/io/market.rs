@@ -136,10 +136,6 @@ fn a_graph_keeps_isolated_vertices_and_stored_zeros() {
     let read = graph(file("coordinate real general\n4000000000 4000000000 1\n1 2 0\n")).unwrap();
     assert_eq!((read.edges.vertices(), spelled(&read).as_str()), (4_000_000_000, "1>2"));
     assert_eq!(read.labels.find("4000000000"), Some(3_999_999_999));
-    assert_eq!(
-        spelled(&graph(file("array real symmetric\n2 2\n0\n0\n0\n")).unwrap()),
-        "1>1 2>1 2>2"
-    );
     assert_refused(graph(file("coordinate pattern general\n2 3 0\n")), "g:2:", "--bipartite");
 }
 

@@ -7,7 +7,7 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use warpblas::algebra::Scalar;
 use warpblas::graph::EdgeList;
-use warpblas::io::{write_edge_list, write_matrix, write_pattern};
+use warpblas::io::{Report, write_edge_list, write_matrix, write_pattern};
 use warpblas::{Format, Matrix};
 
 use crate::{graph, gzip, matrix, spelled};
@@ -135,7 +135,10 @@ proptest! {
     #[test]
     fn any_bytes_give_a_result_or_an_error_that_names_the_file(input in prop_oneof![3 => mutated(), 1 => any::<Vec<u8>>()]) {
         match graph(&input) {
-            Ok(read) => prop_assert_eq!(read.report.rows, read.edges.edges().len() as u64),
+            Ok(read) => {
+                let Report { rows, mirrored, zeros, .. } = read.report;
+                prop_assert_eq!(rows + mirrored - zeros, read.edges.len() as u64);
+            }
             Err(error) => prop_assert!(error.to_string().starts_with("g:")),
         }
         if let Err(error) = matrix::<i16>(&input) {

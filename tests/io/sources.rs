@@ -15,18 +15,38 @@ fn gzip_and_utf16_are_found_from_the_content() {
     };
     let members = [gzip(&text.as_bytes()[..11]), gzip(&text.as_bytes()[11..])].concat();
     let little = utf16("\u{feff}", u16::to_le_bytes);
-    for input in [
-        members,
-        gzip(&little),
-        little,
-        utf16("\u{feff}", u16::to_be_bytes),
-        utf16("", u16::to_le_bytes),
-    ] {
+    for input in [members, gzip(&little), little, utf16("\u{feff}", u16::to_be_bytes)] {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, &input).unwrap();
         assert_eq!(spelled(&graph(&input).unwrap()), "Zoë>李");
         assert_eq!(spelled(&GraphReader::new().open(&file).unwrap()), "Zoë>李");
     }
+}
+
+#[test]
+fn other_encodings_must_be_named() {
+    let unmarked: Vec<u8> = "Аня,Иван\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (name, input) in
+        [("windows-1251", &b"\xc0\xed\xff,\xc8\xe2\xe0\xed\n"[..]), ("utf-16le", &unmarked)]
+    {
+        assert_refused(graph(input), "g:1:", "--encoding");
+        let reader = GraphReader::new().encoding(name.parse().unwrap());
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, input).unwrap();
+        assert_eq!(spelled(&reader.open(&file).unwrap()), "Аня>Иван");
+        assert_eq!(spelled(&reader.read("g", &gzip(input)[..]).unwrap()), "Аня>Иван");
+        assert_eq!(spelled(&reader.read("g", "\u{feff}Zoë,李\n".as_bytes()).unwrap()), "Zoë>李");
+    }
+    let japanese = GraphReader::new().encoding("shift_jis".parse().unwrap());
+    assert_refused(japanese.read("g", &b"a,b\nb,\x81\n"[..]), "g:2:", "--encoding");
+}
+
+#[test]
+fn bytes_that_do_not_decode_matter_only_in_an_id() {
+    let input = [b"# caf\xe9\nfrom,to,n\xf6te\n", "Zoë,\u{fffd},x\nZoë,李,".as_bytes(), b"\xe9\n"];
+    let found = graph(input.concat()).unwrap();
+    assert_eq!((spelled(&found).as_str(), found.report.warnings), ("Zoë>\u{fffd} Zoë>李", vec![]));
+    assert_refused(graph(b"note,from,to\n\"x\ny\",a,Jos\xe9\n"), "g:2:", "--encoding");
 }
 
 #[test]

@@ -63,7 +63,7 @@ fn weights_keep_to_their_rows_across_chunks() {
 fn a_bad_weight_is_an_error_with_its_line() {
     let matrix = "%%MatrixMarket matrix coordinate real general\n3 3 2\n1 2 1\n% note\n2 3 nan\n";
     for (column, text, start, cause) in [
-        ("3", "1 2 5\n2 3\n", "in:2:", "missing"),
+        ("3", "1 2 0.5\n2 3\n", "in:2:", "missing"),
         ("3", "1,2,5\n2,3,\n", "in:2:", "missing"),
         ("3", "1 2 5\n2 3 inf\n", "in:2:", "not a finite number"),
         ("3", "1 2 5\n2 3 1e999\n", "in:2:", "not a finite number"),
@@ -79,26 +79,14 @@ fn a_bad_weight_is_an_error_with_its_line() {
         (
             "value",
             "%%MatrixMarket matrix coordinate pattern general\n2 2 1\n1 2\n",
-            "in:",
-            "a pattern",
+            "in:3:",
+            "missing",
         ),
         ("value", "p edge 2 1\ne 1 2\n", "in:2:", "missing"),
     ] {
         let message = read(column, text).unwrap_err().to_string();
         assert!(message.starts_with(start) && message.contains(cause), "{text}: {message}");
     }
-}
-
-#[test]
-fn weights_that_are_not_asked_for_are_reported() {
-    let ignores =
-        |text: &str| GraphReader::new().read("in", text.as_bytes()).unwrap().report.ignored_weights;
-    assert!(
-        ignores("source,target,Weight\n1,2,3\n")
-            && ignores("1 2 {'weight': 1}\n")
-            && ignores("p sp 2 1\na 1 2 3\n")
-    );
-    assert!(!ignores("source,target,year\n1,2,3\n") && !ignores("1 2 3\n"));
 }
 
 #[test]

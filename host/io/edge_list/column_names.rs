@@ -3,7 +3,7 @@
 use super::fields::Fields;
 
 /// A name for the first end, with the names that go with it for the second. The best come first.
-const ENDS: [(&str, &str); 7] = [
+const ENDS: [(&str, &str); 8] = [
     ("source", "target destination dest sink"),
     ("from", "to"),
     ("src", "dst dest tgt trg target"),
@@ -11,7 +11,11 @@ const ENDS: [(&str, &str); 7] = [
     ("sender", "receiver recipient"),
     ("follower", "followee followed"),
     ("citing", "cited"),
+    ("init", "term"),
 ];
+
+/// More such words, which alone could name anything.
+const ENDS_IN_NAMES: [(&str, &str); 2] = [("start", "end"), ("orig", "dest")];
 
 /// Words that may surround a name, as in `FromNodeId`.
 const AFFIXES: &str = "id name label node vertex user index";
@@ -24,8 +28,7 @@ const ROLES: &str = "id node vertex name friend parent child head tail start end
 const THINGS: &str = "user person item author paper actor movie gene protein character page";
 
 /// Names of columns that hold no ids.
-const ATTRIBUTES: &str =
-    "weight w value score rating count distance time timestamp date year type sign index edgeid";
+const ATTRIBUTES: &str = "weight weights w value score rating count distance time timestamp date year type sign index edgeid";
 
 fn is_among(words: &str, word: &str) -> bool {
     words.split(' ').any(|known| known.eq_ignore_ascii_case(word))
@@ -55,6 +58,34 @@ pub(super) fn usual_columns(fields: &Fields<'_>) -> Option<[usize; 2]> {
     };
     ENDS.iter()
         .find_map(|(first, seconds)| Some([find(first)?, seconds.split(' ').find_map(find)?]))
+}
+
+/// Each two columns whose names differ only in a well-known pair of words, as `from_address` and
+/// `to_address` do. Those of an attribute, such as `from_date` and `to_date`, do not count.
+pub(super) fn paired_columns(fields: &Fields<'_>) -> Vec<[usize; 2]> {
+    /// The search takes the square of this.
+    const MOST_NAMES: usize = 256;
+
+    let names: Vec<String> = fields.iter().take(MOST_NAMES).map(|field| squeeze(field)).collect();
+    let partner = |name: &str| {
+        ENDS.iter().chain(&ENDS_IN_NAMES).find_map(|(first, seconds)| {
+            let (before, after) = name.split_once(first)?;
+            let stem = [before, after].concat();
+            if stem.is_empty() || is_attribute(&stem) {
+                return None;
+            }
+            seconds.split(' ').find_map(|second| {
+                let wanted = [before, second, after].concat();
+                names.iter().position(|other| *other == wanted)
+            })
+        })
+    };
+    names.iter().enumerate().filter_map(|(at, name)| Some([at, partner(name)?])).collect()
+}
+
+/// Whether the name is that which pandas or R gives a first column of row numbers.
+pub(super) fn is_index(name: &str) -> bool {
+    matches!(name, "" | "Unnamed: 0")
 }
 
 /// The columns with names such as `node1` and `node2` or `user_a` and `user_b`, and their stem.

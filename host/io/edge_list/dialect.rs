@@ -1,20 +1,36 @@
 //! How one edge list is written. With that, any row can be parsed alone.
 
+use super::banner::Banner;
+use super::column_names::is_index;
 use super::fields::Fields;
 use super::sample::Row;
+use super::weight_column::WeightPlace;
 use crate::Result;
+use crate::io::choices::Choices;
 use crate::io::fault::fault;
 use crate::io::number::{is_decimal, plain, whole};
-use crate::io::report::Report;
-use crate::io::weight::WeightPlace;
+use crate::io::report::{Report, Warning};
+use crate::io::weights::is_weight_name;
 
 #[derive(Default)]
 pub(in crate::io) struct Dialect {
+    pub(super) choices: Choices,
+    pub(super) banner: Banner,
     pub(super) separator: u8,
     pub(super) columns: [usize; 2],
     /// Whether a header or the caller chose the columns, so that any shape of table will do.
     pub(super) chosen: bool,
     pub(super) weights: Option<WeightPlace>,
+    /// Whether the file declares no weights, so that any other numbers leave lengths in doubt.
+    pub(super) looks_for_numbers: bool,
+    /// Whether a row must reach the header's last name, for its weight to be under the right one.
+    pub(super) needs_full_rows: bool,
+    /// The fewest fields in a sampled row that has a weight.
+    pub(super) narrowest_row: usize,
+    /// The column that says which way each edge leads.
+    pub(super) ways: Option<usize>,
+    /// Whether that column declares direction in the sample, and has not only lines such as `--`.
+    pub(super) has_arrows: bool,
     pub(super) bipartite: bool,
     /// The first rows of the file, of which `top_rows` are title or header.
     pub(super) rows: Vec<Row>,
@@ -23,6 +39,8 @@ pub(in crate::io) struct Dialect {
     pub(super) header: Option<Row>,
     /// The header row as written, if a later row like it is one too, as where files were joined.
     pub(super) repeated_header: Fields<'static>,
+    /// Why the file is to be refused, unless a bad row or the table's shape gives a plainer reason.
+    pub(super) doubt: Option<Warning>,
 }
 
 impl Dialect {
@@ -36,6 +54,29 @@ impl Dialect {
         self.header.as_ref().filter(|_| self.top_rows > 0)
     }
 
+    /// Whether the caller, a header or a banner says where the ids are.
+    pub(super) fn is_vouched_for(&self) -> bool {
+        self.chosen || self.banner.is_konect
+    }
+
+    /// The name that stands above a column.
+    pub(super) fn name_of(&self, column: usize) -> Option<&str> {
+        let header = self.header.as_ref().filter(|_| self.chosen || self.header_fits())?;
+        Some(header.cell(column)).filter(|name| !name.is_empty())
+    }
+
+    /// Whether a column holds neither ids nor the names of the rows.
+    pub(super) fn is_spare(&self, column: usize) -> bool {
+        let names_rows = column == 0 && self.header.as_ref().is_some_and(|it| is_index(it.cell(0)));
+        !self.columns.contains(&column) && !names_rows
+    }
+
+    /// Whether the caller or the header says that a column holds weights.
+    pub(super) fn is_weight(&self, column: usize) -> bool {
+        self.weights == Some(WeightPlace::Column(column))
+            || self.name_of(column).is_some_and(is_weight_name)
+    }
+
     /// The checks that need the number of rows in the whole file, which `report` must have.
     pub(in crate::io) fn check_totals(&self, vertices: usize, report: &mut Report) -> Result<()> {
         if report.rows == 0 {
@@ -43,7 +84,22 @@ impl Dialect {
             let hint = if report.comment_lines > 0 { hint } else { "" };
             report.warn(None, format!("there are no rows of data{hint}"));
         }
-        let Some(first) = self.body().first().filter(|_| !self.chosen) else { return Ok(()) };
+        let first = self.body().first().filter(|_| !self.is_vouched_for());
+        if let Some(first) = first {
+            self.refuse_other_shapes(first, report)?;
+        }
+        if let Some(Warning { line, reason, .. }) = &self.doubt {
+            return Err(fault(*line, reason));
+        }
+        let is_open = self.choices.header.is_none() && !self.choices.looks_up_ids;
+        if first.is_some() && is_open && self.header_row().is_none() {
+            judge_counts(self.body(), vertices as u64, report)?;
+        }
+        Ok(())
+    }
+
+    /// Refuses a table that is a matrix, or has an edge in each column.
+    fn refuse_other_shapes(&self, first: &Row, report: &Report) -> Result<()> {
         let (rows, width, header) = (report.rows as usize, first.width(), self.header_row());
         // A labelled matrix has a column of names, and its zeros may be left empty.
         let starts_with_name = !is_decimal(first.cell(0));
@@ -70,32 +126,37 @@ impl Dialect {
             "this table of {rows} × {width} fields looks like {shape}, or if each row is one edge, \
              name the id columns with --columns A,B"
         );
-        if square || (rows <= 3 && width > 16) {
+        if square || binary || (rows <= 3 && width > 16) || (flat && width > 4) {
             return Err(fault(first.line, reason));
-        } else if binary || (flat && width > 4) {
-            report.warn(first.line, reason);
-        }
-        if header.is_none() && starts_with_counts(self.body(), report.rows, vertices as u64) {
-            let reason = "this row looks like the numbers of vertices and edges, but is read as an \
-                          edge; --header skips it, as does a # before it";
-            report.warn(first.line, reason);
         }
         Ok(())
     }
 }
 
-/// Whether the first row of `body` counts the file's vertices and its other rows.
-fn starts_with_counts(body: &[Row], rows: u64, vertices: u64) -> bool {
+/// Refuses a first row that counts the file's vertices and its other rows.
+fn judge_counts(body: &[Row], vertices: u64, report: &mut Report) -> Result<()> {
+    let rows = report.rows;
     let numbers: Vec<_> = body[0].fields[..body[0].width()].iter().map(|it| plain(it)).collect();
     let (n, m) = match numbers[..] {
         [Some(n), Some(same), Some(m)] if n == same => (n, m),
         [Some(n), Some(m)] | [Some(n), Some(m), Some(_)] => (n, m),
-        _ => return false,
+        _ => return Ok(()),
     };
     let mut ids = body[1..].iter().flat_map(|row| [row.cell(0), row.cell(1)]).filter_map(plain);
+    let bounds_ids = ids.all(|id| id <= n);
     // The two counts may have added two vertices, and each edge may be listed both ways.
     let counts_ids = n > 2 && (vertices.saturating_sub(2)..=vertices).contains(&n);
-    rows > 2
-        && (m == rows - 1 || (m.checked_mul(2) == Some(rows - 1) && counts_ids))
-        && (counts_ids || ids.all(|id| id <= n))
+    let counts_rows =
+        rows > 2 && (m == rows - 1 || (m.checked_mul(2) == Some(rows - 1) && counts_ids));
+    if !(counts_rows && (counts_ids || bounds_ids)) {
+        return Ok(());
+    }
+    let reason = "this row may be the numbers of vertices and edges, or an edge; give --header to \
+                  skip it, or --no-header to read it";
+    // A few rows of plain edges, as `write_edge_list` writes them, often start so by chance.
+    if rows <= 32 && !(counts_ids && bounds_ids) {
+        report.warn(body[0].line, reason);
+        return Ok(());
+    }
+    Err(fault(body[0].line, reason))
 }

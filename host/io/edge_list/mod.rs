@@ -1,26 +1,31 @@
 //! Edge lists: a sample of the file gives a dialect, by which its chunks are parsed in parallel.
 
+mod banner;
 mod column_names;
 mod dialect;
 mod fields;
 mod guess;
 mod line_breaks;
-mod row_warnings;
+mod row_doubts;
 mod rows;
 mod sample;
+mod ways;
+mod weight_column;
 
 pub(super) use self::column_names::is_noun as is_column_name;
 pub(super) use self::dialect::Dialect;
 use self::fields::BLANKS;
 use self::line_breaks::unfinished_bytes;
-use self::row_warnings::RowWarnings;
+use self::row_doubts::RowDoubts;
 use self::rows::RowParser;
 use self::sample::{Sample, skip};
+pub(super) use self::ways::{Way, follow};
 use super::choices::Choices;
+use super::format::{Edges, Rows};
 use super::ids::{Column, EdgeCollector, Interner, RawEdges};
 use super::report::Report;
 use super::text::{Lines, Text};
-use super::weight::Marks;
+use super::weights::Weights;
 use crate::Result;
 use crate::cpu::memory;
 
@@ -42,49 +47,50 @@ impl Dialect {
         skip(text, top_bytes, report).map(|()| dialect)
     }
 
-    /// The ids of the rows that are left in `text`, and any weights.
-    pub(super) fn read_ids(
-        &self,
-        text: &mut Text<'_>,
-        report: &mut Report,
-    ) -> Result<(RawEdges, Vec<f64>)> {
-        let (spellings, second) = (Interner::default(), self.bipartite.then(Interner::default));
+    /// The rows that are left in `text`, with their ids as written.
+    pub(super) fn read_ids(&self, text: &mut Text<'_>, report: &mut Report) -> Result<Rows<Edges>> {
+        let spellings = Interner::default();
+        let second = self.bipartite.then(Interner::default);
         let open = |rows| Ok([Column::with_room(rows)?, Column::with_room(rows)?]);
-        let (chunks, weights) = self.read_rows(text, report, open, |[sources, targets]| {
-            sources.close(&spellings)?;
-            targets.close(second.as_ref().unwrap_or(&spellings))
-        })?;
-        Ok((RawEdges { chunks, spellings, second_spellings: second }, weights))
+        let Rows { edges: chunks, weights, ways } =
+            self.read_rows(text, report, open, |[sources, targets]| {
+                sources.close(&spellings)?;
+                targets.close(second.as_ref().unwrap_or(&spellings))
+            })?;
+        let edges = Edges::Ids(RawEdges { chunks, spellings, second_spellings: second });
+        Ok(Rows { edges, weights, ways })
     }
 
-    /// Fills a collector for each chunk, and gives any weights. `open` is told the most rows that the chunk can have.
+    /// Fills a collector for each chunk. `open` is told the most rows that the chunk can have.
     pub(super) fn read_rows<C: EdgeCollector + Send>(
         &self,
         text: &mut Text<'_>,
         report: &mut Report,
         open: impl Fn(usize) -> Result<C> + Sync,
         close: impl Fn(&mut C) -> Result<()> + Sync,
-    ) -> Result<(Vec<C>, Vec<f64>)> {
-        let (mut chunks, mut weights, mut warnings) =
-            (Vec::new(), Vec::new(), RowWarnings::default());
-        let (separator, mut marks) = (self.separator, Marks::default());
+    ) -> Result<Rows<Vec<C>>> {
+        let mut rows = Rows::new(Vec::new(), Weights::default());
+        let mut doubts = RowDoubts::default();
+        let separator = self.separator;
         if separator != BLANKS {
             text.unfinished = Some(Box::new(move |chunk| unfinished_bytes(chunk, separator)));
         }
+        let is_decoded = text.is_decoded();
         let parse = |lines: Lines<'_>, count| {
-            let (mut parser, mut edges) = (RowParser::new(self), open(count)?);
+            let mut parser = RowParser::new(self, is_decoded);
+            let mut edges = open(count)?;
             parser.parse(lines, &mut edges)?;
             close(&mut edges).map(|()| (parser, edges))
         };
         text.parse(parse, |(parser, edges), lines_before| {
             report.add(&parser.counts);
-            warnings.add(&parser.warnings, lines_before);
-            marks.add(parser.marks, lines_before)?;
-            chunks.push(edges);
-            memory::reserve(&mut weights, parser.weights.len())
-                .map(|()| weights.extend(parser.weights))
+            doubts.add(&parser.doubts, lines_before);
+            rows.edges.push(edges);
+            memory::reserve(&mut rows.ways, parser.ways.len())?;
+            rows.ways.extend(parser.ways);
+            rows.weights.append(parser.weights, lines_before)
         })?;
-        warnings.report(self.bipartite, report);
-        Ok((chunks, weights))
+        doubts.report(self, report)?;
+        Ok(rows)
     }
 }

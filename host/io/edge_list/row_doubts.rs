@@ -1,22 +1,24 @@
-//! Warnings about single rows, gathered chunk by chunk.
+//! Odd rows, gathered chunk by chunk. The file as a whole decides what each means.
 
-use crate::io::fault::excerpt;
-use crate::io::number::{is_decimal, whole};
+use super::dialect::Dialect;
+use crate::Result;
+use crate::io::fault::{excerpt, fault};
+use crate::io::number::whole;
 use crate::io::report::Report;
 
 /// The most lines that are named for one cause.
 const EXAMPLES: usize = 5;
 
-/// Why a row may get a warning.
+/// Why a row may get a warning, or be refused.
 #[derive(Clone, Copy)]
 pub(super) enum Cause {
     NameInFirstColumn,
     NameInSecondColumn,
-    Fraction,
     RoundedNumber,
     GroupedThousands,
-    NotUtf8,
     RowOfTotals,
+    FailedFormula,
+    Hashtags,
     CommentLikeNames,
     CommentLikeNumbers,
 }
@@ -37,9 +39,9 @@ impl Occurrences {
 }
 
 #[derive(Default)]
-pub(super) struct RowWarnings([Occurrences; Cause::CommentLikeNumbers as usize + 1]);
+pub(super) struct RowDoubts([Occurrences; Cause::CommentLikeNumbers as usize + 1]);
 
-impl RowWarnings {
+impl RowDoubts {
     pub(super) fn note(&mut self, cause: Cause, line: u64, text: &str) {
         self.0[cause as usize].count += 1;
         self.0[cause as usize].keep(line, text);
@@ -48,9 +50,6 @@ impl RowWarnings {
     /// Looks at an id that is not a plain number, at end 0 or 1 of its edge.
     pub(super) fn inspect(&mut self, line: u64, end: usize, id: &str) {
         let Some(value) = whole(id) else {
-            if id.contains('.') && is_decimal(id) {
-                self.note(Cause::Fraction, line, id);
-            }
             return self.note([Cause::NameInFirstColumn, Cause::NameInSecondColumn][end], line, id);
         };
         // Spreadsheets show numbers of twelve digits or more as 1.23457E+17, and save that.
@@ -69,14 +68,19 @@ impl RowWarnings {
         }
     }
 
-    pub(super) fn report(&self, bipartite: bool, report: &mut Report) {
+    pub(super) fn report(&self, dialect: &Dialect, report: &mut Report) -> Result<()> {
+        let bipartite = dialect.bipartite;
+        let guesses_ids = dialect.choices.ids.is_none();
         let (rows, columns) = (report.rows, &self.0[..=Cause::NameInSecondColumn as usize]);
         let names = columns[0].count + columns[1].count;
-        let is_rare = |it: &&Occurrences| {
+        let is_rare = |it: &Occurrences| {
             if bipartite { 3 * it.count <= rows } else { 3 * names <= 2 * rows }
         };
-        let mut strays: Vec<_> =
-            columns.iter().filter(is_rare).flat_map(|it| &it.examples).collect();
+        let mut strays: Vec<_> = columns
+            .iter()
+            .filter(|it| guesses_ids && is_rare(it))
+            .flat_map(|it| &it.examples)
+            .collect();
         strays.sort();
         let mut first_strays = Occurrences::default();
         strays.iter().for_each(|(line, text)| first_strays.keep(*line, text));
@@ -86,27 +90,55 @@ impl RowWarnings {
             report.warn(*line, format!("the id {} {reason}", excerpt(text)));
         }
 
-        let mut warn = |cause: Cause, applies: bool, reason: &str| {
+        let message = |cause: Cause, reason: &str| {
             let Occurrences { count, examples } = &self.0[cause as usize];
-            if let Some((line, text)) = examples.first().filter(|_| applies) {
-                let others = format!(" (and {} more like it)", count - 1);
-                let others = if *count > 1 { &others } else { "" };
-                report.warn(*line, format!("{}{others} {reason}", excerpt(text)));
-            }
+            let (line, text) = examples.first()?;
+            let others = format!(" (and {} more like it)", count - 1);
+            let others = if *count > 1 { &others } else { "" };
+            Some((*line, format!("{}{others} {reason}", excerpt(text))))
         };
-        let reason = "is read as an id, but looks like a value; --columns A,B picks other columns";
-        warn(Cause::Fraction, strays.is_empty(), reason);
-        warn(Cause::RowOfTotals, true, "is read as an edge; if it is a row of totals, delete it");
-        let reason = "looks rounded by a spreadsheet, which merges different ids";
-        warn(Cause::RoundedNumber, names == 0, reason);
-        let reason = "is read with a decimal point; if it means thousands, remove the point";
-        let is_rare = self.0[Cause::GroupedThousands as usize].count < rows;
-        warn(Cause::GroupedThousands, names == 0 && is_rare, reason);
-        let reason = "is not UTF-8, so it is read as Windows-1252; save the file as UTF-8";
-        warn(Cause::NotUtf8, true, reason);
+        let could_be_names = names > 0 || rows == 0;
+        let merges_numbers = guesses_ids && names == 0;
+        let has_few_points = self.0[Cause::GroupedThousands as usize].count < rows;
+        let refusals = [
+            (
+                Cause::RowOfTotals,
+                guesses_ids && !bipartite,
+                "looks like a row of totals; delete it, or give --ids text to read it as an edge",
+            ),
+            (
+                Cause::RoundedNumber,
+                merges_numbers,
+                "looks rounded by a spreadsheet, which merges different ids; export them as text, \
+                 or give --ids numbers if it is exact",
+            ),
+            (
+                Cause::GroupedThousands,
+                merges_numbers && has_few_points,
+                "has a point that may mark thousands; remove it, or give --ids numbers if it marks \
+                 decimals",
+            ),
+            (Cause::FailedFormula, true, "has a spreadsheet's error where an id belongs"),
+            (
+                Cause::Hashtags,
+                could_be_names,
+                "may be a comment or an edge; quote an id that starts with #, and put a space \
+                 after a comment's #",
+            ),
+        ];
+        for (cause, applies, reason) in refusals {
+            if let Some((line, reason)) = message(cause, reason).filter(|_| applies) {
+                return Err(fault(line, reason));
+            }
+        }
         let reason =
             "is skipped as a comment, but looks like data; quote an id that starts with # or %";
-        warn(Cause::CommentLikeNames, names > 0 || rows == 0, reason);
-        warn(Cause::CommentLikeNumbers, true, reason);
+        let like_names = message(Cause::CommentLikeNames, reason).filter(|_| could_be_names);
+        for (line, reason) in
+            like_names.into_iter().chain(message(Cause::CommentLikeNumbers, reason))
+        {
+            report.warn(line, reason);
+        }
+        Ok(())
     }
 }

@@ -5,25 +5,30 @@ use std::borrow::Cow;
 use super::column_names::{is_total, usual_columns};
 use super::dialect::Dialect;
 use super::fields::{BLANKS, Fields, Splitter, filled_width, is_empty_row};
-use super::row_warnings::{Cause, RowWarnings};
+use super::row_doubts::{Cause, RowDoubts};
 use super::sample::Row;
+use super::ways::Way;
+use super::weight_column::WeightPlace;
 use crate::Result;
+use crate::io::choices::IdKind;
 use crate::io::fault::{excerpt, fault};
 use crate::io::ids::EdgeCollector;
 use crate::io::labels::{Id, Label};
 use crate::io::number::{plain, plain_at, whole};
 use crate::io::report::Report;
 use crate::io::text::{Lines, MAX_LINE_BYTES, after_line_end, is_comment, trim};
-use crate::io::weight::{Marks, WeightPlace, attribute};
+use crate::io::weights::{Weights, is_number_but_one};
 
 pub(super) struct RowParser<'a> {
     dialect: &'a Dialect,
     splitter: Splitter,
     pub(super) counts: Report,
-    pub(super) warnings: RowWarnings,
-    /// One for each row, if the dialect has them.
-    pub(super) weights: Vec<f64>,
-    pub(super) marks: Marks,
+    pub(super) doubts: RowDoubts,
+    pub(super) weights: Weights,
+    /// One for each row, if the dialect has arrows.
+    pub(super) ways: Vec<Way>,
+    /// Whether U+FFFD always stands for bytes that did not decode.
+    is_decoded: bool,
     /// The width of the first row of data.
     width: usize,
     /// That row, if it has only integers, so that other such rows must be as wide.
@@ -31,17 +36,17 @@ pub(super) struct RowParser<'a> {
 }
 
 impl<'a> RowParser<'a> {
-    pub(super) fn new(dialect: &'a Dialect) -> Self {
-        let (splitter, (counts, warnings)) = (Splitter::new(dialect.separator), Default::default());
+    pub(super) fn new(dialect: &'a Dialect, is_decoded: bool) -> Self {
         let first = dialect.body().first();
-        let model = first.filter(|row| !dialect.chosen && is_integers(&row.fields));
+        let model = first.filter(|row| !dialect.is_vouched_for() && is_integers(&row.fields));
         Self {
             dialect,
-            splitter,
-            counts,
-            warnings,
-            weights: Vec::new(),
-            marks: Marks::default(),
+            splitter: Splitter::new(dialect.separator),
+            counts: Report::default(),
+            doubts: RowDoubts::default(),
+            weights: Weights::default(),
+            ways: Vec::new(),
+            is_decoded,
             width: first.map_or(2, Row::width),
             model,
         }
@@ -52,25 +57,17 @@ impl<'a> RowParser<'a> {
         mut lines: Lines<'_>,
         edges: &mut impl EdgeCollector,
     ) -> Result<()> {
-        let (&Dialect { separator, columns, .. }, width) = (self.dialect, self.width);
+        let dialect = self.dialect;
+        let may_be_plain = dialect.columns == [0, 1]
+            && dialect.ways.is_none()
+            && (dialect.weights.is_none() || dialect.always_fits(self.width));
         let mut fields = Fields::new();
         loop {
-            if columns == [0, 1] {
-                let (before, mut outcome) = (lines.number, Ok(()));
-                lines.take_while(|text, at, line| {
-                    let (ids, next) = plain_row(text, at, separator, width)?;
-                    if let Some(place) = &self.dialect.weights {
-                        let field = plain_field(&text[at..next], separator, place);
-                        self.weights.push(self.marks.parse(field, line).ok()?);
-                    }
-                    let pushed = edges.push(line, ids.map(Id::Plain));
-                    pushed.map(|()| next).map_err(|error| outcome = Err(error)).ok()
-                });
-                outcome?;
-                self.counts.rows += lines.number - before;
+            if may_be_plain {
+                self.take_plain_rows(&mut lines, edges)?;
             }
             let Some(text) = lines.next_line()? else { return Ok(()) };
-            let (line, recoded) = (lines.number, matches!(text, Cow::Owned(_)));
+            let line = lines.number;
             let text = self.splitter.finish_row(&text, &mut lines).map_or(text, Cow::Owned);
             let mut own_fields = Fields::new();
             let ids = match &text {
@@ -80,14 +77,85 @@ impl<'a> RowParser<'a> {
             let Some(ids) = ids.map_err(|reason| fault(line, reason))? else { continue };
             for (end, id) in ids.into_iter().enumerate() {
                 let Id::Text(id) = id else { continue };
-                self.warnings.inspect(line, end, id);
-                if recoded && !id.is_ascii() {
-                    self.warnings.note(Cause::NotUtf8, line, id);
-                }
+                let may_be_malformed = self.is_decoded || lines.last_malformed >= line;
+                self.check_spelling(id, may_be_malformed).map_err(|reason| fault(line, reason))?;
+                self.doubts.inspect(line, end, id);
             }
             self.counts.rows += 1;
             edges.push(line, ids)?;
         }
+    }
+
+    /// Takes rows for as long as [`plain_row`] can.
+    fn take_plain_rows(
+        &mut self,
+        lines: &mut Lines<'_>,
+        edges: &mut impl EdgeCollector,
+    ) -> Result<()> {
+        let separator = self.dialect.separator;
+        let width = self.width;
+        let place = self.dialect.weights.as_ref();
+        let looks_for_numbers =
+            width > 2 && self.dialect.looks_for_numbers && !self.weights.has_other_numbers();
+        let before = lines.number;
+        let mut outcome = Ok(());
+        lines.take_while(|text, at, line| {
+            let (ids, next) = plain_row(text, at, separator, width)?;
+            let fields = || plain_fields(&text[at..next], separator);
+            if let Some(place) = place {
+                let &WeightPlace::Column(column) = place else { return None };
+                self.weights.read(line, fields().nth(column).and_then(as_text));
+            } else if looks_for_numbers
+                && fields().skip(2).filter_map(as_text).any(is_number_but_one)
+            {
+                return None;
+            }
+            let pushed = edges.push(line, ids.map(Id::Plain));
+            pushed.map(|()| next).map_err(|error| outcome = Err(error)).ok()
+        });
+        self.counts.rows += lines.number - before;
+        outcome
+    }
+
+    /// Checks an id that is not a plain number.
+    fn check_spelling(&self, id: &str, may_be_malformed: bool) -> Result<(), String> {
+        if may_be_malformed && id.contains(char::REPLACEMENT_CHARACTER) {
+            return Err(format!(
+                "the id {} does not decode; save the file as UTF-8, or name its encoding, as in \
+                 --encoding windows-1252",
+                excerpt(id)
+            ));
+        }
+        if self.dialect.choices.ids == Some(IdKind::Numbers) && whole(id).is_none() {
+            return Err(format!(
+                "the id {} is no whole number, as --ids numbers needs",
+                excerpt(id)
+            ));
+        }
+        Ok(())
+    }
+
+    /// Notes which way a row leads, from its field in the dialect's column for that.
+    fn take_way(&mut self, field: &str) -> Result<(), String> {
+        match (Way::of(field), self.dialect.has_arrows) {
+            (Some(way), true) => self.ways.push(way),
+            (None | Some(Way::Unmarked), false) => {}
+            (None, true) => {
+                return Err(format!(
+                    "{} does not say which way the edge leads, as other rows do; correct it, or \
+                     give --undirected",
+                    excerpt(field)
+                ));
+            }
+            (Some(_), false) => {
+                return Err(format!(
+                    "{} makes this row an arc, but the first rows have no direction; move it to \
+                     the top, or give --undirected",
+                    excerpt(field)
+                ));
+            }
+        }
+        Ok(())
     }
 
     /// The ids of a row, or `None` if it is skipped.
@@ -114,26 +182,16 @@ impl<'a> RowParser<'a> {
             self.counts.header_lines += 1;
             return Ok(None);
         }
-        let weight =
-            self.dialect.weights.as_ref().filter(|_| filled_width(fields) > 1).map(|place| {
-                match place {
-                    WeightPlace::Column(column) => self
-                        .marks
-                        .parse(fields.get(*column).map(|it| &**it), line)
-                        .map_err(|why| format!("in column {}, {why}", column + 1)),
-                    WeightPlace::Attribute(key) => self.marks.parse(attribute(text, key), line),
-                }
-            });
-        let ids = weight
-            .transpose()
-            .map(|it| self.weights.extend(it))
-            .and_then(|()| self.ids(fields, trimmed));
-        let ids = ids.map_err(|reason| {
+        let ids = self.ids(fields, trimmed).map_err(|reason| {
             let has_total = fields.iter().any(|field| is_total(field));
             reason + if has_total { "; if it is a row of totals, delete it" } else { "" }
         })?;
+        self.dialect.weigh(line, text, fields, &mut self.weights);
+        if let Some(column) = self.dialect.ways {
+            self.take_way(fields.get(column).map_or("", |field| field))?;
+        }
         if matches!(ids, [Id::Text(label), other] if is_total(label) && Label(other).is_number()) {
-            self.warnings.note(Cause::RowOfTotals, line, trimmed);
+            self.doubts.note(Cause::RowOfTotals, line, trimmed);
         }
         Ok(Some(ids))
     }
@@ -174,10 +232,17 @@ impl<'a> RowParser<'a> {
             && usual_columns(fields).is_none()
         {
             // A spreadsheet saves a failed formula as `#N/A` or `#REF!`.
-            let failed = fields[0] == "N/A" || fields[0].ends_with(['!', '?']);
-            let numbers = failed || is_integers(&fields[..2.min(fields.len())]);
-            let cause = if numbers { Cause::CommentLikeNumbers } else { Cause::CommentLikeNames };
-            self.warnings.note(cause, line, text);
+            let errors = ["N/A", "REF!", "VALUE!", "NAME?", "DIV/0!", "NUM!", "NULL!"];
+            let cause = if errors.contains(&&*fields[0]) {
+                Cause::FailedFormula
+            } else if is_integers(&fields[..2.min(fields.len())]) {
+                Cause::CommentLikeNumbers
+            } else if text.starts_with('#') && fields.get(1).is_some_and(|id| id.starts_with('#')) {
+                Cause::Hashtags
+            } else {
+                Cause::CommentLikeNames
+            };
+            self.doubts.note(cause, line, text);
         }
     }
 }
@@ -222,9 +287,11 @@ fn plain_row(text: &[u8], start: usize, separator: u8, width: usize) -> Option<(
     Some(([source, target], next))
 }
 
-/// The weight's text in a row that [`plain_row`] takes.
-fn plain_field<'a>(row: &'a [u8], separator: u8, place: &WeightPlace) -> Option<&'a str> {
-    let WeightPlace::Column(column) = *place else { return None };
-    str::from_utf8(row.split(|&byte| byte == separator || byte.is_ascii_whitespace()).nth(column)?)
-        .ok()
+/// The fields of a row that [`plain_row`] takes.
+fn plain_fields(row: &[u8], separator: u8) -> impl Iterator<Item = &[u8]> {
+    row.split(move |&byte| byte == separator || byte.is_ascii_whitespace())
+}
+
+fn as_text(field: &[u8]) -> Option<&str> {
+    str::from_utf8(field).ok()
 }

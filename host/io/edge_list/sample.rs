@@ -1,5 +1,6 @@
 //! The first rows of an edge list, from which its dialect is guessed.
 
+use super::banner::Banner;
 use super::fields::{Fields, Splitter, filled_width, is_empty_row};
 use crate::Result;
 use crate::io::fault::shifted;
@@ -46,8 +47,7 @@ impl Row {
 pub(super) struct Sample {
     /// The rows that are neither blank nor comments.
     pub(super) rows: Vec<Row>,
-    /// Whether KONECT's `% bip` is among the opening comments.
-    pub(super) bipartite: bool,
+    pub(super) banner: Banner,
     /// The last comment above the first row, without its mark.
     pub(super) last_comment: Option<Row>,
     /// The separator, once it is known, as from Excel's `sep=;` line.
@@ -69,8 +69,7 @@ impl Sample {
                 let (trimmed, line) = (trim(&text), before + lines.number);
                 if self.rows.is_empty() && is_comment(trimmed) {
                     let text = trimmed.trim_start_matches(['#', '%']).to_owned();
-                    self.bipartite |=
-                        trimmed.starts_with('%') && text.split_whitespace().next() == Some("bip");
+                    self.banner.read(trimmed);
                     self.last_comment = Some(Row { text, line, ..Row::default() });
                 } else if self.rows.is_empty()
                     && let [b's', b'e', b'p', b'=', separator @ (b',' | b';' | b'|' | b'\t')] =

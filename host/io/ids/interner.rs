@@ -106,11 +106,12 @@ impl<K: Keys> Interned<K> {
     }
 
     /// The ids in `order`, and the rank of each ticket among them. Ids that are equal in that order
-    /// share a rank, and the least by `preference` stands for them.
+    /// share a rank, and the least by `preference` stands for them, unless `merge` refuses.
     pub(super) fn sort(
         self,
         order: impl Fn(&K::Key, &K::Key) -> Ordering + Sync,
         preference: impl Fn(&K::Key, &K::Key) -> Ordering + Sync,
+        merge: impl Fn(&K::Key, &K::Key) -> Result<()>,
     ) -> Result<(K, Vec<u32>)> {
         let mut tickets = memory::with_capacity(self.0.iter().map(K::count).sum())?;
         for (index, keys) in self.0.iter().enumerate() {
@@ -123,6 +124,7 @@ impl<K: Keys> Interned<K> {
         let mut ranks = memory::zeroed(self.0.iter().map(K::count).max().unwrap_or(0) * SHARDS)?;
         let mut sorted = K::default();
         for same in tickets.chunk_by(|&a, &b| order(self.key(a), self.key(b)).is_eq()) {
+            same[1..].iter().try_for_each(|&other| merge(self.key(same[0]), self.key(other)))?;
             same.iter().for_each(|&ticket| ranks[ticket as usize] = sorted.count() as u32);
             sorted.add(self.key(same[0]))?;
         }

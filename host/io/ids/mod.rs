@@ -12,9 +12,11 @@ use unicode_normalization::is_nfc;
 use self::bitmap::Bitmap;
 pub(super) use self::column::{Column, EdgeCollector};
 pub(super) use self::interner::Interner;
+use super::choices::IdKind;
+use super::fault::{excerpt, file_fault};
 use super::keys::Names;
 use super::labels::{Labels, SortedIds, compare_names};
-use super::number::whole;
+use super::number::{leading_zeros, whole};
 use crate::Result;
 use crate::cpu::{Threads, memory};
 use crate::graph::EdgeList;
@@ -30,27 +32,23 @@ pub(super) struct RawEdges {
 }
 
 impl RawEdges {
-    pub(super) fn number(self) -> Result<(EdgeList, Labels)> {
-        self.number_as([false; 2])
+    /// The ids of each side compare as `kinds` says, or else by value if all are whole numbers.
+    pub(super) fn number(self, kinds: [Option<IdKind>; 2]) -> Result<(EdgeList, Labels)> {
+        Threads::current(|| self.number_on_pool(kinds))
     }
 
-    /// The ids of each side compare `as_text` if told to, even if all are whole numbers.
-    pub(super) fn number_as(self, as_text: [bool; 2]) -> Result<(EdgeList, Labels)> {
-        Threads::current(|| self.number_on_pool(as_text))
-    }
-
-    fn number_on_pool(self, as_text: [bool; 2]) -> Result<(EdgeList, Labels)> {
+    fn number_on_pool(self, kinds: [Option<IdKind>; 2]) -> Result<(EdgeList, Labels)> {
         let Self { mut chunks, spellings, second_spellings } = self;
         let (mut sources, targets): (Vec<_>, Vec<_>) =
             chunks.iter_mut().map(|[a, b]| (a, b)).unzip();
         let (second_ranks, second) = match second_spellings {
-            Some(spellings) => Some(rank(targets, spellings, as_text[1])?).unzip(),
+            Some(spellings) => Some(rank(targets, spellings, kinds[1])?).unzip(),
             None => {
                 sources.extend(targets);
                 (None, None)
             }
         };
-        let (ranks, first) = rank(sources, spellings, as_text[0])?;
+        let (ranks, first) = rank(sources, spellings, kinds[0])?;
         let labels = Labels { first, second };
         let offset = labels.second_side().unwrap_or(0) as u32;
 
@@ -90,10 +88,12 @@ impl Ranks {
 fn rank(
     mut columns: Vec<&mut Column>,
     spellings: Interner<Names>,
-    as_text: bool,
+    kind: Option<IdKind>,
 ) -> Result<(Ranks, SortedIds)> {
-    if as_text || columns.iter().any(|column| matches!(column, Column::Tickets(_))) {
-        return rank_spellings(columns, spellings, as_text);
+    if kind == Some(IdKind::Text)
+        || columns.iter().any(|column| matches!(column, Column::Tickets(_)))
+    {
+        return rank_spellings(columns, spellings, kind);
     }
     if columns.iter().all(|column| matches!(column, Column::Narrow(_)))
         && let Some((bitmap, ids)) = Bitmap::new(&columns)?
@@ -108,21 +108,22 @@ fn rank(
         }
         Ok(())
     })?;
-    let (numbers, ranks) = interner.finish().sort(u64::cmp, |_, _| Ordering::Equal)?;
+    let (numbers, ranks) =
+        interner.finish().sort(u64::cmp, |_, _| Ordering::Equal, |_, _| Ok(()))?;
     Ok((Ranks::OfTickets(ranks), SortedIds::Plain(numbers)))
 }
 
 fn rank_spellings(
     columns: Vec<&mut Column>,
     spellings: Interner<Names>,
-    as_text: bool,
+    kind: Option<IdKind>,
 ) -> Result<(Ranks, SortedIds)> {
     columns.into_par_iter().try_for_each(|column| {
         column.spell_out()?;
         column.close(&spellings)
     })?;
     let spellings = spellings.finish();
-    let all_whole = !as_text && spellings.all(|id| whole(id).is_some());
+    let all_whole = kind != Some(IdKind::Text) && spellings.all(|id| whole(id).is_some());
     let order: fn(&str, &str) -> Ordering = if all_whole {
         |a, b| whole(a).cmp(&whole(b))
     } else if spellings.all(is_nfc) {
@@ -131,7 +132,18 @@ fn rank_spellings(
     } else {
         compare_names
     };
-    let (names, ranks) = spellings.sort(order, |a, b| (a.len(), a).cmp(&(b.len(), b)))?;
+    let merge = |a: &str, b: &str| {
+        if !all_whole || kind.is_some() || leading_zeros(a) == leading_zeros(b) {
+            return Ok(());
+        }
+        Err(file_fault(format!(
+            "the ids {} and {} differ in leading zeros; --ids text makes them two vertices, and \
+             --ids numbers one",
+            excerpt(a),
+            excerpt(b)
+        )))
+    };
+    let (names, ranks) = spellings.sort(order, |a, b| (a.len(), a).cmp(&(b.len(), b)), merge)?;
     let ids = if all_whole { SortedIds::Whole(names) } else { SortedIds::Names(names) };
     Ok((Ranks::OfTickets(ranks), ids))
 }

@@ -10,6 +10,7 @@ use crate::io::fault::{excerpt, fault};
 use crate::io::number::{plain_at, whole};
 use crate::io::report::Report;
 use crate::io::text::{Lines, Text, after_line_end, is_comment, trim};
+use crate::io::weights::Weights;
 
 /// A file's entries in its own order, without the mirror images of a symmetric one.
 #[derive(Default)]
@@ -18,6 +19,8 @@ pub(in crate::io) struct Entries {
     pub(in crate::io) positions: Vec<[u32; 2]>,
     /// The bytes of each value, followed in a skew-symmetric matrix by those of its negative.
     pub(super) values: Vec<u8>,
+    /// What the third fields of a pattern hold, if it is read as a graph.
+    pub(super) third_fields: Weights,
     count: usize,
     /// An entry and its line, wherever the lines stop being consecutive.
     jumps: Vec<(usize, u64)>,
@@ -30,12 +33,12 @@ impl Entries {
         line + (entry - start) as u64
     }
 
-    fn jump(&mut self, entry: usize, line: u64) -> Result<()> {
+    pub(super) fn jump(&mut self, entry: usize, line: u64) -> Result<()> {
         self.jumps.pop_if(|(last, _)| *last == entry);
         memory::push(&mut self.jumps, (entry, line))
     }
 
-    fn append(&mut self, chunk: &Self, lines_before: u64) -> Result<()> {
+    fn append(&mut self, chunk: Self, lines_before: u64) -> Result<()> {
         for &(entry, line) in &chunk.jumps {
             self.jump(self.count + entry, lines_before + line)?;
         }
@@ -44,7 +47,7 @@ impl Entries {
         self.positions.extend_from_slice(&chunk.positions);
         self.values.extend_from_slice(&chunk.values);
         self.count += chunk.count;
-        Ok(())
+        self.third_fields.append(chunk.third_fields, lines_before)
     }
 }
 
@@ -61,7 +64,7 @@ impl Header {
             |lines, count| self.parse_chunk(lines, count, keep),
             |(chunk, counts), lines_before| {
                 report.add(&counts);
-                entries.append(&chunk, lines_before)?;
+                entries.append(chunk, lines_before)?;
                 if entries.count as u64 > self.entries {
                     let reason =
                         format!("too many entries: the size line promises {}", self.entries);
@@ -96,7 +99,7 @@ impl Header {
         entries.jump(0, 1)?;
         memory::reserve(&mut entries.positions, if self.array { 0 } else { count })?;
         loop {
-            if self.field == Field::Pattern {
+            if self.field == Field::Pattern && !(self.is_graph && keep.is_some()) {
                 lines.take_while(|text, at, _| {
                     let (position, next) = self.plain_position(text, at)?;
                     entries.positions.push(position);
@@ -112,7 +115,8 @@ impl Header {
                 "" => counts.blank_lines += 1,
                 line if is_comment(line) => counts.comment_lines += 1,
                 line => {
-                    self.entry(line, keep, &mut entries).map_err(|why| fault(lines.number, why))?;
+                    self.entry(line, lines.number, keep, &mut entries)
+                        .map_err(|why| fault(lines.number, why))?;
                     entries.count += 1;
                     continue;
                 }
@@ -146,7 +150,13 @@ impl Header {
         })
     }
 
-    fn entry(&self, line: &str, keep: Option<Type>, entries: &mut Entries) -> Result<(), String> {
+    fn entry(
+        &self,
+        line: &str,
+        number: u64,
+        keep: Option<Type>,
+        entries: &mut Entries,
+    ) -> Result<(), String> {
         let mut words = line.split_whitespace().take_while(|word| !word.starts_with('%'));
         let mut on_diagonal = false;
         if !self.array {
@@ -154,7 +164,12 @@ impl Header {
             on_diagonal = position[0] == position[1];
             entries.positions.push(position);
         }
-        if self.field != Field::Pattern {
+        if self.field == Field::Pattern && self.is_graph {
+            match keep {
+                Some(_) => entries.third_fields.read(number, words.next()),
+                None => entries.third_fields.look_at_third_field(number, words.next()),
+            }
+        } else if self.field != Field::Pattern {
             let word = words
                 .next()
                 .ok_or("this entry has no value; a file without values is a pattern")?;

@@ -38,7 +38,7 @@ impl<'a> MatrixFile<'a> {
     /// If the file cannot be read, or its header is missing or malformed.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        Self::new(&path.display().to_string(), Text::open(path))
+        Self::new(&path.display().to_string(), Text::open(path, None))
     }
 
     /// Reads the header from a stream. Errors call it `name`.
@@ -46,7 +46,7 @@ impl<'a> MatrixFile<'a> {
     /// # Errors
     /// As for [`open`](Self::open).
     pub fn from_reader(name: &str, reader: impl Read + 'a) -> Result<Self> {
-        Self::new(name, Text::from_reader(Box::new(reader), None))
+        Self::new(name, Text::from_reader(Box::new(reader), None, None))
     }
 
     fn new(name: &str, text: Result<Text<'a>>) -> Result<Self> {

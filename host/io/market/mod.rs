@@ -1,6 +1,7 @@
 //! Matrix Market files. The code is compiled once, for all types.
 
 mod assemble;
+mod edges;
 mod entries;
 mod file;
 mod header;

@@ -54,11 +54,13 @@ pub(in crate::io) struct Lines<'a> {
     pub(in crate::io) at: usize,
     /// The lines passed, which is the number of the latest.
     pub(in crate::io) number: u64,
+    /// The latest line that was not UTF-8, or 0.
+    pub(in crate::io) last_malformed: u64,
 }
 
 impl<'a> Lines<'a> {
     pub(in crate::io) fn new(text: &'a [u8]) -> Self {
-        Self { text, at: 0, number: 0 }
+        Self { text, at: 0, number: 0, last_malformed: 0 }
     }
 
     /// Passes every line that `quick` takes. It is given the text and a line's start and number,
@@ -75,7 +77,7 @@ impl<'a> Lines<'a> {
         (self.at, self.number) = (at, number);
     }
 
-    /// The next line without its end. It is owned if it was not UTF-8, and so read as Windows-1252.
+    /// The next line without its end. Bytes that are not UTF-8 become U+FFFD.
     pub(in crate::io) fn next_line(&mut self) -> Result<Option<Cow<'a, str>>> {
         let rest = &self.text[self.at..];
         if rest.is_empty() {
@@ -85,16 +87,18 @@ impl<'a> Lines<'a> {
         self.at += after_line_end(rest, line.len()).unwrap_or(rest.len());
         self.number += 1;
         if memchr(0, line).is_some() {
-            let reason = "this is binary data, or text that is not UTF-8: it has a NUL byte";
+            let reason = "this has a NUL byte, so it is binary data, or UTF-16 without its mark; \
+                          save it as UTF-8, or for a graph give --encoding utf-16le";
             return Err(fault(self.number, reason));
         }
         if line.len() > MAX_LINE_BYTES {
             let reason = format!("this line is longer than the limit of {MAX_LINE_BYTES} bytes");
             return Err(fault(self.number, reason));
         }
-        Ok(Some(match str::from_utf8(line) {
-            Ok(line) => line.into(),
-            Err(_) => encoding_rs::WINDOWS_1252.decode_without_bom_handling(line).0,
-        }))
+        let line = String::from_utf8_lossy(line);
+        if matches!(line, Cow::Owned(_)) {
+            self.last_malformed = self.number;
+        }
+        Ok(Some(line))
     }
 }

@@ -3,11 +3,12 @@
 mod chunks;
 mod file;
 mod lines;
+#[cfg(unix)]
+mod pipe;
 mod stream;
 
 use std::cell::Cell;
 use std::fmt;
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 use std::rc::Rc;
@@ -19,6 +20,7 @@ pub use self::lines::MAX_LINE_BYTES;
 use self::lines::next_line_start;
 pub(super) use self::lines::{Lines, after_line_end, count_lines, is_comment, trim};
 use self::stream::Stream;
+use super::choices::Encoding;
 use super::fault::{shifted, system_fault};
 use crate::Result;
 use crate::cpu::{memory, parallel};
@@ -70,25 +72,34 @@ pub(super) struct Text<'a> {
 
 impl<'a> Text<'a> {
     /// Only a regular file of plain text is read in parallel. Anything else is a stream.
-    pub(super) fn open(path: &Path) -> Result<Self> {
-        let file = File::open(path).map_err(system_fault)?;
+    pub(super) fn open(path: &Path, encoding: Option<Encoding>) -> Result<Self> {
+        #[cfg(unix)]
+        let file = pipe::open(path).map_err(system_fault)?;
+        #[cfg(not(unix))]
+        let file = std::fs::File::open(path).map_err(system_fault)?;
         let metadata = file.metadata().map_err(system_fault)?;
         if !metadata.is_file() || metadata.len() == 0 {
-            return Self::from_reader(Box::new(file), None);
+            #[cfg(unix)]
+            let file = pipe::Pipe(file);
+            return Self::from_reader(Box::new(file), None, encoding);
         }
         let mut file = FileWindow::new(file, metadata.len());
         let start = file.fetch(stream::SIGNATURE_BYTES)?;
-        if !stream::is_plain(start) {
-            return Self::from_reader(Box::new(file), Some(metadata.len()));
+        if !stream::is_plain(start, encoding) {
+            return Self::from_reader(Box::new(file), Some(metadata.len()), encoding);
         }
         stream::refuse_container(start)?;
         Ok(Self::over(Input::File(file)))
     }
 
-    pub(super) fn from_reader(reader: Box<dyn Read + 'a>, total: Option<u64>) -> Result<Self> {
+    pub(super) fn from_reader(
+        reader: Box<dyn Read + 'a>,
+        total: Option<u64>,
+        encoding: Option<Encoding>,
+    ) -> Result<Self> {
         let done = Rc::default();
         Ok(Self::over(Input::Stream {
-            stream: Stream::new(reader, Rc::clone(&done))?,
+            stream: Stream::new(reader, Rc::clone(&done), encoding)?,
             done,
             total,
         }))
@@ -122,6 +133,11 @@ impl<'a> Text<'a> {
             Input::File(file) => file.fetch(bytes),
             Input::Stream { stream, .. } => stream.fetch(bytes),
         }
+    }
+
+    /// Whether U+FFFD in the text stands for bytes that did not decode.
+    pub(super) fn is_decoded(&self) -> bool {
+        matches!(&self.input, Input::Stream { stream, .. } if stream.is_decoded)
     }
 
     /// The next lines, without passing them. Empty at the end of the input.

@@ -4,10 +4,11 @@ use std::cell::Cell;
 use std::io::{self, BufReader, Cursor, ErrorKind, Read};
 use std::rc::Rc;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::UTF_8;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
+use crate::io::choices::Encoding;
 use crate::io::fault::{file_fault, out_of_memory, system_fault};
 use crate::{Error, Result};
 
@@ -35,18 +36,15 @@ pub(super) fn refuse_container(start: &[u8]) -> Result<()> {
     found.map_or(Ok(()), |(.., what)| Err(file_fault(format!("this is {what}"))))
 }
 
-/// Whether a file that starts so can be parsed as it lies.
-pub(super) fn is_plain(start: &[u8]) -> bool {
-    let encoding = Encoding::for_bom(start).map(|(marked, _)| marked).or(unmarked_utf16(start));
-    !start.starts_with(GZIP) && encoding.is_none_or(|encoding| encoding == UTF_8)
+/// The encoding of text that starts so, unless it is UTF-8. A byte-order mark overrules the caller.
+fn foreign_encoding(start: &[u8], given: Option<Encoding>) -> Option<Encoding> {
+    let marked = encoding_rs::Encoding::for_bom(start).map(|(marked, _)| Encoding(marked));
+    marked.or(given).filter(|encoding| encoding.0 != UTF_8)
 }
 
-fn unmarked_utf16(start: &[u8]) -> Option<&'static Encoding> {
-    match start {
-        [b'\t'..=b'~', 0, b'\t'..=b'~', 0, ..] => Some(UTF_16LE),
-        [0, b'\t'..=b'~', 0, b'\t'..=b'~', ..] => Some(UTF_16BE),
-        _ => None,
-    }
+/// Whether a file that starts so can be parsed as it lies.
+pub(super) fn is_plain(start: &[u8], given: Option<Encoding>) -> bool {
+    !start.starts_with(GZIP) && foreign_encoding(start, given).is_none()
 }
 
 /// Counts the bytes that pass, before any decoding.
@@ -68,11 +66,17 @@ pub(super) struct Stream<'a> {
     buffer: Vec<u8>,
     gzipped: bool,
     ended: bool,
+    /// Whether the text was decoded, which turned any malformed bytes into U+FFFD.
+    pub(super) is_decoded: bool,
 }
 
 impl<'a> Stream<'a> {
     /// Keeps in `done` the bytes taken from `reader`.
-    pub(super) fn new(reader: impl Read + 'a, done: Rc<Cell<u64>>) -> Result<Self> {
+    pub(super) fn new(
+        reader: impl Read + 'a,
+        done: Rc<Cell<u64>>,
+        given: Option<Encoding>,
+    ) -> Result<Self> {
         let mut stream = Self::over(Counted { reader, done }, false);
         if stream.fetch(GZIP.len())?.starts_with(GZIP) {
             let zipped = BufReader::with_capacity(1 << 17, stream.into_reader());
@@ -80,14 +84,21 @@ impl<'a> Stream<'a> {
         }
         let start = stream.fetch(SIGNATURE_BYTES)?;
         refuse_container(start)?;
-        let (encoding, gzipped) = (unmarked_utf16(start), stream.gzipped);
-        let mut decoder = DecodeReaderBytesBuilder::new();
-        let text = decoder.encoding(encoding).utf8_passthru(true).build(stream.into_reader());
-        Ok(Self::over(text, gzipped))
+        let Some(Encoding(encoding)) = foreign_encoding(start, given) else { return Ok(stream) };
+        let gzipped = stream.gzipped;
+        let text =
+            DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(stream.into_reader());
+        Ok(Self { is_decoded: true, ..Self::over(text, gzipped) })
     }
 
     fn over(reader: impl Read + 'a, gzipped: bool) -> Self {
-        Self { reader: Box::new(reader), buffer: Vec::new(), gzipped, ended: false }
+        Self {
+            reader: Box::new(reader),
+            buffer: Vec::new(),
+            gzipped,
+            ended: false,
+            is_decoded: false,
+        }
     }
 
     fn into_reader(self) -> impl Read + 'a {
@@ -118,7 +129,7 @@ impl<'a> Stream<'a> {
             ErrorKind::InvalidInput | ErrorKind::InvalidData if self.gzipped => {
                 file_fault(format!("the gzip data is damaged: {cause}"))
             }
-            _ => system_fault(cause),
+            _ => cause.downcast().unwrap_or_else(system_fault),
         }
     }
 }

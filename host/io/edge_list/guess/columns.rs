@@ -1,17 +1,18 @@
 //! The id columns that the caller or a header gives.
 
 use super::header::{comment_fits, demanded_header, is_prose, last_top_row};
-use super::table::{has_unnamed_index, named_columns, top};
+use super::overlap::Values;
+use super::table::{column, known_columns, named_columns, paired_ids, top};
 use crate::Result;
-use crate::io::choices::Choices;
-use crate::io::edge_list::column_names::is_attribute;
+use crate::io::edge_list::column_names::{is_attribute, is_index};
 use crate::io::edge_list::dialect::Dialect;
 use crate::io::edge_list::sample::Row;
 use crate::io::fault::{excerpt, fault};
 
 impl Dialect {
     /// Applies `--header` and `--columns`. `comment` is the last one above the rows.
-    pub(super) fn find_columns(&mut self, comment: Option<&Row>, choices: &Choices) -> Result<()> {
+    pub(super) fn find_columns(&mut self, comment: Option<&Row>) -> Result<()> {
+        let choices = self.choices.clone();
         let comment = comment.filter(|comment| comment_fits(&self.rows, comment));
         (self.columns, self.chosen) = ([0, 1], choices.columns.is_some());
         if let Some(wanted) = &choices.columns {
@@ -28,11 +29,35 @@ impl Dialect {
         if let Some(header) = self.header.as_ref().filter(|_| !self.chosen) {
             let named = named_columns(self.body(), header);
             let first = usize::from(header.width() > 2 && is_index(header.cell(0)));
-            let columns = named.or(candidates(header).first_chunk().copied());
-            self.columns = columns.unwrap_or([first, first + 1]);
+            let unnamed = candidates(header).first_chunk().copied().unwrap_or([first, first + 1]);
+            if known_columns(self.body(), header).is_none() {
+                self.refuse_rival_pairs(header, unnamed)?;
+            }
+            self.columns = named.unwrap_or(unnamed);
             self.chosen = named.is_some();
+            self.refuse_misplaced_names()?;
         }
         Ok(())
+    }
+
+    /// Refuses names such as `from_bank,to_bank,from_account,to_account`, unless one pair comes first.
+    /// `unnamed` are the columns that would be taken without such names.
+    fn refuse_rival_pairs(&self, header: &Row, unnamed: [usize; 2]) -> Result<()> {
+        let mut pairs = paired_ids(self.body(), header);
+        let Some(&first) = pairs.first() else { return Ok(()) };
+        if unnamed.iter().all(|at| first.contains(at)) {
+            return Ok(());
+        }
+        let [sources, targets] = unnamed.map(|at| Values::new(column(self.body(), at)));
+        if !unnamed.iter().any(|at| first.contains(at)) && sources.overlap(&targets) >= 0.25 {
+            pairs.insert(0, unnamed);
+        }
+        let [one, other, ..] = pairs[..] else { return Ok(()) };
+        let [one, other] = [one, other].map(|[source, target]| {
+            let names = [source, target].map(|at| excerpt(header.cell(at))).join(" and ");
+            format!("{names} (--columns {},{})", source + 1, target + 1)
+        });
+        Err(fault(header.line, format!("the ids may be {one}, or {other}; choose")))
     }
 
     /// Makes row `last` the header and the rows above it a title, or else `comment` the header.
@@ -40,15 +65,7 @@ impl Dialect {
         self.top_rows = last.map_or(0, |last| last + 1);
         self.header = last.map(|at| &self.rows[at]).or(comment).cloned();
         self.header.take_if(|header| header.width() < 2);
-        // R shows an unnamed index by quotes, and pandas by an indent.
-        let is_quoted = |row: &Row| row.text.starts_with('"');
-        let body = &self.rows[self.top_rows..];
-        if let Some(row) = &mut self.header
-            && (row.text.starts_with(' ') || (is_quoted(row) && body.iter().all(is_quoted)))
-            && has_unnamed_index(body, row)
-        {
-            row.fields.insert(0, "".into());
-        }
+        self.line_up_header();
     }
 
     /// Takes as the header the first row that has both names, or else the comment.
@@ -68,7 +85,7 @@ impl Dialect {
             };
             if let [Some(a), Some(b)] = names.each_ref().map(find) {
                 self.columns = [a, b];
-                return Ok(());
+                return if self.header_fits() { Ok(()) } else { self.refuse_misplaced_names() };
             }
         }
         let ([a, b], first) = (names.each_ref().map(|name| excerpt(name)), self.rows.first());
@@ -84,10 +101,6 @@ impl Dialect {
 pub(super) fn candidates(header: &Row) -> Vec<usize> {
     let columns = usize::from(is_index(header.cell(0)))..header.width();
     columns.filter(|&column| !is_attribute(header.cell(column))).collect()
-}
-
-fn is_index(name: &str) -> bool {
-    matches!(name, "" | "Unnamed: 0")
 }
 
 pub(super) fn position(column: &str) -> Option<usize> {

@@ -9,32 +9,35 @@ use crate::io::text::trim;
 pub(super) fn refuse_other_formats(rows: &[Row]) -> Result<()> {
     let top: Vec<String> = rows.iter().take(64).map(|row| trim(&row.text).to_lowercase()).collect();
     let Some(first) = top.first() else { return Ok(()) };
-    let has = |tag: &str| first.starts_with('<') && top.iter().any(|line| line.contains(tag));
+    let has = |tag: &str| first.starts_with('<') && rows.iter().any(|row| row.text.contains(tag));
     let starts = |line: &str, words: &[&str]| words.iter().any(|word| line.starts_with(word));
     let is_pajek = |line: &String| starts(line, &["*vertices", "*network", "*arcs", "*edges"]);
     let is_dot = starts(first, &["digraph", "graph ", "graph{", "strict "]) && first.contains('{');
     let after = |prefix: char| first.strip_prefix(prefix).map(str::trim_start);
     let networkx = |load: &str| {
-        let write =
-            format!("nx.write_edgelist(nx.{load}, 'edges.tsv', delimiter='\\t', data=False)");
-        format!("convert it with NetworkX: {write}")
+        format!(
+            "convert it with NetworkX, and give --directed if it has arcs: \
+             nx.to_pandas_edgelist(nx.{load}).to_csv('edges.csv', index=False)"
+        )
     };
     let (format, advice) = if has("<graphml") {
         ("GraphML", networkx("read_graphml(FILE)"))
     } else if has("<gexf") {
         ("GEXF", networkx("read_gexf(FILE)"))
+    } else if first.starts_with("<?xml") && !has("<html") {
+        ("XML", format!("if it is GraphML, {}", networkx("read_graphml(FILE)")))
     } else if starts(first, &["<!doctype", "<html", "<?xml"]) {
-        ("HTML or XML", "if it was downloaded, fetch the raw file and not its page".into())
+        ("HTML", "if it was downloaded, fetch the raw file and not its page".into())
     } else if top.iter().take(3).any(is_pajek) {
         ("Pajek", networkx("read_pajek(FILE)"))
     } else if is_gml(&top) {
         ("GML", networkx("read_gml(FILE, label='id')"))
     } else if is_dot && !first.contains("{}") && !first.contains("{'") {
         ("Graphviz DOT", networkx("nx_pydot.read_dot(FILE)"))
-    } else if after('{').is_some_and(|rest| rest.is_empty() || rest.starts_with(['"', '}']))
-        || after('[').is_some_and(is_json_array)
-    {
-        ("JSON", "convert it, as in: jq -r '.links[] | [.source, .target] | @tsv' FILE".into())
+    } else if after('{').is_some_and(|rest| rest.is_empty() || rest.starts_with(['"', '}'])) {
+        ("JSON", networkx("node_link_graph(json.load(open(FILE)), edges=KEY_OF_THE_EDGES)"))
+    } else if after('[').is_some_and(is_json_array) {
+        ("JSON", "convert it to a table with one edge to a row".into())
     } else if first.starts_with("version https://git-lfs") {
         ("a Git LFS pointer", "fetch the file with git lfs pull".into())
     } else {

@@ -1,24 +1,26 @@
 //! All guessing about an edge list: one function from a sample to a dialect.
 
+mod alignment;
 mod columns;
+mod direction;
+mod doubts;
 mod foreign;
 mod header;
 mod overlap;
 mod separator;
 mod table;
-mod warnings;
 mod weights;
 
+use self::direction::holds_ways;
 use self::table::recurs;
 use super::dialect::Dialect;
 use super::fields::{BLANKS, Splitter};
 use super::sample::{Row, Sample};
-use crate::Result;
-use crate::io::choices::Choices;
+use crate::io::choices::{Choices, WantedWeights};
 use crate::io::fault::file_fault;
 use crate::io::number::{is_decimal, plain};
-use crate::io::report::{IdColumns, Report};
-use crate::io::weight::WeightPlace;
+use crate::io::report::{IdColumns, Report, Warning};
+use crate::{Error, Result};
 
 /// The rows that decide the separator and the header.
 const DECIDING_ROWS: usize = 256;
@@ -27,7 +29,7 @@ pub(super) fn separator(Sample { rows, separator, .. }: &Sample) -> u8 {
     separator.unwrap_or_else(|| separator::guess(&rows[..rows.len().min(DECIDING_ROWS)]))
 }
 
-/// Flags decide first, then well-known headers, then the values. Warnings go to `report`.
+/// Flags decide first, then well-known headers, then the values. `report` is told the outcome.
 pub(super) fn dialect(sample: &Sample, choices: &Choices, report: &mut Report) -> Result<Dialect> {
     if choices.columns.is_none() {
         foreign::refuse_other_formats(&sample.rows)?;
@@ -39,32 +41,30 @@ pub(super) fn dialect(sample: &Sample, choices: &Choices, report: &mut Report) -
     rows.iter_mut().for_each(|row| splitter.split_typed_numbers(&mut row.fields));
     let mut dialect = Dialect {
         separator,
-        bipartite: choices.bipartite || sample.bipartite,
+        choices: choices.clone(),
+        banner: sample.banner,
+        bipartite: choices.bipartite || sample.banner.is_bipartite,
         rows: rows[deciding].to_vec(),
         ..Dialect::default()
     };
     let comment = sample.last_comment.as_ref().map(|row| row.split(&mut splitter));
-    dialect.find_columns(comment.as_ref(), choices)?;
-    choices.weights.as_ref().map_or(Ok(()), |name| dialect.find_weights(name, comment.as_ref()))?;
+    dialect.find_columns(comment.as_ref())?;
+    if let WantedWeights::Column(name) = &choices.weights {
+        dialect.find_named_weights(name, comment.as_ref())?;
+    }
     let body = &rows[dialect.top_rows..];
     if dialect.columns[0] == dialect.columns[1] {
         return Err(file_fault("--columns names the same column twice"));
-    } else if !dialect.chosen {
+    }
+    if !dialect.chosen && holds_ways(body, 1) && body[0].width() > 2 {
+        dialect.columns = [0, 2];
+        dialect.chosen = true;
+    }
+    if !dialect.is_vouched_for() {
         dialect.refuse_punctuation()?;
-        let (first_guess, mut objection) =
-            (dialect.columns, overlap::judge_columns(&mut dialect, body));
-        if matches!(dialect.weights, Some(WeightPlace::Column(it)) if dialect.columns.contains(&it))
-        {
-            (dialect.columns, objection) = (first_guess, None);
-        }
-        let spaces = dialect.names_with_spaces().filter(|_| separator == BLANKS && !dialect.chosen);
-        spaces.or(objection).into_iter().for_each(|(line, reason)| report.warn(line, reason));
     }
-    if choices.columns.as_ref().is_none_or(|names| plain(&names[0]).is_none()) {
-        dialect.warn_of_header(report);
-    }
-    if choices.header.is_none() {
-        dialect.warn_of_top(body, report);
+    if let Err(Error::Parse { line, reason, .. }) = dialect.judge(body, report) {
+        dialect.doubt = Some(Warning::at(line, reason));
     }
 
     let columns = dialect.columns;
@@ -76,13 +76,38 @@ pub(super) fn dialect(sample: &Sample, choices: &Choices, report: &mut Report) -
     {
         dialect.repeated_header = rows[dialect.top_rows - 1].fields.clone();
     }
+    report.directed = dialect.settle_direction(body);
+    dialect.settle_weights(body, comment.as_ref(), report);
+
     let ids = |row: &Row| columns.map(|column| row.cell(column).to_owned());
     if let Some(first) = body.iter().find(|row| row.fields != dialect.repeated_header) {
-        let (positions, names) = (columns.map(|id| id + 1), dialect.header.as_ref().map(ids));
-        report.id_columns = Some(IdColumns { positions, names, first_edge: ids(first) });
-        report.ignored_columns =
-            first.width().saturating_sub(2 + usize::from(dialect.weights.is_some()));
-        report.ignored_weights = dialect.names_weights();
+        report.id_columns = Some(IdColumns {
+            positions: columns.map(|id| id + 1),
+            names: dialect.header.as_ref().filter(|_| dialect.header_fits()).map(ids),
+            first_edge: ids(first),
+        });
+        let used = 2 + usize::from(dialect.weights.is_some()) + usize::from(dialect.has_arrows);
+        report.ignored_columns = first.width().saturating_sub(used);
     }
     Ok(dialect)
+}
+
+impl Dialect {
+    /// Checks the id columns and the top against the values in `body`, and refuses what is in doubt.
+    fn judge(&mut self, body: &[Row], report: &mut Report) -> Result<()> {
+        if !self.is_vouched_for() {
+            overlap::judge_columns(self, body, report)?;
+            self.refuse_values_as_ids()?;
+            if self.separator == BLANKS {
+                self.refuse_names_with_spaces()?;
+            }
+        }
+        if self.choices.columns.as_ref().is_none_or(|names| plain(&names[0]).is_none()) {
+            self.refuse_two_kinds_of_thing()?;
+        }
+        if self.choices.header.is_none() && !self.banner.is_konect {
+            self.judge_top(body, report)?;
+        }
+        Ok(())
+    }
 }

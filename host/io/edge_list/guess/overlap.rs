@@ -4,9 +4,12 @@ use hashbrown::HashMap;
 
 use super::columns::candidates;
 use super::table::{column, counts_up};
+use crate::Result;
 use crate::io::edge_list::dialect::Dialect;
 use crate::io::edge_list::sample::Row;
-use crate::io::number::{is_decimal, looks_like_value, whole};
+use crate::io::fault::fault;
+use crate::io::number::{is_decimal, looks_like_value, plain, whole};
+use crate::io::report::Report;
 
 /// Pairs are tried among this many columns.
 const COLUMNS: usize = 16;
@@ -16,14 +19,21 @@ pub(super) struct Values<'a>(pub(super) HashMap<&'a str, usize>);
 
 impl<'a> Values<'a> {
     pub(super) fn new(cells: impl Iterator<Item = &'a str>) -> Self {
-        let is_date = |it: &str| looks_like_value(it) && it.contains(['-', ':', '/', ',']);
         let mut counts = HashMap::new();
-        for id in cells
-            .filter(|it| whole(it).is_some() || !(it.is_empty() || is_decimal(it) || is_date(it)))
-        {
+        for id in cells.filter(|cell| Self::could_be_id(cell)) {
             *counts.entry(id).or_default() += 1;
         }
         Self(counts)
+    }
+
+    pub(super) fn could_be_id(cell: &str) -> bool {
+        let is_date = || looks_like_value(cell) && cell.contains(['-', ':', '/', ',']);
+        whole(cell).is_some() || !(cell.is_empty() || is_decimal(cell) || is_date())
+    }
+
+    /// The share of the more varied column's values that the other has too.
+    pub(super) fn overlap(&self, other: &Self) -> f64 {
+        self.shared(other) as f64 / self.0.len().max(other.0.len()).max(1) as f64
     }
 
     /// The distinct values that both columns have.
@@ -32,15 +42,35 @@ impl<'a> Values<'a> {
     }
 }
 
-/// Moves the columns past a relation between the ids, or gives a warning if others fit better.
-pub(super) fn judge_columns(dialect: &mut Dialect, body: &[Row]) -> Option<(u64, String)> {
+/// Whether column `at` only numbers the rows, and the next two have the range of ids.
+fn numbers_its_rows(body: &[Row], at: usize) -> bool {
+    let numbers = |at| column(body, at).map(plain).collect::<Option<Vec<u64>>>();
+    let (Some(second), Some(third)) = (numbers(at + 1), numbers(at + 2)) else { return false };
+    let is_path = || body.windows(2).all(|rows| rows[0].cell(at + 1) == rows[1].cell(at));
+    let has_more_columns = body.iter().all(|row| row.width() > at + 3);
+    let varies = |ids: &[u64]| ids.iter().any(|&id| id != ids[0]);
+    let [a, b] = [&second, &third].map(|ids| ids.iter().copied().max().unwrap_or(0));
+    let loops = second.iter().zip(&third).filter(|(a, b)| a == b).count();
+    body.len() > 2
+        && counts_up(column(body, at))
+        && (has_more_columns || !is_path())
+        && varies(&second)
+        && varies(&third)
+        && a.max(b) / 4 <= a.min(b)
+        && 10 * loops <= body.len()
+}
+
+/// Moves the columns past a relation between the ids, or refuses if others fit better.
+pub(super) fn judge_columns(
+    dialect: &mut Dialect,
+    body: &[Row],
+    report: &mut Report,
+) -> Result<()> {
     let Dialect { columns: [a, b], bipartite, top_rows, .. } = *dialect;
-    let (rows, width) = (body.len(), body.iter().map(|row| row.fields.len()).max()?);
+    let rows = body.len();
+    let width = body.iter().map(|row| row.fields.len()).max().unwrap_or(0);
     if width < 3 || b >= COLUMNS {
-        return None;
-    } else if column(dialect.body(), 1).all(|middle| matches!(middle, "->" | "--" | "-" | "<->")) {
-        (dialect.columns, dialect.chosen) = ([0, 2], true);
-        return None;
+        return Ok(());
     }
     let values: Vec<_> = (0..=COLUMNS).map(|x| Values::new(column(body, x))).collect();
     let distinct = |x: usize| values[x].0.len();
@@ -48,9 +78,11 @@ pub(super) fn judge_columns(dialect: &mut Dialect, body: &[Row]) -> Option<(u64,
         |x: usize| 2 * values[x].0.keys().filter(|id| is_decimal(id)).count() < distinct(x);
     // Numbers meet by chance too, so they must share much of the column with more values.
     let overlap = |x: usize, y: usize, of_more: bool| {
-        let among =
-            if of_more { distinct(x).max(distinct(y)) } else { distinct(x).min(distinct(y)) };
-        values[x].shared(&values[y]) as f64 / among.max(1) as f64
+        let fewer = distinct(x).min(distinct(y)).max(1);
+        match of_more {
+            true => values[x].overlap(&values[y]),
+            false => values[x].shared(&values[y]) as f64 / fewer as f64,
+        }
     };
     let is_row_number = counts_up(column(body, a));
     let taken = overlap(a, b, is_row_number);
@@ -78,12 +110,14 @@ pub(super) fn judge_columns(dialect: &mut Dialect, body: &[Row]) -> Option<(u64,
     };
     // The columns before `a` are an index or attributes, by their names.
     let pairs = (1..width.min(COLUMNS)).flat_map(|y| (a..y).map(move |x| (x, y)));
+    let pairs = pairs.filter(|&(x, y)| !dialect.is_weight(x) && !dialect.is_weight(y));
     let is_open = |x: usize| taken <= if x > b && !is_row_number { 0.05 } else { 0.5 };
     let mut ends = pairs.filter(|&(x, y)| (x, y) != (a, b) && is_open(x)).find(are_ends);
     let is_relation = is_words(b) && is_between(b + 1) && !bipartite;
+    let could_be_next = !dialect.is_weight(b + 1);
     if ends == Some((a, b + 1)) && is_relation && (is_words(a) || distinct(b) == 1) {
         (dialect.columns[1], ends) = (b + 1, None);
-    } else if taken == 0.0 && is_words(b) && is_words(b + 1) {
+    } else if taken == 0.0 && could_be_next && is_words(b) && is_words(b + 1) {
         // Ends of two kinds, or of a very sparse graph, do not overlap, but relations are few.
         ends = ends.or((3 * distinct(b) <= distinct(b + 1)).then_some((a, b + 1)));
     }
@@ -92,16 +126,27 @@ pub(super) fn judge_columns(dialect: &mut Dialect, body: &[Row]) -> Option<(u64,
     let has_rivals = header.is_some_and(|header| {
         next == b + 1 && body[0].fields.len() >= header.width() && candidates(header).len() > 2
     });
-    let reason = if let Some((x, y)) = ends {
+    let line = dialect.rows[top_rows.saturating_sub(1)].line;
+    let message = |doubt: &str| {
+        let first = a + 1;
+        format!(
+            "the ids may be in columns {first} and {next}, but {doubt}, or confirm with --columns \
+             {first},{next}"
+        )
+    };
+    let doubt = if let Some((x, y)) = ends {
         format!("other columns look more like an edge's ends; give --columns {},{}", x + 1, y + 1)
+    } else if b == a + 1 && could_be_next && numbers_its_rows(body, a) {
+        format!("column {} only counts up; give --columns {},{}", a + 1, a + 2, a + 3)
     } else if top_rows == 0 && next <= COLUMNS && is_words(next) && overlap(a, next, true) >= 0.25 {
         "the next column holds ids too, as in adjacency lists; write one edge to a row".into()
-    } else if has_rivals && (is_row_number || overlap(a, b, true) < 0.5) {
-        "the header's names are unfamiliar; --columns A,B picks others".into()
+    } else if has_rivals && is_row_number && taken == 0.0 && rows > 2 {
+        format!("column {} only counts up; pick others with --columns A,B", a + 1)
     } else {
-        return None;
+        if has_rivals && could_be_next && is_words(next) && overlap(a, b, true) < 0.5 {
+            report.warn(line, message("the header's names are unfamiliar; pick others"));
+        }
+        return Ok(());
     };
-    let (a, line) = (a + 1, dialect.rows[top_rows.saturating_sub(1)].line);
-    let taken = format!("the ids are taken from columns {a} and {next}");
-    Some((line, format!("{taken}, but {reason}, or confirm with --columns {a},{next}")))
+    Err(fault(line, message(&doubt)))
 }

@@ -1,6 +1,9 @@
 //! What can be asked of the sampled rows together.
 
-use crate::io::edge_list::column_names::{numbered_columns, usual_columns};
+use super::overlap::Values;
+use crate::io::edge_list::column_names::{
+    is_noun, numbered_columns, paired_columns, usual_columns,
+};
 use crate::io::edge_list::sample::Row;
 use crate::io::number::plain;
 
@@ -23,13 +26,27 @@ pub(super) fn recurs(rows: &[Row], row: &Row, column: usize, ids: [usize; 2]) ->
     others.any(|other| ids.iter().any(|&id| other.cell(id) == row.cell(column)))
 }
 
-/// Whether each row starts with a running number, and has one field more than the header.
-pub(super) fn has_unnamed_index(rows: &[Row], header: &Row) -> bool {
-    counts_up(column(rows, 0)) && rows.iter().all(|row| row.width() == header.fields.len() + 1)
+/// The [`paired_columns`] that could hold ids, unless the first two are named for ids.
+pub(super) fn paired_ids(rows: &[Row], header: &Row) -> Vec<[usize; 2]> {
+    let below = || top(rows).iter().filter(|row| row.line > header.line);
+    let holds_ids = |&pair: &[usize; 2]| {
+        let is_id = |cell: &str| cell.is_empty() || Values::could_be_id(cell);
+        below().all(|row| pair.iter().all(|&at| is_id(row.cell(at))))
+            && !pair.iter().any(|&at| recurs(rows, header, at, pair))
+    };
+    let starts_with_ids = is_noun(header.cell(0)) && is_noun(header.cell(1));
+    let mut pairs = paired_columns(&header.fields);
+    pairs.retain(|pair| holds_ids(pair) && !starts_with_ids);
+    pairs
+}
+
+/// The id columns, if `header` has well-known names for them, or a pair of such words in its names.
+pub(super) fn named_columns(rows: &[Row], header: &Row) -> Option<[usize; 2]> {
+    known_columns(rows, header).or_else(|| paired_ids(rows, header).first().copied())
 }
 
 /// The id columns, if `header` has well-known names for them.
-pub(super) fn named_columns(rows: &[Row], header: &Row) -> Option<[usize; 2]> {
+pub(super) fn known_columns(rows: &[Row], header: &Row) -> Option<[usize; 2]> {
     usual_columns(&header.fields).or_else(|| {
         // In `node1 node2` above `node2 node3`, they are ids.
         let (columns, stem) = numbered_columns(&header.fields)?;

@@ -1,38 +1,53 @@
-//! The column of weights that the caller names, and one that is there but is not asked for.
+//! The column of weights that the caller names, or that the file declares.
 
 use super::columns::position;
 use super::header::comment_fits;
 use crate::Result;
+use crate::io::choices::WantedWeights;
 use crate::io::edge_list::dialect::Dialect;
+use crate::io::edge_list::fields::BLANKS;
 use crate::io::edge_list::sample::Row;
+use crate::io::edge_list::weight_column::WeightPlace;
 use crate::io::fault::{excerpt, fault};
-use crate::io::weight::{WeightPlace, attribute};
+use crate::io::report::{Report, WeightColumn};
+use crate::io::weights::{Weights, attributes, is_weight_name};
+
+/// The first key in any row's closing braces that passes the test.
+fn find_key(body: &[Row], test: impl Fn(&str) -> bool) -> Option<WeightPlace> {
+    let mut keys = body.iter().flat_map(|row| attributes(&row.text)).map(|(key, _)| key);
+    keys.find(|key| test(key)).map(|key| WeightPlace::Attribute(key.to_owned()))
+}
 
 impl Dialect {
     fn place_of(&self, name: &str) -> Option<WeightPlace> {
         let cells = || self.header.iter().flat_map(|header| &header.fields);
         let loose = cells().position(|cell| cell.eq_ignore_ascii_case(name));
-        let has = |key| self.body().iter().any(|row| attribute(&row.text, key).is_some());
-        match cells().position(|cell| cell == name).or(loose).or(position(name)) {
-            Some(column) if has("weight") && self.body()[0].cell(column).starts_with('{') => {
-                Some(WeightPlace::Attribute("weight".to_owned()))
-            }
-            Some(column) => Some(WeightPlace::Column(column)),
-            None => has(name).then(|| WeightPlace::Attribute(name.to_owned())),
-        }
+        let Some(column) = cells().position(|cell| cell == name).or(loose).or(position(name))
+        else {
+            return find_key(self.body(), |key| key == name);
+        };
+        let has_braces = self.body().first().is_some_and(|row| row.cell(column).starts_with('{'));
+        let key = find_key(self.body(), is_weight_name).filter(|_| has_braces);
+        key.or(Some(WeightPlace::Column(column)))
     }
 
     /// Applies `--weights`, once the header is known. Ids that were only guessed make way for it.
     /// `comment` is the last one above the rows.
-    pub(super) fn find_weights(&mut self, name: &str, comment: Option<&Row>) -> Result<()> {
+    pub(super) fn find_named_weights(&mut self, name: &str, comment: Option<&Row>) -> Result<()> {
         if self.header.is_none() && self.place_of(name).is_none() {
             self.header = comment.filter(|comment| comment_fits(&self.rows, comment)).cloned();
         }
         let Some(first) = self.rows.first() else { return Ok(()) };
-        let (line, width) = (first.line, self.body().first().map_or(0, |row| row.width()));
+        let line = first.line;
+        let width = self.body().first().map_or(0, Row::width);
         let place = self.place_of(name).ok_or_else(|| {
-            let (name, row) = (excerpt(name), excerpt(&first.text));
-            fault(line, format!("no header has the column {name}; --weights takes a name, or a position from 1, and the first row is {row}"))
+            let reason = format!(
+                "no header has the column {}; --weights takes a name, or a position from 1, and \
+                 the first row is {}",
+                excerpt(name),
+                excerpt(&first.text)
+            );
+            fault(line, reason)
         })?;
         if let WeightPlace::Column(column) = place {
             if self.columns.contains(&column) && (self.chosen || width < 3) {
@@ -51,10 +66,83 @@ impl Dialect {
         Ok(())
     }
 
-    /// Whether a column that holds no ids is called weight.
-    pub(super) fn names_weights(&self) -> bool {
-        let is_spare =
-            |place| !matches!(place, WeightPlace::Column(column) if self.columns.contains(&column));
-        ["weight", "weights"].iter().filter_map(|name| self.place_of(name)).any(is_spare)
+    /// Where the file says that its weights are. `comment` is the last one above the rows.
+    fn declared_weights(&self, body: &[Row], comment: Option<&Row>) -> Option<WeightPlace> {
+        let named_in = |names: &Row, test: fn(&str) -> bool| {
+            (0..names.width()).find(|&column| test(names.cell(column)) && self.is_spare(column))
+        };
+        let column = match &self.header {
+            Some(header) => named_in(header, is_weight_name),
+            // `# i j weight` names the columns, and `# edges without weights` does not.
+            None => comment
+                .filter(|comment| comment_fits(&self.rows, comment))
+                .and_then(|comment| named_in(comment, |name| name.eq_ignore_ascii_case("weight"))),
+        };
+        let third = Some(2).filter(|&column| self.banner.is_weighted && self.is_spare(column));
+        find_key(body, is_weight_name).or(column.or(third).map(WeightPlace::Column))
+    }
+
+    /// Settles where the weights are, once the id columns are known, and tells `report`.
+    pub(super) fn settle_weights(
+        &mut self,
+        body: &[Row],
+        comment: Option<&Row>,
+        report: &mut Report,
+    ) {
+        let mut is_by_name = true;
+        match &self.choices.weights {
+            WantedWeights::Column(name) => is_by_name = position(name).is_none(),
+            WantedWeights::None => {
+                report.ignored_weights = self.declared_weights(body, comment).is_some();
+            }
+            WantedWeights::Declared => {
+                self.weights = self.declared_weights(body, comment);
+                self.looks_for_numbers = self.weights.is_none();
+            }
+        }
+        let mut rows = body.iter().filter(|row| row.fields != self.repeated_header);
+        if self.looks_for_numbers {
+            report.objections = self.other_numbers_among(rows).objections;
+            return;
+        }
+        let Some(place) = &self.weights else { return };
+
+        // Between blanks a missing field leaves no gap, so the later ones move up.
+        let may_shift = self.separator == BLANKS || !(self.chosen || self.header_fits());
+        self.needs_full_rows = is_by_name && may_shift;
+        let (position, name) = match place {
+            &WeightPlace::Column(column) => (Some(column + 1), self.name_of(column)),
+            WeightPlace::Attribute(key) => (None, Some(key.as_str())),
+        };
+        let first = rows.next().and_then(|row| place.text_in(&row.text, &row.fields));
+        report.weights = Some(WeightColumn {
+            position,
+            name: name.map(str::to_owned),
+            first: first.map(str::to_owned),
+        });
+        let widths = body.iter().map(Row::width);
+        self.narrowest_row = widths.filter(|&width| Some(width) >= position).min().unwrap_or(0);
+    }
+
+    /// Names all the places in which these rows have numbers, as no single row can.
+    fn other_numbers_among<'a>(&self, rows: impl Iterator<Item = &'a Row>) -> Weights {
+        /// More would not help the user.
+        const MOST_NAMED: usize = 16;
+
+        let mut first_line = None;
+        let mut places = Vec::new();
+        for row in rows {
+            for place in self.other_numbers(&row.text, &row.fields) {
+                first_line.get_or_insert(row.line);
+                if places.len() < MOST_NAMED && !places.contains(&place) {
+                    places.push(place);
+                }
+            }
+        }
+        let mut weights = Weights::default();
+        if let Some(line) = first_line {
+            weights.note_other_numbers(line, &places);
+        }
+        weights
     }
 }

@@ -1,0 +1,70 @@
+//! Faults of a file's weights. They wait, because only a measure that uses weights suffers from them.
+
+use crate::algebra::{Min, Plus};
+use crate::io::report::Warning;
+use crate::{Error, Repeats, Result};
+
+/// What a measure takes weights to be. [`LoadedGraph::network`](crate::io::LoadedGraph::network) has an
+/// example.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Weighing {
+    /// As in shortest paths. Of repeated edges the least stays. A file that declares no weights must hold
+    /// no other numbers, since those may be the lengths.
+    Lengths,
+    /// As in PageRank. Repeated edges add up, and none may be negative.
+    Strengths,
+}
+
+impl Weighing {
+    /// What becomes of the weights of a repeated edge.
+    pub fn repeats(self) -> Repeats<f64> {
+        match self {
+            Self::Lengths => Repeats::merge(Min),
+            Self::Strengths => Repeats::merge(Plus),
+        }
+    }
+}
+
+/// The first fault of each kind.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Objections {
+    /// A weight that is missing or no number.
+    pub(super) unreadable: Option<Warning>,
+    pub(super) negative: Option<Warning>,
+    /// Numbers in a file that declares no weights.
+    pub(super) undeclared: Option<Warning>,
+}
+
+impl Objections {
+    pub(in crate::io) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Warning> {
+        [&mut self.unreadable, &mut self.negative, &mut self.undeclared].into_iter().flatten()
+    }
+
+    /// Adds those of later lines.
+    pub(in crate::io) fn add(&mut self, mut later: Self, lines_before: u64) {
+        later.iter_mut().flat_map(|it| &mut it.line).for_each(|line| *line += lines_before);
+        self.unreadable = self.unreadable.take().or(later.unreadable);
+        self.negative = self.negative.take().or(later.negative);
+        self.undeclared = self.undeclared.take().or(later.undeclared);
+    }
+
+    pub(in crate::io) fn check_readable(&self) -> Result<()> {
+        raise(&self.unreadable)
+    }
+
+    pub(in crate::io) fn check(&self, weighing: Weighing) -> Result<()> {
+        self.check_readable()?;
+        match weighing {
+            Weighing::Lengths => raise(&self.undeclared),
+            Weighing::Strengths => raise(&self.negative),
+        }
+    }
+}
+
+fn raise(objection: &Option<Warning>) -> Result<()> {
+    match objection.clone() {
+        Some(Warning { file, line, reason }) => Err(Error::Parse { file, line, reason }),
+        None => Ok(()),
+    }
+}
