@@ -1,6 +1,8 @@
 //! The `warpblas` command: its list of subcommands, and the way into each. It is a library only so
 //! that the Python package can hold it, and has no stable interface.
 
+#[cfg(unix)]
+mod abort;
 mod bench;
 mod commands;
 mod failure;
@@ -117,6 +119,8 @@ static PROGRAM: OnceLock<PathBuf> = OnceLock::new();
 #[doc(hidden)]
 pub fn main(program: PathBuf, arguments: impl IntoIterator<Item = OsString>) {
     PROGRAM.get_or_init(|| program);
+    #[cfg(unix)]
+    abort::install().expect("this signal may have a handler");
     let call = Call::try_parse_from(arguments);
     #[cfg(feature = "mpi")]
     let call = ranks::run_if_launched(call);

@@ -13,7 +13,7 @@ use warpblas::{Backend, Engine};
 
 use crate::failure::{Failure, Result};
 use crate::options::Options;
-use crate::output::{self, Output};
+use crate::output::{self, Content, Output};
 use crate::progress;
 use crate::summary::{Summary, counted};
 
@@ -117,8 +117,8 @@ impl Session {
     }
 
     /// Checks the path given to `-o`, before any long work.
-    pub fn output(&self, path: Option<&Path>) -> Result<Option<Output>> {
-        let output = path.map(Output::new).transpose()?;
+    pub fn output(&self, path: Option<&Path>, content: Content) -> Result<Option<Output>> {
+        let output = path.map(|path| Output::new(path, content)).transpose()?;
         if output.as_ref().is_some_and(Output::is_stdout) {
             if self.options.json {
                 return Err(Failure::wrong_call(

@@ -11,7 +11,7 @@ use warpblas::io::GraphReader;
 use super::families::copies;
 use super::name::{Job, Name, Source};
 use crate::failure::{Failure, Result};
-use crate::output::Output;
+use crate::output::{Content, Output};
 use crate::session::{Phase, Session};
 
 /// The pattern of a matrix, by rows.
@@ -118,7 +118,9 @@ impl Inputs {
         if let Some((_, edges)) = self.edges.iter().find(|(made, _)| made == source) {
             return Ok(Rc::clone(edges));
         }
-        let (seed, open) = (self.session.options.seed, |path| GraphReader::new().open(path));
+        let (seed, open) = (self.session.options.seed, |path| {
+            GraphReader::new().directed(false).unweighted().open(path)
+        });
         let edges = self.session.on_host(Phase::Read, || match source {
             Source::Generated(generator) => Ok(generator.edges(seed)?),
             Source::Family(family, scale) => Ok(family.edges(*scale, seed)?),
@@ -184,7 +186,7 @@ impl Inputs {
             csr.offsets.iter().flat_map(|&at| (at as u64).to_le_bytes()).collect();
         let indices: Vec<u8> = csr.indices.iter().flat_map(|column| column.to_le_bytes()).collect();
         for (array, bytes) in [("offsets", offsets), ("indices", indices)] {
-            Output::new(&folder.join(format!("{stem}.{letter}.{array}")))?
+            Output::new(&folder.join(format!("{stem}.{letter}.{array}")), Content::Table)?
                 .write(|out| out.write_all(&bytes))?;
         }
         Ok(())

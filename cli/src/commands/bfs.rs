@@ -9,8 +9,9 @@ use warpblas::io::Labels;
 use crate::failure::Result;
 use crate::histogram::Histogram;
 use crate::input::graph::GraphArguments;
-use crate::input::network::{DirectionArgument, Linked, vertex};
-use crate::output::{Output, table};
+use crate::input::meaning::DirectionArguments;
+use crate::input::network::{Linked, vertex};
+use crate::output::{Content, Output, table};
 use crate::session::{Phase, Session};
 use crate::summary::Summary;
 
@@ -22,7 +23,7 @@ pub struct Arguments {
     pub input: GraphArguments,
 
     #[command(flatten)]
-    pub direction: DirectionArgument,
+    pub direction: DirectionArguments,
 
     /// The vertex to start from
     #[arg(long, value_name = "ID", allow_hyphen_values = true)]
@@ -35,7 +36,8 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, session: &'static Session) -> Result<()> {
-        let (output, meaning) = (session.output(self.output.as_deref())?, self.direction.meaning());
+        let output = session.output(self.output.as_deref(), Content::Table)?;
+        let meaning = self.direction.meaning();
         let listed = self.input.read_as(session, meaning)?;
         let source = vertex(&listed.labels, "--source", &self.source)?;
         let Linked { network, labels, summary } = listed.link(session, meaning)?;
@@ -54,7 +56,7 @@ pub fn report(
 ) -> Result<()> {
     let reached = session.on_host(Phase::Compute, || distances.to_entries())?;
     let table = table::of_vertices(&["distance"], labels, reached.iter().copied());
-    session.write(output, |out, output| table.write(out, output))?;
+    table.save(session, output)?;
     let values = || reached.iter().map(|&(_, distance)| distance);
     summary
         .field("reached", reached.len())

@@ -7,7 +7,7 @@ use warpblas::graph::clustering;
 use crate::failure::Result;
 use crate::histogram::Histogram;
 use crate::input::graph::{GraphArguments, Prepared};
-use crate::output::{table, top::Top};
+use crate::output::{Content, table, top::Top};
 use crate::session::{Phase, Session};
 
 /// Measure how far each vertex's neighbours are linked to one another
@@ -27,7 +27,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, session: &'static Session) -> Result<()> {
-        let output = session.output(self.output.as_deref())?;
+        let output = session.output(self.output.as_deref(), Content::Table)?;
         let Prepared { graph, labels, mut summary } = self.input.prepare(session)?;
         let found = session.on_engine(Phase::Compute, |engine| clustering(engine, &graph))?;
         let values = found.local.stored().map(|(_, share)| share);

@@ -8,8 +8,9 @@ use warpblas::io::Labels;
 use crate::failure::Result;
 use crate::histogram::Histogram;
 use crate::input::graph::GraphArguments;
-use crate::input::network::{Linked, Meaning};
-use crate::output::{Output, table};
+use crate::input::meaning::Meaning;
+use crate::input::network::Linked;
+use crate::output::{Content, Output, table};
 use crate::session::{Phase, Session};
 use crate::summary::Summary;
 
@@ -27,7 +28,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, session: &'static Session) -> Result<()> {
-        let output = session.output(self.output.as_deref())?;
+        let output = session.output(self.output.as_deref(), Content::Table)?;
         let Linked { network, labels, summary } = self.input.link(session, Meaning::PLAIN)?;
         let found = session.on_engine(Phase::Compute, |engine| components(engine, &network))?;
         report(session, output, &labels, summary, &found)
@@ -43,7 +44,7 @@ pub fn report(
 ) -> Result<()> {
     let found = session.on_host(Phase::Compute, || found.numbered())?;
     let table = table::of_vertices(&["component"], labels, found.numbers.iter());
-    session.write(output, |out, output| table.write(out, output))?;
+    table.save(session, output)?;
     let sizes = found
         .sizes
         .iter()

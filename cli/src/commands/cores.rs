@@ -7,9 +7,10 @@ use warpblas::graph::core_numbers;
 use crate::failure::Result;
 use crate::histogram::Histogram;
 use crate::input::graph::GraphArguments;
-use crate::input::network::{Linked, Meaning};
-use crate::output::table;
+use crate::input::meaning::Meaning;
+use crate::input::network::Linked;
 use crate::output::top::Top;
+use crate::output::{Content, table};
 use crate::session::{Phase, Session};
 
 /// Give each vertex the highest k for which it lies in a subgraph whose degrees are all at least k
@@ -29,7 +30,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, session: &'static Session) -> Result<()> {
-        let output = session.output(self.output.as_deref())?;
+        let output = session.output(self.output.as_deref(), Content::Table)?;
         let Linked { network, labels, mut summary } = self.input.link(session, Meaning::PLAIN)?;
         let cores = session.on_engine(Phase::Compute, |engine| core_numbers(engine, &network))?;
         let values = || cores.stored().map(|(_, core)| core);

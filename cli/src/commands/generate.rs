@@ -7,7 +7,7 @@ use warpblas::io::{write_edge_list, write_pattern};
 
 use crate::failure::{Failure, Result};
 use crate::input::graph::{Prepared, draw};
-use crate::output::{Form, table};
+use crate::output::{Content, Form, table};
 use crate::session::{Phase, Session};
 
 /// Make a synthetic graph
@@ -24,20 +24,19 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, session: &'static Session) -> Result<()> {
-        let output = session.output(self.output.as_deref())?;
+        let output = session.output(self.output.as_deref(), Content::Edges)?;
         let Prepared { graph, labels, mut summary } = draw(session, self.spec)?.prepare(session)?;
         if let Some(target) = &output {
             // Every edge is in the 2-truss.
             let edges = session.on_engine(Phase::Compute, |it| ktruss(it, &graph, 2))?.edges;
             if target.form() == Form::Csv {
                 let table = table::of_edges(&[], &labels, edges.iter());
-                session.write(output, |out, output| table.write(out, output))?;
+                table.save(session, output)?;
             } else {
                 let list = to_list(graph.vertices(), &edges)?;
                 session.write(output, |out, output| match output.form() {
                     Form::Market => write_pattern(out, &list),
-                    _ => write_edge_list(out, &list)
-                        .map(|()| output.warn_if_misnamed("an edge list")),
+                    _ => write_edge_list(out, &list),
                 })?;
             }
         }

@@ -9,7 +9,7 @@ use crate::histogram::Histogram;
 use crate::input::graph::{GraphArguments, Prepared};
 use crate::input::is_stdin;
 use crate::input::pairs::PairsArguments;
-use crate::output::{table, top::Top};
+use crate::output::{Content, table, top::Top};
 use crate::session::{Phase, Session};
 use crate::summary::Summary;
 
@@ -39,9 +39,10 @@ impl Arguments {
         if is_stdin(&self.input.graph) && self.pairs.pairs.as_deref().is_some_and(is_stdin) {
             return Err(Failure::wrong_call("the graph and --pairs cannot both be standard input"));
         }
-        let output = session.output(self.output.as_deref())?;
+        let content = if self.pairs.pairs.is_some() { Content::Table } else { Content::Edges };
+        let output = session.output(self.output.as_deref(), content)?;
         let listed = self.input.read(session)?;
-        let pairs = self.pairs.read(session, &listed.labels)?;
+        let pairs = self.pairs.read(session, self.input.decoder(), &listed.labels)?;
         let Prepared { graph, labels, mut summary } = listed.prepare(session)?;
 
         if let Some(pairs) = pairs {
@@ -53,7 +54,7 @@ impl Arguments {
                 session,
                 output,
                 &mut summary,
-                table::of_edges(&["jaccard"], &labels, rows()).of_listed_pairs(true),
+                table::of_edges(&["jaccard"], &labels, rows()),
             )?;
         } else {
             let scores = session.on_engine(Phase::Compute, |engine| jaccard(engine, &graph))?;

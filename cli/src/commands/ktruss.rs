@@ -7,7 +7,7 @@ use warpblas::graph::{TrussRound, ktruss_with, largest_truss_with, truss_numbers
 use crate::failure::Result;
 use crate::histogram::Histogram;
 use crate::input::graph::{GraphArguments, Prepared};
-use crate::output::{table, top::Top};
+use crate::output::{Content, table, top::Top};
 use crate::progress;
 use crate::session::{Phase, Session};
 
@@ -39,7 +39,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, session: &'static Session) -> Result<()> {
-        let output = session.output(self.output.as_deref())?;
+        let output = session.output(self.output.as_deref(), Content::Edges)?;
         let Prepared { graph, labels, mut summary } = self.input.prepare(session)?;
         let (k, edges) = if self.per_edge {
             let numbers = session.on_engine(Phase::Compute, |it| truss_numbers(it, &graph))?;
@@ -63,7 +63,7 @@ impl Arguments {
                 None => largest_truss_with(engine, &graph, show),
             })?;
             let table = table::of_edges(&[], &labels, truss.edges.iter());
-            session.write(output, |out, output| table.write(out, output))?;
+            table.save(session, output)?;
             (truss.k, truss.edges.len())
         };
         summary.field("k", k).key("edges", edges).line("truss edges", edges);

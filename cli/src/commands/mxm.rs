@@ -10,6 +10,7 @@ use crate::failure::{Failure, Result};
 use crate::input::is_stdin;
 use crate::input::matrix::{OpenMatrix, in_format};
 use crate::options::one_of;
+use crate::output::Content;
 use crate::session::{Phase, Session};
 use crate::summary::Summary;
 
@@ -82,7 +83,7 @@ struct Files {
 
 impl Arguments {
     pub fn run(self, session: &'static Session) -> Result<()> {
-        let output = session.output(self.output.as_deref())?;
+        let output = session.output(self.output.as_deref(), Content::Matrix)?;
         let (files, of) = self.open(session)?;
         let semiring = Semiring::new(self.semiring, of).map_err(Failure::wrong_type)?;
         let (mask, [a, b]) = &self.read(session, files, of)?;

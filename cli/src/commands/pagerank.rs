@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use warpblas::graph::{PageRank, Ranks, pagerank};
-use warpblas::io::Labels;
+use warpblas::io::{Labels, Weighing};
 
 use crate::failure::Result;
 use crate::input::graph::GraphArguments;
-use crate::input::network::{DirectionArgument, Linked, Meaning, Merging, WeightsArgument, vertex};
+use crate::input::meaning::{DirectionArguments, Meaning, WeightsArguments};
+use crate::input::network::{Linked, vertex};
 use crate::output::top::Top;
-use crate::output::{Output, table};
+use crate::output::{Content, Output, table};
 use crate::session::{Phase, Session};
 use crate::summary::Summary;
 
@@ -22,10 +23,10 @@ pub struct Arguments {
     pub input: GraphArguments,
 
     #[command(flatten)]
-    direction: DirectionArgument,
+    direction: DirectionArguments,
 
     #[command(flatten)]
-    weights: WeightsArgument,
+    weights: WeightsArguments,
 
     /// The chance that the walk follows an edge, and does not restart
     #[arg(long, default_value_t = PageRank::default().damping, value_parser = chance, allow_negative_numbers = true)]
@@ -53,7 +54,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, session: &'static Session) -> Result<()> {
-        let output = session.output(self.output.as_deref())?;
+        let output = session.output(self.output.as_deref(), Content::Table)?;
         let listed = self.input.read_as(session, self.meaning())?;
         let settings = self.settings(&listed.labels)?;
         let Linked { network, labels, summary } = listed.link(session, self.meaning())?;
@@ -63,7 +64,7 @@ impl Arguments {
     }
 
     pub fn meaning(&self) -> Meaning<'_> {
-        self.direction.with(&self.weights, Merging::Added)
+        self.direction.with(&self.weights, Weighing::Strengths)
     }
 
     pub fn settings(&self, labels: &Labels) -> Result<PageRank> {

@@ -11,10 +11,11 @@ use warpblas::{Backend, Progress};
 
 use crate::failure::{Failure, Result};
 use crate::input::graph::GraphArguments;
-use crate::input::network::{Linked, Meaning};
+use crate::input::meaning::Meaning;
+use crate::input::network::Linked;
 use crate::input::{STDIN, is_stdin};
 use crate::options::one_of;
-use crate::output::table;
+use crate::output::{Content, table};
 use crate::progress;
 use crate::session::{Phase, Session};
 
@@ -51,7 +52,7 @@ impl Arguments {
         if is_stdin(&self.input.graph) && self.chosen.as_deref().is_some_and(is_stdin) {
             return Err(Failure::wrong_call("the graph and --for cannot both be standard input"));
         }
-        let output = session.output(self.output.as_deref())?;
+        let output = session.output(self.output.as_deref(), Content::Table)?;
         let listed = self.input.read(session)?;
         let chosen = session.on_host(Phase::Read, || self.chosen(&listed.labels))?;
         let Linked { network, labels, mut summary } = listed.link(session, Meaning::PLAIN)?;
@@ -63,9 +64,8 @@ impl Arguments {
             });
             recommend(&engine, &network, self.score, self.per_vertex, chosen.as_deref())
         })?;
-        let table =
-            table::of_edges(&["score"], &labels, pairs.iter().copied()).of_listed_pairs(true);
-        session.write(output, |out, output| table.write(out, output))?;
+        let table = table::of_edges(&["score"], &labels, pairs.iter().copied());
+        table.save(session, output)?;
         summary.field("pairs", pairs.len());
         session.finish(summary)
     }
@@ -73,10 +73,11 @@ impl Arguments {
     /// In the order of the file, and each once.
     fn chosen(&self, labels: &Labels) -> Result<Option<Vec<usize>>> {
         let Some(path) = &self.chosen else { return Ok(None) };
+        let reader = self.input.decoder();
         let mut vertices = if is_stdin(path) {
-            labels.read_list(STDIN, io::stdin())
+            reader.read_list(STDIN, io::stdin(), labels)
         } else {
-            labels.open_list(path)
+            reader.open_list(path, labels)
         }?;
         let mut seen = std::collections::HashSet::new();
         vertices.retain(|&vertex| seen.insert(vertex));

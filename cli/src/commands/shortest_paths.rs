@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 
 use warpblas::graph::shortest_paths;
+use warpblas::io::Weighing;
 
 use crate::failure::Result;
 use crate::input::graph::GraphArguments;
-use crate::input::network::{DirectionArgument, Linked, Merging, WeightsArgument, vertex};
-use crate::output::table;
+use crate::input::meaning::{DirectionArguments, WeightsArguments};
+use crate::input::network::{Linked, vertex};
+use crate::output::{Content, table};
 use crate::session::{Phase, Session};
 
 /// Find the least sum of weights on the way from one vertex to each that it reaches
@@ -20,10 +22,10 @@ pub struct Arguments {
     input: GraphArguments,
 
     #[command(flatten)]
-    direction: DirectionArgument,
+    direction: DirectionArguments,
 
     #[command(flatten)]
-    weights: WeightsArgument,
+    weights: WeightsArguments,
 
     /// The vertex to start from
     #[arg(long, value_name = "ID", allow_hyphen_values = true)]
@@ -36,8 +38,8 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, session: &'static Session) -> Result<()> {
-        let output = session.output(self.output.as_deref())?;
-        let meaning = self.direction.with(&self.weights, Merging::Least);
+        let output = session.output(self.output.as_deref(), Content::Table)?;
+        let meaning = self.direction.with(&self.weights, Weighing::Lengths);
         let listed = self.input.read_as(session, meaning)?;
         let source = vertex(&listed.labels, "--source", &self.source)?;
         let Linked { network, labels, mut summary } = listed.link(session, meaning)?;
@@ -45,7 +47,7 @@ impl Arguments {
             shortest_paths(engine, &network, source)?.to_entries()
         })?;
         let table = table::of_vertices(&["distance"], &labels, reached.iter().copied());
-        session.write(output, |out, output| table.write(out, output))?;
+        table.save(session, output)?;
         let farthest = reached.iter().fold(0.0, |most, &(_, distance)| distance.max(most));
         summary.field("reached", reached.len()).field("farthest", farthest);
         session.finish(summary)

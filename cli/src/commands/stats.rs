@@ -9,8 +9,8 @@ use crate::failure::Result;
 use crate::histogram::Histogram;
 use crate::input::graph::{GraphArguments, Prepared};
 use crate::output::rows::Cell;
-use crate::output::table;
 use crate::output::top::Top;
+use crate::output::{Content, table};
 use crate::session::{Phase, Session};
 
 /// Give the first report on a graph: degrees, components, triangles, clustering and cores
@@ -60,7 +60,7 @@ fn triangles(degree: u64, clustering: f64) -> u64 {
 
 impl Arguments {
     pub fn run(self, session: &'static Session) -> Result<()> {
-        let output = session.output(self.output.as_deref())?;
+        let output = session.output(self.output.as_deref(), Content::Table)?;
         let Prepared { graph, labels, mut summary } = self.input.prepare(session)?;
         let (degrees, clustering) = session.on_engine(Phase::Compute, |engine| {
             Ok((graph.degrees()?, clustering(engine, &graph)?))

@@ -7,7 +7,7 @@ use warpblas::graph::{count_triangles, triangles_by_edge, triangles_by_vertex};
 use crate::failure::Result;
 use crate::histogram::Histogram;
 use crate::input::graph::{GraphArguments, Prepared};
-use crate::output::{table, top::Top};
+use crate::output::{Content, table, top::Top};
 use crate::session::{Phase, Session};
 use crate::summary::Summary;
 
@@ -38,7 +38,8 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, session: &'static Session) -> Result<()> {
-        let output = session.output(self.output.as_deref())?;
+        let content = if self.per_edge { Content::Edges } else { Content::Table };
+        let output = session.output(self.output.as_deref(), content)?;
         let per_vertex = self.per_vertex || (self.top.top.is_some() && !self.per_edge);
         if !per_vertex && !self.per_edge {
             session.preload_kernels();

@@ -4,20 +4,19 @@ use std::io;
 use std::path::PathBuf;
 
 use rayon::prelude::*;
-use warpblas::graph::{Direction, EdgeList, Generator, Graph};
-use warpblas::io::{GraphReader, IdColumns, Labels, Report};
+use warpblas::graph::{EdgeList, Generator, Graph};
+use warpblas::io::{Encoding, GraphReader, IdKind, Labels, Report, WeightColumn};
 
-use super::network::Meaning;
+use super::account::describe;
+use super::meaning::{Meaning, Weights};
 use super::{STDIN, is_stdin, watch};
 use crate::failure::{Failure, Result};
+use crate::options::one_of;
 use crate::session::{Phase, Session};
-use crate::summary::{Summary, counted};
+use crate::summary::Summary;
 
 /// About how long a generated graph would be as text, for each vertex.
 const TEXT_BYTES_PER_VERTEX: f64 = 200.0;
-
-/// The most that the summary shows of an id or a column's name.
-const SHOWN_CHARACTERS: usize = 40;
 
 #[derive(clap::Args)]
 pub struct GraphArguments {
@@ -40,6 +39,14 @@ pub struct GraphArguments {
     /// The same id in the two columns, or as a matrix's row and column, is two different vertices
     #[arg(long, help_heading = "Reading")]
     bipartite: bool,
+
+    /// Compare ids as they are spelled, or by value [default: by value if all are whole numbers]
+    #[arg(long, help_heading = "Reading", value_name = "KIND", value_parser = one_of(IdKind::ALL))]
+    ids: Option<IdKind>,
+
+    /// The encoding of input that has no byte-order mark, such as windows-1252 [default: utf-8]
+    #[arg(long, help_heading = "Reading", value_name = "NAME")]
+    encoding: Option<Encoding>,
 }
 
 /// A graph as it was read or drawn.
@@ -69,11 +76,14 @@ impl GraphArguments {
 
     pub fn read_as(&self, session: &'static Session, meaning: Meaning) -> Result<Listed> {
         if let Some(generator) = self.generator(meaning)? {
-            let drawn = draw(session, generator)?;
-            let weights = session.on_host(Phase::Read, || {
-                meaning.weights.map(|_| drawn.edges.drawn_weights()).transpose()
-            })?;
-            return Ok(Listed { weights, ..drawn });
+            let mut drawn = draw(session, generator)?;
+            drawn.report.directed = meaning.directed == Some(true);
+            if meaning.of_drawn_weights().is_some() {
+                let weights = session.on_host(Phase::Read, || drawn.edges.drawn_weights())?;
+                drawn.report.weights = Some(WeightColumn::of_values(weights.first().copied()));
+                drawn.weights = Some(weights);
+            }
+            return Ok(drawn);
         }
         let reader = self.reader(meaning).on_progress(watch(session));
         let loaded = session.on_host(Phase::Read, || match is_stdin(&self.graph) {
@@ -89,11 +99,15 @@ impl GraphArguments {
         })
     }
 
+    /// A reader for any input file of this run.
+    pub fn decoder(&self) -> GraphReader {
+        self.encoding.into_iter().fold(GraphReader::new(), GraphReader::encoding)
+    }
+
     pub fn reader(&self, meaning: Meaning) -> GraphReader {
-        let reader =
-            reader([self.header, self.no_header], self.columns.as_ref()).bipartite(self.bipartite);
-        let reader = reader.directed(meaning.direction == Direction::Directed);
-        meaning.weights.into_iter().fold(reader, |reader, (column, _)| reader.weights(column))
+        let reader = self.ids.into_iter().fold(self.decoder(), GraphReader::ids);
+        let reader = with_layout(reader, [self.header, self.no_header], self.columns.as_ref());
+        meaning.apply_to(reader.bipartite(self.bipartite))
     }
 
     pub fn generator(&self, meaning: Meaning) -> Result<Option<Generator>> {
@@ -103,7 +117,7 @@ impl GraphArguments {
         });
         match text.parse() {
             Err(error) if is_meant => Err(Failure::wrong_call(error)),
-            Ok(_) if meaning.weights.is_some_and(|(column, _)| column != "value") => {
+            Ok(_) if matches!(meaning.weights, Weights::Column(column) if column != "value") => {
                 Err(Failure::wrong_call(
                     "a generator has no columns; `--weights value` gives it weights",
                 ))
@@ -113,9 +127,12 @@ impl GraphArguments {
     }
 }
 
-/// A reader that follows `--header`, `--no-header` and `--columns`, or their like.
-pub fn reader([header, no_header]: [bool; 2], columns: Option<&[String; 2]>) -> GraphReader {
-    let mut reader = GraphReader::new();
+/// Applies `--header`, `--no-header` and `--columns`, or their like.
+pub fn with_layout(
+    mut reader: GraphReader,
+    [header, no_header]: [bool; 2],
+    columns: Option<&[String; 2]>,
+) -> GraphReader {
     if header || no_header {
         reader = reader.header(header);
     }
@@ -153,67 +170,7 @@ impl Listed {
         let graph = session.on_engine(Phase::Prepare, |engine| Graph::new(engine, &edges))?;
         // Unmapping a large list takes longer than counting its triangles on a GPU.
         rayon::spawn(move || drop(edges));
-        let summary = describe(&report, graph.vertices(), graph.edges());
+        let summary = describe(&report, None, graph.vertices(), graph.edges());
         Ok(Prepared { graph, labels, summary })
     }
-}
-
-/// Accounts for every line of the input.
-pub fn describe(report: &Report, vertices: usize, edges: usize) -> Summary {
-    describe_as(report, vertices, edges, ["edges", "repeated or reversed edge", ""])
-}
-
-/// [`describe`], with the words for the edges, for a repeated one, and for what became of that.
-pub(super) fn describe_as(
-    report: &Report,
-    vertices: usize,
-    edges: usize,
-    [noun, repeat, outcome]: [&str; 3],
-) -> Summary {
-    let skipped = [
-        (report.header_lines, "header line"),
-        (report.comment_lines, "comment line"),
-        (report.blank_lines, "blank line"),
-        (report.ignored_columns as u64, "other column"),
-    ];
-    let skipped: Vec<String> =
-        skipped.into_iter().filter(|it| it.0 > 0).map(|(count, it)| counted(count, it)).collect();
-    let merged = report.rows + report.mirrored - report.loops - edges as u64;
-
-    let mut summary = Summary::default();
-    summary.line("input", counted(report.rows, "row"));
-    if let Some(IdColumns { positions: [a, b], names, first_edge, .. }) = &report.id_columns {
-        let names = names.as_ref().map(|names| format!(" ({})", quoted(names)));
-        summary.line("id columns", format!("{a} and {b}{}", names.unwrap_or_default()));
-        summary.line("first edge", quoted(first_edge));
-    }
-    if !skipped.is_empty() {
-        summary.line("skipped", skipped.join(", "));
-    }
-    if report.ignored_weights {
-        summary.line(
-            "ignored",
-            "the weights, which only shortest-paths and pagerank take, with --weights",
-        );
-    }
-    if report.mirrored > 0 {
-        summary.line("added", counted(report.mirrored, "mirror image"));
-    }
-    if report.loops > 0 {
-        summary.line("dropped", counted(report.loops, "loop"));
-    }
-    if merged > 0 {
-        summary.line("merged", counted(merged, repeat) + outcome);
-    }
-    summary.line("vertices", vertices).line(noun, edges);
-    summary
-}
-
-/// Two fields of the input, with any control characters escaped, and cut short if they are long.
-fn quoted(fields: &[String; 2]) -> String {
-    let shown = |field: &String| match field.char_indices().nth(SHOWN_CHARACTERS) {
-        Some((end, _)) => format!("{:?}…", &field[..end]),
-        None => format!("{field:?}"),
-    };
-    fields.each_ref().map(shown).join(" and ")
 }

@@ -1,7 +1,9 @@
 //! Turns the arguments that name inputs into graphs and matrices.
 
+pub mod account;
 pub mod graph;
 pub mod matrix;
+pub mod meaning;
 pub mod network;
 pub mod pairs;
 

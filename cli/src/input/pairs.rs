@@ -3,9 +3,9 @@
 use std::io;
 use std::path::PathBuf;
 
-use warpblas::io::Labels;
+use warpblas::io::{GraphReader, Labels};
 
-use super::graph::{reader, two_columns};
+use super::graph::{two_columns, with_layout};
 use super::{STDIN, is_stdin, watch};
 use crate::failure::{Failure, Result};
 use crate::session::{Phase, Session};
@@ -35,11 +35,16 @@ impl PairsArguments {
     pub fn read(
         &self,
         session: &'static Session,
+        reader: GraphReader,
         labels: &Labels,
     ) -> Result<Option<Vec<(usize, usize)>>> {
         let Some(path) = &self.pairs else { return Ok(None) };
-        let reader = reader([self.pairs_header, self.pairs_no_header], self.pairs_columns.as_ref())
-            .on_progress(watch(session));
+        let reader = with_layout(
+            reader,
+            [self.pairs_header, self.pairs_no_header],
+            self.pairs_columns.as_ref(),
+        )
+        .on_progress(watch(session));
         let loaded = session.on_host(Phase::Read, || match is_stdin(path) {
             true => reader.read_pairs(STDIN, io::stdin(), labels),
             false => reader.open_pairs(path, labels),

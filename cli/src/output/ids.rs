@@ -62,7 +62,6 @@ impl IdWriter {
 
     /// Says what may surprise the user in the finished table.
     pub fn warn(self, output: &Output) {
-        output.warn_if_misnamed("a tab-separated table");
         match (self.met_formula.into_inner(), self.guards) {
             (true, true) => output.warn(
                 "names that start with =, +, - or @ got a leading ', so that no spreadsheet runs \

@@ -4,7 +4,7 @@ use std::io;
 
 use tempfile::NamedTempFile;
 
-/// Makes a temporary file that Ctrl-C, SIGTERM and the like will not leave behind.
+/// Makes a temporary file that Ctrl-C, SIGTERM, an abort and the like will not leave behind.
 #[cfg(unix)]
 pub fn remove_on_signal(
     make: impl FnOnce() -> io::Result<NamedTempFile>,
@@ -16,6 +16,7 @@ pub fn remove_on_signal(
     let mut signals =
         signal_hook::iterator::Signals::new(caught.into_iter().filter(|&it| !is_ignored(it)))?;
     let temporary = make()?;
+    crate::abort::remove_on_abort(temporary.path())?;
     let path = temporary.path().to_owned();
     std::thread::Builder::new().spawn(move || {
         // Once SIGXFSZ is caught, a write past the size limit fails like one to a full disk.

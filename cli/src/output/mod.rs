@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 use flate2::{Compression, write::GzEncoder};
 
-pub use self::form::Form;
+pub use self::form::{Content, Form};
 use crate::failure::{Failure, Result};
 use crate::progress;
 
@@ -26,6 +26,7 @@ const MAX_LINKS: usize = 40;
 pub struct Output {
     /// As the user wrote it.
     path: PathBuf,
+    form: Form,
     target: Target,
     raw_ids: bool,
 }
@@ -39,10 +40,11 @@ enum Target {
 }
 
 impl Output {
-    pub fn new(path: &Path) -> Result<Self> {
+    pub fn new(path: &Path, content: Content) -> Result<Self> {
+        let form = Form::of(path, content)?;
         let target =
             Target::of(path).map_err(|cause| Failure::cannot_write(path.display(), &cause))?;
-        Ok(Self { path: path.to_owned(), target, raw_ids: false })
+        Ok(Self { path: path.to_owned(), form, target, raw_ids: false })
     }
 
     /// Says whether a `.csv` leaves names as they are, even if a spreadsheet would run them.
@@ -55,19 +57,7 @@ impl Output {
     }
 
     pub fn form(&self) -> Form {
-        Form::of(&self.path)
-    }
-
-    /// Warns if the name promises Matrix Market or a foreign format, and the file got `content`.
-    pub fn warn_if_misnamed(&self, content: &str) {
-        let reason = match self.form() {
-            Form::Market => {
-                "only a graph whose ids are positive whole numbers gets Matrix Market".into()
-            }
-            Form::Other(extension) => format!(".{extension} files are not written"),
-            Form::Csv | Form::Any => return,
-        };
-        self.warn(&format!("this is {content}, as {reason}"));
+        self.form
     }
 
     fn warn(&self, reason: &str) {

@@ -10,6 +10,8 @@ use super::ids::IdWriter;
 use super::market::Adjacency;
 use super::rows::{Cell, write_rows};
 use super::{Form, Output};
+use crate::failure::{Failure, Result};
+use crate::session::Session;
 
 /// Rows of `N` vertices and a value, under a header.
 #[derive(Clone)]
@@ -17,8 +19,6 @@ pub struct Table<'a, Rows> {
     header: Vec<&'a str>,
     labels: &'a Labels,
     rows: Rows,
-    /// Whether the rows are distinct edges, each with its lesser vertex first.
-    is_graph: bool,
 }
 
 pub fn of_vertices<'a, T: Cell>(
@@ -27,7 +27,7 @@ pub fn of_vertices<'a, T: Cell>(
     rows: impl Iterator<Item = (usize, T)>,
 ) -> Table<'a, impl Iterator<Item = ([usize; 1], T)>> {
     let rows = rows.map(|(vertex, value)| ([vertex], value));
-    Table { header: [&["vertex"], measures].concat(), labels, rows, is_graph: false }
+    Table { header: [&["vertex"], measures].concat(), labels, rows }
 }
 
 pub fn of_edges<'a, T: Cell>(
@@ -37,46 +37,42 @@ pub fn of_edges<'a, T: Cell>(
 ) -> Table<'a, impl Iterator<Item = ([usize; 2], T)>> {
     let rows = rows.map(|(source, target, value)| ([source, target], value));
     let header = [&["source", "target"], measures].concat();
-    Table { header, labels, rows, is_graph: true }
+    Table { header, labels, rows }
 }
 
 impl<'a, const N: usize, T: Cell, Rows: Iterator<Item = ([usize; N], T)>> Table<'a, Rows> {
-    /// Says whether the rows are pairs that the user listed, which may repeat and so are no graph.
-    pub fn of_listed_pairs(self, listed: bool) -> Self {
-        Self { is_graph: !listed, ..self }
-    }
-
-    /// Writes the form that the name of `output` asks for, or else warns.
-    pub fn write(self, out: &mut dyn Write, output: &Output) -> io::Result<()> {
-        let Self { header, labels, rows, is_graph } = self;
-        let ids = IdWriter::new(output);
-        if is_graph && output.form() == Form::Market {
-            // The size line comes first, and needs all the rows.
-            let mut edges = Vec::new();
-            for edge in rows {
-                edges.try_reserve(1)?;
-                edges.push(edge);
-            }
-            if let Some(matrix) = Adjacency::new(labels, edges.iter().flat_map(|edge| edge.0)) {
-                return matrix.write(out, &edges);
-            }
-            Table { header, labels, rows: edges.into_iter(), is_graph }.write_with(out, &ids)?;
-        } else {
-            Self { header, labels, rows, is_graph }.write_with(out, &ids)?;
+    /// Writes the form that the name of `output` asks for, if there is an output. It is Matrix Market only
+    /// where the rows are distinct edges, each with its lesser vertex first.
+    pub fn save(self, session: &Session, output: Option<Output>) -> Result<()> {
+        let Some(market) = output.as_ref().filter(|output| output.form() == Form::Market) else {
+            return session.write(output, |out, output| {
+                let ids = IdWriter::new(output);
+                self.write_with(out, &ids).map(|()| ids.warn(output))
+            });
+        };
+        // The size line comes first, and needs all the rows.
+        let mut edges = Vec::new();
+        for edge in self.rows {
+            let no_room = |_| Failure::Run("host memory cannot hold the edges to write".to_owned());
+            edges.try_reserve(1).map_err(no_room)?;
+            edges.push(edge);
         }
-        ids.warn(output);
-        Ok(())
+        let ends = edges.iter().flat_map(|edge| edge.0);
+        let matrix = Adjacency::new(self.labels, ends).ok_or_else(|| {
+            Failure::wrong_call(format!(
+                "{}: Matrix Market holds only ids that are whole numbers from 1 to {}; name a .csv \
+                 or .tsv file",
+                market.path.display(),
+                u32::MAX
+            ))
+        })?;
+        session.write(output, |out, _| matrix.write(out, &edges))
     }
 
     /// The highest rows, best first, and in their order in a tie.
     pub fn top(self, count: usize) -> Table<'a, std::vec::IntoIter<([usize; N], T)>> {
-        let Self { header, labels, rows, is_graph } = self;
-        Table {
-            header,
-            labels,
-            rows: top_by(rows, count, |row| row.1.merit()).into_iter(),
-            is_graph,
-        }
+        let Self { header, labels, rows } = self;
+        Table { header, labels, rows: top_by(rows, count, |row| row.1.merit()).into_iter() }
     }
 
     /// A JSON object for each row, with the header's names as its keys, and the ids as strings.

@@ -37,13 +37,13 @@ impl Top {
         table: Table<impl Iterator<Item = ([usize; N], T)>>,
     ) -> Result<()> {
         let Some(count) = self.top else {
-            return session.write(output, |out, output| table.write(out, output));
+            return table.save(session, output);
         };
         let best = session.on_host(Phase::Compute, || table.top(count));
         summary.key("top", best.clone().into_objects().collect::<Value>());
         if output.is_none() {
             summary.block(best.clone().into_text());
         }
-        session.write(output, |out, output| best.write(out, output))
+        best.save(session, output)
     }
 }

@@ -3,15 +3,18 @@
 mod triangles;
 
 use warpblas::cluster::{Cluster, SpreadNetwork};
-use warpblas::graph::Generator;
-use warpblas::io::Report;
-use warpblas::{Backend, Repeats, list_devices};
+use warpblas::graph::{Direction, Generator};
+use warpblas::io::{Report, Weighing};
+use warpblas::{Backend, list_devices};
 
 use crate::commands::{bfs, components};
 use crate::failure::{Failure, Result};
+use crate::input::account::describe;
 use crate::input::graph::GraphArguments;
 use crate::input::is_stdin;
-use crate::input::network::{Meaning, vertex};
+use crate::input::meaning::Meaning;
+use crate::input::network::vertex;
+use crate::output::Content;
 use crate::session::{Phase, Session};
 use crate::summary::Summary;
 use crate::{Call, Command, logging};
@@ -60,7 +63,8 @@ fn run(cluster: &Cluster, Call { command, mut options }: Call) -> Result<()> {
     options.device = turn.map(|turn| options.device[turn]).into_iter().collect();
 
     let session = agree(cluster, Session::new(options))?;
-    let output = agree(cluster, session.output(output.as_deref().filter(|_| is_root)))?;
+    let output =
+        agree(cluster, session.output(output.as_deref().filter(|_| is_root), Content::Table))?;
     agree(cluster, session.start_engine())?;
     let job = Job { cluster, session };
     match command {
@@ -129,30 +133,34 @@ impl<'a> Job<'a> {
         input: &GraphArguments,
         meaning: Meaning,
     ) -> Result<(SpreadNetwork<'a>, Summary)> {
-        let (Self { cluster, session }, generator) = (*self, self.generator(input, meaning)?);
-        let (engine, direction, repeats) = (session.engine(), meaning.direction, meaning.repeats());
+        let Self { cluster, session } = *self;
+        let generator = self.generator(input, meaning)?;
+        let engine = session.engine();
         let network = session.on_host(Phase::Read, || match generator {
-            Some(generator) => cluster.generate_network(
-                engine,
-                generator,
-                session.options.seed,
-                direction,
-                repeats,
-            ),
-            None => cluster.open_network(
-                engine,
-                &input.reader(meaning),
-                &input.graph,
-                direction,
-                repeats.unwrap_or(Repeats::ERROR),
-            ),
+            Some(generator) => {
+                let direction = match meaning.directed {
+                    Some(true) => Direction::Directed,
+                    _ => Direction::Undirected,
+                };
+                let repeats = meaning.of_drawn_weights().map(Weighing::repeats);
+                cluster.generate_network(
+                    engine,
+                    generator,
+                    session.options.seed,
+                    direction,
+                    repeats,
+                )
+            }
+            None => {
+                // A reader that takes no weights finds nothing to object to, under any weighing.
+                let weighing = meaning.weighing.unwrap_or(Weighing::Strengths);
+                cluster.read_network(engine, &input.reader(meaning), &input.graph, weighing)
+            }
         })?;
         self.warn(network.report());
-        let summary = meaning.describe(
-            network.report(),
-            network.labels().vertices(),
-            network.edges() as usize,
-        );
+        let vertices = network.labels().vertices();
+        let summary =
+            describe(network.report(), meaning.weighing, vertices, network.edges() as usize);
         Ok((network, summary))
     }
 }

@@ -9,8 +9,8 @@ use super::Job;
 use crate::commands::triangles::{Arguments, add_totals};
 use crate::failure::Result;
 use crate::histogram::Histogram;
-use crate::input::graph::describe;
-use crate::input::network::Meaning;
+use crate::input::account::describe;
+use crate::input::meaning::Meaning;
 use crate::output::Output;
 use crate::output::ids::IdWriter;
 use crate::output::rows::Cell;
@@ -28,7 +28,7 @@ impl Job<'_> {
 
         let (engine, vertices, edges) =
             (session.engine(), graph.vertices(), graph.edges() as usize);
-        let mut summary = describe(graph.report(), vertices, edges);
+        let mut summary = describe(graph.report(), None, vertices, edges);
         let triangles = if arguments.per_vertex {
             let counts = session.on_host(Phase::Compute, || graph.triangles_by_vertex(engine))?;
             let mut frequencies = None;

@@ -43,6 +43,26 @@ fn input_past_a_limit_is_refused() {
 }
 
 #[test]
+fn a_lack_of_memory_at_any_point_is_an_error_that_leaves_no_file() {
+    let folder = Folder::with(&[]);
+    folder.run("generate mesh:16 -o g --backend cpu").succeeds();
+    let mut failures = 0;
+    for mebibytes in (40..400).step_by(2) {
+        let line =
+            format!("ulimit -v {}; exec \"$W\" stats g -o out --backend cpu", mebibytes << 10);
+        let status = folder.shell(&line).output().unwrap().status;
+        if status.success() {
+            break;
+        }
+        // The loader gives 127 while the program itself does not fit.
+        assert!(matches!(status.code(), Some(1 | 127)), "{line}: {status}");
+        assert_eq!(folder.names(), ["g"], "{line}");
+        failures += 1;
+    }
+    assert!(failures > 0 && folder.path("out").exists());
+}
+
+#[test]
 fn three_entries_in_a_vast_matrix_work() {
     let entries = "4000000000 4000000000 3; 1 7 2; 1 4000000000 5; 7 4000000000 3";
     let folder = Folder::with(&[("m", &market("integer general", entries))]);

@@ -9,6 +9,7 @@ mod graphs;
 mod harness;
 mod limits;
 mod matrices;
+mod meaning;
 mod networks;
 mod output_files;
 mod output_names;

@@ -64,7 +64,7 @@ fn searches_follow_direction_and_weights() {
     );
     assert_table(
         &folder,
-        "shortest-paths roads --source Oslo",
+        "shortest-paths roads --source Oslo --unweighted",
         "vertex distance / Kiel 1.0 / Oslo 0.0 / Riga 1.0",
     );
     assert_table(
@@ -82,7 +82,7 @@ fn searches_follow_direction_and_weights() {
     folder.write("half", market("real symmetric", "3 3 2; 2 1 5; 3 2 0.5"));
     let call = "shortest-paths half --source 1 --directed --weights value";
     assert_table(&folder, call, "vertex distance / 1 0.0 / 2 5.0 / 3 5.5");
-    assert_says(&folder.run("bfs half --source 1").succeeds().stdout, &["ignored", "--weights"]);
+    assert_says(&folder.run("bfs half --source 1").succeeds().stdout, &["ignored", "the weights"]);
     let drawn = folder.json("shortest-paths mesh:2 --source 0 --weights value")["farthest"]
         .as_f64()
         .unwrap();

@@ -33,7 +33,8 @@ fn gz_compresses_the_form_that_the_rest_of_the_name_gives() {
 
 #[test]
 fn mtx_gets_a_graph_under_its_own_ids() {
-    let folder = Folder::with(&[("paw", PAW), ("spelled", "0 7\n007 2.0\n2 30\n30 7\n30 41\n")]);
+    let folder =
+        Folder::with(&[("paw", PAW), ("spelled", "0 007\n007 2.0\n2 30\n30 007\n30 41\n")]);
     for (call, kind, body) in [
         ("ktruss paw", "pattern symmetric", "4 4 3; 2 1; 3 1; 3 2"),
         ("ktruss paw -k 9", "pattern symmetric", "4 4 0"),
@@ -50,7 +51,7 @@ fn mtx_gets_a_graph_under_its_own_ids() {
 }
 
 #[test]
-fn a_name_that_promises_another_format_gets_a_table_and_a_warning() {
+fn a_name_that_promises_another_format_is_a_wrong_call() {
     let folder = Folder::with(&[
         ("paw", PAW),
         ("zero", "0 1\n"),
@@ -69,13 +70,22 @@ fn a_name_that_promises_another_format_gets_a_table_and_a_warning() {
         ("ktruss paw", "k.parquet"),
         ("ktruss paw", "k.xlsx"),
         ("ktruss paw", "k.csv.bz2"),
+        ("ktruss paw", "k.json.gz"),
+        ("pagerank paw", "v.png"),
+        ("pagerank missing", "v.svg"),
+        ("stats paw", "v.pdf"),
+        ("recommend paw", "k.mtx"),
+        ("generate mesh:2", "g.graphml"),
+        ("mxm missing missing", "c.csv"),
     ] {
-        let said = warnings(&folder, &format!("{call} -o {name}"));
-        assert_says(&said, &[&format!("warning: {name}: this is a tab-separated table")]);
-        assert_eq!(folder.read(name), folder.written(call));
+        let before = folder.names();
+        folder.run(&format!("{call} -o {name}")).fails(2, &[name]);
+        assert_eq!(folder.names(), before);
+        folder.write(name, "old");
+        folder.run(&format!("{call} -o {name}")).fails(2, &[name]);
+        assert_eq!(folder.read(name), "old");
+        std::fs::remove_file(folder.path(name)).unwrap();
     }
-    assert_says(&warnings(&folder, "ktruss paw -o k.json.gz"), &["tab-separated table"]);
-    assert_says(&warnings(&folder, "generate mesh:2 -o g.graphml"), &["an edge list"]);
 }
 
 #[test]

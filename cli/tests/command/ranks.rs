@@ -67,7 +67,7 @@ fn every_kind_of_input_gives_the_table_of_one_process() {
     let numbers = Folder::with(&[]).written("generate kron:8");
     let names: String = numbers.replace('1', "é").replace('2', "e\u{301}x").replace('3', "=");
     let folder = Folder::with(&[
-        ("numbers.txt", &format!("# a comment\n{numbers}\n-3 007\n7.0 18446744073709551615\n")),
+        ("numbers.txt", &format!("# a comment\n{numbers}\n-3 7\n7.0 18446744073709551615\n")),
         ("names.txt", &format!("from to\n{names}")),
         // Only the last share shows that 7 and 007 differ.
         ("typo.txt", &format!("7 8\n007 9\n8 9\n{}9 152oo\n", PAW.repeat(30))),
@@ -164,6 +164,9 @@ fn searches_ranks_and_components_are_those_of_one_process() {
         .collect();
     let folder = Folder::with(&[
         ("chains", &format!("from,to,weight\n{chains}{chains}")),
+        ("arrows", "a <- b\nb <- c\nc <-> d\nd -> d\ne -> a\n"),
+        ("konect", "% asym posweighted\n1 2 1\n1 2 2\n1 3 1\n3 3 4\n"),
+        ("dense", "%%MatrixMarket matrix array real general\n2 2\n0\n3\n0\n1\n"),
         ("half", &market("real symmetric", "9 9 4; 2 1 5; 3 2 0.5; 8 7 1; 3 3 1")),
     ]);
     for (ranks, call) in [
@@ -176,6 +179,12 @@ fn searches_ranks_and_components_are_those_of_one_process() {
         (3, "pagerank chains --weights weight --restart n37 --directed"),
         (2, "pagerank half --weights value --directed --backend emulator --tolerance 1e-3"),
         (4, "pagerank kron:9 --weights value"),
+        (3, "pagerank chains"),
+        (3, "bfs arrows --source d"),
+        (2, "pagerank arrows"),
+        (3, "pagerank konect"),
+        (2, "pagerank konect --undirected --unweighted"),
+        (3, "pagerank dense"),
     ] {
         let (alone, together) = (
             folder.run(&format!("{call} -o -")).succeeds(),
@@ -193,6 +202,30 @@ fn searches_ranks_and_components_are_those_of_one_process() {
     fails_once(on_ranks(&folder, 3, "bfs chains --source Rome"), 1, &["\"Rome\" is not a vertex"]);
     folder.write("debts", "1 2 1\n2 3 -1\n3 4 1\n");
     fails_once(on_ranks(&folder, 4, "pagerank debts --weights 3"), 1, &["negative weight"]);
+}
+
+#[test]
+fn ranks_refuse_what_one_process_does() {
+    let folder = crate::meaning::folder();
+    let filler = "x;y;1\n".repeat(50);
+    folder.write("marks", format!("from;to;weight\na;b;0,5\n{filler}b;c;1.250\n"));
+    folder.write("far", format!("007 1\n{}7 2\n", "3 4\n".repeat(50)));
+    for (call, words) in [
+        ("pagerank gap", &["gap:4:", "--unweighted"][..]),
+        ("pagerank debt", &["debt:4:", "--unweighted"]),
+        ("pagerank marks", &["marks", "decimal comma"]),
+        ("triangles far", &["far: ", "\"007\"", "--ids"]),
+        ("components far", &["far: ", "\"007\"", "--ids"]),
+        ("triangles numbered", &["--columns 2,3"]),
+        ("triangles cyrillic", &["cyrillic:1:", "--encoding"]),
+    ] {
+        fails_once(on_ranks(&folder, 3, call), 1, words);
+    }
+    for input in
+        ["far --ids text", "far --ids numbers", "gap", "dense", "cyrillic --encoding cp1251"]
+    {
+        assert_as_alone(&folder, 3, input);
+    }
 }
 
 #[test]
