@@ -1,34 +1,20 @@
 //! Graphs between numbered vertices. The package keeps their ids.
 
-use std::path::PathBuf;
-
-use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
+use numpy::PyReadonlyArray1;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use warpblas::algebra::{Min, Plus};
 use warpblas::graph::{self, Direction, EdgeList, PageRank, PerVertex};
-use warpblas::io::{GraphReader, Labels};
 use warpblas::untyped::with_capacity;
 use warpblas::{Repeats, Result};
 
 use crate::array::Array;
+use crate::columns::{Column, collected, column};
 use crate::engine::{Engine, HOST};
 use crate::guest::run;
 
-type Column<T> = Py<PyArray1<T>>;
-
 /// The two ends of some edges, and a value for each.
 type Table<T> = (Column<i64>, Column<i64>, Column<T>);
-
-fn collected<T>(len: usize, items: impl Iterator<Item = T>) -> Result<Vec<T>> {
-    let mut all = with_capacity(len)?;
-    all.extend(items);
-    Ok(all)
-}
-
-fn column<T: numpy::Element>(py: Python, values: Vec<T>) -> Column<T> {
-    values.into_pyarray(py).unbind()
-}
 
 fn by_vertex<T: Copy + Default>(values: &PerVertex<T>) -> Result<Vec<T>> {
     collected(values.len(), values.iter().map(|it| it.1))
@@ -57,21 +43,8 @@ fn table<T: numpy::Element + Send>(
 
 #[pyclass(frozen, module = "warpblas._native")]
 pub struct Edges {
-    list: EdgeList,
-    weights: Option<Vec<f64>>,
-    labels: Labels,
-}
-
-/// How to read a file: whether it has a header, its id columns, whether it is bipartite, whether it is
-/// directed, and its column of weights.
-#[derive(FromPyObject)]
-struct Reading(Option<bool>, Option<(String, String)>, bool, bool, Option<String>);
-
-#[derive(IntoPyObject)]
-enum Ids {
-    Numbers(Column<i64>),
-    /// Also whole numbers that are too large for the others.
-    Names(Vec<String>),
+    pub list: EdgeList,
+    pub weights: Option<Vec<f64>>,
 }
 
 #[pymethods]
@@ -93,49 +66,13 @@ impl Edges {
             Ok(Self {
                 list: EdgeList::from_pairs(vertices, pairs)?,
                 weights: weights.map(|it| collected(it.len(), it.iter().copied())).transpose()?,
-                labels: Labels::consecutive(vertices),
             })
         })
-    }
-
-    /// Also gives the reader's warnings.
-    #[staticmethod]
-    fn read(py: Python, path: PathBuf, how: Reading) -> PyResult<(Self, Vec<String>)> {
-        let Reading(header, columns, bipartite, directed, weights) = how;
-        let mut reader = GraphReader::new().bipartite(bipartite).directed(directed);
-        reader = header.into_iter().fold(reader, GraphReader::header);
-        reader = columns.iter().fold(reader, |reader, (a, b)| reader.columns(a, b));
-        reader = weights.iter().fold(reader, |reader, column| reader.weights(column));
-        let found = run(py, &HOST, |_| reader.open(path))?;
-        let warnings = found.report.warnings.iter().map(ToString::to_string).collect();
-        Ok((Self { list: found.edges, weights: found.weights, labels: found.labels }, warnings))
     }
 
     #[getter]
     fn vertices(&self) -> usize {
         self.list.vertices()
-    }
-
-    /// The ids, and whether all are whole numbers.
-    fn ids(&self, py: Python) -> PyResult<(Ids, bool)> {
-        let (labels, all) = (&self.labels, 0..self.vertices());
-        let (numbers, names) = run(py, &HOST, |_| {
-            let number = |vertex| i64::try_from(labels.integer(vertex)?).ok();
-            let numbers = collected(all.len(), all.clone().map_while(number))?;
-            let names = all.clone().filter_map(|vertex| Some(labels.get(vertex)?.to_string()));
-            let names = (numbers.len() < all.len()).then(|| collected(all.len(), names));
-            Ok((numbers, names.transpose()?))
-        })?;
-        Ok(match names {
-            Some(names) => {
-                (Ids::Names(names), all.into_iter().all(|it| labels.integer(it).is_some()))
-            }
-            None => (Ids::Numbers(column(py, numbers)), true),
-        })
-    }
-
-    fn find(&self, id: &str) -> Option<usize> {
-        self.labels.find(id)
     }
 
     fn ends(&self, py: Python) -> PyResult<Table<f64>> {
@@ -154,8 +91,7 @@ impl Edges {
         Ok(Simple(engine.0.clone(), graph))
     }
 
-    /// The weights of repeated edges are `ignored`, `added`, or all but the `least` dropped; or they are
-    /// added and `loops` are kept.
+    /// The weights of repeated edges are `ignored`, `added`, or all but the `least` dropped.
     fn network(
         &self,
         py: Python,
@@ -168,7 +104,6 @@ impl Edges {
         let weighted =
             |weights, repeats| graph::Network::weighted(engine, edges, direction, weights, repeats);
         let network = run(py, engine, |_| match (kind, self.weights.as_deref()) {
-            ("loops", weights) => graph::Network::with_loops(engine, edges, weights),
             ("added", Some(weights)) => weighted(weights, Repeats::merge(Plus)),
             ("least", Some(weights)) => weighted(weights, Repeats::merge(Min)),
             _ => graph::Network::new(engine, edges, direction),
@@ -244,17 +179,20 @@ impl Network {
         .map(|it| column(py, it))
     }
 
-    /// Takes the exact number of rounds, and the most. It also says whether the ranks converged.
+    /// Takes the exact number of rounds and the most, and the share of each vertex to restart at. It also
+    /// says whether the ranks converged.
     fn pagerank(
         &self,
         py: Python,
         damping: f64,
         tolerance: f64,
         rounds: (Option<u64>, u64),
-        restart: Vec<usize>,
+        restart: Vec<(usize, f64)>,
     ) -> PyResult<(Column<f64>, bool)> {
         let mut settings = PageRank::default();
-        (settings.damping, settings.tolerance, settings.restart) = (damping, tolerance, restart);
+        settings.damping = damping;
+        settings.tolerance = tolerance;
+        (settings.restart, settings.restart_shares) = restart.into_iter().unzip();
         (settings.rounds, settings.most_rounds) = rounds;
         let (ranks, converged) = run(py, &self.0, |_| {
             let ranks = graph::pagerank::<f64>(&self.0, &self.1, &settings)?;

@@ -3,12 +3,14 @@
 //! The package settles types, shapes and ids. Nothing here trusts it to: a wrong argument is an exception.
 
 mod array;
+mod columns;
 mod dlpack;
 mod engine;
 mod errors;
 mod graph;
 mod guest;
 mod operations;
+mod reading;
 
 #[pyo3::pymodule]
 mod _native {
@@ -24,6 +26,7 @@ mod _native {
         errors::{DeviceError, NegativeCycleError},
         graph::{Edges, Network, Simple},
         operations::Call,
+        reading::GraphFile,
     };
 
     #[pymodule_export]

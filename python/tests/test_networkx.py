@@ -64,7 +64,7 @@ def test_results_and_exceptions_are_those_of_networkx(graph, node, pairs, k):
         ("average_clustering", {"weight": "weight", "count_zeros": False}),
         ("jaccard_coefficient", {"ebunch": pairs}),
         ("adamic_adar_index", {"ebunch": pairs}),
-        ("pagerank", {"weight": None, "alpha": 0.5, "personalization": {node: 2, 4: 2, 5: 0}}),
+        ("pagerank", {"weight": None, "alpha": 0.5, "personalization": {node: 2, 4: 7, 5: 0}}),
         ("pagerank", {"max_iter": k}),
         ("single_source_shortest_path_length", {"source": node, "cutoff": k / 2 - 1}),
         ("single_source_dijkstra_path_length", {"source": node, "cutoff": k - 1}),
@@ -106,7 +106,7 @@ def test_each_call_really_reaches_us(name, monkeypatch, caplog):
     ("name", "weight", "arguments"),
     [
         ("pagerank", 1, {"nstart": {0: 1}}),
-        ("pagerank", 1, {"personalization": {0: 1, 1: 2}}),
+        ("pagerank", 1, {"personalization": {0: 3, 1: -1}}),
         ("pagerank", -1, {}),
         ("pagerank", np.nan, {}),
         ("shortest_path_length", 1, {"source": 0, "target": 1}),

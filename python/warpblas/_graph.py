@@ -2,18 +2,17 @@
 
 import os
 import warnings
-from collections.abc import Iterable
-from decimal import Decimal
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _ids
+from . import _adjacency, _file_ids, _ids, _reading
 from ._arrays import Matrix
-from ._native import Edges, Network
+from ._native import Edges, GraphFile, Network
 from ._prepared import Prepared
-from ._types import whole
+from ._types import truth, whole
 
 Counts: TypeAlias = NDArray[np.int64]
 Reals: TypeAlias = NDArray[np.float64]
@@ -29,8 +28,8 @@ class InputWarning(UserWarning):
 class Graph:
     """A graph, made by `read`, `from_edges` or `from_scipy`. It is prepared once, at its first use.
 
-    Loops are dropped. Only `bfs`, `shortest_paths`, `pagerank` and `adjacency` follow direction,
-    and only the last three use weights. Values for each vertex come in the order of `ids`.
+    Only `bfs`, `shortest_paths`, `pagerank` and `adjacency` follow direction, and only the last
+    three use weights and loops. Values for each vertex come in the order of `ids`.
 
     >>> G = wb.Graph.from_edges(["ann", "bob", "cy", "cy"], ["bob", "cy", "ann", "di"])
     >>> dict(zip(G.ids, G.triangles_by_vertex().tolist()))
@@ -40,7 +39,12 @@ class Graph:
     _prepared: Prepared
     # None until they are needed, if they are a file's or just the vertices' numbers.
     _known_ids: NDArray[Any] | None = None
-    _is_from_file = False
+    # A file has its ids until they are needed, and the sides then do.
+    _file: GraphFile | None = None
+    _sides: list[_file_ids.Side] | None = None
+    # Why a file's weights will not do, for the measures that use them.
+    _fault_of_lengths: str | None = None
+    _fault_of_strengths: str | None = None
     _repeats: Literal["added", "least"] = "added"
 
     def __init__(self, *arguments: object) -> None:
@@ -49,32 +53,44 @@ class Graph:
     @staticmethod
     def _of(edges: Edges, directed: bool) -> "Graph":
         graph = object.__new__(Graph)
-        graph._prepared = Prepared(edges, bool(directed))
+        graph._prepared = Prepared(edges, truth("directed", directed))
         return graph
 
     @staticmethod
     def read(
         path: str | os.PathLike[str],
-        directed: bool = False,
+        directed: bool | None = None,
         weights: str | int | None = None,
         *,
         header: bool | None = None,
         columns: tuple[str | int, str | int] | None = None,
         bipartite: bool = False,
+        ids: Literal["text", "numbers"] | None = None,
+        encoding: str | None = None,
     ) -> "Graph":
         """Reads an edge list, Matrix Market or DIMACS, as the command does under the same flags.
 
-        A column is given by name, or by position from 1. Doubts become `InputWarning`s.
+        Direction and weights are those that the file declares, and `False` overrules either. A
+        column is given by name, or by position from 1. Doubts become `InputWarning`s. A fault of
+        the declared weights is raised only by a measure that uses them.
         """
-        if isinstance(columns, str) or (columns is not None and len(columns) != 2):
-            raise ValueError("columns must be a pair, such as ('from', 'to')")
-        ids = None if columns is None else tuple(map(str, columns))
-        column = None if weights is None else str(weights)
-        edges, doubts = Edges.read(path, (header, ids, bool(bipartite), bool(directed), column))
-        for doubt in doubts:
-            warnings.warn(doubt, InputWarning, stacklevel=2)
-        graph = Graph._of(edges, directed)
-        graph._is_from_file = True
+        choices = _reading.Choices(
+            header=_reading.optional_truth("header", header),
+            columns=_reading.column_pair(columns),
+            bipartite=truth("bipartite", bipartite),
+            directed=_reading.optional_truth("directed", directed),
+            weights=_reading.weights_column(weights),
+            unweighted=weights is False,
+            ids=ids,
+            encoding=encoding,
+        )
+        file = _reading.read(path, choices)
+        for doubt in file.warnings:
+            warnings.warn(_reading.in_python_terms(doubt), InputWarning, stacklevel=2)
+        graph = Graph._of(file.edges, file.directed)
+        graph._file = file
+        graph._fault_of_lengths = file.fault_of_lengths
+        graph._fault_of_strengths = file.fault_of_strengths
         return graph
 
     @staticmethod
@@ -100,29 +116,39 @@ class Graph:
     def from_scipy(matrix: object, directed: bool = False) -> "Graph":
         """Takes each entry of a square matrix as an edge, and its value as the weight.
 
-        The ids are 0, 1 and so on. If the graph is undirected and both `(i, j)` and `(j, i)` have
-        an entry, the lesser weight stays.
+        A zero in a dense array is no edge. The ids are 0, 1 and so on, or a data frame's labels. If
+        the graph is undirected and both `(i, j)` and `(j, i)` are edges, the lesser weight stays.
 
         >>> wb.Graph.from_scipy(scipy.sparse.eye_array(3, k=1)).bfs(2).tolist()
         [2, 1, 0]
         """
-        square = Matrix(matrix)
-        if square.shape[0] != square.shape[1]:
-            raise ValueError(f"a graph's matrix must be square, and this is {square.shape}")
-        *ends, values = square.to_entries()
+        vertices, ends, values = _adjacency.edges_of(matrix)
+        ids = None
+        if labels := _adjacency.labels_of(matrix):
+            ids, numbers = labels
+            ends = [numbers[0][ends[0]], numbers[1][ends[1]]]
         weights = None if (values == 1).all() else _weights(values)
-        graph = Graph._of(Edges(square.shape[0], list(ends), weights), directed)
+        graph = Graph._of(Edges(vertices, ends, weights), directed)
+        graph._known_ids = ids
         graph._repeats = "least"
         return graph
 
+    def _file_sides(self) -> list[_file_ids.Side] | None:
+        if self._sides is None and self._file is not None:
+            self._sides = _file_ids.sides_of(self._file)
+        return self._sides
+
     @property
     def ids(self) -> NDArray[Any]:
-        """The id of each vertex, ascending. In a bipartite graph, the first side's come first."""
+        """The id of each vertex, ascending.
+
+        A file's whole numbers are integers, or text if any has a leading zero. In a bipartite graph
+        the first side's come first, and if the sides share an id all are pairs `(side, id)`.
+        """
         if self._known_ids is None:
-            ids, are_whole = self._prepared.edges.ids()
-            if isinstance(ids, list):
-                ids = _ids.array_of([int(Decimal(it)) for it in ids] if are_whole else ids)
-            self._known_ids = ids
+            sides = self._file_sides()
+            vertices = self._prepared.edges.vertices
+            self._known_ids = np.arange(vertices) if sides is None else _file_ids.joined(sides)
         view = self._known_ids.view()
         view.flags.writeable = False
         return view
@@ -132,10 +158,8 @@ class Graph:
         return self._prepared.directed
 
     def _vertex(self, id_: Any) -> int:
-        if self._is_from_file or self._known_ids is None:
-            found = self._prepared.edges.find(str(id_))
-        else:
-            found = _ids.position(self._known_ids, id_)
+        sides = self._file_sides()
+        found = _ids.position(self.ids, id_) if sides is None else _file_ids.position(sides, id_)
         if found is None:
             raise KeyError(id_)
         return found
@@ -150,6 +174,20 @@ class Graph:
 
     def _unweighted(self) -> Network:
         return self._prepared.network("ignored")
+
+    def _weighted(self, repeats: Literal["added", "least"], fault: str | None) -> Network:
+        if fault is not None:
+            raise ValueError(_reading.in_python_terms(fault))
+        return self._prepared.network(repeats)
+
+    def _shares(self, restart: Iterable[Any]) -> list[tuple[int, float]]:
+        if isinstance(restart, Mapping):
+            if not restart:
+                raise ValueError("restart has no shares; leave it out to restart at any vertex")
+            return [(self._vertex(id_), share) for id_, share in restart.items()]
+        if hasattr(restart, "to_dict") and np.asarray(restart).dtype.kind == "f":
+            raise TypeError("give restart.to_dict() for shares by id, or restart.tolist() for ids")
+        return [(vertex, 1.0) for vertex in self._vertices(restart)]
 
     def degrees(self) -> Counts:
         """The neighbours of each vertex, in either direction."""
@@ -180,22 +218,21 @@ class Graph:
         damping: float = 0.85,
         tolerance: float = 1e-9,
         rounds: int | None = None,
-        restart: Iterable[Any] = (),
+        restart: Iterable[Any] | Mapping[Any, float] = (),
     ) -> Reals:
         """How often a random walk is at each vertex. The ranks sum to 1.
 
         It stops when the ranks' changes add up to less than `tolerance`, with a warning after 1000
-        rounds, or after exactly `rounds`. The walk restarts at the ids in `restart`, or at all.
+        rounds, or after exactly `rounds`. The walk restarts evenly at the ids in `restart`, or by
+        their shares if it is a dictionary, or else at all vertices.
 
         >>> wb.Graph.from_edges([0, 1], [1, 2]).pagerank().round(2).tolist()
         [0.26, 0.49, 0.26]
         """
-        exact, targets = (
-            None if rounds is None else whole("rounds", rounds),
-            self._vertices(restart),
-        )
-        network = self._prepared.network(self._repeats)
-        ranks, converged = network.pagerank(damping, tolerance, (exact, _MOST_ROUNDS), targets)
+        exact = None if rounds is None else whole("rounds", rounds)
+        shares = self._shares(restart)
+        network = self._weighted(self._repeats, self._fault_of_strengths)
+        ranks, converged = network.pagerank(damping, tolerance, (exact, _MOST_ROUNDS), shares)
         if not converged and rounds is None:
             message = f"the ranks have not converged after {_MOST_ROUNDS} rounds"
             warnings.warn(message, RuntimeWarning, stacklevel=2)
@@ -219,7 +256,7 @@ class Graph:
         [0.5, 0.0, inf, inf]
         """
         vertex = self._vertex(source)
-        return self._prepared.network("least").shortest_paths(vertex)
+        return self._weighted("least", self._fault_of_lengths).shortest_paths(vertex)
 
     def truss_numbers(self) -> Table:
         """Columns `source`, `target` and `truss`: the highest k whose k-truss holds each edge."""
@@ -266,14 +303,24 @@ class Graph:
 
     def adjacency(self) -> Matrix:
         """The weight of each arc, or 1, in the row of the vertex that it leaves."""
-        return Matrix._of(self._prepared.network(self._repeats).adjacency())
+        # A matrix can hold negative weights, and needs none, so only unreadable ones are a fault.
+        fault = self._fault_of_lengths and self._fault_of_strengths
+        return Matrix._of(self._weighted(self._repeats, fault).adjacency())
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_known_ids": self.ids, "_is_from_file": False}
+        return {**vars(self), "_sides": self._file_sides(), "_file": None}
 
     def __repr__(self) -> str:
         kind = "directed" if self.directed else "undirected"
         return f"<Graph, {kind}, of {self._prepared.edges.vertices} vertices>"
+
+
+def _has_missing(values: NDArray[Any]) -> bool:
+    if values.dtype != object:
+        return bool(np.isnat(values).any())
+    # Only a missing value differs from itself, or like pandas's NA does not say.
+    same = (it == it for it in values.flat)  # noqa: PLR0124
+    return not all(it is True or it is np.True_ for it in same)
 
 
 def _weights(given: ArrayLike | None) -> Reals | None:
@@ -281,7 +328,11 @@ def _weights(given: ArrayLike | None) -> Reals | None:
         return None
     if np.iscomplexobj(given):
         raise TypeError("weights cannot be complex")
-    weights = np.require(np.asarray(given), np.float64, ["C", "A"])
+    own = np.asarray(given)
+    # Cast to floats, a missing time would become a finite number.
+    if np.ma.is_masked(given) or (own.dtype.kind in "mMO" and _has_missing(own)):
+        raise ValueError("a weight is missing")
+    weights = np.require(own, np.float64, ["C", "A"])
     if weights.ndim != 1 or not np.isfinite(weights).all():
         raise ValueError("the weights must be a column of finite numbers, with none missing")
     return weights

@@ -13,6 +13,8 @@ Numbered = tuple[NDArray[Any], NDArray[np.int64]]
 
 def numbered(source: ArrayLike, target: ArrayLike) -> Numbered:
     """The distinct ids, and two rows with the numbers of the edges' ends."""
+    if np.ma.is_masked(source) or np.ma.is_masked(target):
+        raise ValueError("an id cannot be missing, and some are masked")
     # From a list, NumPy would make text of numbers beside names, and round large integers.
     columns = [np.asarray(it, None if hasattr(it, "dtype") else object) for it in (source, target)]
     if columns[0].ndim != 1 or columns[0].shape != columns[1].shape:
@@ -59,7 +61,7 @@ def array_of(ids: list[Any]) -> NDArray[Any]:
 
 def position(ids: NDArray[Any], id_: Any) -> int | None:
     """Where the ids have this one, or else None. They ascend, or do so on each of two sides."""
-    if not (isinstance(id_, str) or is_number(id_)):
+    if isinstance(id_, (bool, np.bool_)) or not (isinstance(id_, str) or is_number(id_)):
         return None
     if len(ids) and isinstance(ids[0], str) == isinstance(id_, str):
         at = bisect_left(ids, id_)

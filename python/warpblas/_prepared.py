@@ -22,9 +22,9 @@ class Prepared:
     def simple(self) -> Simple:
         return self._form("simple", self.edges.simple)
 
-    def network(self, kind: Literal["ignored", "added", "least", "loops"]) -> Network:
-        """`kind` says what becomes of the weights of repeated edges, or that loops stay."""
-        kind = kind if self.edges.is_weighted or kind == "loops" else "ignored"
+    def network(self, kind: Literal["ignored", "added", "least"]) -> Network:
+        """`kind` says what becomes of the weights of repeated edges."""
+        kind = kind if self.edges.is_weighted else "ignored"
         return self._form(kind, lambda engine: self.edges.network(engine, self.directed, kind))
 
     def _form(self, name: str, make: Callable[[Engine], Form]) -> Form:

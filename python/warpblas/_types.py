@@ -72,6 +72,12 @@ def scalar(value: Number, name: str) -> tuple[str, bytes]:
     return name, np.asarray(value).astype(DTYPES[name]).tobytes()
 
 
+def truth(what: str, value: object) -> bool:
+    if not isinstance(value, (bool, np.bool_)):
+        raise TypeError(f"{what} must be True or False, not {value!r}")
+    return bool(value)
+
+
 def whole(what: str, value: SupportsIndex, least: int = 0, most: int = 2**63 - 1) -> int:
     number = operator.index(value)
     if not least <= number <= most:

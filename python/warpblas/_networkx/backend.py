@@ -44,9 +44,8 @@ def _refusal_of_arguments(name: str, given: dict[str, Any]) -> str | None:
         if given["method"] not in ("dijkstra", "bellman-ford"):
             return "that method is not supported"
     if name == "pagerank":
-        shares = set((given["personalization"] or {}).values()) - {0}
-        if len(shares) > 1 or not all(0 < share < np.inf for share in shares):
-            return "the personalization must be equal for all nodes that have any"
+        if not all(0 <= share < np.inf for share in (given["personalization"] or {}).values()):
+            return "the personalization must be finite, and not negative"
         if given["nstart"] is not None or given["dangling"] is not None:
             return "nstart and dangling are not supported"
         if not (0 <= given["alpha"] <= 1 and given["tol"] >= 0):

@@ -26,10 +26,11 @@ def pagerank(
     if not G.nodes:
         return {}
     given = personalization or {}
-    restart = [G.numbers[node] for node, share in given.items() if share and node in G.numbers]
+    restart = [(G.numbers[it], share) for it, share in given.items() if share and it in G.numbers]
     if personalization is not None and not restart:
         raise ZeroDivisionError
-    network, rounds = G.arcs(weight).network("loops"), (None, max(max_iter, 0))
+    network = G.arcs(weight).network("added")
+    rounds = None, max(max_iter, 0)
     ranks, converged = network.pagerank(alpha, len(G.nodes) * tol, rounds, restart)
     if not converged:
         raise nx.PowerIterationFailedConvergence(max_iter)

@@ -37,14 +37,14 @@ impl Dialect {
         Err(fault(rows[0].line, format!("these rows look like {kind} with --columns 1,2")))
     }
 
-    /// Refuses ids that are mostly fractions, if there are other columns to take.
+    /// Refuses a column of ids that are mostly fractions.
     pub(super) fn refuse_values_as_ids(&self) -> Result<()> {
         let body = self.body();
         let is_fraction = |cell: &str| is_decimal(cell) && whole(cell).is_none();
         let [sources, targets] =
             self.columns.map(|at| is_mostly(body, |row| is_fraction(row.cell(at))));
         // Fractions at both ends are ids such as arXiv's.
-        if sources == targets || body[0].width() < 3 || self.choices.ids == Some(IdKind::Text) {
+        if sources == targets || self.choices.ids == Some(IdKind::Text) {
             return Ok(());
         }
         Err(refusal(&body[0], "has a value where an id belongs; pick the ids with --columns A,B"))
