@@ -50,11 +50,16 @@ impl Subscript<'_> {
             }
             Given::Range(ref range) if range.end > side => outside(format!("the range {range:?}")),
             Given::Range(ref range) => Ok(Indices::Range(range.clone())),
-            Given::List(list) => match list.iter().find(|&&index| index >= side) {
-                Some(index) => outside(format!("index {index}")),
-                None => memory::tabulated(list.len(), |at| list[at] as u32)
-                    .map(|list| Indices::List(Arc::new(list))),
-            },
+            Given::List(list) => {
+                // Another language's thread may be writing to the list, so only the copy is trusted.
+                // No side reaches past `u32::MAX`, so that index is always outside.
+                let narrowed = |at: usize| u32::try_from(list[at]).unwrap_or(u32::MAX);
+                let copy = memory::tabulated(list.len(), narrowed)?;
+                match copy.iter().position(|&index| index as usize >= side) {
+                    Some(at) => outside(format!("index {}", list[at].max(copy[at] as usize))),
+                    None => Ok(Indices::List(Arc::new(copy))),
+                }
+            }
         }
     }
 }
