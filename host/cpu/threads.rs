@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::process;
+use super::{interrupt, process};
 use crate::{Error, Result};
 
 /// Idle threads search each other for work, at a cost that grows with the square of their number.
@@ -48,10 +48,11 @@ impl Threads {
                 || Box::new(Self::start(count).expect("a forked process can start threads"));
             threads = threads.in_child.get_or_init(start);
         }
-        match &threads.pool {
-            Some(pool) => pool.install(work),
-            None => work(),
-        }
+        let Some(pool) = &threads.pool else { return work() };
+        let mut work = Some(work);
+        let mut result = None;
+        interrupt::run_on(pool, &mut || result = work.take().map(|work| work()));
+        result.expect("the pool has run the work")
     }
 
     /// Runs `work` where it may use rayon: on this thread, unless a fork has emptied its pool.
