@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 use bytemuck::{Pod, Zeroable};
 use proptest::collection::{btree_map, vec};
 use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use warpblas::launch::{Launcher, Shape};
 use warpblas::{Backend, Engine, Error, Format, Matrix, Result, Vector};
 use warpblas_kernels::kit::{
@@ -48,7 +49,7 @@ fn then(f: [u32; 2], g: [u32; 2]) -> [u32; 2] {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 48, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn views_show_every_format_as_rows(

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use fused::attention::WIDTH;
 use proptest::collection::{btree_set, vec};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, TestRunner};
+use proptest::test_runner::{Config, RngSeed, TestRunner};
 use warpblas::{Backend, Engine, Matrix};
 
 /// The most by which a feature may differ from the exact one, for features from −2 to 2.
@@ -65,8 +65,13 @@ fn check_squares(engine: &Engine, rows: &Rows) -> warpblas::Result<()> {
 
 fn check(backend: Backend, cases: u32) {
     let engine = Engine::new(backend).unwrap();
-    let config =
-        Config { cases, failure_persistence: None, max_shrink_time: 2000, ..Config::default() };
+    let config = Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_time: 2000,
+        ..Config::default()
+    };
     let outcome = TestRunner::new(config).run(&graphs(), |(rows, features)| {
         check_attention(&engine, &rows, &features)?;
         Ok(check_squares(&engine, &rows)?)
