@@ -24,6 +24,24 @@ target_dir() {
 # cargo_test ARGS: always the same packages and features, so that every caller shares one build.
 cargo_test() { in_root cargo test --workspace --locked --features ndarray,petgraph,sprs "$@"; }
 
+# run_ignored NAME [CARGO_ARGS]: runs that one ignored test, and fails if there is none of the name.
+run_ignored() {
+    local name=$1 listed
+    shift
+    listed=$(cargo_test --tests "$@" -- --ignored --list "$name") || return
+    grep -q "\b$name: test$" <<<"$listed" || fail "there is no ignored test called $name" || return
+    cargo_test --tests "$@" -- --ignored "$name"
+}
+
+# The host memory that is available, within the container's limit if it has one.
+free_gibibytes() {
+    local bytes limit
+    bytes=$(($(awk '$1 == "MemAvailable:" { print $2 }' /proc/meminfo) << 10))
+    limit=$(cat /sys/fs/cgroup/memory.max 2>/dev/null) || limit=max
+    if [ "$limit" != max ] && [ "$limit" -lt "$bytes" ]; then bytes=$limit; fi
+    echo $((bytes >> 30))
+}
+
 # Prints the first argument that is a file.
 first_file() {
     local file

@@ -54,6 +54,6 @@ fn real_data_in_small_files_is_reproduced_by_the_emulator() {
 #[cfg(feature = "cuda")]
 #[test]
 #[ignore = "needs a GPU, and the test data"]
-fn gpu_reproduces_the_published_graphs() {
+fn real_data_is_reproduced_by_the_gpu() {
     reproduce(Backend::Gpu, usize::MAX);
 }

@@ -243,6 +243,6 @@ fn real_data_of_graphalytics_is_reproduced() {
 #[cfg(feature = "cuda")]
 #[test]
 #[ignore = "needs a GPU and real data"]
-fn graphalytics_is_reproduced_on_the_gpu() {
+fn real_data_of_graphalytics_is_reproduced_on_the_gpu() {
     assert_graphalytics_on("--backend gpu");
 }
