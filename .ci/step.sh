@@ -20,9 +20,15 @@ snapshot() {
     git -C "$1" -c user.name=CI -c user.email= -c commit.gpgsign=false commit --quiet --message snapshot
 }
 
-# forbid PATTERN FILE REASON: fails if a line of the file matches.
+# forbid PATTERN FILE REASON: fails if a line of the file matches, or if the search itself fails.
 forbid() {
-    if grep -E -m 10 "$1" "$2" >&2; then fail "$3"; fi
+    local status=0
+    grep -E -m 10 -e "$1" "$2" >&2 || status=$?
+    case $status in
+        0) fail "$3" ;;
+        1) ;;
+        *) fail "cannot search $2 for '$1'" ;;
+    esac
 }
 
 # assemble PTX ARCH [N=VALUE...]: checks that it assembles to fast code, and leaves that in $work/sass.
