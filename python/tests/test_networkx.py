@@ -1,6 +1,10 @@
 """The backend against NetworkX's own code."""
 
+import copy
 import logging
+import pickle
+import subprocess
+import sys
 from collections.abc import Iterator
 
 import networkx as nx
@@ -85,6 +89,45 @@ def test_a_negative_loop_counts_only_if_it_is_reached(kind):
     graph.add_weighted_edges_from([(0, 1, 2), (2, 3, 1), (3, 3, -1), (4, 4, -1)])
     found = [outcome(name, graph, source=it, backend="warpblas") for it in (0, 2, 3, 4)]
     assert found == [{0: 0, 1: 2}, *[nx.NetworkXUnbounded] * 3]
+
+
+@pytest.mark.usefixtures("engine")
+@pytest.mark.parametrize("new", [7, 0.25, 1])
+def test_weights_that_are_set_in_place_count_in_the_next_call(new):
+    graph = nx.Graph([(0, 1, {"weight": 1.5}), (1, 2, {"weight": 1.0}), (0, 2, {"weight": 9.5})])
+    for _ in range(2):
+        compare("single_source_dijkstra_path_length", graph, source=0)
+        compare("pagerank", graph)
+        compare("clustering", graph, weight="weight")
+        for _, _, attributes in graph.edges(data=True):
+            attributes["weight"] = new
+    assert nx.single_source_dijkstra_path_length(graph, 0, backend="warpblas")[2] == new
+
+
+@pytest.mark.usefixtures("engine")
+def test_a_view_follows_the_graph_under_it():
+    graph = nx.Graph([(0, 1, {"weight": 2}), (1, 2, {"weight": 3})])
+    view = graph.subgraph([0, 1, 2])
+    assert nx.shortest_path_length(view, 0, weight="weight", backend="warpblas")[2] == 5
+    graph.add_edge(0, 2, weight=4)
+    assert nx.shortest_path_length(view, 0, weight="weight", backend="warpblas")[2] == 4
+
+
+def test_a_graph_that_we_have_converted_is_pickled_without_us():
+    graph = nx.karate_club_graph()
+    ranks = nx.pagerank(graph, backend="warpblas")
+    nx.jaccard_coefficient(graph, backend="warpblas")
+    assert graph.__networkx_cache__["backends"]["warpblas"]
+    pickled = pickle.dumps(graph)
+    text = """
+import pickle, sys, networkx
+for name in ["warpblas", *(it for it in sys.modules if it.startswith("warpblas."))]:
+    sys.modules[name] = None
+print(pickle.load(sys.stdin.buffer).number_of_edges())
+"""
+    assert subprocess.check_output([sys.executable, "-c", text], input=pickled) == b"78\n"
+    for other in (pickle.loads(pickled), copy.deepcopy(graph)):
+        assert nx.pagerank(other, backend="warpblas") == pytest.approx(ranks)
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)

@@ -6,13 +6,16 @@ from typing import Any
 import numpy as np
 
 from . import FUNCTIONS, measures, walks
-from .graph import Converted, weights_of
+from .graph import Converted, current_weights
 
 _BY_NAME = {name: vars(measures).get(name) or vars(walks)[name] for name in FUNCTIONS}
 globals().update(_BY_NAME)
 
 
 def convert_from_nx(G: Any, **wanted: object) -> Converted:
+    if hasattr(G, "_graph"):
+        # It is a view, and nothing clears a view's cache when the graph under it changes.
+        G.__networkx_cache__ = None
     return Converted(G)
 
 
@@ -60,7 +63,7 @@ def _refusal_of_weights(name: str, graph: Any, given: dict[str, Any]) -> str | N
         return None
     if callable(key):
         return "a function cannot give the weights"
-    listed = weights_of(graph, key)
+    listed = current_weights(graph, key)
     kinds = set(map(type, listed))
     if not kinds <= {bool, int, float, np.int64, np.float64}:
         return "the weights must be of type int or float"

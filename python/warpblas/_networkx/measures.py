@@ -33,7 +33,7 @@ def clustering(G: Converted, nodes: Any = None, weight: Hashable = None) -> Any:
     if weight is None and not G.is_directed():
         return G.by_node(G.arcs().simple().clustering()[0], nodes)
     # An edge counts by the cube root of its weight, and once for each of its directions.
-    weights = np.ones(len(G.sources)) if weight is None else G.weights(weight)
+    weights = np.ones(len(G.sources)) if weight is None else G.weighted(weight).values
     roots = select(G.matrix(np.cbrt(weights / weights.max(initial=0))), "offdiag")
     links = select(G.pattern, "offdiag")
     roots, links = ewise_add(roots, roots.T), ewise_add(links, links.T)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._native import NegativeCycleError
-from .graph import Converted, weights_of
+from .graph import Converted
 
 Shares = dict[Hashable, float] | None
 
@@ -98,9 +98,7 @@ def single_source_dijkstra_path_length(
         raise nx.NetworkXUnbounded("Negative cycle detected.") from None
     is_kept = np.isfinite(distances) & ~(distances > (np.inf if cutoff is None else cutoff))
     is_kept[start] = True
-    if weight is None or all(
-        isinstance(it, (int, np.integer)) for it in weights_of(G.original, weight)
-    ):
+    if weight is None or G.weighted(weight).are_whole:
         distances = np.where(is_kept, distances, 0).astype(np.int64)
     return _nearest_first(G, distances, is_kept)
 
