@@ -1,5 +1,7 @@
 """PyTorch's tensors in and out, and gradients."""
 
+import gc
+
 import numpy as np
 import pytest
 import warpblas as wb
@@ -113,6 +115,51 @@ def test_a_sparse_result_may_be_used_twice(device):
     ours, theirs = wt.sddmm(allowed.to_sparse_csr(), q, q), (q @ q.t()) * allowed
     totals = (wt.spmm(ours, q) + wt.spmm(ours, q.sin())).sum(), (theirs @ (q + q.sin())).sum()
     torch.testing.assert_close(*(torch.autograd.grad(it, q) for it in totals))
+
+
+@pytest.mark.parametrize("columns", [[2, 0, 1], [0, 2, 2]])
+def test_values_out_of_order_get_no_gradient_that_pytorch_would_misplace(device, columns):
+    offsets, columns = (torch.tensor(it, device=device) for it in ([0, 3], columns))
+    values = torch.tensor([1.0, 2.0, 3.0], device=device, requires_grad=True)
+    dense = torch.tensor([[1.0], [10.0], [100.0]], device=device, requires_grad=True)
+    for total in (lambda it: wt.spmm(it, dense).sum(), lambda it: wt.softmax(it).to_dense()[0, 0]):
+        sparse = torch.sparse_csr_tensor(offsets, columns, values, (1, 3), check_invariants=False)
+        with pytest.raises(ValueError, match="columns of each row ascend"):
+            total(sparse).backward()
+    (ours,) = torch.autograd.grad(wt.spmm(sparse.detach(), dense).sum(), dense)
+    (theirs,) = torch.autograd.grad((values @ dense[columns]).sum(), dense)
+    assert torch.equal(ours, theirs)
+
+
+def test_the_advice_on_values_out_of_order_gives_their_gradients(device):
+    places = torch.tensor([[0, 0, 0, 0], [2, 0, 1, 2]], device=device)
+    values = torch.ones(4, device=device, requires_grad=True)
+    sparse = torch.sparse_coo_tensor(places, values, (1, 3)).coalesce().to_sparse_csr()
+    wt.spmm(sparse, torch.tensor([[1.0], [10.0], [100.0]], device=device)).sum().backward()
+    assert values.grad.tolist() == [100, 1, 10, 100]
+
+
+def attention_loss(device, q):
+    return wt.spmm(wt.softmax(wt.sddmm(mask_on(device, 5, 5).to_sparse_csr(), q, q)), q).sum()
+
+
+def test_a_kept_loss_keeps_no_matrix_after_its_backward_pass(device):
+    def matrices():
+        gc.collect()
+        return sum(type(it) is wb.Matrix for it in gc.get_objects())
+
+    before = matrices()
+    loss = attention_loss(device, drawn(device, 5, 2).requires_grad_())
+    assert matrices() > before
+    loss.backward()
+    assert matrices() == before
+
+
+def test_a_retained_graph_gives_the_same_gradients_again(device):
+    q = drawn(device, 5, 2).requires_grad_()
+    loss = attention_loss(device, q)
+    first = torch.autograd.grad(loss, q, retain_graph=True)
+    torch.testing.assert_close(torch.autograd.grad(loss, q), first)
 
 
 def test_the_backward_pass_has_the_engine_of_the_forward_one(device, monkeypatch):

@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextvars import copy_context
-from typing import Any
+from typing import Any, TypeAlias
 
 import torch
 from torch.autograd.function import once_differentiable
@@ -23,9 +23,14 @@ from ._products import mxm
 
 __all__ = ["sddmm", "softmax", "spmm"]
 
+_Gradients: TypeAlias = "tuple[torch.Tensor | None, ...]"
+
 
 def sddmm(mask: torch.Tensor, q: torch.Tensor, k: torch.Tensor) -> torch.Tensor:
-    """A sparse CSR tensor with `q[i] · k[j]` at each entry `(i, j)` of `mask`, whatever its value."""
+    """A sparse CSR tensor with `q[i] · k[j]` at each entry `(i, j)` of `mask`, whatever its value.
+
+    The columns of each of its rows ascend, whatever their order in `mask`.
+    """
     _check(mask, q, k)
     if q.shape[1] != k.shape[1] or mask.shape != (len(q), len(k)):
         shapes = [tuple(it.shape) for it in (mask, q, k)]
@@ -63,13 +68,11 @@ class _Rows:
     def __init__(self, tensor: torch.Tensor, is_mask: bool = False) -> None:
         offsets, columns, values = tensor.crow_indices(), tensor.col_indices(), tensor.values()
         values = torch.ones_like(values, dtype=torch.bool) if is_mask else values
-        array, is_in_order = _sources.compressed(tensor.shape, offsets, columns, values)
-        self.matrix, self.device, self.indices = (
-            Matrix._of(array),
-            tensor.device,
-            [offsets, columns],
-        )
-        if not is_in_order:
+        array, self.is_in_order = _sources.compressed(tensor.shape, offsets, columns, values)
+        self.matrix = Matrix._of(array)
+        self.device = tensor.device
+        self.indices = [offsets, columns]
+        if not self.is_in_order:
             self.indices = [self.dense(Vector._of(it)) for it in array.indices("i64")]
 
     def dense(self, array: Matrix | Vector) -> torch.Tensor:
@@ -97,19 +100,33 @@ class _Rows:
 
 
 def _start(ctx: Any, rows: _Rows) -> _Rows:
-    ctx.rows, ctx.engines = rows, copy_context()
+    ctx.rows = rows
+    ctx.is_in_order = rows.is_in_order
+    ctx.engines = copy_context()
     ctx.set_materialize_grads(False)
     return rows
 
 
-def _backward(step: Callable[[Any, torch.Tensor], object]) -> Any:
-    """Gives no gradients where it gets none, and refuses a second derivative."""
+def _backward(step: Callable[[Any, _Rows | None, torch.Tensor], object]) -> Any:
+    """Gives no gradients where it gets none, and refuses a second derivative.
+
+    PyTorch frees only saved tensors, so the first pass takes the rows away. Under `retain_graph` a
+    later step gets None, and makes them again.
+    """
 
     def backward(ctx: Any, gradient: torch.Tensor | None) -> object:
+        rows = ctx.rows
+        ctx.rows = None
         if gradient is None:
             return (None,) * len(ctx.needs_input_grad)
+        if ctx.needs_input_grad[0] and not ctx.is_in_order:
+            # PyTorch would hand the gradients to the values as if those were sorted.
+            raise ValueError(
+                "a CSR tensor gets a gradient only if the columns of each row ascend, with no "
+                "repeats; make it with torch.sparse_coo_tensor(...).coalesce().to_sparse_csr()"
+            )
         # PyTorch has threads of its own, and another engine would get our matrices by way of the host.
-        return ctx.engines.copy().run(step, ctx, gradient)
+        return ctx.engines.copy().run(step, ctx, rows, gradient)
 
     return once_differentiable(backward)
 
@@ -118,13 +135,15 @@ class _Sddmm(torch.autograd.Function):  # type: ignore[misc]
     @staticmethod
     def forward(ctx: Any, mask: torch.Tensor, q: torch.Tensor, k: torch.Tensor) -> torch.Tensor:
         rows = _start(ctx, _Rows(mask, is_mask=True))
-        ctx.save_for_backward(q, k)
+        ctx.save_for_backward(mask, q, k)
         return rows.sparse(mxm(q, k.t(), mask=rows.matrix.S))
 
     @staticmethod
     @_backward
-    def backward(ctx: Any, gradient: torch.Tensor) -> tuple[torch.Tensor | None, ...]:
-        rows, (q, k), (_, of_q, of_k) = ctx.rows, ctx.saved_tensors, ctx.needs_input_grad
+    def backward(ctx: Any, rows: _Rows | None, gradient: torch.Tensor) -> _Gradients:
+        mask, q, k = ctx.saved_tensors
+        _, of_q, of_k = ctx.needs_input_grad
+        rows = rows or _Rows(mask, is_mask=True)
         slopes = rows.within(gradient)
         to_q = rows.dense(mxm(slopes, k)) if of_q else None
         return None, to_q, rows.dense(mxm(slopes.T, q)) if of_k else None
@@ -145,8 +164,9 @@ class _Softmax(torch.autograd.Function):  # type: ignore[misc]
 
     @staticmethod
     @_backward
-    def backward(ctx: Any, gradient: torch.Tensor) -> torch.Tensor:
-        rows, (_,) = ctx.rows, ctx.saved_tensors
+    def backward(ctx: Any, rows: _Rows | None, gradient: torch.Tensor) -> torch.Tensor:
+        (shares,) = ctx.saved_tensors
+        rows = rows or _Rows(shares)
         slopes = rows.within(gradient)
         means = reduce(ewise_mult(rows.matrix, slopes), axis=1)
         return rows.sparse(ewise_mult(rows.matrix, apply(slopes, "minus", right=means, axis=1)))
@@ -156,13 +176,15 @@ class _Spmm(torch.autograd.Function):  # type: ignore[misc]
     @staticmethod
     def forward(ctx: Any, sparse: torch.Tensor, dense: torch.Tensor) -> torch.Tensor:
         rows = _start(ctx, _Rows(sparse))
-        ctx.save_for_backward(dense)
+        ctx.save_for_backward(sparse, dense)
         return rows.dense(mxm(rows.matrix, dense))
 
     @staticmethod
     @_backward
-    def backward(ctx: Any, gradient: torch.Tensor) -> tuple[torch.Tensor | None, ...]:
-        rows, (dense,), (of_sparse, of_dense) = ctx.rows, ctx.saved_tensors, ctx.needs_input_grad
+    def backward(ctx: Any, rows: _Rows | None, gradient: torch.Tensor) -> _Gradients:
+        sparse, dense = ctx.saved_tensors
+        of_sparse, of_dense = ctx.needs_input_grad
+        rows = rows or _Rows(sparse)
         slopes = Matrix(gradient)
         to_sparse = rows.sparse(mxm(slopes, dense.t(), mask=rows.matrix.S)) if of_sparse else None
         return to_sparse, rows.dense(mxm(rows.matrix.T, slopes)) if of_dense else None
