@@ -14,8 +14,13 @@ use crate::{Error, Result};
 /// Buffers are aligned to this, and counted in multiples of it.
 const ALIGNMENT: usize = 16;
 
-/// Keeps memory alive that one library has lent to another.
-pub type Owner = Box<dyn Send + Sync>;
+/// The terms on which one library has lent memory to another.
+pub struct Owner {
+    /// Keeps the memory alive.
+    pub keeper: Box<dyn Send + Sync>,
+    /// Whether the borrower, and whoever borrows from that, must not write to it.
+    pub is_read_only: bool,
+}
 
 /// Untyped memory, which keeps its device alive and is freed in stream order.
 pub(super) struct Allocation {
@@ -110,6 +115,11 @@ impl<T: Pod> Buffer<T> {
     /// Waits for the work queued so far, if another library may write to this memory.
     pub(crate) fn wait_if_borrowed(&self) -> Result<()> {
         self.allocation.owner.as_ref().map_or(Ok(()), |_| self.device().wait())
+    }
+
+    /// Whether this is another library's memory, which must not be written to.
+    pub(crate) fn is_read_only(&self) -> bool {
+        self.allocation.owner.as_ref().is_some_and(|owner| owner.is_read_only)
     }
 
     pub(super) fn device(&self) -> &Device {

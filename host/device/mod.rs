@@ -28,7 +28,8 @@ mod transfer;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use buffer::{Buffer, Owner};
+pub(crate) use buffer::Buffer;
+pub use buffer::Owner;
 pub use discovery::{DeviceInfo, best, driver_is_present, list};
 pub(crate) use discovery::{Properties, driver_has_started, driver_is_inherited};
 use driver::{Driver, MemoryKind, Stream};

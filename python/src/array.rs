@@ -1,40 +1,17 @@
 //! A matrix or a vector, and its ways in and out.
 
 use numpy::{IntoPyArray, PyReadonlyArray1};
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::PyBufferError;
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
 use warpblas::Format;
-use warpblas::algebra::Type;
-use warpblas::untyped::{Calls, Matrix, Number};
+use warpblas::untyped::{Calls, Matrix, Number, Owner, Strided};
 
-use crate::dlpack;
+use crate::dlpack::{self, Export};
 use crate::engine::{Engine, HOST, engine_for};
 use crate::errors::exception;
 use crate::guest::run;
-
-/// Evaluates `$body` with `$T` naming the Rust type of a [`Type`].
-macro_rules! with_type {
-    ($of:expr, $T:ident => $body:expr) => {
-        with_type!(@ $of, $T, $body, Bool bool, I8 i8, I16 i16, I32 i32, I64 i64,
-            U8 u8, U16 u16, U32 u32, U64 u64, F32 f32, F64 f64)
-    };
-    (@ $of:expr, $T:ident, $body:expr, $($variant:ident $rust:ty),*) => {
-        match $of {
-            $(warpblas::algebra::Type::$variant => {
-                type $T = $rust;
-                $body
-            })*
-            other => Err(pyo3::exceptions::PyTypeError::new_err(format!("NumPy has no {other}"))),
-        }
-    };
-}
-pub(crate) use with_type;
-
-pub fn type_named(name: &str) -> PyResult<Type> {
-    let found = Type::ALL.iter().copied().find(|it| it.name() == name);
-    found.ok_or_else(|| PyValueError::new_err(format!("there is no type {name}")))
-}
+use crate::types::{type_named, with_type};
 
 /// A type's name, and the bytes of one value.
 #[derive(FromPyObject)]
@@ -57,6 +34,12 @@ impl Array {
         work: impl FnOnce(Calls, &Matrix) -> warpblas::Result<R> + Send,
     ) -> PyResult<R> {
         run(py, &engine_for(None, [&self.0], &HOST), |calls| work(calls, &self.0))
+    }
+
+    /// A full matrix with 0 in the gaps. It shares the values if there are none.
+    fn with_zeros(&self, calls: Calls) -> warpblas::Result<Matrix> {
+        let of = self.0.value_type();
+        calls.to_full(&self.0, Number::from_bytes(of, &[0; 8][..of.size()])?)
     }
 }
 
@@ -107,14 +90,54 @@ impl Array {
         Ok((Self(matrix), dimensions))
     }
 
+    /// A capsule with the dense array, on the device that has the matrix. `copy` is the protocol's.
+    #[pyo3(signature = (is_vector, is_versioned, copy = None))]
     fn lend<'py>(
         &self,
         py: Python<'py>,
         is_vector: bool,
-        versioned: bool,
+        is_versioned: bool,
+        copy: Option<bool>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let array = self.at_home(py, |calls, matrix| calls.lend(matrix))?;
-        dlpack::produce(py, array, self.device(), is_vector, versioned)
+        let obstacle = if !self.is_full() || self.0.is_iso() {
+            Some("it does not store a value for every position")
+        } else if self.0.is_read_only() && !is_versioned {
+            Some("it is read-only, which DLPack before version 1.0 cannot say")
+        } else {
+            None
+        };
+        if let (Some(why), Some(false)) = (obstacle, copy) {
+            return Err(PyBufferError::new_err(format!("exporting it takes a copy, as {why}")));
+        }
+        let is_copy = obstacle.is_some() || copy == Some(true);
+        let array = self.at_home(py, |calls, matrix| {
+            let full = self.with_zeros(calls)?;
+            calls.lend(&if is_copy { calls.settle(full, &[matrix])? } else { full })
+        })?;
+        dlpack::produce(
+            py,
+            array,
+            Export { device: self.device(), is_vector, is_versioned, is_copy },
+        )
+    }
+
+    /// A capsule with a copy of the dense array, on the host.
+    fn hand_over<'py>(
+        &self,
+        py: Python<'py>,
+        is_vector: bool,
+        is_versioned: bool,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let value_type = self.0.value_type();
+        let shape = self.0.shape();
+        let array = with_type!(value_type, T => self.at_home(py, |calls, _| {
+            let mut values = self.with_zeros(calls)?.typed::<T>()?.into_dense()?;
+            let address = values.as_mut_ptr() as u64;
+            let owner = Owner { keeper: Box::new(values), is_read_only: false };
+            Ok(Strided { address, value_type, shape, strides: [shape[1] as i64, 1], owner })
+        }))?;
+        let device = dlpack::device_of(None);
+        dlpack::produce(py, array, Export { device, is_vector, is_versioned, is_copy: true })
     }
 
     #[getter]
@@ -130,6 +153,11 @@ impl Array {
     #[getter]
     fn is_full(&self) -> bool {
         self.0.format() == Format::Full
+    }
+
+    #[getter]
+    fn is_read_only(&self) -> bool {
+        self.0.is_read_only()
     }
 
     fn device(&self) -> (i32, i32) {

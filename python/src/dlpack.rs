@@ -8,21 +8,38 @@ use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
 use warpblas::algebra::Type;
-use warpblas::untyped::{Card, Strided};
+use warpblas::untyped::{Card, Owner, Strided};
+
+use crate::types::{Kind, kind_of};
+
+// The kinds of device.
+const CPU: i32 = 1;
+const CUDA: i32 = 2;
+const EXPERIMENTAL: i32 = 12;
+const CUDA_MANAGED: i32 = 13;
+
+// The flags of a versioned tensor.
+const READ_ONLY: u64 = 1;
+const IS_COPIED: u64 = 2;
 
 /// The kind of device, and its index. The emulator takes the kind that is set aside for experiments.
 pub fn device_of(card: Option<Card>) -> (i32, i32) {
     match card {
-        None => (1, 0),
-        Some(Card::Gpu(index)) => (2, index as i32),
-        Some(Card::Emulator) => (12, 0),
+        None => (CPU, 0),
+        Some(Card::Gpu(index)) => (CUDA, index as i32),
+        Some(Card::Emulator) => (EXPERIMENTAL, 0),
     }
 }
 
 /// The kind of number, and its bits.
 fn code_of(of: Type) -> [u8; 2] {
-    let kinds = [(of.is_float(), 2), (of == Type::Bool, 6), (of.is_signed(), 0)];
-    [kinds.iter().find(|it| it.0).map_or(1, |it| it.1), 8 * of.size() as u8]
+    let code = match kind_of(of) {
+        Kind::Signed => 0,
+        Kind::Unsigned => 1,
+        Kind::Float => 2,
+        Kind::Bool => 6,
+    };
+    [code, 8 * of.size() as u8]
 }
 
 #[repr(C)]
@@ -36,6 +53,13 @@ struct Tensor {
     /// Null if the values are packed.
     strides: *const i64,
     byte_offset: u64,
+}
+
+impl Tensor {
+    /// Every GPU can read managed memory, whichever allocated it.
+    fn can_be_read_on(&self, (kind, index): (i32, i32)) -> bool {
+        self.device == [kind, index] || (self.device[0] == CUDA_MANAGED && kind == CUDA)
+    }
 }
 
 type Deleter<M> = Option<unsafe extern "C" fn(*mut M)>;
@@ -60,10 +84,10 @@ trait Managed: Sized + 'static {
     /// Those of a capsule that holds one, and of one that has been consumed.
     const NAMES: [&CStr; 2];
 
-    fn new(tensor: Tensor, deleter: Deleter<Self>) -> Self;
-
     /// `None` if its version has another layout.
     fn tensor(&self) -> Option<&Tensor>;
+
+    fn flags(&self) -> u64;
 
     fn deleter(&self) -> Deleter<Self>;
 }
@@ -71,12 +95,12 @@ trait Managed: Sized + 'static {
 impl Managed for Legacy {
     const NAMES: [&CStr; 2] = [c"dltensor", c"used_dltensor"];
 
-    fn new(tensor: Tensor, deleter: Deleter<Self>) -> Self {
-        Self { tensor, context: ptr::null_mut(), deleter }
-    }
-
     fn tensor(&self) -> Option<&Tensor> {
         Some(&self.tensor)
+    }
+
+    fn flags(&self) -> u64 {
+        0
     }
 
     fn deleter(&self) -> Deleter<Self> {
@@ -87,12 +111,12 @@ impl Managed for Legacy {
 impl Managed for Versioned {
     const NAMES: [&CStr; 2] = [c"dltensor_versioned", c"used_dltensor_versioned"];
 
-    fn new(tensor: Tensor, deleter: Deleter<Self>) -> Self {
-        Self { version: [1, 0], context: ptr::null_mut(), deleter, flags: 0, tensor }
-    }
-
     fn tensor(&self) -> Option<&Tensor> {
         (self.version[0] == 1).then_some(&self.tensor)
+    }
+
+    fn flags(&self) -> u64 {
+        self.flags
     }
 
     fn deleter(&self) -> Deleter<Self> {
@@ -134,8 +158,8 @@ fn take<M: Managed>(
 impl<M: Managed> Taken<M> {
     fn into_array(self, device: (i32, i32)) -> PyResult<(Strided, usize)> {
         // SAFETY: a capsule of that name points to an `M`, which lives as long as `self`.
-        let tensor =
-            unsafe { &*self.0 }.tensor().filter(|it| it.device == <[i32; 2]>::from(device));
+        let managed = unsafe { &*self.0 };
+        let tensor = managed.tensor().filter(|it| it.can_be_read_on(device));
         let tensor = tensor.ok_or_else(|| {
             PyBufferError::new_err(
                 "the DLPack capsule has another version or device than was asked for",
@@ -163,7 +187,7 @@ impl<M: Managed> Taken<M> {
             value_type,
             shape: shape.map(|side| side as usize),
             strides: if tensor.strides.is_null() { [shape[1], 1] } else { both(tensor.strides, 0) },
-            owner: Box::new(self),
+            owner: Owner { is_read_only: managed.flags() & READ_ONLY != 0, keeper: Box::new(self) },
         };
         Ok((array, dimensions))
     }
@@ -177,14 +201,20 @@ struct Lent<M> {
     array: Strided,
 }
 
-/// A capsule with the array, of whose one row a vector is made.
-pub fn produce(
-    py: Python,
-    array: Strided,
-    device: (i32, i32),
-    is_vector: bool,
-    versioned: bool,
-) -> PyResult<Bound<PyAny>> {
+/// How an array goes out.
+pub struct Export {
+    pub device: (i32, i32),
+    /// Whether a vector is made of its one row.
+    pub is_vector: bool,
+    /// Whether the consumer knows version 1.0. If not, the array must be writable.
+    pub is_versioned: bool,
+    /// Whether the consumer has the memory to itself.
+    pub is_copy: bool,
+}
+
+/// A capsule with the array.
+pub fn produce(py: Python, array: Strided, export: Export) -> PyResult<Bound<PyAny>> {
+    let Export { device, is_vector, is_versioned, is_copy } = export;
     let sides = Box::new([array.shape.map(|side| side as i64), array.strides]);
     let [shape, strides] = sides.each_ref().map(|it| it[usize::from(is_vector)..].as_ptr());
     let tensor = Tensor {
@@ -197,10 +227,15 @@ pub fn produce(
         strides,
         byte_offset: 0,
     };
-    match versioned {
-        true => wrap(py, Lent { managed: Versioned::new(tensor, Some(delete)), sides, array }),
-        false => wrap(py, Lent { managed: Legacy::new(tensor, Some(delete)), sides, array }),
+    let context = ptr::null_mut();
+    if !is_versioned {
+        let managed = Legacy { tensor, context, deleter: Some(delete) };
+        return wrap(py, Lent { managed, sides, array });
     }
+    let read_only = if array.owner.is_read_only { READ_ONLY } else { 0 };
+    let flags = read_only | if is_copy { IS_COPIED } else { 0 };
+    let managed = Versioned { version: [1, 0], context, deleter: Some(delete), flags, tensor };
+    wrap(py, Lent { managed, sides, array })
 }
 
 unsafe extern "C" fn delete<M>(managed: *mut M) {

@@ -9,6 +9,7 @@ mod errors;
 mod graph;
 mod guest;
 mod operations;
+mod types;
 
 #[pyo3::pymodule]
 mod _native {

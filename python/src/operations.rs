@@ -4,13 +4,14 @@ use numpy::PyReadonlyArray1;
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use warpblas::untyped::{self, Calls, Function, Matrix, Monoid, Semiring, Writing};
+use warpblas::algebra::Type;
+use warpblas::untyped::{self, Calls, Function, Matrix, Monoid, Number, Semiring, Writing};
 use warpblas::{Mask, Result, Select, Subscript};
 
-use crate::array::{Array, Scalar, type_named, with_type};
+use crate::array::{Array, Scalar};
 use crate::engine::{Engine, default, engine_for};
-use crate::errors::exception;
 use crate::guest::run;
+use crate::types::{check_cast, numpy_name, type_named, with_type, wrong_operator};
 
 /// Some rows, or some columns.
 #[derive(FromPyObject)]
@@ -34,6 +35,23 @@ enum Given {
     Scalar(Scalar),
 }
 
+/// A function for a union, where a lone entry is kept as it is, so the result must have its type.
+fn merging(user: &str, name: &str, of: Type) -> PyResult<Function> {
+    let function = Function::binary(name, of).map_err(wrong_operator)?;
+    if function.output() == of {
+        return Ok(function);
+    }
+    Err(PyValueError::new_err(format!(
+        "{user} cannot use `{name}`, which gives bool, as it keeps a lone {} entry as it is; \
+         ewise_mult compares where both operands have an entry",
+        numpy_name(of)
+    )))
+}
+
+fn monoid_on(name: &str, of: Type) -> PyResult<Monoid> {
+    name.parse().and_then(|name| Monoid::new(name, of)).map_err(wrong_operator)
+}
+
 /// Where a call runs, and how its result is written.
 #[pyclass(frozen, module = "warpblas._native")]
 pub struct Call {
@@ -41,7 +59,7 @@ pub struct Call {
     /// The matrix, whether it is structural, and whether it is complemented.
     mask: Option<(Py<Array>, bool, bool)>,
     out: Option<Py<Array>>,
-    accumulator: Option<String>,
+    accumulator: Option<Function>,
     replaces: bool,
 }
 
@@ -54,7 +72,7 @@ impl Call {
     }
 
     fn writing<'a>(&'a self, region: [Subscript<'a>; 2]) -> Writing<'a> {
-        let accumulator = self.accumulator.as_deref();
+        let accumulator = self.accumulator;
         Writing { mask: self.mask(), replaces: self.replaces, accumulator, region }
     }
 
@@ -71,12 +89,17 @@ impl Call {
         run(py, &engine, |calls| calls.settle(work(calls)?, &all)).map(Array)
     }
 
+    /// `gives` is the type of the result of `work`.
     fn run(
         &self,
         py: Python,
         operands: &[&Matrix],
+        gives: Type,
         work: impl FnOnce(Calls, Mask) -> Result<Matrix> + Send,
     ) -> PyResult<Array> {
+        if let Some(out) = &self.out {
+            check_cast(gives, out.get().0.value_type())?;
+        }
         self.settled(py, operands, |calls| {
             let result = work(calls, self.mask())?;
             let Some(out) = &self.out else { return Ok(result) };
@@ -92,10 +115,17 @@ impl Call {
         engine: Option<Py<Engine>>,
         mask: Option<(Py<Array>, bool, bool)>,
         out: Option<Py<Array>>,
-        accumulator: Option<String>,
-        replaces: bool,
-    ) -> Self {
-        Self { engine, mask, out, accumulator, replaces }
+        accum: Option<&str>,
+        replace: bool,
+    ) -> PyResult<Self> {
+        let accumulator = match (accum, &out) {
+            (Some(name), Some(out)) => Some(merging("accum", name, out.get().0.value_type())?),
+            (Some(_), None) => {
+                return Err(PyValueError::new_err("accum needs an `out` to accumulate into"));
+            }
+            (None, _) => None,
+        };
+        Ok(Self { engine, mask, out, accumulator, replaces: replace })
     }
 
     fn product(
@@ -107,14 +137,14 @@ impl Call {
         semiring: &str,
         of: &str,
     ) -> PyResult<Array> {
-        let (of, both) = (type_named(of)?, [&a.0, &b.0]);
-        self.run(py, &both, |calls, mask| {
-            let semiring = Semiring::new(semiring.parse()?, of)?;
-            match kind {
-                "mxv" => calls.mxv(mask, both, semiring),
-                "vxm" => calls.vxm(mask, both, semiring),
-                _ => calls.mxm(mask, both, semiring),
-            }
+        let of = type_named(of)?;
+        let semiring = semiring.parse().and_then(|name| Semiring::new(name, of));
+        let semiring = semiring.map_err(wrong_operator)?;
+        let both = [&a.0, &b.0];
+        self.run(py, &both, semiring.output(), |calls, mask| match kind {
+            "mxv" => calls.mxv(mask, both, semiring),
+            "vxm" => calls.vxm(mask, both, semiring),
+            _ => calls.mxm(mask, both, semiring),
         })
     }
 
@@ -127,16 +157,21 @@ impl Call {
         op: &str,
         of: &str,
     ) -> PyResult<Array> {
-        let (op, both) = (Function::binary(op, type_named(of)?).map_err(exception)?, [&a.0, &b.0]);
-        self.run(py, &both, |calls, mask| match is_union {
+        let of = type_named(of)?;
+        let op = match is_union {
+            true => merging("ewise_add", op, of)?,
+            false => Function::binary(op, of).map_err(wrong_operator)?,
+        };
+        let both = [&a.0, &b.0];
+        self.run(py, &both, op.output(), |calls, mask| match is_union {
             true => calls.ewise_add(mask, both, op),
             false => calls.ewise_mult(mask, both, op),
         })
     }
 
     fn apply(&self, py: Python, a: &Array, op: &str, of: &str) -> PyResult<Array> {
-        let of = type_named(of)?;
-        self.run(py, &[&a.0], |calls, mask| calls.apply(mask, &a.0, Function::unary(op, of)?))
+        let op = Function::unary(op, type_named(of)?).map_err(wrong_operator)?;
+        self.run(py, &[&a.0], op.output(), |calls, mask| calls.apply(mask, &a.0, op))
     }
 
     /// `given` is the argument's number, its value or values, and whether those go by row.
@@ -148,13 +183,13 @@ impl Call {
         of: &str,
         given: (bool, Given, bool),
     ) -> PyResult<Array> {
-        let op = Function::binary(op, type_named(of)?).map_err(exception)?;
+        let op = Function::binary(op, type_named(of)?).map_err(wrong_operator)?;
         let (bound, other) = match &given {
             (_, Given::Scalar(value), _) => (untyped::Bound::All(value.number()?), &a.0),
             (_, Given::Array(it), true) => (untyped::Bound::PerRow(&it.get().0), &it.get().0),
             (_, Given::Array(it), false) => (untyped::Bound::PerColumn(&it.get().0), &it.get().0),
         };
-        self.run(py, &[&a.0, other], |calls, mask| {
+        self.run(py, &[&a.0, other], op.output(), |calls, mask| {
             calls.bind(mask, &a.0, op, (given.0.into(), bound))
         })
     }
@@ -176,30 +211,29 @@ impl Call {
                 ));
             }
         };
-        self.run(py, &[&a.0], |calls, mask| calls.select(mask, &a.0, test))
+        self.run(py, &[&a.0], a.0.value_type(), |calls, mask| calls.select(mask, &a.0, test))
     }
 
     fn reduce(&self, py: Python, a: &Array, monoid: &str) -> PyResult<Py<PyAny>> {
         let engine = engine_for(self.engine.as_ref().map(Py::get), [&a.0], default());
-        let total = run(py, &engine, |calls| {
-            calls.reduce(&a.0, Monoid::new(monoid.parse()?, a.0.value_type())?)
-        })?;
+        let monoid = monoid_on(monoid, a.0.value_type())?;
+        let total = run(py, &engine, |calls| calls.reduce(&a.0, monoid))?;
         with_type!(total.value_type(), T => total.cast::<T>().into_py_any(py))
     }
 
     fn reduce_rows(&self, py: Python, a: &Array, monoid: &str) -> PyResult<Array> {
-        self.run(py, &[&a.0], |calls, mask| {
-            calls.reduce_to_vector(mask, &a.0, Monoid::new(monoid.parse()?, a.0.value_type())?)
-        })
+        let of = a.0.value_type();
+        let monoid = monoid_on(monoid, of)?;
+        self.run(py, &[&a.0], of, |calls, mask| calls.reduce_to_vector(mask, &a.0, monoid))
     }
 
     fn extract(&self, py: Python, a: &Array, rows: Indices, columns: Indices) -> PyResult<Array> {
         let region = [rows.subscript()?, columns.subscript()?];
-        self.run(py, &[&a.0], |calls, mask| calls.extract(mask, &a.0, region))
+        self.run(py, &[&a.0], a.0.value_type(), |calls, mask| calls.extract(mask, &a.0, region))
     }
 
     fn diag(&self, py: Python, a: &Array, is_vector: bool, offset: i64) -> PyResult<Array> {
-        self.run(py, &[&a.0], |calls, mask| match is_vector {
+        self.run(py, &[&a.0], a.0.value_type(), |calls, mask| match is_vector {
             true => calls.diag(mask, &a.0, offset),
             false => calls.diagonal(mask, &a.0, offset),
         })
@@ -219,6 +253,7 @@ impl Call {
             Given::Array(array) => Ok(&array.get().0),
             Given::Scalar(value) => Err(value.number()?),
         };
+        check_cast(source.map_or_else(Number::value_type, Matrix::value_type), out.value_type())?;
         self.settled(py, &[source.unwrap_or(out)], |calls| calls.assign(out, writing, source))
     }
 }

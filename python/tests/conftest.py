@@ -10,6 +10,7 @@ settings.register_profile(
     max_examples=max(1, round(60 * float(os.environ.get("WARPBLAS_CASES", "1")))),
     deadline=None,
     database=None,
+    derandomize=True,
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("ours")
@@ -31,6 +32,14 @@ def engine(request):
         pytest.skip(found)
     with found:
         yield found
+
+
+@pytest.fixture
+def card(engine):
+    """As `engine`, for the back ends that have a device."""
+    if wb.apply([1], "abs").device == "cpu":
+        pytest.skip("the CPU back end has no device")
+    return engine
 
 
 @pytest.fixture(params=["cpu", "cuda"])

@@ -3,6 +3,7 @@
 import copy
 import gc
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -42,6 +43,17 @@ def test_every_scipy_format_comes_back_whole(listed, dtype, kind):
     assert pickle.dumps([given.indptr, given.indices, given.data]) == before
     for name in ("bsr", "dia", "dok", "lil"):
         np.testing.assert_array_equal(wb.Matrix(tidy.asformat(name)).to_numpy(), tidy.toarray())
+
+
+@pytest.mark.usefixtures("engine")
+def test_the_padding_of_blocks_and_diagonals_is_no_entry():
+    ring = np.roll(np.eye(4), 1, axis=0) + np.roll(np.eye(4), -1, axis=0)
+    rings = np.kron(np.eye(2), ring)
+    for padded in (sp.bsr_array(rings, blocksize=(4, 4)), sp.dia_array(rings)):
+        assert padded.data.size > 16
+        assert wb.Matrix(padded).nnz == 16
+        np.testing.assert_array_equal(wb.Matrix(padded).to_numpy(), rings)
+        assert wb.Graph.from_scipy(padded).stats()["edges"] == 8
 
 
 def test_the_layout_of_an_array_does_not_matter():
@@ -99,6 +111,18 @@ A, v = np.ones((2, 3)), np.ones(3)
         (TypeError, "complex", lambda: wb.Matrix(A * 1j)),
         (TypeError, "float16", lambda: wb.Matrix(A, dtype="float16")),
         (TypeError, "object", lambda: wb.Matrix(None)),
+        (TypeError, "'a.mtx' is text.*mmread", lambda: wb.Matrix("a.mtx")),
+        (TypeError, "is text.*mmread", lambda: wb.mxv(Path("a.mtx"), v)),
+        (TypeError, "not a dict", lambda: wb.Vector({0: 1.5})),
+        (ValueError, r"shape.*from_entries\(\(3, 4\), ", lambda: wb.Matrix((3, 4))),
+        (ValueError, r"shape.*from_entries\(5, ", lambda: wb.Vector(5)),
+        (ValueError, "ewise_add cannot use `eq`.*ewise_mult", lambda: wb.ewise_add(A, A, "eq")),
+        (ValueError, "accum cannot use `lt`", lambda: wb.assign(wb.Matrix(A), A, accum="lt")),
+        (ValueError, "and not int8$", lambda: wb.ewise_mult(A, A, "bor", dtype="int8")),
+        (ValueError, "on float64, only on bool$", lambda: wb.mxv(A, v, "lor_land")),
+        (ValueError, "only on uint8, uint16, ", lambda: wb.reduce(A, "bor")),
+        (ValueError, f"index {2**32} is outside", lambda: wb.extract(A, [2**32])),
+        (ValueError, f"index {2**63} is outside", lambda: wb.extract(A, [0, 2**63])),
         (TypeError, "mask must", lambda: wb.mxv(A, v, mask=v)),
         (TypeError, "warpblas.Vector", lambda: wb.mxv(A, v, out=v)),
         (TypeError, "written to", lambda: wb.assign(A, 1)),
@@ -113,7 +137,7 @@ A, v = np.ones((2, 3)), np.ones(3)
         (ValueError, "unsigned", lambda: wb.ewise_mult(A, A, "bor")),
         (ValueError, "mask is", lambda: wb.mxv(A, v, mask=wb.Vector(v).S)),
         (ValueError, "needs an `out`", lambda: wb.mxv(A, v, accum="plus")),
-        (ValueError, "3 values to 1 × 2", lambda: wb.assign(wb.Vector([1, 2]), v)),
+        (ValueError, "3 values to 1 × 2", lambda: wb.assign(wb.Vector([1.0, 2.0]), v)),
         (ValueError, "cannot hold 300", lambda: wb.assign(wb.Vector(v, "i1"), 300)),
         (ValueError, "64 bits", lambda: wb.apply(A, "plus", right=2**70)),
         (ValueError, "outside", lambda: wb.extract(A, [2])),
@@ -154,13 +178,6 @@ class Lender:
         if self.is_old and newer:
             raise TypeError("an unexpected keyword")
         return self.stored._array.lend(self.stored.ndim == 1, bool(newer))
-
-
-@pytest.fixture
-def card(engine):
-    if wb.apply([1], "abs").device == "cpu":
-        pytest.skip("the CPU back end has no device")
-    return engine
 
 
 @pytest.mark.parametrize("is_old", [False, True])

@@ -100,6 +100,51 @@ def test_other_threads_run_and_ctrl_c_stops(tmp_path, what, ending):
         assert (process.stdout.read(), process.wait()) == ending
 
 
+@pytest.mark.parametrize("backend", ["cpu", "emulator"])
+def test_ctrl_c_stops_a_loop_in_a_forked_child(tmp_path, backend):
+    text = """
+import os, signal, sys, threading, warpblas as wb
+signal.signal(signal.SIGINT, signal.default_int_handler)
+graph = wb.Graph.from_edges([0, 1], [1, 2])
+with wb.Engine("cpu"):
+    graph.pagerank()
+if os.fork():
+    sys.exit(os.waitstatus_to_exitcode(os.wait()[1]))
+signal.alarm(60)
+with wb.Engine(sys.argv[1]):
+    graph.pagerank(rounds=1)
+    try:
+        threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
+        graph.pagerank(rounds=10**15)
+    except KeyboardInterrupt:
+        print(graph.bfs(0).tolist())
+"""
+    assert output_of(script(tmp_path, text, backend)) == "[0, 1, 2]\n"
+
+
+def test_a_forked_child_writes_to_what_another_thread_was_writing_to(tmp_path):
+    text = """
+import os, signal, sys, threading, numpy as np, warpblas as wb
+out, is_writing, may_finish = wb.Vector([1, 2]), threading.Event(), threading.Event()
+
+class Slow:
+    def __array__(self, dtype=None, copy=None):
+        is_writing.set()
+        may_finish.wait()
+        return np.array([3, 4])
+
+threading.Thread(target=wb.assign, args=[out, Slow()]).start()
+is_writing.wait()
+if os.fork():
+    may_finish.set()
+    sys.exit(os.waitstatus_to_exitcode(os.wait()[1]))
+signal.alarm(60)
+print(wb.assign(out, 9, 0).to_numpy().tolist(), flush=True)
+os._exit(0)
+"""
+    assert output_of(script(tmp_path, text)) == "[9, 2]\n"
+
+
 def test_threads_share_matrices_and_choose_their_own_engines():
     matrix, found = wb.Matrix(scipy.sparse.eye_array(50, k=1)), {}
 

@@ -1,30 +1,35 @@
 """Matrices, vectors and masks, and their ways out to other libraries."""
 
+import sys
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, NoReturn, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import _sources
-from ._engine import CPU, CUDA, EMULATOR, Device
+from . import _dlpack, _sources
+from ._engine import CUDA, EMULATOR, Device
 from ._native import Array, Call
-from ._types import DTYPES, DType, Number, holding, index_array, name_of, scalar
+from ._protocols import Guarded, is_scipys_product
+from ._types import DTYPES, DType, Number, is_number, name_of, scalar
+from ._values import SEQUENCES, host_array, index_array
+from ._widening import fill_type
 
 Kind = TypeVar("Kind", bound="Stored")
 
 
-class Stored:
+class Stored(Guarded):
     """What matrices and vectors have in common."""
 
     __slots__ = ("__weakref__", "_array")
-    # Makes NumPy leave `array @ matrix` to us.
-    __array_ufunc__ = None
 
     ndim: ClassVar[int]
     _array: Array
 
     def __init__(self, source: object, dtype: DTypeLike | None = None) -> None:
+        _refuse_shape(source, self.ndim)
+        if dtype is not None and isinstance(source, SEQUENCES):
+            source = host_array(source, DTYPES[name_of(dtype)])
         array = operand(source, self.ndim)
         if dtype is not None:
             array = Call(None, None, None, None, False).apply(array, "identity", name_of(dtype))
@@ -66,17 +71,29 @@ class Stored:
         return Mask(self, is_structural=False)
 
     def to_numpy(self, fill: Number = 0) -> NDArray[Any]:
-        """A new array, with `fill` where there is no entry. Its type widens to hold that.
+        """A new array, with `fill` where there is no entry. Its type widens to hold that,
+        and it is a `ValueError` if no type holds both that and the entries.
 
         >>> wb.Vector.from_entries(3, [1], [7]).to_numpy(fill=np.inf).tolist()
         [inf, 7.0, inf]
         """
-        full = self._array.filled(scalar(fill, holding(self._array.type, fill)))
+        full = self._array.filled(scalar(fill, fill_type(self._array, fill)))
         return full.to_numpy().reshape(self.shape)
 
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        """The dense values, with 0 where there is no entry.
+
+        >>> int(np.argmax(wb.Vector([1.0, 5.0, 2.0])))
+        1
+        """
+        if is_scipys_product(sys._getframe().f_back):
+            return np.empty((), object)
+        if copy is False:
+            raise ValueError(f"a {type(self).__name__} cannot become a NumPy array without a copy")
+        return np.asarray(self.to_numpy(), dtype)
+
     def __dlpack_device__(self) -> Device:
-        device = self._array.device()
-        return device if device[0] == CUDA else (CPU, 0)
+        return _dlpack.device_of(self._array)
 
     def __dlpack__(
         self,
@@ -87,19 +104,13 @@ class Stored:
         copy: bool | None = None,
     ) -> object:
         """The dense array, with 0 where there is no entry. A full one on a GPU shares its memory."""
-        array, own = self._array, self.__dlpack_device__()
-        wanted = own if dl_device is None else tuple(dl_device)
-        if wanted not in (own, (CPU, 0)):
-            raise BufferError(f"it cannot be moved from {self.device} to DLPack's device {wanted}")
-        is_versioned = max_version is not None and max_version[0] >= 1
-        if copy is False and (wanted[0] == CPU or not array.is_full):
-            raise BufferError("only a full array on a GPU can be exported without a copy")
-        if wanted[0] == CPU:
-            newer: dict[str, Any] = {"max_version": max_version} if is_versioned else {}
-            return self.to_numpy().__dlpack__(**newer)
-        array = array.copy() if copy else array
-        # The values are finished before they are lent, so they are ready for any stream.
-        return array.filled(scalar(0, array.type)).lend(self.ndim == 1, is_versioned)
+        return _dlpack.exported(
+            self._array,
+            is_vector=self.ndim == 1,
+            max_version=max_version,
+            dl_device=dl_device,
+            copy=copy,
+        )
 
     def __matmul__(self, other: object) -> Any:
         from ._products import matmul
@@ -129,8 +140,9 @@ class Matrix(Stored):
     """A sparse or dense matrix. A position either holds an entry or is empty.
 
     It is made from any SciPy sparse format, a 2-D array, a PyTorch tensor, or anything with
-    `__dlpack__`. Repeated entries add up, and stored zeros are entries. All is copied, except
-    that a dense array on a GPU is shared: do not write to that while you use the matrix.
+    `__dlpack__`. Repeated entries add up, and stored zeros are entries, except the padding of BSR
+    and DIA. A masked array has entries where it is not masked. All is copied, except that a dense
+    array on a GPU is shared: do not write to that while you use the matrix.
 
     >>> A = wb.Matrix(scipy.sparse.coo_array(([1.0, 2.0], ([0, 0], [1, 1])), shape=(2, 2)))
     >>> A.shape, A.nnz, A.T.to_numpy().tolist()
@@ -155,7 +167,7 @@ class Matrix(Stored):
 
     @property
     def T(self) -> "Matrix":
-        """The transpose, at no cost."""
+        """The transpose, at no cost. It is a matrix of its own: a write to one leaves the other."""
         return Matrix._of(self._array.transposed())
 
     def to_entries(self) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[Any]]:
@@ -195,7 +207,9 @@ class Matrix(Stored):
         """A sparse CSR tensor, on the GPU if the matrix is. `torch.from_dlpack` gives a dense one."""
         import torch
 
-        arrays = (torch.from_dlpack(Vector._of(array)) for array in self._rows("i64"))
+        # PyTorch has no tensors that are read-only.
+        parts = (it.copy() if it.is_read_only else it for it in self._rows("i64"))
+        arrays = (torch.from_dlpack(Vector._of(part)) for part in parts)
         return torch.sparse_csr_tensor(*arrays, self.shape, check_invariants=False)
 
 
@@ -217,7 +231,8 @@ class Vector(Stored):
         [9, 0, 0, 9]
         """
         places = index_array(indices)
-        values = np.full(len(places), values) if np.ndim(values) == 0 else values
+        if is_number(values) or getattr(values, "ndim", None) == 0:
+            values = np.full(len(places), host_array(values))
         return Vector._of(_sources.coordinates((size,), np.zeros_like(places), places, values))
 
     def to_entries(self) -> tuple[NDArray[np.int64], NDArray[Any]]:
@@ -251,8 +266,26 @@ class Mask:
     def __invert__(self) -> "Mask":
         return replace(self, is_complement=not self.is_complement)
 
+    def __bool__(self) -> NoReturn:
+        raise ValueError("a Mask is neither true nor false; `mask.of.nnz` counts the entries")
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NoReturn:
+        raise TypeError("a Mask is no array; it goes to an operation as `mask=`")
+
 
 KINDS: dict[int, type[Stored]] = {1: Vector, 2: Matrix}
+
+
+def _refuse_shape(source: object, dimensions: int) -> None:
+    """SciPy's constructors make an empty matrix of a shape, and ours do not."""
+    is_pair = isinstance(source, tuple) and len(source) == 2 and all(map(is_number, source))
+    if dimensions == 2 and is_pair:
+        empty = f"Matrix.from_entries({source}, [], [], [])"
+    elif dimensions == 1 and is_number(source):
+        empty = f"Vector.from_entries({source}, [], [])"
+    else:
+        return
+    raise ValueError(f"values are needed, not a shape; {empty} has that shape and no entries")
 
 
 def lowered(source: object) -> tuple[Array, int]:

@@ -8,29 +8,21 @@ from typing import Any, overload
 from numpy.typing import DTypeLike
 
 from ._arrays import KINDS, Mask, Stored, Vector, lowered, operand
+from ._locks import locks_out
 from ._native import Array, Call
 from ._output import call, written
-from ._types import (
-    DTYPES,
-    Number,
-    common,
-    holding,
-    holds,
-    is_number,
-    name_of,
-    promoted,
-    scalar,
-    whole,
-)
+from ._types import DTYPES, Number, holds, is_number, name_of, scalar, whole
+from ._widening import COMPARISONS, arithmetic_type, comparison, pair_type
 
 
 def _ewise(
     is_union: bool, how: Call, both: tuple[Array, Array], op: str, dtype: DTypeLike | None
 ) -> Array:
-    of = common(both[0].type, both[1].type) if dtype is None else name_of(dtype)
+    of = pair_type(*both, op) if dtype is None else name_of(dtype)
     return how.ewise(is_union, *both, op, of)
 
 
+@locks_out
 def ewise_add(
     a: object,
     b: object,
@@ -52,6 +44,7 @@ def ewise_add(
     return written(dimensions, out, _ewise(True, how, (x, operand(b, dimensions)), op, dtype))
 
 
+@locks_out
 def ewise_mult(
     a: object,
     b: object,
@@ -73,6 +66,7 @@ def ewise_mult(
     return written(dimensions, out, _ewise(False, how, (x, operand(b, dimensions)), op, dtype))
 
 
+@locks_out
 def apply(
     a: object,
     op: str,
@@ -87,7 +81,7 @@ def apply(
     replace: bool = False,
 ) -> Any:
     """A function of each entry: `abs`, `ainv`, `minv`, `lnot`, `one`, `sqrt`, `exp`, `log`,
-    `identity`, `rowindex` or `colindex`.
+    `identity`, `rowindex` or `colindex`. The last two give int64.
 
     With `left` or `right`, it is a function of two values, of which that is one. That is a number,
     or a vector such as `reduce` gives for the same `axis`.
@@ -110,11 +104,11 @@ def apply(
         op = "colindex" if op == "rowindex" and dimensions == 1 else op
         made = how.apply(x, op, of or ("f64" if is_widened else x.type))
     elif axis is None:
-        of = of or promoted(x.type, given)
+        of = of or arithmetic_type(x, given)
         made = how.bind(x, op, of, (left is None, scalar(given, of), False))
     else:
         vector = operand(given, 1)
-        of = of or common(x.type, vector.type)
+        of = of or pair_type(x, vector, op)
         made = how.bind(x, op, of, (left is None, vector, _is_by_row(axis)))
     return written(dimensions, out, made)
 
@@ -123,6 +117,7 @@ def _is_by_row(axis: int) -> bool:
     return whole("axis", axis, -2, 1) % 2 == 1
 
 
+@locks_out
 def select(
     a: object,
     test: str,
@@ -143,12 +138,13 @@ def select(
     how = call(dimensions, mask, out, accum, replace)
     if value is None and dimensions == 1:
         raise ValueError("a vector has no diagonal; select by a value")
-    if value is None or holds(x.type, value) or test not in ("eq", "ne", "lt", "le", "gt", "ge"):
+    if value is None or holds(x.type, value) or test not in COMPARISONS:
         bound = None if value is None else scalar(value, x.type)
         return written(dimensions, out, how.select(x, test, bound))
     # The comparison needs a wider type, but the entries keep theirs.
     own = KINDS[dimensions]._of(x)
-    passes = apply(own, test, right=value, dtype=DTYPES[holding(x.type, value)])
+    wide, limit = comparison(x.type, value)
+    passes = apply(own, test, right=limit, dtype=DTYPES[wide])
     kept = apply(own, "identity", mask=passes.V)
     return written(dimensions, out, how.apply(kept._array, "identity", x.type))
 
@@ -167,6 +163,7 @@ def reduce(
     accum: str | None = ...,
     replace: bool = ...,
 ) -> Vector: ...
+@locks_out
 def reduce(
     a: object,
     monoid: str = "plus",

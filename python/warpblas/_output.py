@@ -11,10 +11,7 @@ def call(
     dimensions: int, mask: Mask | None, out: Stored | None, accum: str | None, replace: bool
 ) -> Call:
     """For a result of these dimensions."""
-    if out is None:
-        if accum is not None:
-            raise ValueError("accum needs an `out` to accumulate into")
-    elif not isinstance(out, KINDS[dimensions]):
+    if out is not None and not isinstance(out, KINDS[dimensions]):
         needed = KINDS[dimensions].__name__
         raise TypeError(f"the output must be a warpblas.{needed}, not {type(out).__name__}")
     if mask is None:

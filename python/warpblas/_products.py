@@ -3,17 +3,22 @@
 from numpy.typing import DTypeLike
 
 from ._arrays import Mask, Matrix, Stored, Vector, lowered, operand
+from ._locks import locks_out
 from ._native import Array
 from ._output import call, written
 from ._types import common, name_of
 
 
-def _domain(a: Array, b: Array, semiring: str, dtype: DTypeLike | None) -> str:
+def _domain(a: Array, b: Array, semiring: str, dtype: DTypeLike | None, out: Stored | None) -> str:
     if dtype is not None:
         return name_of(dtype)
+    if semiring == "any_pair" and isinstance(out, Stored):
+        # Every value is 1, whatever the operands hold.
+        return out._array.type
     return "i64" if semiring == "plus_pair" else common(a.type, b.type)
 
 
+@locks_out
 def mxm(
     a: object,
     b: object,
@@ -31,19 +36,22 @@ def mxm(
     that NumPy would use, and for `plus_pair` int64.
 
     With `out`, the result goes into that, under the mask. `accum` names a function that merges it
-    with the old entries, and `replace` removes the old entries that the mask does not allow.
+    with the old entries, and `replace` removes the old entries that the mask does not allow. A cast
+    into `out` that NumPy's `same_kind` rule forbids is a `TypeError`. Threads that write to one
+    `out` take turns.
 
     >>> A = wb.select(wb.Matrix(np.ones((3, 3))), "upper")
     >>> wb.reduce(wb.mxm(A, A.T, "plus_pair", mask=A.S), "plus")  # The triangles.
     1
     """
     x, y = operand(a, 2), operand(b, 2)
-    of = _domain(x, y, semiring, dtype)
+    of = _domain(x, y, semiring, dtype, out)
     made = call(2, mask, out, accum, replace).product("mxm", x, y, semiring, of)
     result: Matrix = written(2, out, made)
     return result
 
 
+@locks_out
 def mxv(
     a: object,
     v: object,
@@ -62,12 +70,13 @@ def mxv(
     [0, 4]
     """
     x, y = operand(a, 2), operand(v, 1)
-    of = _domain(x, y, semiring, dtype)
+    of = _domain(x, y, semiring, dtype, out)
     made = call(1, mask, out, accum, replace).product("mxv", x, y, semiring, of)
     result: Vector = written(1, out, made)
     return result
 
 
+@locks_out
 def vxm(
     v: object,
     a: object,
@@ -85,7 +94,7 @@ def vxm(
     [31, 42]
     """
     x, y = operand(v, 1), operand(a, 2)
-    of = _domain(x, y, semiring, dtype)
+    of = _domain(x, y, semiring, dtype, out)
     made = call(1, mask, out, accum, replace).product("vxm", x, y, semiring, of)
     result: Vector = written(1, out, made)
     return result

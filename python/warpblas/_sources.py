@@ -1,5 +1,6 @@
 """Reads other libraries' arrays. It imports none of them: whoever has an array has done that."""
 
+import os
 import sys
 from contextlib import nullcontext
 from typing import Any
@@ -7,11 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._engine import CPU, engine_on
+from . import _dlpack
+from ._engine import CPU, CUDA
 from ._native import Array
-from ._types import DTYPES, MOST_ROWS, index_array, name_of, whole
-
-_PINNED = 3
+from ._types import DTYPES, MOST_ROWS, name_of, whole
+from ._values import MISSING, check_complete, host_array, index_array
 
 
 def read(source: Any) -> tuple[Array, int]:
@@ -25,12 +26,21 @@ def read(source: Any) -> tuple[Array, int]:
         is_there = ~np.ma.getmaskarray(source).reshape(_shape(source.shape))
         rows, columns = np.nonzero(is_there)
         return coordinates(source.shape, rows, columns, source.compressed()), source.ndim
+    if isinstance(source, (str, bytes, os.PathLike)):
+        raise TypeError(
+            f"{source!r} is text, and an array is needed; scipy.io.mmread reads a file as a matrix, "
+            "and Graph.read as a graph"
+        )
     if not isinstance(source, np.ndarray) and hasattr(source, "__dlpack_device__"):
+        check_complete(source)
         kind, index = map(int, source.__dlpack_device__())
-        if kind not in (CPU, _PINNED):
-            return _on_device(source, (kind, index))
+        if kind not in (CPU, _dlpack.PINNED):
+            return _dlpack.borrowed(source, (kind, index))
         source = np.from_dlpack(source)
-    return _on_host(np.asarray(source))
+    array = host_array(source)
+    if array.dtype == object and array.ndim == 0:
+        raise TypeError(f"an array is needed, not a {type(source).__name__} object")
+    return _on_host(array)
 
 
 def _shape(given: tuple[int, ...]) -> tuple[int, int]:
@@ -50,16 +60,6 @@ def _on_host(array: np.ndarray) -> tuple[Array, int]:
     return made.transposed() if is_flipped else made, array.ndim
 
 
-def _on_device(source: Any, device: tuple[int, int]) -> tuple[Array, int]:
-    engine = engine_on(device)
-    try:
-        capsule = source.__dlpack__(stream=engine.stream(), max_version=(1, 0))
-    except TypeError:
-        # The protocol's way to meet a library from before version 1.0.
-        capsule = source.__dlpack__(stream=engine.stream())
-    return Array.borrow(engine, capsule)
-
-
 def _tensor(tensor: Any, torch: Any) -> tuple[Array, int]:
     if not (tensor.is_cpu or tensor.is_cuda) or tensor.is_nested:
         raise TypeError("a tensor must be an ordinary one, on the CPU or on a CUDA device")
@@ -69,7 +69,9 @@ def _tensor(tensor: Any, torch: Any) -> tuple[Array, int]:
     if layout == torch.strided:
         is_current = tensor.get_device() == torch.cuda.current_device()
         with nullcontext() if is_current else torch.cuda.device(tensor.device):
-            return _on_device(tensor.resolve_conj().resolve_neg(), (2, tensor.get_device()))
+            return _dlpack.borrowed(
+                tensor.resolve_conj().resolve_neg(), (CUDA, tensor.get_device())
+            )
     shape = _shape(tensor.shape)
     if layout == torch.sparse_csr:
         return compressed(shape, tensor.crow_indices(), tensor.col_indices(), tensor.values())[0], 2
@@ -87,7 +89,9 @@ def _sparse(matrix: Any) -> Array:
     shape = _shape(matrix.shape)
     if matrix.format not in ("csr", "csc"):
         listed = matrix if matrix.format == "coo" else matrix.tocoo()
-        return coordinates(shape, listed.row, listed.col, listed.data)
+        # These two formats pad their blocks and their diagonals with zeros, which nobody put there.
+        kept = listed.data != 0 if matrix.format in ("bsr", "dia") else slice(None)
+        return coordinates(shape, listed.row[kept], listed.col[kept], listed.data[kept])
     # SciPy allows spare room after the last entry.
     used = slice(int(matrix.indptr[-1]) if len(matrix.indptr) else 0)
     arrays = matrix.indptr, matrix.indices[used], matrix.data[used]
@@ -100,6 +104,8 @@ def row(source: Any) -> Array:
     array, dimensions = read(source)
     if dimensions != 1:
         raise ValueError("indices and values need one dimension")
+    if array.entries() < array.shape[1]:
+        raise ValueError(MISSING)
     return array
 
 

@@ -9,8 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._arrays import Kind, Mask, Stored, lowered
+from ._locks import lock_of, locks_out
 from ._output import call, written
-from ._types import index_array, is_number, scalar, whole
+from ._types import DTYPES, Number, holds, is_integer, is_number, scalar, whole
+from ._values import SEQUENCES, host_array, index_array
 
 Subscript: TypeAlias = ArrayLike | slice | None
 Lowered: TypeAlias = NDArray[np.uintp] | tuple[int, int]
@@ -24,7 +26,7 @@ def _indices(given: Subscript, side: int) -> Lowered:
         return (
             (start, max(start, stop)) if step == 1 else np.arange(start, stop, step).view(np.uintp)
         )
-    listed = index_array(np.atleast_1d(given))
+    listed = index_array(np.atleast_1d(host_array(given)))
     if listed.min(initial=0) < 0:
         raise ValueError(f"index {listed.min()} is negative")
     return listed.view(np.uintp)
@@ -38,6 +40,7 @@ def _region(shape: tuple[int, ...], rows: Subscript, columns: Subscript) -> tupl
     return (0, 1), _indices(rows, shape[0])
 
 
+@locks_out
 def extract(
     a: object,
     rows: Subscript = None,
@@ -63,6 +66,24 @@ def extract(
     return written(dimensions, out, how.extract(x, down, across))
 
 
+def _fitted_number(number: Number, of: str) -> tuple[str, bytes]:
+    own = DTYPES[of]
+    if not holds(of, number) and not np.can_cast(np.result_type(own, number), own, "same_kind"):
+        raise TypeError(
+            f"cannot write {number} into an output of {own}, as NumPy's same_kind rule forbids "
+            "that cast"
+        )
+    return scalar(number, of)
+
+
+def _fitted_list(listed: object, of: str) -> NDArray[Any]:
+    """Python's integers have no width or sign of their own, so they take the output's."""
+    array = host_array(listed)
+    if array.size == 0 or (array.dtype.kind in "iu" and is_integer(of)):
+        return host_array(listed, DTYPES[of])
+    return array
+
+
 def assign(
     out: Kind,
     source: Any,
@@ -75,24 +96,30 @@ def assign(
 ) -> Kind:
     """Writes a number, a vector or a matrix to some rows and columns of `out`, and returns that.
 
-    The indices are as for `extract`. The mask has the shape of the whole output.
+    The indices are as for `extract`. The mask has the shape of the whole output. A number, or a
+    list of integers, is judged by its values; any other source by NumPy's `same_kind` rule.
 
     >>> wb.assign(wb.Matrix([[1, 2], [3, 4]]), [10, 20], None, 0, accum="plus").to_numpy().tolist()
     [[11, 2], [23, 4]]
     """
     if not isinstance(out, Stored):
         raise TypeError(f"only a warpblas.Matrix or Vector is written to, not {type(out).__name__}")
-    how, region = call(out.ndim, mask, out, accum, replace), _region(out.shape, rows, columns)
-    if is_number(source):
-        made = how.assign(scalar(source, out._array.type), *region)
-    else:
-        x, dimensions = lowered(source)
-        height = len(range(*region[0])) if isinstance(region[0], tuple) else len(region[0])
-        made = how.assign(x.transposed() if dimensions == 1 and height != 1 else x, *region)
-    written(out.ndim, out, made)
+    region = _region(out.shape, rows, columns)
+    of = out._array.type
+    with lock_of(out):
+        how = call(out.ndim, mask, out, accum, replace)
+        if is_number(source):
+            made = how.assign(_fitted_number(source, of), *region)
+        else:
+            is_list = isinstance(source, SEQUENCES)
+            x, dimensions = lowered(_fitted_list(source, of) if is_list else source)
+            height = len(range(*region[0])) if isinstance(region[0], tuple) else len(region[0])
+            made = how.assign(x.transposed() if dimensions == 1 and height != 1 else x, *region)
+        written(out.ndim, out, made)
     return out
 
 
+@locks_out
 def diag(
     a: object,
     offset: int = 0,

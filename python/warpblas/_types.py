@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any, SupportsIndex, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike, NDArray
+from numpy.typing import DTypeLike, NDArray
 
 DType: TypeAlias = np.dtype[Any]
 Number: TypeAlias = float | np.number[Any] | np.bool_
@@ -18,6 +18,8 @@ DTYPES: dict[str, DType] = {
 _NAMES = {dtype: name for name, dtype in DTYPES.items()}
 
 MOST_ROWS = 2**32 - 1
+# float64 has every integer up to this.
+EXACT_IN_FLOAT64 = 2**53
 
 
 def name_of(dtype: DTypeLike) -> str:
@@ -34,6 +36,10 @@ def common(first: str, second: str) -> str:
 
 def is_number(value: object) -> bool:
     return isinstance(value, (int, float, np.number, np.bool_))
+
+
+def is_integer(name: str) -> bool:
+    return DTYPES[name].kind in "iu"
 
 
 def _checked(value: Number) -> NDArray[Any]:
@@ -77,12 +83,3 @@ def whole(what: str, value: SupportsIndex, least: int = 0, most: int = 2**63 - 1
     if not least <= number <= most:
         raise ValueError(f"{what} must be from {least} to {most}, not {number}")
     return number
-
-
-def index_array(given: ArrayLike) -> NDArray[np.int64]:
-    array = np.asarray(given)
-    if array.dtype.kind not in "iu" and array.size:
-        raise TypeError(f"indices must be integers, not {array.dtype}")
-    if array.ndim != 1:
-        raise ValueError(f"indices need one dimension, not {array.ndim}")
-    return np.require(array, np.int64, ["C", "A"])

@@ -30,8 +30,8 @@ pub enum Bound<'a> {
 pub struct Writing<'a> {
     pub mask: Mask<'a>,
     pub replaces: bool,
-    /// The name of a function of two values.
-    pub accumulator: Option<&'a str>,
+    /// A function of two values of the output's type.
+    pub accumulator: Option<Function>,
     pub region: [Subscript<'a>; 2],
 }
 
@@ -188,10 +188,7 @@ impl Calls<'_> {
         let how = Assignment {
             mask: mask.lower(self.0, shape)?,
             replaces,
-            accumulator: accumulator
-                .map(|it| Function::binary(it, of))
-                .transpose()?
-                .map(|it| it.raw),
+            accumulator: accumulator.map(|it| it.raw),
             region: [rows.lower(shape[0])?, columns.lower(shape[1])?],
         };
         let source = match source {

@@ -35,7 +35,7 @@ pub struct Strided {
     pub shape: [usize; 2],
     /// The values from one row to the next, and from one column to the next.
     pub strides: [i64; 2],
-    /// Keeps the memory alive.
+    /// Whose the memory is.
     pub owner: Owner,
 }
 
@@ -136,6 +136,7 @@ impl Calls<'_> {
         let full = array.copies().device.clone().filter(|_| matrix.format() == Format::Full);
         let full =
             full.ok_or_else(|| Error::invalid("only a full matrix on a device can be lent"))?;
+        let is_read_only = full.values.is_read_only();
         let mut strides = [full.pattern.columns as i64, 1];
         strides.rotate_left(transposed.into());
         cx.device.wait()?;
@@ -144,7 +145,7 @@ impl Calls<'_> {
             value_type: matrix.value_type(),
             shape: matrix.shape(),
             strides,
-            owner: Box::new(Loan(cx.device, full)),
+            owner: Owner { is_read_only, keeper: Box::new(Loan(cx.device, full)) },
         })
     }
 

@@ -145,6 +145,16 @@ impl Matrix {
         self.input.outline().format
     }
 
+    /// Whether it stores one value for all its entries.
+    pub fn is_iso(&self) -> bool {
+        self.input.outline().is_iso
+    }
+
+    /// Whether its values are in memory that another library has lent only for reading.
+    pub fn is_read_only(&self) -> bool {
+        self.input.array.copies().device.as_ref().is_some_and(|it| it.values.is_read_only())
+    }
+
     /// The type of its values.
     pub fn value_type(&self) -> Type {
         self.input.outline().element.scalar.expect("it is made only from built-in types")

@@ -12,6 +12,7 @@ pub use matrix::Matrix;
 pub use operators::{Function, Monoid, Number, Semiring};
 
 pub use crate::cpu::interrupt::interrupt_when;
+pub use crate::device::Owner;
 
 /// An empty vector with room for `len` items, or an error if host memory cannot hold them.
 pub fn with_capacity<T>(len: usize) -> crate::Result<Vec<T>> {

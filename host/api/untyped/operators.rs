@@ -65,6 +65,11 @@ impl Semiring {
     pub fn new(name: SemiringName, domain: Type) -> Result<Self> {
         name.on_type(domain).map(Self)
     }
+
+    /// The type of its results.
+    pub fn output(self) -> Type {
+        self.0.output()
+    }
 }
 
 /// A built-in function that casts its arguments to one type.
@@ -72,6 +77,7 @@ impl Semiring {
 pub struct Function {
     pub(super) raw: RawFunction,
     pub(super) domain: Type,
+    output: Type,
 }
 
 impl Function {
@@ -85,21 +91,28 @@ impl Function {
         Self::named(if name == "any" { FunctionOp::Second } else { parse(name, false)? }, domain)
     }
 
+    /// The type of its results.
+    pub fn output(self) -> Type {
+        self.output
+    }
+
     fn named(op: FunctionOp, domain: Type) -> Result<Self> {
         use FunctionOp::*;
         let refusal = |types| Error::invalid(format!("{op} takes {types}, and not {domain}"));
+        let output = match op {
+            Row | Column => Type::I64,
+            Equal | NotEqual | Less | AtMost | Greater | AtLeast => Type::Bool,
+            _ => domain,
+        };
         let raw = match op {
             Bor | Band | Bxor if !domain.is_unsigned() => return Err(refusal("unsigned integers")),
             Sqrt | Exp | Log if !domain.is_float() => return Err(refusal("floats")),
             First => RawFunction::First,
             Second => RawFunction::Second,
-            Row | Column => RawFunction::of_place(op, Type::I64),
-            Equal | NotEqual | Less | AtMost | Greater | AtLeast => {
-                RawFunction::builtin(op, domain, Type::Bool)
-            }
-            _ => RawFunction::builtin(op, domain, domain),
+            Row | Column => RawFunction::of_place(op, output),
+            _ => RawFunction::builtin(op, domain, output),
         };
-        Ok(Self { raw, domain })
+        Ok(Self { raw, domain, output })
     }
 }
 

@@ -1,0 +1,49 @@
+"""Arrays in and out through DLPack."""
+
+from typing import Any
+
+from ._engine import CPU, CUDA, Device, engine_on
+from ._native import Array
+
+# DLPack's kinds of memory that the driver allocates for both the host and the GPUs.
+PINNED = 3
+MANAGED = 13
+
+
+def borrowed(source: Any, device: Device) -> tuple[Array, int]:
+    """The array of an object on a device, and its dimensions."""
+    kind, index = device
+    engine = engine_on((CUDA, index) if kind == MANAGED else device)
+    try:
+        capsule = source.__dlpack__(stream=engine.stream(), max_version=(1, 0))
+    except TypeError:
+        # The protocol's way to meet a library from before version 1.0.
+        capsule = source.__dlpack__(stream=engine.stream())
+    return Array.borrow(engine, capsule)
+
+
+def device_of(array: Array) -> Device:
+    """Other libraries cannot read the emulator's memory, so they get a copy on the host."""
+    device = array.device()
+    return device if device[0] == CUDA else (CPU, 0)
+
+
+def exported(
+    array: Array,
+    *,
+    is_vector: bool,
+    max_version: tuple[int, int] | None,
+    dl_device: Device | None,
+    copy: bool | None,
+) -> object:
+    """A capsule with the dense array. Its values are finished, so they are ready for any stream."""
+    own = device_of(array)
+    wanted = own if dl_device is None else tuple(dl_device)
+    if wanted not in (own, (CPU, 0)):
+        raise BufferError(f"it cannot be moved from DLPack's device {own} to {wanted}")
+    is_versioned = max_version is not None and max_version[0] >= 1
+    if wanted[0] == CUDA:
+        return array.lend(is_vector, is_versioned, copy)
+    if copy is False:
+        raise BufferError("only a full array on a GPU can be exported without a copy")
+    return array.hand_over(is_vector, is_versioned)
