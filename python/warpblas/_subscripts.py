@@ -97,7 +97,8 @@ def assign(
     """Writes a number, a vector or a matrix to some rows and columns of `out`, and returns that.
 
     The indices are as for `extract`. The mask has the shape of the whole output. A number, or a
-    list of integers, is judged by its values; any other source by NumPy's `same_kind` rule.
+    list of integers for an integer output, is judged by its values; any other source by NumPy's
+    `same_kind` rule.
 
     >>> wb.assign(wb.Matrix([[1, 2], [3, 4]]), [10, 20], None, 0, accum="plus").to_numpy().tolist()
     [[11, 2], [23, 4]]
