@@ -168,6 +168,14 @@ def test_a_missing_value_does_not_become_nan():
     assert np.isnan(wb.Vector(pd.Series([np.nan])).to_numpy()).all()
 
 
+@pytest.mark.parametrize(("library", "maker"), [("pyarrow", "table"), ("polars", "DataFrame")])
+def test_a_null_does_not_become_nan(library, maker):
+    table = getattr(pytest.importorskip(library), maker)({"value": [0.5, None]})
+    for call in (lambda: wb.Matrix(table), lambda: wb.Vector(table["value"])):
+        with pytest.raises(ValueError, match="masked or missing"):
+            call()
+
+
 def test_what_could_have_gaps_but_has_none_is_taken():
     for whole in (np.ma.array([1, 0]), pd.Series([1, 0], dtype="Int64"), wb.Vector([1, 0])):
         assert wb.extract([5, 6], whole).to_numpy().tolist() == [6, 5]

@@ -28,6 +28,8 @@ def _has_missing(given: Any) -> bool:
     pandas = sys.modules.get("pandas")
     if pandas is not None and isinstance(given, pandas.DataFrame):
         return any(_has_missing(column) for _, column in given.items())
+    if hasattr(given, "itercolumns"):
+        return any(map(_has_missing, given.itercolumns()))
     if hasattr(given, "isna"):
         # In a column of NumPy's own floats, NaN is a value.
         return not isinstance(given.dtype, np.dtype) and bool(given.isna().any())
