@@ -11,6 +11,7 @@ mod graph;
 mod guest;
 mod operations;
 mod reading;
+mod types;
 
 #[pyo3::pymodule]
 mod _native {
