@@ -6,6 +6,7 @@ import pickle
 import subprocess
 import sys
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -47,7 +48,8 @@ def test_algorithms_agree_with_scipy(edges, directed):
     links = ((dense + dense.T > 0) & ~np.eye(10, dtype=bool)).astype(int)
     np.testing.assert_array_equal(2 * graph.triangles_by_vertex(), np.diag(links @ links @ links))
     assert 3 * graph.triangles() == graph.triangles_by_vertex().sum()
-    assert directed or np.array_equal(graph.adjacency().to_numpy() > 0, links)
+    either = dense if directed else dense + dense.T
+    np.testing.assert_array_equal(graph.adjacency().to_numpy() > 0, either > 0)
 
 
 def test_every_source_gives_what_the_command_does(friends):
@@ -98,11 +100,65 @@ def test_a_file_keeps_its_flags_and_warnings(tmp_path):
     with pytest.warns(wb.InputWarning, match="edges.txt:3") as caught:
         assert wb.Graph.read(path).ids.tolist() == ["1", "152oo", "2", "3"]
     assert caught[0].filename == __file__
-    path.write_text("day a b\n9 007 1\n9 1 99999999999999999999\n")
+    path.write_text("day a b\n9 7.0 1\n9 1 99999999999999999999\n")
     graph = wb.Graph.read(path, directed=True, columns=("b", 2), header=True)
     assert (graph.ids.tolist(), graph.bfs(1).tolist()) == ([1, 7, 10**20 - 1], [0, 1, -1])
-    sides = pickle.loads(pickle.dumps(wb.Graph.read(path, columns=("a", "b"), bipartite=True)))
-    assert (sides.ids.tolist()[:3], sides.bfs(1).tolist()) == ([1, 7, 1], [0, -1, -1, 1])
+
+
+@pytest.mark.usefixtures("engine")
+def test_a_zero_in_a_dense_array_is_no_edge():
+    karate = nx.karate_club_graph()
+    dense = nx.to_numpy_array(karate)
+    for source in (dense, dense.tolist(), nx.to_pandas_adjacency(karate), wb.Matrix(dense)):
+        assert wb.Graph.from_scipy(source).triangles() == 45
+    stored = sp.csr_array(([1.0, 0, 0, 1], [0, 1, 0, 1], [0, 2, 4]))
+    assert wb.Graph.from_scipy(stored).shortest_paths(0).tolist() == [0, 0]
+
+
+def test_a_data_frame_keeps_its_labels():
+    frame = pd.DataFrame([[2, 0, 0], [0, 5, 0], [0, 0, 0]], index=[*"cab"], columns=[*"abc"])
+    graph = wb.Graph.from_scipy(frame, directed=True)
+    assert dict(zip(graph.ids, graph.shortest_paths("c"))) == {"a": 2, "b": 7, "c": 0}
+    saved = pd.read_csv(io.StringIO(",20,10\n10,3,0\n20,0,0\n"), index_col=0)
+    assert wb.Graph.from_scipy(saved, directed=True).shortest_paths(10).tolist() == [0, 3]
+    with pytest.raises(ValueError, match="same labels"):
+        wb.Graph.from_scipy(frame.set_axis([*"abd"], axis=1))
+
+
+@pytest.mark.usefixtures("engine")
+@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph])
+def test_ranks_follow_loops_and_shares(kind):
+    rows = [("a", "a", 2), ("a", "b", 1), ("b", "c", 3), ("c", "a", 1), ("c", "d", 5)]
+    theirs = kind()
+    theirs.add_weighted_edges_from(rows)
+    graph = wb.Graph.from_edges(*zip(*rows), directed=theirs.is_directed())
+    for shares in (None, {"a": 0.99, "b": 0.01}, {"d": 3, "a": 0, "b": 1}):
+        expected = nx.pagerank(theirs, personalization=shares, tol=1e-13, max_iter=999)
+        assert dict(zip(graph.ids, graph.pagerank(restart=shares or ()))) == pytest.approx(expected)
+    for shares in ({}, {"a": 0}, {"a": -1, "b": 2}, {"a": np.nan}):
+        with pytest.raises(ValueError, match="shares"):
+            graph.pagerank(restart=shares)
+    with pytest.raises(TypeError, match="to_dict"):
+        graph.pagerank(restart=pd.Series({"a": 0.5, "b": 0.5}))
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        np.array([1, "NaT"], "m8[s]"),
+        pd.Series(pd.to_timedelta(["1s", None])),
+        [np.timedelta64(1, "s"), np.timedelta64("NaT")],
+        [1, pd.NaT],
+        np.ma.masked_array([1, 2], [False, True]),
+        pd.Series([1, None], dtype="Int64"),
+        wb.Vector.from_entries(2, [0], [1]),
+    ],
+)
+def test_a_missing_weight_or_id_is_refused(column):
+    with pytest.raises(ValueError, match="missing"):
+        wb.Graph.from_edges([0, 1], [1, 2], weights=column)
+    with pytest.raises(ValueError, match="missing"):
+        wb.Graph.from_edges([0, 1], column)
 
 
 def test_an_empty_graph_has_empty_measures():

@@ -13,6 +13,7 @@ from ._arrays import Matrix
 from ._native import Edges, GraphFile, Network
 from ._prepared import Prepared
 from ._types import truth, whole
+from ._values import check_complete
 
 Counts: TypeAlias = NDArray[np.int64]
 Reals: TypeAlias = NDArray[np.float64]
@@ -315,12 +316,11 @@ class Graph:
         return f"<Graph, {kind}, of {self._prepared.edges.vertices} vertices>"
 
 
-def _has_missing(values: NDArray[Any]) -> bool:
-    if values.dtype != object:
+def _has_missing_time(values: NDArray[Any]) -> bool:
+    """Cast to a float, that would be a finite number."""
+    if values.dtype.kind in "mM":
         return bool(np.isnat(values).any())
-    # Only a missing value differs from itself, or like pandas's NA does not say.
-    same = (it == it for it in values.flat)  # noqa: PLR0124
-    return not all(it is True or it is np.True_ for it in same)
+    return values.dtype == object and any(str(it) == "NaT" for it in values.flat)
 
 
 def _weights(given: ArrayLike | None) -> Reals | None:
@@ -328,10 +328,10 @@ def _weights(given: ArrayLike | None) -> Reals | None:
         return None
     if np.iscomplexobj(given):
         raise TypeError("weights cannot be complex")
+    check_complete(given)
     own = np.asarray(given)
-    # Cast to floats, a missing time would become a finite number.
-    if np.ma.is_masked(given) or (own.dtype.kind in "mMO" and _has_missing(own)):
-        raise ValueError("a weight is missing")
+    if _has_missing_time(own):
+        raise ValueError("a weight is missing: it is NaT")
     weights = np.require(own, np.float64, ["C", "A"])
     if weights.ndim != 1 or not np.isfinite(weights).all():
         raise ValueError("the weights must be a column of finite numbers, with none missing")

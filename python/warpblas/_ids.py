@@ -7,14 +7,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._types import is_number
+from ._values import check_complete
 
 Numbered = tuple[NDArray[Any], NDArray[np.int64]]
 
 
 def numbered(source: ArrayLike, target: ArrayLike) -> Numbered:
     """The distinct ids, and two rows with the numbers of the edges' ends."""
-    if np.ma.is_masked(source) or np.ma.is_masked(target):
-        raise ValueError("an id cannot be missing, and some are masked")
+    check_complete(source)
+    check_complete(target)
     # From a list, NumPy would make text of numbers beside names, and round large integers.
     columns = [np.asarray(it, None if hasattr(it, "dtype") else object) for it in (source, target)]
     if columns[0].ndim != 1 or columns[0].shape != columns[1].shape:

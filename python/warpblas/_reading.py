@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping, Set
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from ._native import GraphFile
@@ -41,7 +41,7 @@ class Choices(NamedTuple):
 def column_pair(columns: tuple[str | int, str | int] | None) -> tuple[str, ...] | None:
     if columns is None:
         return None
-    if isinstance(columns, (str, Set, Mapping)) or len(columns) != 2:
+    if isinstance(columns, (str, set, frozenset, Mapping)) or len(columns) != 2:
         raise ValueError("columns must be a pair, such as ('from', 'to')")
     return tuple(map(str, columns))
 
