@@ -75,11 +75,7 @@ fn other_numbers_leave_lengths_in_doubt() {
     for (text, place, columns) in [
         ("from,to,km\na,b,10\n", "g:2:", "column 3 (\"km\");"),
         ("a,b,1\nb,c,10\n", "g:2:", "column 3;"),
-        (
-            "from,to,km,toll\na,b,1,\"$1,200\"\nb,c,2,1\n",
-            "g:2:",
-            "(\"toll\") and column 3 (\"km\")",
-        ),
+        ("from,to,km,toll\na,b,1,\"$1,200\"\nb,c,2,1\n", "g:2:", "(\"toll\"), column 3 (\"km\")"),
         ("a b {'length': 2.5}\n", "g:1:", "the attribute \"length\""),
         ("% sym unweighted\n1 2 1 1999\n", "g:2:", "column 4"),
         (&format!("{ones}7 8 2\n"), "g:5001:", "column 3"),

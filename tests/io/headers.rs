@@ -12,6 +12,10 @@ fn read(column: &str, text: &str) -> warpblas::Result<LoadedGraph> {
 fn marks_and_spaces_in_a_header_move_no_names() {
     for (column, header) in [
         ("len", "~\tinit\tterm\tcap\tlen\ttime\t;"),
+        (
+            "len",
+            "<WAS>~\tInit node\tTerm node\tLength\n<END OF METADATA>\n~\tinit\tterm\tcap\tlen\ttime\t;",
+        ),
         ("len", "~\ta\tb\tcap\tlen\ttime\t;"),
         ("Length", "~ \tInit node \tTerm node \tCapacity \tLength \tFree Flow Time \t;"),
         ("road length", "first stop  next stop  cap  road length  time  end"),

@@ -69,7 +69,7 @@ impl Weights {
             let reason = format!(
                 "the file declares no weights, but has numbers in {}; name the lengths with \
                  --weights, or count each edge as 1 with --unweighted",
-                places.join(" and ")
+                places.join(", ")
             );
             Warning::at(line, reason)
         });

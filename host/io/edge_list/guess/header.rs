@@ -47,7 +47,15 @@ fn is_edge(rows: &[Row], row: &Row, ids: [usize; 2]) -> bool {
 }
 
 fn usual_header(rows: &[Row]) -> Option<usize> {
-    let at = top(rows).iter().position(|row| named_columns(rows, row).is_some())?;
+    let first = top(rows).iter().position(|row| named_columns(rows, row).is_some())?;
+    // A title may quote an older header.
+    let heads_numbers = |&at: &usize| {
+        named_columns(rows, &rows[at]).is_some_and(|ids| {
+            is_mostly(&rows[at + 1..], |row| row.is_numeric(ids))
+                && !rows[..at].iter().any(|row| is_decimal(row.cell(ids[0])) && row.width() > 1)
+        })
+    };
+    let at = (first..top(rows).len()).rfind(heads_numbers).unwrap_or(first);
     // `from to` can be an edge in a graph of words.
     let among_words = at > 1
         && rows[..at].iter().all(|row| row.width() == rows[at].width())
