@@ -43,14 +43,15 @@ def finite(values: list[float]) -> dict[Any, float]:
 
 def with_direction(command: Command, file: Path, graph: Any) -> Iterator[Comparison]:
     flags = ["--directed"] if graph.is_directed() else []
-    source, weighted = graph.es[0].source, [*flags, "--weights", "weight"]
+    source = graph.es[0].source
     steps, lengths = (graph.distances(source, weights=by)[0] for by in (None, "weight"))
     yield "bfs", command.column("bfs", file, "--source", source, *flags), finite(steps)
-    found = command.column("shortest-paths", file, "--source", source, *weighted)
+    found = command.column("shortest-paths", file, "--source", source, *flags)
     yield "shortest-paths", found, finite(lengths)
-    yield "pagerank", command.column("pagerank", file, *flags), finite(graph.pagerank())
+    found = command.column("pagerank", file, "--unweighted", *flags)
+    yield "pagerank", found, finite(graph.pagerank())
     near = graph.personalized_pagerank(reset_vertices=[source], weights="weight")
-    found = command.column("pagerank", file, "--restart", source, *weighted)
+    found = command.column("pagerank", file, "--restart", source, *flags)
     yield "pagerank --restart", found, finite(near)
 
 
