@@ -13,6 +13,7 @@ mod graph_reader;
 mod ids;
 mod keys;
 mod labels;
+mod loaded;
 mod lookalikes;
 mod market;
 mod number;
@@ -31,8 +32,9 @@ mod weights;
 mod write;
 
 pub use choices::{Encoding, IdKind};
-pub use graph_reader::{GraphReader, LoadedGraph};
+pub use graph_reader::GraphReader;
 pub use labels::{Label, Labels};
+pub use loaded::LoadedGraph;
 pub use market::MatrixFile;
 pub use pairs::LoadedPairs;
 pub use report::{IdColumns, Report, Warning, WeightColumn};

@@ -6,6 +6,7 @@ mod dialect;
 mod fields;
 mod guess;
 mod line_breaks;
+mod plain_rows;
 mod row_doubts;
 mod rows;
 mod sample;

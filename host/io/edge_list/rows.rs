@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use super::column_names::{is_total, usual_columns};
 use super::dialect::Dialect;
-use super::fields::{BLANKS, Fields, Splitter, filled_width, is_empty_row};
+use super::fields::{Fields, Splitter, filled_width, is_empty_row};
+use super::plain_rows::{as_text, plain_fields, plain_row};
 use super::row_doubts::{Cause, RowDoubts};
 use super::sample::Row;
 use super::ways::Way;
@@ -14,9 +15,9 @@ use crate::io::choices::IdKind;
 use crate::io::fault::{excerpt, fault};
 use crate::io::ids::EdgeCollector;
 use crate::io::labels::{Id, Label};
-use crate::io::number::{plain, plain_at, whole};
+use crate::io::number::{plain, whole};
 use crate::io::report::Report;
-use crate::io::text::{Lines, MAX_LINE_BYTES, after_line_end, is_comment, trim};
+use crate::io::text::{Lines, is_comment, trim};
 use crate::io::weights::{Weights, is_number_but_one};
 
 pub(super) struct RowParser<'a> {
@@ -264,34 +265,4 @@ fn id<'a>(fields: &'a Fields<'_>, column: usize) -> Result<Id<'a>, String> {
         }
         Some(id) => return Ok(plain(id).map_or(Id::Text(id), Id::Plain)),
     })
-}
-
-/// A row of `width` simple fields, the first two being plain numbers, and the next line's start.
-#[inline(always)]
-fn plain_row(text: &[u8], start: usize, separator: u8, width: usize) -> Option<([u64; 2], usize)> {
-    let separated = |at: usize| {
-        let byte = *text.get(at)?;
-        (byte == separator || (separator == BLANKS && byte == b'\t')).then_some(at + 1)
-    };
-    let (source, at) = plain_at(text, start)?;
-    let (target, mut at) = plain_at(text, separated(at)?)?;
-    for _ in 2..width {
-        let field = separated(at)?;
-        let is_simple = |byte: &&u8| matches!(byte, b'-'..=b':' | b'A'..=b'{' | b'}' | b'~' | b'+');
-        at = field + text[field..].iter().take_while(is_simple).count();
-        if at == field || at - start >= MAX_LINE_BYTES {
-            return None;
-        }
-    }
-    let next = after_line_end(text, at).or_else(|| after_line_end(text, separated(at)?))?;
-    Some(([source, target], next))
-}
-
-/// The fields of a row that [`plain_row`] takes.
-fn plain_fields(row: &[u8], separator: u8) -> impl Iterator<Item = &[u8]> {
-    row.split(move |&byte| byte == separator || byte.is_ascii_whitespace())
-}
-
-fn as_text(field: &[u8]) -> Option<&str> {
-    str::from_utf8(field).ok()
 }
