@@ -18,7 +18,7 @@ use crate::graph::EdgeList;
 pub(super) enum Format {
     Market { header: Header, bipartite: bool },
     Dimacs(Problem),
-    EdgeList(Dialect),
+    EdgeList(Box<Dialect>),
 }
 
 /// A file's edges, in its own order.
@@ -101,7 +101,7 @@ impl Format {
             problem.declared().settle(choices, &mut report)?;
             Self::Dimacs(problem)
         } else {
-            Self::EdgeList(Dialect::sniff(text, choices, &mut report)?)
+            Self::EdgeList(Box::new(Dialect::sniff(text, choices, &mut report)?))
         };
         Ok((format, report))
     }
