@@ -10,6 +10,7 @@ use crate::algebra::{Abs, Cast, Max, Min, One, Plus, PlusPair, Scalar};
 use crate::api::sealed::{FromArray, ToArray};
 use crate::cpu::{GRAIN, memory, parallel};
 use crate::ops::build::Build;
+use crate::ops::frontier::Scale;
 use crate::runtime::Input;
 use crate::{Engine, Error, Mask, Matrix, Repeats, Resident, Result, Select, Stored, Vector};
 
@@ -54,8 +55,8 @@ pub struct Network {
 pub(super) struct Weights {
     /// Whether any is negative, as given or after merging.
     pub(super) has_negative: bool,
-    /// The sum of the arcs' magnitudes, which is finite.
-    pub(super) total: f64,
+    /// For shortest paths.
+    pub(super) scale: Scale,
     /// Slots that lie on a negative loop, or on a negative edge that leads both ways.
     pub(super) on_negative_cycles: Vec<u32>,
 }
@@ -140,7 +141,7 @@ impl Network {
         let arcs = both_ways(engine, &engine.apply(Mask::NONE, &upper, Cast::<f64>::new())?)?;
         let weights = Weights {
             has_negative: false,
-            total: arcs.entries() as f64,
+            scale: Scale::UNWEIGHTED,
             on_negative_cycles: Vec::new(),
         };
         let (numbering, direction) = (graph.numbering.clone(), Direction::Undirected);
@@ -185,17 +186,22 @@ impl Network {
         }
 
         let mut weights =
-            Weights { has_negative, total: arcs.entries() as f64, on_negative_cycles: Vec::new() };
+            Weights { has_negative, scale: Scale::UNWEIGHTED, on_negative_cycles: Vec::new() };
         if let Some(given) = given {
             weights.has_negative |= engine.reduce(&arcs, Min)? < 0.0;
             let magnitudes =
                 if weights.has_negative { &engine.apply(Mask::NONE, &arcs, Abs)? } else { &arcs };
-            weights.total = engine.reduce(magnitudes, Plus)?;
-            if !weights.total.is_finite() {
+            let total = engine.reduce(magnitudes, Plus)?;
+            if !total.is_finite() {
                 return Err(Error::invalid(
                     "the weights add up to more than an f64 holds; scale them down",
                 ));
             }
+            // In an undirected network, a search for paths ends before it follows a negative edge.
+            weights.scale = match weights.has_negative && !is_undirected {
+                true => Scale::signed(arcs.download()?.iter().map(|arc| arc.2), total),
+                false => Scale::unsigned(given, total / arcs.entries().max(1) as f64),
+            };
             if weights.has_negative {
                 let is_negative_loop = |at: usize| edges[at][0] == edges[at][1] && given[at] < 0.0;
                 weights.on_negative_cycles = engine.install(|| {

@@ -108,6 +108,15 @@ impl Search {
 /// The least sum of weights on a path from `source`, for each vertex that has one. An arc may weigh less
 /// than nothing.
 ///
+/// # Negative cycles
+/// A whole weight up to 2⁵³ in magnitude counts as it is. Any other may have been rounded, so it counts as
+/// half a unit in its last place more. A cycle is negative if the exact sum of these is below zero. So 0.3,
+/// 0.6 and −0.9 make no negative cycle, while 2⁵³ − 1 and −2⁵³ do, however far from the source. The back end
+/// and the order of the work play no part.
+///
+/// Where an arc is negative, paths are compared in the same way. A distance is always the `f64` sum of the
+/// weights as they were given, from the source on.
+///
 /// ```
 /// use warpblas::graph::{Direction, Network, shortest_paths};
 ///
@@ -135,11 +144,9 @@ pub fn shortest_paths(engine: &Engine, network: &Network, source: usize) -> Resu
             return Err(Error::NegativeCycle);
         }
     }
-    // In an undirected network, no negative edge is reached now.
-    let is_negative = weights.has_negative && network.is_directed();
     let op = frontier::Distances {
         source: slot as u32,
-        mean_weight: (!is_negative).then_some(weights.total / network.arcs.entries().max(1) as f64),
+        scale: weights.scale,
         watcher: &engine.watcher("rounds", None),
         hands_over: &|name| engine.note_cpu_step(name),
     };

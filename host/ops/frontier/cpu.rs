@@ -13,6 +13,9 @@ const TASK_ARCS: usize = GRAIN / 8;
 /// How many vertices ahead a row is prefetched.
 const AHEAD: usize = 8;
 
+/// The steps between two reports of progress, or looks for an interrupt.
+pub(super) const REPORT_EVERY: usize = 16 * GRAIN;
+
 pub(super) struct Frontier<'a> {
     out: Compressed<'a>,
     pub(super) vertices: Vec<u32>,
@@ -55,7 +58,7 @@ impl<'a> Frontier<'a> {
         };
         (self.vertices, self.rounds, self.unreported) =
             (vertices, self.rounds + 1, self.unreported + self.arcs + 1);
-        if self.unreported >= 16 * GRAIN {
+        if self.unreported >= REPORT_EVERY {
             (self.watcher)(self.rounds);
             self.unreported = 0;
             interrupt::check()?;

@@ -55,8 +55,11 @@ pub(super) unsafe fn run<K: Kernel<Args = FrontierArgs>>(
             args.queues.reverse();
         }
         let round = rounds.download()?[args.turn as usize];
-        if round.state.is_done != 0 || round.state.number > most_rounds {
-            return Ok((round.state.is_done != 0).then_some(round.state));
+        if round.state.number > most_rounds {
+            return Ok(None);
+        }
+        if round.state.is_done != 0 {
+            return Ok(Some(round.state));
         }
         interrupt::check()?;
         watcher(round.state.number.into());

@@ -5,12 +5,15 @@ mod cores;
 mod cpu;
 mod device;
 mod distances;
+mod exact;
+mod near_far;
 mod negative;
+mod scale;
 mod search;
 
 use warpblas_kernels::view::MAX_POSITIONS;
 
-pub(crate) use self::{cores::Cores, distances::Distances, search::Search};
+pub(crate) use self::{cores::Cores, distances::Distances, scale::Scale, search::Search};
 use crate::ops::prelude::*;
 use crate::primitives::tuning::tuning;
 

@@ -1,10 +1,13 @@
 //! Shortest paths, by near and far vertices. Rounds relax the arcs of those nearer than a bar until
 //! none improves. A look over all vertices then raises the bar, by a step that follows the work.
 //!
+//! Weights may differ by any factor, so doubling and halving the step is not enough. It grows ever faster
+//! while it finds little, and crowded rounds bring the bar down to the median of their vertices.
+//!
 //! The values are [`ordered`] distances. The marks hold the last round that queued each vertex.
 
 use warpblas_simt::thread::index_1d;
-use warpblas_simt::warp::{FULL_MASK, warp_vote_ballot};
+use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, warp_reduce, warp_shuffle_idx, warp_vote_ballot};
 
 use super::{FrontierArgs, State, Warp};
 use crate::algebra::Type;
@@ -15,6 +18,14 @@ pub const UNREACHED: u64 = u64::MAX;
 
 /// A round has too many arcs from this many times the number that it should have.
 const TOO_MANY: u64 = 64;
+
+/// From this many times, it is crowded if arcs are being followed again and again. That is likely once the
+/// bar has stood for [`LONG_STAND`] rounds, and certain once more have passed under it than the graph has.
+const CROWDED: u64 = 4;
+const LONG_STAND: u32 = 16;
+
+/// The lean raises after which the step does more than double. Even weights seldom need as many.
+const PATIENCE: u32 = 8;
 
 /// Bits that compare as the number does, so that an integer atomic finds the least.
 #[inline(always)]
@@ -32,6 +43,59 @@ pub fn distance(ordered: u64) -> f64 {
 #[inline(always)]
 pub fn bar_past(least: u64, step: f64) -> u64 {
     ordered(distance(least) + step).max(least + 1)
+}
+
+/// The state after a raise of the bar past `least`, which no waiting value is below.
+#[inline(always)]
+fn raised(state: State, least: u64, wanted: u64) -> State {
+    let arcs = state.followed - state.followed_before;
+    let lean_raises = if arcs < wanted { state.lean_raises + 1 } else { 0 };
+    let is_light = arcs < wanted * u64::from(state.number - state.raised);
+    let growth = 1_u32 << lean_raises.saturating_sub(PATIENCE).clamp(1, 31);
+    let step = if is_light { f64::from(growth) * state.step } else { state.step };
+    let floor = state.bar.max(least);
+    State {
+        floor,
+        bar: bar_past(floor, step),
+        step,
+        followed_before: state.followed,
+        raised: state.number,
+        lean_raises,
+        ..state
+    }
+}
+
+/// The median of the lanes' values.
+#[inline(always)]
+fn median(value: u64) -> u64 {
+    let mut below = 0;
+    for lane in 0..WARP_SIZE {
+        below += u32::from(warp_shuffle_idx(FULL_MASK, value, lane) < value);
+    }
+    warp_reduce(if below <= WARP_SIZE / 2 { value } else { 0 }, u64::max)
+}
+
+/// The state with a lower bar, if the round has more arcs than it should. The vertices that are then past
+/// the bar are left to the next look.
+#[inline(always)]
+fn lowered(warp: &Warp, mut state: State, wanted: u64) -> State {
+    let arcs = u64::from(warp.round.arcs());
+    if arcs > TOO_MANY * wanted {
+        state.step = (state.step / 2.0).max(state.step.min(warp.args.step / 64.0));
+        state.bar = state.bar.min(bar_past(state.floor, state.step));
+    }
+    let repeats = state.number - state.raised >= LONG_STAND
+        || state.followed - state.followed_before > u64::from(warp.args.arcs);
+    // The first warp writes the next state. The others keep a higher bar for this round, which loses nothing.
+    if warp.number == 0 && arcs > CROWDED * wanted && repeats {
+        let middle = median(warp.args.values.cast::<u64>().atomic_load(warp.sample() as usize));
+        let step = distance(middle) - distance(state.floor);
+        if step > 0.0 && middle < state.bar {
+            state.step = step;
+            state.bar = middle + 1;
+        }
+    }
+    state
 }
 
 #[inline(always)]
@@ -64,10 +128,8 @@ fn relax(warp: &mut Warp) -> State {
         return State { is_done: 1, ..state };
     }
     if round.pieces() == 0 {
-        let is_light = state.arcs < wanted * u64::from(state.number - state.raised);
-        let (step, floor) =
-            (if is_light { 2.0 * state.step } else { state.step }, state.bar.max(round.least()));
-        let bar = bar_past(floor, step);
+        state = raised(state, round.least(), wanted);
+        let State { floor, bar, .. } = state;
         warp.look_over(
             #[inline(always)]
             |vertex, live| {
@@ -75,12 +137,11 @@ fn relax(warp: &mut Warp) -> State {
                 ((floor..bar).contains(&value), (value >= floor).then_some(value))
             },
         );
-        return State { floor, bar, step, arcs: 0, raised: state.number, ..state };
+        return state;
     }
-    // Lowering the bar leaves the further vertices to the next look. An endless step allows no such look.
-    if u64::from(round.arcs()) > TOO_MANY * wanted && args.step.is_finite() {
-        state.step = (state.step / 2.0).max(args.step / 64.0);
-        state.bar = state.bar.min(bar_past(state.floor, state.step));
+    // With negative weights, a look could not tell which vertices wait.
+    if args.step.is_finite() {
+        state = lowered(warp, state, wanted);
     }
     warp.follow(
         #[inline(always)]
@@ -98,7 +159,7 @@ fn relax(warp: &mut Warp) -> State {
                 && args.marks[0].atomic_max(target as usize, state.number) < state.number
         },
     );
-    State { arcs: state.arcs + u64::from(round.arcs()), ..state }
+    State { followed: state.followed + u64::from(round.arcs()), ..state }
 }
 
 crate::kernel! {

@@ -54,16 +54,21 @@ pub struct State {
     floor: u64,
     /// How far it is raised next.
     step: f64,
-    /// The arcs that have been followed since it was raised.
-    arcs: u64,
+    /// The arcs that had been followed when it was raised.
+    followed_before: u64,
+    /// The arcs that have been followed.
+    pub followed: u64,
     /// The round in which it was raised.
     raised: u32,
+    /// How many times in a row a raise has let few arcs through.
+    lean_raises: u32,
     /// The rounds that have had work.
     pub number: u32,
     /// Which array of marks is current.
     pub side: u32,
     /// 1 if no later launch would do anything.
     pub is_done: u32,
+    padding: u32,
 }
 
 impl Round {
@@ -234,6 +239,13 @@ impl<'a> Warp<'a> {
             }
             first += warps() * share;
         }
+    }
+
+    /// A vertex for each lane, from places that are evenly spread over the queue, which must not be empty.
+    #[inline(always)]
+    fn sample(&self) -> u32 {
+        let place = u64::from(self.round.pieces()) * u64::from(lane_id()) / u64::from(WARP_SIZE);
+        (self.args.queues[0].read(place as usize) >> ROW_SHIFT) as u32
     }
 
     /// Calls `look` for 32 vertices at a time, with this lane's and whether the graph has it. It says

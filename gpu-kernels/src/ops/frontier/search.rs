@@ -66,7 +66,7 @@ fn any_is_seen(seen: Global<u32>, mut rest: Sorted) -> bool {
 #[inline(always)]
 fn search(warp: &mut Warp) -> State {
     let (args, round, state) = (warp.args, warp.round, warp.round.state);
-    let (levels, arcs) = (args.values.cast::<u32>(), state.arcs + u64::from(round.arcs()));
+    let (levels, arcs) = (args.values.cast::<u32>(), state.followed + u64::from(round.arcs()));
     let [seen, other] = if state.side == 0 { args.marks } else { [args.marks[1], args.marks[0]] };
     if state.number == 0 {
         warp.look_over(
@@ -107,7 +107,7 @@ fn search(warp: &mut Warp) -> State {
                 is_new
             },
         );
-        return State { arcs, ..state };
+        return State { followed: arcs, ..state };
     }
     warp.look_over(
         #[inline(always)]
@@ -126,7 +126,7 @@ fn search(warp: &mut Warp) -> State {
             (is_new, None)
         },
     );
-    State { arcs, side: 1 - state.side, ..state }
+    State { followed: arcs, side: 1 - state.side, ..state }
 }
 
 crate::kernel! {
