@@ -11,4 +11,6 @@ mod seeded;
 mod algorithms;
 mod by_calls;
 mod cases;
+mod paths;
 mod scene;
+mod work;
