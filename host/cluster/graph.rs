@@ -74,9 +74,9 @@ impl Cluster {
     }
 
     /// Whether each of these holds on any rank.
-    pub(super) fn on_any_rank(&self, facts: [bool; 2]) -> [bool; 2] {
+    pub(super) fn on_any_rank<const N: usize>(&self, facts: [bool; N]) -> [bool; N] {
         let of_ranks = self.of_each(facts.map(u8::from));
-        [0, 1].map(|fact| of_ranks.iter().any(|of_rank| of_rank[fact] != 0))
+        std::array::from_fn(|fact| of_ranks.iter().any(|of_rank| of_rank[fact] != 0))
     }
 
     fn join_shares(

@@ -71,12 +71,12 @@ impl FromStr for Encoding {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        // Python spells this one with a hyphen.
-        let label = name.replace("latin-", "latin");
+        // Python has spellings of its own, such as `latin_1` and `utf-8-sig`.
+        let label = name.replace('_', "-").replace("latin-", "latin").replace("-sig", "");
         encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()).map(Self).ok_or_else(
             || {
                 Error::invalid(format!(
-                    "`{name}` is not an encoding; give one such as utf-8, utf-16le, windows-1252, \
+                    "`{name}` is not an encoding that can be read; give one such as utf-8, utf-16le, windows-1252, \
                  windows-1251, shift_jis or gbk"
                 ))
             },

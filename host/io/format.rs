@@ -129,12 +129,15 @@ impl Format {
             }
             Self::EdgeList(dialect) => dialect.read_ids(text, report)?,
         };
-        rows.weights.compare_marks();
         report.objections.add(std::mem::take(&mut rows.weights.objections), 0);
         if report.weights.is_some() && !matches!(self, Self::EdgeList(_)) {
             report.weights = Some(WeightColumn::of_values(rows.weights.values.first().copied()));
         }
         Ok(rows)
+    }
+
+    pub(super) fn has_semicolons(&self) -> bool {
+        matches!(self, Self::EdgeList(dialect) if dialect.has_semicolons())
     }
 
     /// The checks that need the counts of the whole file.

@@ -192,6 +192,7 @@ impl GraphReader {
             let (format, mut report) = self.start(&mut text)?;
             let Rows { edges, weights, ways } =
                 format.read_rows(&mut text, &self.choices, &mut report)?;
+            report.objections.add(weights.marks.objections(format.has_semicolons()), 0);
             let readable = report.objections.check_readable();
             let is_weighted = report.weights.is_some() && readable.is_ok();
             if self.choices.weights != WantedWeights::Declared {

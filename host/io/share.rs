@@ -154,22 +154,21 @@ impl Share {
         self.report.weights.as_ref().map(|_| std::mem::take(&mut self.rows.weights.values))
     }
 
-    /// Whether any weight has a decimal point, and whether any has a decimal comma.
+    /// What the weights show of the file's decimal mark.
     #[cfg(feature = "mpi")]
-    pub(crate) fn decimal_marks(&self) -> [bool; 2] {
-        self.rows.weights.decimal_marks()
+    pub(crate) fn decimal_marks(&self) -> [bool; 4] {
+        self.rows.weights.marks.0.map(|line| line.is_some())
     }
 
     /// Fails if a weight could not be read, given the [`Self::decimal_marks`] of all shares.
     #[cfg(feature = "mpi")]
-    pub(crate) fn check_readable(&self, decimal_marks: [bool; 2]) -> Result<()> {
+    pub(crate) fn check_readable(&self, decimal_marks: [bool; 4]) -> Result<()> {
         self.report.objections.check_readable()?;
-        let reason = "some weights have a decimal point, and others a decimal comma; write all \
-                      alike; or leave the weights out with --unweighted";
-        in_file(&self.name, || match decimal_marks {
-            [true, true] => Err(file_fault(reason)),
-            _ => Ok(()),
-        })
+        let marks = super::weights::Marks(decimal_marks.map(|is_seen| is_seen.then_some(0)));
+        let mut objections = marks.objections(self.format.has_semicolons());
+        // Only the share that has that line knows it.
+        objections.iter_mut().for_each(|objection| objection.line = None);
+        in_file(&self.name, || objections.check_readable())
     }
 
     /// Gives up the rows, if the file declares its vertices.

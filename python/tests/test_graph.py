@@ -138,8 +138,15 @@ def test_ranks_follow_loops_and_shares(kind):
     for shares in ({}, {"a": 0}, {"a": -1, "b": 2}, {"a": np.nan}):
         with pytest.raises(ValueError, match="shares"):
             graph.pagerank(restart=shares)
-    with pytest.raises(TypeError, match="to_dict"):
-        graph.pagerank(restart=pd.Series({"a": 0.5, "b": 0.5}))
+
+
+def test_shares_in_a_column_are_not_taken_for_ids():
+    path = wb.Graph.from_edges([0, 1, 2], [1, 2, 3])
+    for shares in (pd.Series({0: 3, 3: 1}), pd.Series([1.0, 2.0]), np.array([1.0, 0, 0, 0])):
+        with pytest.raises(TypeError, match="to_dict"):
+            path.pagerank(restart=shares)
+    for ids in (pd.Series([3, 1], name="seed"), np.array([3, 1])):
+        np.testing.assert_array_equal(path.pagerank(restart=ids), path.pagerank(restart=[1, 3]))
 
 
 @pytest.mark.parametrize(

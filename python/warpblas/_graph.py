@@ -186,8 +186,11 @@ class Graph:
             if not restart:
                 raise ValueError("restart has no shares; leave it out to restart at any vertex")
             return [(self._vertex(id_), share) for id_, share in restart.items()]
-        if hasattr(restart, "to_dict") and np.asarray(restart).dtype.kind == "f":
-            raise TypeError("give restart.to_dict() for shares by id, or restart.tolist() for ids")
+        if _may_be_shares(restart, self._prepared.edges.vertices):
+            raise TypeError(
+                "restart may hold ids or shares; give restart.tolist() for ids, or for shares a "
+                "dictionary by id, such as restart.to_dict()"
+            )
         return [(vertex, 1.0) for vertex in self._vertices(restart)]
 
     def degrees(self) -> Counts:
@@ -314,6 +317,15 @@ class Graph:
     def __repr__(self) -> str:
         kind = "directed" if self.directed else "undirected"
         return f"<Graph, {kind}, of {self._prepared.edges.vertices} vertices>"
+
+
+def _may_be_shares(given: Any, vertices: int) -> bool:
+    """Whether a column of numbers could be shares: by its index, or with one for each vertex."""
+    kind = getattr(getattr(given, "dtype", None), "kind", None)
+    if not hasattr(given, "to_dict") or kind is None:
+        return kind == "f" and len(given) == vertices
+    is_plain_column = given.name is not None and list(given.index) == list(range(len(given)))
+    return kind == "f" or (kind in ("i", "u") and not is_plain_column)
 
 
 def _has_missing_time(values: NDArray[Any]) -> bool:

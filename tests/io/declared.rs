@@ -20,6 +20,12 @@ fn declared_weights_are_taken_unless_they_are_declined() {
         "source,target,weight,note\n1,2,0.5\n2,3,4,,,\n",
         "from to weight\n1 2 0.5 # checked\n2 3 4\n",
         "# i j weight\n1 2 0.5\n2 3 4\n",
+        "# Columns: source target weights\n# Made in May\n1,2,0.5\n2,3,4\n",
+        "'from','to','weight'\n1,2,0.5\n2,3,4\n",
+        ",,weight\n1,2,0.5\n2,3,4\n",
+        "0,1,weight\n1,2,0.5\n2,3,4\n",
+        ",0,1,weight\n0,1,2,0.5\n1,2,3,4\n",
+        "1,2,{'weight': 0.5}\n2,3,{'weight': 4}\n",
         "1 2 {'day': 1, 'Weight': 0.5}\n2 3 {\"Weight\": np.int64(4)}\n",
         "% sym posweighted\n% 2 3 3\n1 2 0.5 1999\n2 3 4 2001\n",
         &format!("{MARKET} coordinate real general\n3 3 2\n1 2 0.5\n2 3 4\n"),
@@ -58,6 +64,8 @@ fn a_bad_declared_weight_fails_only_a_use_of_the_weights() {
             assert_refused(found.report.check_weights(weighing), place, "--unweighted");
         }
     }
+    let late = read(&("1 2 {}\n".repeat(5000) + "2 3 {'weight': 3}\n")).report;
+    assert_refused(late.check_weights(Weighing::Strengths), "g:5001:", "missing");
     for (text, place) in [
         ("from,to,weight\na,b,1\nb,c,-2\n", "g:3:"),
         (&format!("{MARKET} coordinate real skew-symmetric\n2 2 1\n2 1 3\n"), "g:3:"),
@@ -76,6 +84,9 @@ fn other_numbers_leave_lengths_in_doubt() {
         ("from,to,km\na,b,10\n", "g:2:", "column 3 (\"km\");"),
         ("a,b,1\nb,c,10\n", "g:2:", "column 3;"),
         ("from,to,km,toll\na,b,1,\"$1,200\"\nb,c,2,1\n", "g:2:", "(\"toll\"), column 3 (\"km\")"),
+        ("from;to;km\na;b;1’250\n", "g:2:", "column 3"),
+        ("from;to;way\na;b;12,5 km\n", "g:2:", "column 3"),
+        ("a -> b [weight=10];\n", "g:1:", "column 4"),
         ("a b {'length': 2.5}\n", "g:1:", "the attribute \"length\""),
         ("% sym unweighted\n1 2 1 1999\n", "g:2:", "column 4"),
         (&format!("{ones}7 8 2\n"), "g:5001:", "column 3"),
@@ -113,6 +124,8 @@ fn direction_is_that_which_the_file_declares() {
         (&format!("{MARKET} coordinate pattern symmetric\n2 2 1\n1 2\n"), false),
         ("1 -> 2\n", true),
         ("1 -- 2\n", false),
+        ("source,target,way\n2,1,<-\n", true),
+        ("source,target,type\n1,2,mutual\n", false),
         ("Source,Target,Type\n1,2,Directed\n", true),
         ("Source,Target,Type\n1,2,Undirected\n", false),
         ("source,target\n1,2\n", false),

@@ -327,6 +327,7 @@ fn doubtful_input_gets_a_warning_with_its_line() {
         (&b"1 2\n2 152oo\n3 1\n"[..], 2, "152oo"),
         (b"152oo 2\n2 3\n3 1\n", 1, "152oo"),
         (b"1 2x\n2 3\n3 1\n", 1, "2x"),
+        (b"4 3\n1 2\n2 3\n3 4\n", 1, "--header"),
         (b"1,2\n#2,3\n", 2, "comment"),
         (b"Friends\n1,2\n2,3\n", 1, "title"),
     ] {
@@ -343,7 +344,8 @@ fn input_that_would_likely_be_misread_is_refused_with_the_way_out() {
     let columns = Some(reader().columns("1", "2"));
     let numbers = Some(reader().ids(IdKind::Numbers));
     for (input, place, advice, settled) in [
-        ("4 3\n1 2\n2 3\n3 4\n", "g:1:", "--no-header", &edge),
+        (&*format!("3 40\n{}", "1 2\n".repeat(40)), "g:1:", "--no-header", &edge),
+        ("4 3\n1 2 0.5\n2 3 0.5\n3 4 0.5\n", "g:1:", "--no-header", &edge),
         ("person,friend\nAnn,Bob\n", "g:1:", "--no-header", &edge),
         ("u,v\nAnn,Bob\n", "g:1:", "--no-header", &edge),
         ("My friends\n\nAnn Bob\nBob Cy\n", "g:1:", "--no-header", &edge),

@@ -32,6 +32,8 @@ fn a_first_column_of_row_names_needs_no_name() {
     for (text, edges) in [
         ("\"from\" \"to\" \"weight\"\n\"7\" \"a\" \"b\" 5\n\"3\" \"b\" \"c\" 6\n", "a>b b>c"),
         ("\"from\" \"to\" \"weight\"\n\"x\" \"a\" \"b\" 5\n\"y\" \"b\" \"c\" 6\n", "a>b b>c"),
+        ("\"from\",\"to\",\"weight\"\n\"x\",\"a\",\"b\",5\n\"y\",\"b\",\"c\",6\n", "a>b b>c"),
+        ("from,to,weight\n2,10,20,5\n9,20,30,6\n", "10>20 20>30"),
         ("from,to,weight\n1,a,b,5\n2,b,c,6\n", "a>b b>c"),
         ("from\tto\tweight\n1\t1\t2\t5\n2\t2\t3\t6\n", "1>2 2>3"),
         ("  from  to  weight\n4    1   2       5\n9    2   3       6\n", "1>2 2>3"),
@@ -39,6 +41,10 @@ fn a_first_column_of_row_names_needs_no_name() {
         let found = graph(text).unwrap_or_else(|error| panic!("{text}: {error}"));
         assert_eq!((spelled(&found).as_str(), found.weights), (edges, Some(vec![5.0, 6.0])));
     }
+    let unnamed_last =
+        ["\"from\"\t\"to\"\n\"a\"\t\"x\"\t3\n\"b\"\t\"x\"\t4\n", "0,1,2\na,x,3\nb,x,4\n"];
+    assert_quietly_read(&GraphReader::new(), "a>x b>x", &unnamed_last);
+    assert_refused(graph("from to weight\n1 2 5 1700\n2 3 7 1701\n3 4 2 1702\n"), "g:2:", "index");
     let open = "from,to,km\n1,2,1,250\n2,3,2,500\n";
     assert_refused(read("km", open), "g:2:", "--columns 2,3");
     let shifted = GraphReader::new().columns("2", "3").weights("km").read("g", open.as_bytes());
@@ -69,11 +75,13 @@ fn names_that_differ_in_a_well_known_pair_of_words_are_the_ids() {
         "toAccount,fromAccount\nb,a\nc,b\na,c\n",
         "from_date,to_date,nameOrig,nameDest\n1,7,a,b\n2,8,b,c\n3,9,c,a\n",
         "src_ip,dst_ip,src_port,dst_port\na,b,1,2\nb,c,2,1\nc,a,1,2\n",
+        "caller,callee,start_ts,end_ts\na,b,100,105\nb,c,200,209\nc,a,300,309\n",
         "u,v,valid_from,valid_to\na,b,1,2\nb,c,2,3\nc,a,3,4\n",
     ];
     assert_quietly_read(&GraphReader::new(), "a>b b>c c>a", &inputs);
     for text in [
         "day,from_bank,to_bank,from_account,to_account\nMon,x,y,a,b\n",
+        "player,team,from_season,to_season\nann,red,1,5\ncy,red,2,9\n",
         "stop,next,source_degree,target_degree\na,b,2,2\nb,a,2,2\n",
     ] {
         assert_refused(graph(text), "g:1:", "--columns");

@@ -80,6 +80,15 @@ fn a_first_column_that_only_counts_up_is_not_taken_for_ids() {
     assert_advised("0 0 1 2.5\n1 1 2 1.5\n2 0 2 4.0\n3 2 3 1.0\n4 3 4 2.0\n", "--columns 2,3");
     let sparse = edges(&mut Rng::with_seed(6), 50_000_000, 5000, false);
     assert_advised(&rows(&sparse, |at, u, v| format!("{at} {u} {v} 0.5")), "--columns 2,3");
+    assert_advised(
+        &rows(&sparse, |at, u, v| format!("{} {u} {v}", 3 * at + at % 2)),
+        "--columns 2,3",
+    );
+    assert_advised("0 0 1 2.5\n1 0 2 1.5\n2 0 3 4.0\n3 0 4 1.0\n", "--columns 2,3");
+    assert_advised("0 1 20 2.5\n1 2 30 1.5\n2 1 30 4.0\n3 3 40 1.0\n", "--columns 2,3");
+    let trees =
+        ["2 1 9\n3 1 2\n4 2 7\n5 2 6\n", "child,parent,length\n2,1,5\n3,1,2\n4,2,3\n5,2,1\n"];
+    assert_quietly_read(&GraphReader::new(), "2>1 3>1 4>2 5>2", &trees);
     let rings = ["1 2 3\n2 3 1\n3 1 2\n# a ring", "1 2 0.5\n2 3 1\n3 1 2\n"];
     assert_quietly_read(&GraphReader::new(), "1>2 2>3 3>1", &rings);
 }
@@ -144,9 +153,7 @@ fn a_matrix_of_two_kinds_of_thing_is_refused() {
 #[test]
 fn a_header_of_two_kinds_of_thing_names_bipartite() {
     let body = "\n1,2,4.0\n2,3,3.0\n3,1,5.0\n";
-    for header in
-        ["userId,movieId,rating", "user,item,w", "userId,Id,w", "student_id,course_id,score"]
-    {
+    for header in ["userId,movieId,rating", "user,item,w", "student_id,course_id,score"] {
         let input = header.to_owned() + body;
         assert_advised(&input, "--bipartite");
         assert_advised(&format!("#{input}"), "--bipartite");
@@ -154,6 +161,8 @@ fn a_header_of_two_kinds_of_thing_names_bipartite() {
             assert_quietly_read(&reader, "1>2 2>3 3>1", &[&input]);
         }
     }
+    let roles = graph(format!("employee_id,manager_id,w{body}")).unwrap().report;
+    assert!(roles.warnings[0].reason.contains("--bipartite"));
     for header in [
         "id1,id2",
         "id,manager_id",

@@ -51,6 +51,13 @@ fn marks_between_thousands_are_passed_over() {
 }
 
 #[test]
+fn other_rows_settle_a_decimal_mark() {
+    for text in ["a;b;w\n1;2;1,125\n2;3;0,5\n", "a;b;w\n1;2;1.125\n2;3;0.5\n"] {
+        assert_eq!(read("w", text).unwrap().weights, Some(vec![1.125, 0.5]));
+    }
+}
+
+#[test]
 fn weights_keep_to_their_rows_across_chunks() {
     let text: String = (0..400_000)
         .map(|at| format!("{at} {} {}{at}\n", at + 1, if at % 999 == 0 { " " } else { "" }))
@@ -70,7 +77,9 @@ fn a_bad_weight_is_an_error_with_its_line() {
         ("w", "a,b,w\n1,2,5\n2,3,NA\n", "in:3:", "not a finite number"),
         ("w", "a;b;w\n1;2;1,250\n", "in:2:", "decimals or thousands"),
         ("weight", "1 2 {'weight': 1}\n2 3 {}\n", "in:2:", "missing"),
-        ("w", "a;b;w\n1;2;0,5\n2;3;3.000\n", "in:3:", "line 2 a decimal comma"),
+        ("w", "a;b;w\n1;2;0,5\n2;3;3.000\n", "in:3:", "another a decimal comma"),
+        ("w", "a;b;w\n1;2;980\n2;3;1.250\n", "in:3:", "decimals or thousands"),
+        ("w", "a,b,w\n1,2,1.250\n2,3,1.250.000\n", "in:2:", "decimal comma"),
         ("w", "a;b;w\n1;2;1.5.2024\n", "in:2:", "not a finite number"),
         ("km", "1 2 5\n", "in:1:", "no header has the column \"km\""),
         ("2", "1 2\n", "in:1:", "holds ids"),

@@ -14,7 +14,7 @@ const ENDS: [(&str, &str); 8] = [
     ("init", "term"),
 ];
 
-/// More such words, which alone could name anything.
+/// More such words, which name ends only beside one of [`AFFIXES`].
 const ENDS_IN_NAMES: [(&str, &str); 2] = [("start", "end"), ("orig", "dest")];
 
 /// Words that may surround a name, as in `FromNodeId`.
@@ -25,10 +25,12 @@ const ROLES: &str = "id node vertex name friend parent child head tail start end
                      subject object left right u v";
 
 /// Words for the kind of thing that an id stands for.
-const THINGS: &str = "user person item author paper actor movie gene protein character page";
+const THINGS: &str = "user person item author paper actor movie gene protein character page \
+                      customer product student course book song artist tag";
 
 /// Names of columns that hold no ids.
-const ATTRIBUTES: &str = "weight weights w value score rating count distance time timestamp date year type sign index edgeid";
+const ATTRIBUTES: &str = "weight weights w value score rating count distance length km cost amount \
+                          capacity duration time timestamp date year type sign index edgeid";
 
 fn is_among(words: &str, word: &str) -> bool {
     words.split(' ').any(|known| known.eq_ignore_ascii_case(word))
@@ -68,7 +70,8 @@ pub(super) fn paired_columns(fields: &Fields<'_>) -> Vec<[usize; 2]> {
 
     let names: Vec<String> = fields.iter().take(MOST_NAMES).map(|field| squeeze(field)).collect();
     let partner = |name: &str| {
-        ENDS.iter().chain(&ENDS_IN_NAMES).find_map(|(first, seconds)| {
+        let is_of_id = AFFIXES.split(' ').any(|affix| name.contains(affix));
+        ENDS.iter().chain(ENDS_IN_NAMES.iter().filter(|_| is_of_id)).find_map(|(first, seconds)| {
             let (before, after) = name.split_once(first)?;
             let stem = [before, after].concat();
             if stem.is_empty() || is_attribute(&stem) {
@@ -118,6 +121,11 @@ pub(super) fn are_different_things(names: [&str; 2]) -> bool {
         let is_thing = is_among(THINGS, stem) || is_id && !is_noun(stem) && !is_end(stem);
         is_thing && !names[other].contains(stem) || stem == "id" && is_among(THINGS, stems[other])
     })
+}
+
+/// Whether the name is that of a well-known kind of thing, and not of a role such as `manager_id`.
+pub(super) fn is_thing(name: &str) -> bool {
+    is_among(THINGS, without_affixes(&squeeze(name)))
 }
 
 /// Whether the text is a usual name for a column that holds no ids.

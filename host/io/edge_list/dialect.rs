@@ -1,7 +1,7 @@
 //! How one edge list is written. With that, any row can be parsed alone.
 
 use super::banner::Banner;
-use super::column_names::is_index;
+use super::column_names::{is_attribute, is_index};
 use super::fields::Fields;
 use super::sample::Row;
 use super::weight_column::WeightPlace;
@@ -10,7 +10,6 @@ use crate::io::choices::Choices;
 use crate::io::fault::fault;
 use crate::io::number::{is_decimal, plain, whole};
 use crate::io::report::{Report, Warning};
-use crate::io::weights::is_weight_name;
 
 #[derive(Default)]
 pub(in crate::io) struct Dialect {
@@ -59,6 +58,10 @@ impl Dialect {
         self.chosen || self.banner.is_konect
     }
 
+    pub(in crate::io) fn has_semicolons(&self) -> bool {
+        self.separator == b';'
+    }
+
     /// The name that stands above a column.
     pub(super) fn name_of(&self, column: usize) -> Option<&str> {
         let header = self.header.as_ref().filter(|_| self.chosen || self.header_fits())?;
@@ -71,10 +74,10 @@ impl Dialect {
         !self.columns.contains(&column) && !names_rows
     }
 
-    /// Whether the caller or the header says that a column holds weights.
-    pub(super) fn is_weight(&self, column: usize) -> bool {
+    /// Whether the caller or the header says that a column holds no ids.
+    pub(super) fn holds_values(&self, column: usize) -> bool {
         self.weights == Some(WeightPlace::Column(column))
-            || self.name_of(column).is_some_and(is_weight_name)
+            || self.name_of(column).is_some_and(is_attribute)
     }
 
     /// The checks that need the number of rows in the whole file, which `report` must have.
@@ -143,18 +146,17 @@ fn judge_counts(body: &[Row], vertices: u64, report: &mut Report) -> Result<()> 
         _ => return Ok(()),
     };
     let mut ids = body[1..].iter().flat_map(|row| [row.cell(0), row.cell(1)]).filter_map(plain);
-    let bounds_ids = ids.all(|id| id <= n);
     // The two counts may have added two vertices, and each edge may be listed both ways.
     let counts_ids = n > 2 && (vertices.saturating_sub(2)..=vertices).contains(&n);
     let counts_rows =
         rows > 2 && (m == rows - 1 || (m.checked_mul(2) == Some(rows - 1) && counts_ids));
-    if !(counts_rows && (counts_ids || bounds_ids)) {
+    if !(counts_rows && (counts_ids || ids.all(|id| id <= n))) {
         return Ok(());
     }
     let reason = "this row may be the numbers of vertices and edges, or an edge; give --header to \
                   skip it, or --no-header to read it";
     // A few rows of plain edges, as `write_edge_list` writes them, often start so by chance.
-    if rows <= 32 && !(counts_ids && bounds_ids) {
+    if rows <= 32 && body.get(1).is_none_or(|next| next.width() == body[0].width()) {
         report.warn(body[0].line, reason);
         return Ok(());
     }

@@ -1,5 +1,7 @@
 //! The first rows of an edge list, from which its dialect is guessed.
 
+use std::collections::VecDeque;
+
 use super::banner::Banner;
 use super::fields::{Fields, Splitter, filled_width, is_empty_row};
 use crate::Result;
@@ -10,6 +12,8 @@ use crate::io::text::{Lines, Text, is_comment, trim};
 
 /// Enough for the two ends of a sparse graph's edges to have some ids in common.
 const SAMPLE_ROWS: usize = 4096;
+
+const SAMPLE_COMMENTS: usize = 16;
 
 /// A row as written, and as a separator splits it.
 #[derive(Clone, Default)]
@@ -48,8 +52,8 @@ pub(super) struct Sample {
     /// The rows that are neither blank nor comments.
     pub(super) rows: Vec<Row>,
     pub(super) banner: Banner,
-    /// The last comment above the first row, without its mark.
-    pub(super) last_comment: Option<Row>,
+    /// The last few comments above the first row, without their marks.
+    pub(super) comments: VecDeque<Row>,
     /// The separator, once it is known, as from Excel's `sep=;` line.
     pub(super) separator: Option<u8>,
 }
@@ -70,7 +74,10 @@ impl Sample {
                 if self.rows.is_empty() && is_comment(trimmed) {
                     let text = trimmed.trim_start_matches(['#', '%']).to_owned();
                     self.banner.read(trimmed);
-                    self.last_comment = Some(Row { text, line, ..Row::default() });
+                    self.comments.push_back(Row { text, line, ..Row::default() });
+                    if self.comments.len() > SAMPLE_COMMENTS {
+                        self.comments.pop_front();
+                    }
                 } else if self.rows.is_empty()
                     && let [b's', b'e', b'p', b'=', separator @ (b',' | b';' | b'|' | b'\t')] =
                         *text.trim_start_matches('\u{feff}').as_bytes()

@@ -17,7 +17,7 @@ pub(in crate::io) enum Way {
 const WORDS: [(Way, &[&str]); 4] = [
     (Way::Forward, &["->", "-->", "=>", "→", "directed"]),
     (Way::Backward, &["<-", "<--", "<=", "←"]),
-    (Way::Both, &["<->", "<-->", "<=>", "↔", "mutual"]),
+    (Way::Both, &["<->", "<-->", "<=>", "↔"]),
     (Way::Unmarked, &["--", "-", "undirected"]),
 ];
 

@@ -4,7 +4,7 @@ use super::dialect::Dialect;
 use super::fields::{BLANKS, Fields, filled_width};
 use crate::io::fault::excerpt;
 use crate::io::number::is_digits;
-use crate::io::weights::{Weights, attributes, is_number_but_one};
+use crate::io::weights::{Weights, attributes, is_number_but_one, is_weight_name};
 
 /// Where the rows of an edge list have their weights.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,6 +35,8 @@ impl Dialect {
                 Some(reason) => weights.refuse(line, &reason),
                 None => weights.read(line, text),
             }
+        } else if self.looks_for_numbers && attributes(row).any(|(key, _)| is_weight_name(key)) {
+            weights.object(line, "this row has a weight, but that of the first rows is missing");
         } else if self.looks_for_numbers && !weights.has_other_numbers() {
             let places = self.other_numbers(row, fields);
             if !places.is_empty() {

@@ -87,7 +87,7 @@ impl<'a> Lines<'a> {
         self.at += after_line_end(rest, line.len()).unwrap_or(rest.len());
         self.number += 1;
         if memchr(0, line).is_some() {
-            let reason = "this has a NUL byte, so it is binary data, or UTF-16 without its mark; \
+            let reason = "this has a NUL byte, so it is binary data, UTF-32 or unmarked UTF-16; \
                           save it as UTF-8, or for a graph give --encoding utf-16le";
             return Err(fault(self.number, reason));
         }

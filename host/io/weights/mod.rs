@@ -5,8 +5,7 @@ mod spelling;
 
 pub(super) use self::objections::Objections;
 pub use self::objections::Weighing;
-use self::spelling::Marks;
-pub(super) use self::spelling::{attributes, is_number_but_one, is_weight_name};
+pub(super) use self::spelling::{Marks, attributes, is_number_but_one, is_weight_name};
 use super::report::Warning;
 use crate::Result;
 use crate::cpu::memory;
@@ -17,7 +16,7 @@ pub(super) struct Weights {
     /// One for each row that was given. That of a row with a fault means nothing.
     pub(super) values: Vec<f64>,
     pub(super) objections: Objections,
-    marks: Marks,
+    pub(super) marks: Marks,
 }
 
 impl Weights {
@@ -51,10 +50,9 @@ impl Weights {
         self.values.push(1.0);
     }
 
-    fn object(&mut self, line: u64, reason: &str) {
-        self.objections.unreadable.get_or_insert_with(|| {
-            Warning::at(line, format!("{reason}; or leave the weights out with --unweighted"))
-        });
+    /// Says why the weights cannot be used.
+    pub(super) fn object(&mut self, line: u64, reason: &str) {
+        self.objections.unreadable.get_or_insert_with(|| unreadable(line, reason));
     }
 
     pub(super) fn note_negative(&mut self, line: u64) {
@@ -94,21 +92,19 @@ impl Weights {
         self.values.extend(chunk.values);
         Ok(())
     }
+}
 
-    /// Objects to a mixture of decimal marks, one of which must stand between thousands.
-    pub(super) fn compare_marks(&mut self) {
-        if let [Some(point), Some(comma)] = self.marks.0 {
-            let reason = format!(
-                "this weight has a decimal point, and that in line {comma} a decimal comma; write \
-                 all alike"
-            );
-            self.object(point, &reason);
+fn unreadable(line: u64, reason: &str) -> Warning {
+    Warning::at(line, format!("{reason}; or leave the weights out with --unweighted"))
+}
+
+impl Marks {
+    /// Any [doubt](Self::doubt), as an objection.
+    pub(super) fn objections(self, has_semicolons: bool) -> Objections {
+        let doubt = self.doubt(has_semicolons);
+        Objections {
+            unreadable: doubt.map(|(line, reason)| unreadable(line, reason)),
+            ..Objections::default()
         }
-    }
-
-    /// Whether any weight has a decimal point, and whether any has a decimal comma.
-    #[cfg(feature = "mpi")]
-    pub(super) fn decimal_marks(&self) -> [bool; 2] {
-        self.marks.0.map(|line| line.is_some())
     }
 }

@@ -1,22 +1,20 @@
 //! Lines a header up with its rows, where it has a name too few or too many.
 
-use super::overlap::Values;
-use super::table::{column, counts_up};
+use super::overlap::{Values, have_like_ranges};
+use super::table::{column, counts_up, is_words, known_columns};
 use crate::Result;
 use crate::io::edge_list::dialect::Dialect;
 use crate::io::edge_list::fields::{BLANKS, Fields};
 use crate::io::edge_list::sample::Row;
 use crate::io::fault::fault;
-use crate::io::number::{is_decimal, plain};
 
-/// Whether every row has one field more than the header.
-fn lacks_one_name(header: &Row, body: &[Row]) -> bool {
-    !body.is_empty() && body.iter().all(|row| row.width() == header.fields.len() + 1)
-}
-
-/// Whether the second and the third column could both hold ids.
-fn has_ids_after_first(body: &[Row]) -> bool {
-    [1, 2].iter().all(|&at| column(body, at).all(Values::could_be_id))
+/// The column that has no name, where every row has one field more than the header.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Unnamed {
+    /// It names the rows, as R and pandas write them.
+    First,
+    Last,
+    Either,
 }
 
 /// The ways to read a header between blanks: names may hold a space, and follow a mark such as `~`.
@@ -24,6 +22,24 @@ fn readings(header: &Row) -> [Fields<'static>; 2] {
     let spaced = header.text.split('\t').flat_map(|part| part.split("  "));
     let spaced = spaced.map(str::trim).filter(|name| !name.is_empty());
     [header.fields.clone(), spaced.map(|name| name.to_owned().into()).collect()]
+}
+
+/// Judges by the two pairs of columns that would hold the ids, where all hold one kind of value.
+fn unnamed_by_values(body: &[Row], in_place: [usize; 2], shifted: [usize; 2]) -> Unnamed {
+    let overlap =
+        |[a, b]: [usize; 2]| Values::new(column(body, a)).overlap(&Values::new(column(body, b)));
+    let has_loop = |[a, b]: [usize; 2]| body.iter().any(|row| row.cell(a) == row.cell(b));
+    let is_numbered = body.len() > 32 && counts_up(column(body, 0));
+    if overlap(shifted) > overlap(in_place)
+        || (has_loop(in_place) && !has_loop(shifted))
+        || (is_numbered && have_like_ranges(body, shifted))
+    {
+        Unnamed::First
+    } else if overlap(shifted) == 0.0 && overlap(in_place) > 0.0 {
+        Unnamed::Last
+    } else {
+        Unnamed::Either
+    }
 }
 
 impl Dialect {
@@ -36,7 +52,9 @@ impl Dialect {
     pub(super) fn line_up_header(&mut self) {
         let Some(header) = &self.header else { return };
         let mut names = header.fields.clone();
-        if self.starts_with_row_names(header) {
+        let is_passed_over = self.chosen && !self.columns.contains(&0);
+        let unnamed = self.unnamed_column(header);
+        if unnamed == Some(Unnamed::First) || (unnamed == Some(Unnamed::Either) && is_passed_over) {
             names.insert(0, "".into());
         } else if self.separator == BLANKS && !self.header_fits() {
             let is_mark = |name: &str| !name.contains(char::is_alphanumeric);
@@ -50,31 +68,30 @@ impl Dialect {
         self.header = Some(Row { fields: names, ..header.clone() });
     }
 
-    /// Whether the first column names the rows and has no name itself, as R and pandas write it.
-    fn starts_with_row_names(&self, header: &Row) -> bool {
+    /// `None` unless the header has one name too few.
+    fn unnamed_column(&self, header: &Row) -> Option<Unnamed> {
         let body = self.body();
-        if !lacks_one_name(header, body) {
-            return false;
+        if body.is_empty() || body.iter().any(|row| row.width() != header.fields.len() + 1) {
+            return None;
         }
-        let [first, second, third] = [0, 1, 2].map(|at| Values::new(column(body, at)));
-        if first.0.len() < body.len() {
-            return false;
-        }
-        // A comma inside each weight adds a field too.
-        let may_be_cut = self.separator == b',';
+        let in_place = known_columns(body, header).unwrap_or([0, 1]);
+        let shifted = in_place.map(|at| at + 1);
+        let are_ends = |ids: [usize; 2]| {
+            ids.iter().all(|&at| column(body, at).all(Values::could_be_id))
+                && is_words(body, ids[0]) == is_words(body, ids[1])
+        };
+        let are_distinct = Values::new(column(body, 0)).0.len() == body.len();
+        // R puts the names of its rows in quotes, even numbers, and pandas indents its header.
         let is_quoted = body.iter().chain([header]).all(|row| row.text.starts_with('"'));
-        if !column(body, 0).all(|name| plain(name).is_some()) {
-            return is_quoted && !may_be_cut && first.shared(&second) == 0;
-        }
-        let are_names = |at| !column(body, at).any(is_decimal);
-        let is_passed_over = self.chosen && !self.columns.contains(&0);
-        let fits_better = second.overlap(&third) > first.overlap(&second);
-        let is_numbered =
-            counts_up(column(body, 0)) && (fits_better || (!may_be_cut && header.width() > 2));
-        is_quoted
-            || header.text.starts_with(' ')
-            || has_ids_after_first(body)
-                && (is_passed_over || is_numbered || (are_names(1) && are_names(2)))
+        let is_marked = (is_quoted && !is_words(body, 0)) || header.text.starts_with(' ');
+        Some(match (are_ends(in_place), are_ends(shifted)) {
+            _ if !are_distinct => Unnamed::Last,
+            (true, false) if !is_marked => Unnamed::Last,
+            (false, true) => Unnamed::First,
+            _ if is_marked && column(body, shifted[1]).all(Values::could_be_id) => Unnamed::First,
+            (true, true) => unnamed_by_values(body, in_place, shifted),
+            (_, false) => Unnamed::Last,
+        })
     }
 
     /// Refuses ids that were found by names which may stand above other columns.
@@ -82,14 +99,16 @@ impl Dialect {
         let (Some(header), Some(first)) = (self.header_row(), self.body().first()) else {
             return Ok(());
         };
-        let body = self.body();
-        let advice = if lacks_one_name(header, body)
-            && counts_up(column(body, 0))
-            && has_ids_after_first(body)
-        {
-            "if the first column is an index, give --columns 2,3, and otherwise --columns 1,2"
+        let [a, b] = self.columns.map(|at| at + 1);
+        let advice = if self.unnamed_column(header) == Some(Unnamed::Either) {
+            format!(
+                "if the first column is an index, give --columns {},{}, and otherwise --columns \
+                 {a},{b}",
+                a + 1,
+                b + 1
+            )
         } else if !self.header_fits() && self.columns != [0, 1] {
-            "give the ids' positions with --columns A,B"
+            "give the ids' positions with --columns A,B".to_owned()
         } else {
             return Ok(());
         };

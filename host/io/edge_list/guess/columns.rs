@@ -2,12 +2,13 @@
 
 use super::header::{comment_fits, demanded_header, is_prose, last_top_row};
 use super::overlap::Values;
-use super::table::{column, known_columns, named_columns, paired_ids, top};
+use super::table::{column, counts_up, is_words, known_columns, named_columns, paired_ids, top};
 use crate::Result;
 use crate::io::edge_list::column_names::{is_attribute, is_index};
 use crate::io::edge_list::dialect::Dialect;
 use crate::io::edge_list::sample::Row;
 use crate::io::fault::{excerpt, fault};
+use crate::io::weights::is_weight_name;
 
 impl Dialect {
     /// Applies `--header` and `--columns`. `comment` is the last one above the rows.
@@ -28,7 +29,9 @@ impl Dialect {
 
         if let Some(header) = self.header.as_ref().filter(|_| !self.chosen) {
             let named = named_columns(self.body(), header);
-            let first = usize::from(header.width() > 2 && is_index(header.cell(0)));
+            // Where only the weights are named, as in `,,weight`, the index is an end.
+            let has_room = header.width() > 2 && !is_weight_name(header.cell(2));
+            let first = usize::from(has_room && is_index(header.cell(0)));
             let unnamed = candidates(header).first_chunk().copied().unwrap_or([first, first + 1]);
             if known_columns(self.body(), header).is_none() {
                 self.refuse_rival_pairs(header, unnamed)?;
@@ -48,8 +51,9 @@ impl Dialect {
         if unnamed.iter().all(|at| first.contains(at)) {
             return Ok(());
         }
-        let [sources, targets] = unnamed.map(|at| Values::new(column(self.body(), at)));
-        if !unnamed.iter().any(|at| first.contains(at)) && sources.overlap(&targets) >= 0.25 {
+        if !unnamed.iter().any(|at| first.contains(at))
+            && could_be_ends(self.body(), unnamed, first)
+        {
             pairs.insert(0, unnamed);
         }
         let [one, other, ..] = pairs[..] else { return Ok(()) };
@@ -95,6 +99,19 @@ impl Dialect {
         );
         Err(fault(first.map(|row| row.line), reason + &found.unwrap_or_default()))
     }
+}
+
+/// Whether two columns with unfamiliar names may be the ends, although the `named` ones seem so.
+fn could_be_ends(body: &[Row], [a, b]: [usize; 2], named: [usize; 2]) -> bool {
+    let [sources, targets] = [a, b].map(|at| Values::new(column(body, at)));
+    let is_key = sources.0.len() == body.len();
+    let names_are_words = is_words(body, named[0]);
+    let are_attributes = match (is_words(body, a), is_words(body, b)) {
+        (true, true) => false,
+        (false, false) => counts_up(column(body, a)) || (is_key && names_are_words),
+        _ => is_key || names_are_words,
+    };
+    !are_attributes || sources.overlap(&targets) >= 0.25
 }
 
 /// The columns whose names do not rule out ids.

@@ -18,11 +18,13 @@ impl Dialect {
         }
         let [source, target] = self.columns;
         let between = (target == source + 2).then_some(source + 1);
-        let is_type = |name: &str| name.eq_ignore_ascii_case("type");
-        let named = self.header.iter().flat_map(|it| it.fields.iter().position(|it| is_type(it)));
-        self.ways = between.into_iter().chain(named).find(|&at| holds_ways(body, at));
-
+        let names = self.header.iter().flat_map(|header| header.fields.iter().enumerate());
+        let named = names.filter(|(_, name)| name.eq_ignore_ascii_case("type")).map(|(at, _)| at);
         let is_arrow = |field| Way::of(field).is_some_and(|way| way != Way::Unmarked);
+        let width = body.first().map_or(0, Row::width);
+        let others = (0..width).filter(|&at| self.is_spare(at) && holds_ways(body, at));
+        let others = others.filter(|&at| column(body, at).any(is_arrow));
+        self.ways = others.chain(between).chain(named).find(|&at| holds_ways(body, at));
         self.has_arrows = self.ways.is_some_and(|at| column(body, at).any(is_arrow));
         self.choices.directed.unwrap_or(self.has_arrows || self.banner.is_directed)
     }

@@ -1,9 +1,12 @@
 //! Signs that a dialect is not the one meant.
 
+use super::header::has_default_names;
 use super::overlap::Values;
 use super::table::{column, is_mostly};
 use crate::io::choices::IdKind;
-use crate::io::edge_list::column_names::{are_different_things, is_missing_value, is_noun};
+use crate::io::edge_list::column_names::{
+    are_different_things, is_missing_value, is_noun, is_thing,
+};
 use crate::io::edge_list::dialect::Dialect;
 use crate::io::edge_list::sample::Row;
 use crate::io::edge_list::ways::Way;
@@ -25,7 +28,8 @@ impl Dialect {
     pub(super) fn refuse_punctuation(&self) -> Result<()> {
         let (rows, id) = (self.body(), column(self.body(), 0).next().unwrap_or(""));
         let mut words = rows.iter().filter_map(|row| row.text.split_whitespace().next());
-        let kind = if rows.len() > 1 && words.all(|word| word.ends_with(':')) {
+        let kind = if rows.len() > 1 && words.all(|word| word.ends_with(':') && !word.contains('{'))
+        {
             "adjacency lists, which are not read; write one edge to a row, or keep the colons"
         } else if self.header.is_none() && id.starts_with('(') && !id.contains(')') {
             "tuples; remove the brackets, or keep them"
@@ -68,8 +72,9 @@ impl Dialect {
         Err(refusal(row, reason))
     }
 
-    /// Refuses a header that names the ids of two kinds of thing, if those could meet.
-    pub(super) fn refuse_two_kinds_of_thing(&self) -> Result<()> {
+    /// Refuses a header that names the ids of two kinds of thing, if those could meet. Unfamiliar
+    /// kinds get a warning, as most are roles of one kind.
+    pub(super) fn judge_kinds_of_thing(&self, report: &mut Report) -> Result<()> {
         let Some(header) = self.header.as_ref().filter(|_| !self.bipartite) else { return Ok(()) };
         let body = self.body();
         let [a, b] = self.columns;
@@ -79,12 +84,16 @@ impl Dialect {
             return Ok(());
         }
         let reason = format!(
-            "names the ids of two different things; --bipartite keeps them apart, and --columns \
+            "seems to name the ids of two different things; --bipartite keeps them apart, and --columns \
              {},{} makes an id in both columns one vertex",
             a + 1,
             b + 1
         );
-        Err(refusal(header, &reason))
+        if is_thing(header.cell(a)) && is_thing(header.cell(b)) {
+            return Err(refusal(header, &reason));
+        }
+        report.warn(header.line, format!("{} {reason}", excerpt(&header.text)));
+        Ok(())
     }
 
     /// Refuses a first row that may be an edge or a header, and tells of a title that may be data.
@@ -100,6 +109,7 @@ impl Dialect {
         // `1,000` is no number to this reader, but it is no column name either.
         let is_numeral = |name: &str| name.starts_with(|c: char| c.is_ascii_digit());
         let numerals = header.filter(|row| is_numeral(row.cell(0)) && is_numeral(row.cell(1)));
+        let numerals = numerals.filter(|row| !has_default_names(row));
         let is_apart = self.top_rows == 0
             && !self.choices.looks_up_ids
             && first.fields.len() > 1

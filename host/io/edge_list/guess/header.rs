@@ -71,8 +71,30 @@ fn starts_with_header(rows: &[Row]) -> bool {
     let is_fact = is_noun(first.cell(0)) && is_noun(first.cell(2));
     let has_index = first.width() > 2 && first.cell(0).is_empty() && !index.is_empty();
     let is_numbered = ["0", index].contains(&first.cell(1)) && counts_up(names());
-    (is_fact && !(0..3).any(|at| recurs(rows, first, at, [0, 1])))
+    is_default_header(rows)
+        || (is_fact && !(0..3).any(|at| recurs(rows, first, at, [0, 1])))
         || (has_index && (is_numbered || !names().any(is_decimal)))
+}
+
+/// Whether the first names are `0` and `1`, as pandas calls columns that were given none.
+pub(super) fn has_default_names(row: &Row) -> bool {
+    let first = usize::from(row.cell(0).is_empty());
+    row.cell(first) == "0" && row.cell(first + 1) == "1"
+}
+
+/// Whether the first row has default names, and a word above numbers or only names below.
+fn is_default_header(rows: &[Row]) -> bool {
+    let [first, body @ ..] = rows else { return false };
+    let heads_numbers = |at: usize| {
+        !is_decimal(first.cell(at))
+            && !is_missing_value(first.cell(at))
+            && column(body, at).all(|cell| is_decimal(cell) || is_missing_value(cell))
+            && column(body, at).any(is_decimal)
+    };
+    let heads_names = counts_up(first.fields.iter().map(|name| &**name))
+        && body.len() > 1
+        && !column(body, 0).chain(column(body, 1)).any(is_decimal);
+    has_default_names(first) && (heads_names || (2..first.width()).any(heads_numbers))
 }
 
 /// The last row of words above the `first` row of numbers.

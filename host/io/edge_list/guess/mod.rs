@@ -47,7 +47,7 @@ pub(super) fn dialect(sample: &Sample, choices: &Choices, report: &mut Report) -
         rows: rows[deciding].to_vec(),
         ..Dialect::default()
     };
-    let comment = sample.last_comment.as_ref().map(|row| row.split(&mut splitter));
+    let comment = sample.comments.back().map(|row| row.split(&mut splitter));
     dialect.find_columns(comment.as_ref())?;
     if let WantedWeights::Column(name) = &choices.weights {
         dialect.find_named_weights(name, comment.as_ref())?;
@@ -77,7 +77,7 @@ pub(super) fn dialect(sample: &Sample, choices: &Choices, report: &mut Report) -
         dialect.repeated_header = rows[dialect.top_rows - 1].fields.clone();
     }
     report.directed = dialect.settle_direction(body);
-    dialect.settle_weights(body, comment.as_ref(), report);
+    dialect.settle_weights(body, &sample.comments, report);
 
     let ids = |row: &Row| columns.map(|column| row.cell(column).to_owned());
     if let Some(first) = body.iter().find(|row| row.fields != dialect.repeated_header) {
@@ -103,7 +103,7 @@ impl Dialect {
             }
         }
         if self.choices.columns.as_ref().is_none_or(|names| plain(&names[0]).is_none()) {
-            self.refuse_two_kinds_of_thing()?;
+            self.judge_kinds_of_thing(report)?;
         }
         if self.choices.header.is_none() && !self.banner.is_konect {
             self.judge_top(body, report)?;

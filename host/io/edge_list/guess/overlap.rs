@@ -8,7 +8,7 @@ use crate::Result;
 use crate::io::edge_list::dialect::Dialect;
 use crate::io::edge_list::sample::Row;
 use crate::io::fault::fault;
-use crate::io::number::{is_decimal, looks_like_value, plain, whole};
+use crate::io::number::{is_decimal, is_digits, looks_like_value, plain, whole};
 use crate::io::report::Report;
 
 /// Pairs are tried among this many columns.
@@ -42,22 +42,34 @@ impl<'a> Values<'a> {
     }
 }
 
-/// Whether column `at` only numbers the rows, and the next two have the range of ids.
+/// Whether two columns hold whole numbers, of which the greatest are near each other.
+pub(super) fn have_like_ranges(body: &[Row], columns: [usize; 2]) -> bool {
+    let greatest = |at| column(body, at).try_fold(0, |most, cell| Some(plain(cell)?.max(most)));
+    let [Some(a), Some(b)] = columns.map(greatest) else { return false };
+    a.max(b) / 4 <= a.min(b)
+}
+
+/// Whether column `at` only numbers the rows, and the next two could be the ids. A path, or a list of
+/// each vertex's parent, counts up too.
 fn numbers_its_rows(body: &[Row], at: usize) -> bool {
-    let numbers = |at| column(body, at).map(plain).collect::<Option<Vec<u64>>>();
-    let (Some(second), Some(third)) = (numbers(at + 1), numbers(at + 2)) else { return false };
-    let is_path = || body.windows(2).all(|rows| rows[0].cell(at + 1) == rows[1].cell(at));
+    let [second, third] = [at + 1, at + 2].map(|next| Values::new(column(body, next)));
+    let are_whole = [at, at + 1, at + 2].iter().all(|&x| column(body, x).all(is_digits));
+    let loops = |x: usize| body.iter().filter(|row| row.cell(x) == row.cell(x + 1)).count();
+    if body.len() < 3 || !are_whole || third.0.len() < 2 || 10 * loops(at + 1) > body.len() {
+        return false;
+    }
     let has_more_columns = body.iter().all(|row| row.width() > at + 3);
-    let varies = |ids: &[u64]| ids.iter().any(|&id| id != ids[0]);
-    let [a, b] = [&second, &third].map(|ids| ids.iter().copied().max().unwrap_or(0));
-    let loops = second.iter().zip(&third).filter(|(a, b)| a == b).count();
-    body.len() > 2
-        && counts_up(column(body, at))
-        && (has_more_columns || !is_path())
-        && varies(&second)
-        && varies(&third)
-        && a.max(b) / 4 <= a.min(b)
-        && 10 * loops <= body.len()
+    let is_path = body.windows(2).all(|rows| rows[0].cell(at + 1) == rows[1].cell(at));
+    if is_path && (!has_more_columns || second.shared(&third) == 0) {
+        return false;
+    }
+    if body.len() > 32 {
+        // The index of a filtered table has gaps.
+        let ascends = column(body, at).map(plain).is_sorted_by(|a, b| a < b);
+        return ascends && have_like_ranges(body, [at + 1, at + 2]);
+    }
+    counts_up(column(body, at))
+        && (has_more_columns || loops(at) > 0 || second.overlap(&third) > 0.5)
 }
 
 /// Moves the columns past a relation between the ids, or refuses if others fit better.
@@ -110,11 +122,11 @@ pub(super) fn judge_columns(
     };
     // The columns before `a` are an index or attributes, by their names.
     let pairs = (1..width.min(COLUMNS)).flat_map(|y| (a..y).map(move |x| (x, y)));
-    let pairs = pairs.filter(|&(x, y)| !dialect.is_weight(x) && !dialect.is_weight(y));
+    let pairs = pairs.filter(|&(x, y)| !dialect.holds_values(x) && !dialect.holds_values(y));
     let is_open = |x: usize| taken <= if x > b && !is_row_number { 0.05 } else { 0.5 };
     let mut ends = pairs.filter(|&(x, y)| (x, y) != (a, b) && is_open(x)).find(are_ends);
     let is_relation = is_words(b) && is_between(b + 1) && !bipartite;
-    let could_be_next = !dialect.is_weight(b + 1);
+    let could_be_next = !dialect.holds_values(b + 1);
     if ends == Some((a, b + 1)) && is_relation && (is_words(a) || distinct(b) == 1) {
         (dialect.columns[1], ends) = (b + 1, None);
     } else if taken == 0.0 && could_be_next && is_words(b) && is_words(b + 1) {

@@ -5,7 +5,7 @@ use crate::io::edge_list::column_names::{
     is_noun, numbered_columns, paired_columns, usual_columns,
 };
 use crate::io::edge_list::sample::Row;
-use crate::io::number::plain;
+use crate::io::number::{is_decimal, plain};
 
 /// The rows among which a title and a header are looked for.
 pub(super) fn top(rows: &[Row]) -> &[Row] {
@@ -18,6 +18,11 @@ pub(super) fn column(rows: &[Row], column: usize) -> impl Iterator<Item = &str> 
 
 pub(super) fn is_mostly(rows: &[Row], test: impl Fn(&Row) -> bool) -> bool {
     2 * rows.iter().filter(|row| test(row)).count() > rows.len()
+}
+
+/// Whether a column holds mostly other things than numbers.
+pub(super) fn is_words(rows: &[Row], at: usize) -> bool {
+    is_mostly(rows, |row| !is_decimal(row.cell(at)))
 }
 
 /// Whether the word in a column of `row` is an id in some other row.

@@ -1,5 +1,7 @@
 //! The column of weights that the caller names, or that the file declares.
 
+use std::collections::VecDeque;
+
 use super::columns::position;
 use super::header::comment_fits;
 use crate::Result;
@@ -66,18 +68,22 @@ impl Dialect {
         Ok(())
     }
 
-    /// Where the file says that its weights are. `comment` is the last one above the rows.
-    fn declared_weights(&self, body: &[Row], comment: Option<&Row>) -> Option<WeightPlace> {
-        let named_in = |names: &Row, test: fn(&str) -> bool| {
-            (0..names.width()).find(|&column| test(names.cell(column)) && self.is_spare(column))
+    /// Where the file says that its weights are. `comments` are those above the rows.
+    fn declared_weights(&self, body: &[Row], comments: &VecDeque<Row>) -> Option<WeightPlace> {
+        let among = |names: &[&str]| {
+            (0..names.len()).find(|&column| is_weight_name(names[column]) && self.is_spare(column))
         };
-        let column = match &self.header {
-            Some(header) => named_in(header, is_weight_name),
-            // `# i j weight` names the columns, and `# edges without weights` does not.
-            None => comment
-                .filter(|comment| comment_fits(&self.rows, comment))
-                .and_then(|comment| named_in(comment, |name| name.eq_ignore_ascii_case("weight"))),
+        // A comment may list the columns, as `# Columns: i, j, weight` does, with any separator.
+        let in_comment = |comment: &Row| {
+            let list = comment.text.rsplit(':').next()?;
+            let names: Vec<&str> =
+                list.split([',', ';', '|', ' ', '\t']).filter(|name| !name.is_empty()).collect();
+            among(&names).filter(|_| body.first().is_some_and(|row| row.width() == names.len()))
         };
+        let header = self.header.iter().flat_map(|header| &header.fields);
+        let column = among(&header.map(|name| &**name).collect::<Vec<_>>()).or_else(|| {
+            comments.iter().rev().find_map(in_comment).filter(|_| self.header_row().is_none())
+        });
         let third = Some(2).filter(|&column| self.banner.is_weighted && self.is_spare(column));
         find_key(body, is_weight_name).or(column.or(third).map(WeightPlace::Column))
     }
@@ -86,17 +92,17 @@ impl Dialect {
     pub(super) fn settle_weights(
         &mut self,
         body: &[Row],
-        comment: Option<&Row>,
+        comments: &VecDeque<Row>,
         report: &mut Report,
     ) {
         let mut is_by_name = true;
         match &self.choices.weights {
             WantedWeights::Column(name) => is_by_name = position(name).is_none(),
             WantedWeights::None => {
-                report.ignored_weights = self.declared_weights(body, comment).is_some();
+                report.ignored_weights = self.declared_weights(body, comments).is_some();
             }
             WantedWeights::Declared => {
-                self.weights = self.declared_weights(body, comment);
+                self.weights = self.declared_weights(body, comments);
                 self.looks_for_numbers = self.weights.is_none();
             }
         }
