@@ -154,7 +154,7 @@ def test_shares_in_a_column_are_not_taken_for_ids():
     [
         np.array([1, "NaT"], "m8[s]"),
         pd.Series(pd.to_timedelta(["1s", None])),
-        [np.timedelta64(1, "s"), np.timedelta64("NaT")],
+        [np.timedelta64(1, "s"), np.timedelta64("NaT", "s")],
         [1, pd.NaT],
         np.ma.masked_array([1, 2], [False, True]),
         pd.Series([1, None], dtype="Int64"),

@@ -183,7 +183,10 @@ def test_subscripts(data, m, n):
     diagonal = {(i,): x for (i, j), x in a.items() if j == i + 1}
     check(data, lambda **how: wb.diag(A, 1, **how), diagonal, min(m, n - 1))
 
-    (b, B), (mask, allows) = operand(data, *shape), masking(data, (m, n))
+    b = data.draw(entries(*shape))
+    B = made(b, shape, data.draw(dtypes.filter(lambda it: np.can_cast(it, A.dtype, "same_kind"))))
+    B = made({(j, i): it for (i, j), it in b.items()}, shape[::-1], B.dtype).T if m % 2 else B
+    mask, allows = masking(data, (m, n))
     accum, replace = data.draw(st.sampled_from([None, "plus"])), data.draw(st.booleans())
     if data.draw(st.booleans()):
         b, B = dict.fromkeys(places, 2), 2

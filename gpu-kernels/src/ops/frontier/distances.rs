@@ -25,7 +25,7 @@ const CROWDED: u64 = 4;
 const LONG_STAND: u32 = 16;
 
 /// The lean raises after which the step does more than double. Even weights seldom need as many.
-const PATIENCE: u32 = 8;
+const PATIENCE: u16 = 8;
 
 /// Bits that compare as the number does, so that an integer atomic finds the least.
 #[inline(always)]
@@ -48,8 +48,8 @@ pub fn bar_past(least: u64, step: f64) -> u64 {
 /// The state after a raise of the bar past `least`, which no waiting value is below.
 #[inline(always)]
 fn raised(state: State, least: u64, wanted: u64) -> State {
-    let arcs = state.followed - state.followed_before;
-    let lean_raises = if arcs < wanted { state.lean_raises + 1 } else { 0 };
+    let arcs = u64::from(state.recent);
+    let lean_raises = if arcs < wanted { state.lean_raises.saturating_add(1) } else { 0 };
     let is_light = arcs < wanted * u64::from(state.number - state.raised);
     let growth = 1_u32 << lean_raises.saturating_sub(PATIENCE).clamp(1, 31);
     let step = if is_light { f64::from(growth) * state.step } else { state.step };
@@ -58,7 +58,7 @@ fn raised(state: State, least: u64, wanted: u64) -> State {
         floor,
         bar: bar_past(floor, step),
         step,
-        followed_before: state.followed,
+        recent: 0,
         raised: state.number,
         lean_raises,
         ..state
@@ -84,8 +84,7 @@ fn lowered(warp: &Warp, mut state: State, wanted: u64) -> State {
         state.step = (state.step / 2.0).max(state.step.min(warp.args.step / 64.0));
         state.bar = state.bar.min(bar_past(state.floor, state.step));
     }
-    let repeats = state.number - state.raised >= LONG_STAND
-        || state.followed - state.followed_before > u64::from(warp.args.arcs);
+    let repeats = state.number - state.raised >= LONG_STAND || state.recent > warp.args.arcs;
     // The first warp writes the next state. The others keep a higher bar for this round, which loses nothing.
     if warp.number == 0 && arcs > CROWDED * wanted && repeats {
         let middle = median(warp.args.values.cast::<u64>().atomic_load(warp.sample() as usize));
@@ -159,7 +158,11 @@ fn relax(warp: &mut Warp) -> State {
                 && args.marks[0].atomic_max(target as usize, state.number) < state.number
         },
     );
-    State { followed: state.followed + u64::from(round.arcs()), ..state }
+    State {
+        followed: state.followed + u64::from(round.arcs()),
+        recent: state.recent.saturating_add(round.arcs()),
+        ..state
+    }
 }
 
 crate::kernel! {

@@ -54,22 +54,24 @@ pub struct State {
     floor: u64,
     /// How far it is raised next.
     step: f64,
-    /// The arcs that had been followed when it was raised.
-    followed_before: u64,
     /// The arcs that have been followed.
     pub followed: u64,
+    /// Those of them since it was raised, up to the most that this holds.
+    recent: u32,
     /// The round in which it was raised.
     raised: u32,
-    /// How many times in a row a raise has let few arcs through.
-    lean_raises: u32,
     /// The rounds that have had work.
     pub number: u32,
+    /// How many times in a row a raise has let few arcs through.
+    lean_raises: u16,
     /// Which array of marks is current.
-    pub side: u32,
+    pub side: u8,
     /// 1 if no later launch would do anything.
-    pub is_done: u32,
-    padding: u32,
+    pub is_done: u8,
 }
+
+// A launch reads one round and adds to the next, so no sector of the cache may hold parts of both.
+const _: () = assert!(size_of::<Round>() == 64);
 
 impl Round {
     /// The pieces in the queue.
