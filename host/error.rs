@@ -62,7 +62,7 @@ pub enum Error {
     Interrupted,
 
     /// A GPU was asked for in a build without the `cuda` feature.
-    #[error("this build has no GPU support; that takes a build with the `cuda` feature")]
+    #[error("this build has no GPU support; build it with `--features cuda`")]
     BuiltWithoutCuda,
 
     /// The NVIDIA driver does not start.

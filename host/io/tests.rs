@@ -8,7 +8,7 @@ use proptest::test_runner::RngSeed;
 use super::number::{plain_at, whole};
 use super::share::Share;
 use super::text::Text;
-use super::{GraphReader, MatrixFile};
+use super::{GraphReader, IdKind, MatrixFile};
 
 fn config() -> ProptestConfig {
     ProptestConfig {
@@ -86,9 +86,10 @@ proptest! {
         prop_assume!(!input.is_empty());
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, &input).unwrap();
+        let reader = GraphReader::new().ids(IdKind::Text);
         let read = |parts| -> crate::Result<_> {
             let (mut rows, mut total) = (String::new(), super::Report::default());
-            let shares = (0..parts).map(|part| Share::read(&GraphReader::new(), file.path(), part, parts));
+            let shares = (0..parts).map(|part| Share::read(&reader, file.path(), part, parts));
             let mut shares = shares.collect::<crate::Result<Vec<_>>>()?;
             let names = [0, 1].map(|side| shares.iter().any(|share| share.has_names()[side]));
             let declared = shares[0].declared_ids();
@@ -104,7 +105,7 @@ proptest! {
             Ok((rows, total, names, declared))
         };
         let [whole, shared] = [1, parts].map(|parts| read(parts).map_err(|error| error.to_string()));
-        prop_assert_eq!(whole.as_ref().ok().map(|whole| whole.1.rows), GraphReader::new().open(&file).ok().map(|graph| graph.report.rows));
+        prop_assert_eq!(whole.as_ref().ok().map(|whole| whole.1.rows), reader.open(&file).ok().map(|graph| graph.report.rows));
         prop_assert_eq!(whole, shared);
     }
 

@@ -20,6 +20,9 @@ pub fn exception(error: Error) -> PyErr {
             None => PyOSError::new_err(message),
         },
         Error::NegativeCycle => NegativeCycleError::new_err(message),
+        Error::BuiltWithoutCuda => DeviceError::new_err(
+            "this build has no GPU support; install a wheel that was built with the `cuda` feature",
+        ),
         _ => DeviceError::new_err(message),
     }
 }
