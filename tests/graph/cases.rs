@@ -128,7 +128,7 @@ fn the_cpu_counts_past_31_bits() {
 }
 
 #[test]
-#[ignore = "takes the emulator many minutes"]
+#[ignore = "takes the emulator a minute"]
 fn the_slow_emulator_counts_past_31_bits() {
     count_past_31_bits(Backend::Emulator);
 }
