@@ -7,7 +7,8 @@ const DAMPING: f64 = 0.85;
 
 /// The ranks after at most this many rounds. That of a vertex with no way out is not passed on.
 pub fn ranks(engine: &Engine, a: &Resident<bool>, rounds: usize) -> Result<Vector<f64>> {
-    let (n, all) = (a.rows(), Mask::NONE);
+    let n = a.rows();
+    let all = Mask::NONE;
     let degrees = engine.reduce_to_vector(all, &engine.apply(all, a, Cast::<f64>::new())?, Plus)?;
     let damped = engine.apply(all, &degrees, BindFirst(Div, DAMPING))?;
     let mut rank = Vector::iso_full(n, 1.0 / n as f64)?;

@@ -69,7 +69,8 @@ def draw(groups: dict[str, list[Bar]], device: str | None) -> Figure:
     times = [bar.milliseconds for bar in bars]
     axes.set(xscale="log", xlim=(min(times) / 3, max(times) * 12))
 
-    top, middles = 0.0, []
+    top = 0.0
+    middles = []
     for group in groups.values():
         for at, bar in enumerate(group):
             axes.barh(top + at, bar.milliseconds, 0.86, color=colours[bar.who])

@@ -73,7 +73,8 @@ def monoid_of(name: str, of: str) -> TypedOpBase:
 def semiring_of(monoid: str, multiply: str, of: str) -> TypedOpBase:
     """Pairs SuiteSparse's own operators, as it has no name for some pairings."""
     if multiply in POSITIONAL:
-        of, symbol = "i64", f"{multiply.upper()}_INT64"
+        of = "i64"
+        symbol = f"{multiply.upper()}_INT64"
     else:
         symbol = f"{multiply.upper()}_{gb.dtypes.lookup_dtype(DTYPES[of]).name}"
     operator = getattr(lib, f"GrB_{symbol}", None) or getattr(lib, f"GxB_{symbol}")

@@ -31,7 +31,8 @@ class Case:
     """What the driver is sent, and what SuiteSparse makes of it."""
 
     def __init__(self, rng: np.random.Generator, call: str) -> None:
-        self.rng, self.call = rng, call
+        self.rng = rng
+        self.call = call
         self.sent: dict[str, Any] = {flag: bool(rng.random() < 0.6) for flag in FLAGS}
         self.sent.update(call=call, rows=None, columns=None)
         self.sent["replace"] &= self.sent["masked"]
@@ -64,7 +65,8 @@ class Case:
         a = self.matrix("a", rows, columns)
         if self.call in UNARY:
             return a.apply(getattr(gb.unary, self.call)).new()
-        pairing, scaling = gb.semiring.min_minus, gb.semiring.any_minus
+        pairing = gb.semiring.min_minus
+        scaling = gb.semiring.any_minus
         calls = {
             "mxm": lambda: a.mxm(self.matrix("b", columns, rows + 1)),
             "mxv": lambda: a.mxv(self.vector("b", columns), pairing),
@@ -98,8 +100,10 @@ class Case:
             if isinstance(new, gb.Vector):
                 at, values = new.to_coo()
                 new = gb.Matrix.from_coo(0 * at, at, values, float, nrows=1, ncols=new.size)
-            (rows, columns), region = new.shape, (list(range(new.nrows)), list(range(new.ncols)))
-        out, given = self.matrix("out", rows, columns), self.matrix("mask", rows, columns)
+            (rows, columns) = new.shape
+            region = (list(range(new.nrows)), list(range(new.ncols)))
+        out = self.matrix("out", rows, columns)
+        given = self.matrix("mask", rows, columns)
         mask = given.S if self.sent["structural"] else given.V
         mask = ~mask if self.sent["complement"] else mask
         accumulator = MINUS if self.sent["accumulate"] else None

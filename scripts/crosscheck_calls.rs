@@ -39,8 +39,9 @@ impl Case<'_> {
 
     /// The result of the operation, before the output stage.
     fn compute(&self, mask: Mask) -> Result<Resident<f64>> {
-        let (engine, a, offset) =
-            (self.engine, &self.matrix("a")?, self.json["offset"].as_i64().unwrap_or(0));
+        let engine = self.engine;
+        let a = &self.matrix("a")?;
+        let offset = self.json["offset"].as_i64().unwrap_or(0);
         let row = |vector: Vector<f64>| {
             let mut row = engine.upload(&Matrix::from_triplets(1, vector.size(), [])?)?;
             engine.assign(&mut row, Mask::NONE, &vector).map(|()| row)
@@ -80,7 +81,8 @@ impl Case<'_> {
     }
 
     fn run(&self) -> Result<Triplets> {
-        let (mut out, given) = (self.matrix("out")?, self.matrix("mask")?);
+        let mut out = self.matrix("out")?;
+        let given = self.matrix("mask")?;
         let mask = if self.is("structural") { given.structure() } else { given.nonzeros() };
         let mask = if self.is("complement") { !mask } else { mask };
         let mask = if self.is("masked") { mask } else { Mask::NONE };

@@ -76,10 +76,8 @@ def without_direction(command: Command, file: Path, graph: Any) -> Iterator[Comp
     yield "stats: degree", command.column("stats", file), finite(graph.degree())
     yield "stats: clustering", command.column("stats", file, at=5), finite(clustering)
 
-    sample, listed = (
-        range(0, graph.vcount(), graph.vcount() // SAMPLED + 1),
-        file.with_suffix(".for"),
-    )
+    sample = range(0, graph.vcount(), graph.vcount() // SAMPLED + 1)
+    listed = file.with_suffix(".for")
     listed.write_text("".join(f"{vertex}\n" for vertex in sample))
     for score in "jaccard", "adamic-adar", "common":
         rows = command.table("recommend", file, "--for", listed, "--score", score)
@@ -92,7 +90,8 @@ def compare(command: Command, original: Path, scratch: Path) -> Iterator[Compari
     rows = command.table("triangles", original, "--per-edge")
     edges = [[numbers.setdefault(id, len(numbers)) for id in row[:2]] for row in rows]
     arcs = [(v, u) if at % 3 == 2 else (u, v) for at, (u, v) in enumerate(edges)]
-    weights, file = [(at * 37 % 101 + 1) / 8 for at in range(len(arcs))], scratch / "edges.csv"
+    weights = [(at * 37 % 101 + 1) / 8 for at in range(len(arcs))]
+    file = scratch / "edges.csv"
     lines = (f"{u},{v},{weight}\n" for (u, v), weight in zip(arcs, weights, strict=True))
     file.write_text("source,target,weight\n" + "".join(lines))
     for is_directed in True, False:
@@ -107,7 +106,9 @@ def main() -> int:
     parser.add_argument("--warpblas", type=Path, required=True, help="the command to check")
     parser.add_argument("--backend", default="cpu")
     options = parser.parse_args()
-    command, checked, wrong = Command(options.warpblas, options.backend), 0, 0
+    command = Command(options.warpblas, options.backend)
+    checked = 0
+    wrong = 0
     with tempfile.TemporaryDirectory() as scratch:
         for original in sorted(options.folder.iterdir()):
             for name, ours, theirs in compare(command, original, Path(scratch)):

@@ -16,8 +16,10 @@ from pathlib import Path
 from peer.command import Json, Report, parser_for, warpblas
 from peer.workload import Bench, split_width
 
-SUITESPARSE, SCIPY = ("suitesparse", "SuiteSparse"), ("scipy", "SciPy")
-CUSPARSE, PYTORCH = ("torch", "cuSPARSE"), ("torch", "PyTorch")
+SUITESPARSE = ("suitesparse", "SuiteSparse")
+SCIPY = ("scipy", "SciPy")
+CUSPARSE = ("torch", "cuSPARSE")
+PYTORCH = ("torch", "PyTorch")
 
 # For each kind of work: the relative error that rounding allows in the checksum, and each peer with
 # the package that runs it.

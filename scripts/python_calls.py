@@ -129,11 +129,10 @@ def attention(bench: Bench, graph: str, device: str) -> Json:
 
         scores = dots(q, k)
         powers = (scores - by_row(scores, "max")).exp()
-        shares, to_shares = powers / by_row(powers, "sum"), dots(slope, v)
-        w, to_scores = (
-            sparse(shares),
-            sparse(shares * (to_shares - by_row(shares * to_shares, "sum"))),
-        )
+        shares = powers / by_row(powers, "sum")
+        to_shares = dots(slope, v)
+        w = sparse(shares)
+        to_scores = sparse(shares * (to_shares - by_row(shares * to_shares, "sum")))
         return float(
             sum(it.norm() for it in (w @ v, to_scores @ k, to_scores.t() @ q, w.t() @ slope))
         )
@@ -143,7 +142,8 @@ def attention(bench: Bench, graph: str, device: str) -> Json:
 
 def small_call(bench: Bench, rust: Json) -> Json:
     """The mean of many calls on resident data, which is too small for the work to count."""
-    a, calls = wb.Matrix(symmetric(bench, rust["name"].partition("/")[2])), 1000
+    a = wb.Matrix(symmetric(bench, rust["name"].partition("/")[2]))
+    calls = 1000
     x = wb.apply(varied(a.shape[0], X_SALT), "abs")
 
     def many() -> float:

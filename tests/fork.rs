@@ -11,7 +11,8 @@ use warpblas::{Backend, Engine, Matrix};
 fn in_child(work: impl FnOnce()) {
     // SAFETY: the child runs only `work`, and ends without returning into the test harness.
     unsafe {
-        let (child, mut status) = (libc::fork(), -1);
+        let child = libc::fork();
+        let mut status = -1;
         if child == 0 {
             libc::alarm(120);
             libc::_exit(catch_unwind(AssertUnwindSafe(work)).is_err().into());
@@ -57,9 +58,11 @@ fn a_forked_child_and_its_own_child_compute_on_the_cpu() {
 fn a_gpu_that_the_parent_started_is_an_error_in_the_child_and_auto_avoids_it() {
     use warpblas::{Error, algebra::Plus};
 
-    let (gpu, auto) = (Engine::new(Backend::Gpu).unwrap(), Engine::auto().unwrap());
+    let gpu = Engine::new(Backend::Gpu).unwrap();
+    let auto = Engine::auto().unwrap();
     auto.start().unwrap();
-    let (expected, row) = (whole_job(&gpu), Matrix::from_dense(1, 2, vec![1, 2]).unwrap());
+    let expected = whole_job(&gpu);
+    let row = Matrix::from_dense(1, 2, vec![1, 2]).unwrap();
     let resident = gpu.upload(&row).unwrap();
     in_child(|| {
         for error in [

@@ -58,12 +58,14 @@ proptest! {
         (is_iso, is_flipped) in any::<(bool, bool)>(),
     ) {
         let place = |(i, j)| if is_flipped { (j, i) } else { (i, j) };
-        let ((rows, columns), places) = (place((70, 9)), entries.keys().map(|&at| place(at)));
+        let (rows, columns) = place((70, 9));
+        let places = entries.keys().map(|&at| place(at));
         let matrix = match is_iso {
             true => Matrix::iso_from_positions(rows, columns, places, 7),
             false => Matrix::from_triplets(rows, columns, places.zip(entries.values()).map(|((i, j), &it)| (i, j, it))),
         };
-        let (engine, matrix) = (emulator(), matrix?.to_format(format)?);
+        let engine = emulator();
+        let matrix = matrix?.to_format(format)?;
         let mut launcher = engine.launcher()?;
         let (sparse, sums) = match is_flipped {
             true => (launcher.sparse(matrix.transposed())?, launcher.new_values(matrix.transposed())?),
@@ -94,7 +96,8 @@ proptest! {
         let mut shape = Shape::new(1, values.len() as u32);
         (shape.shared_bytes, shape.constants[3]) = (8 * 4, 8);
         run(&launcher, shape, Args { dense, to: found.values(), ..Args::zeroed() }, |args| {
-            let (at, own) = (thread::index_1d(), args.dense.values().read(thread::index_1d()));
+            let at = thread::index_1d();
+            let own = args.dense.values().read(thread::index_1d());
             let folds = [
                 warp_index() as u32,
                 group_reduce(own, spec::constant::<3>(), u32::max),
@@ -117,7 +120,8 @@ proptest! {
 fn a_race_is_reported_with_its_line() {
     let mut launcher = emulator().launcher().unwrap();
     let args = Args { to: launcher.scratch(1).unwrap(), ..Args::zeroed() };
-    let (outcome, line) = (run(&launcher, Shape::new(1, 2), args, |it| it.to.store(0, 1)), line!());
+    let outcome = run(&launcher, Shape::new(1, 2), args, |it| it.to.store(0, 1));
+    let line = line!();
     let Err(Error::EmulatorFault { fault, .. }) = outcome else { panic!("{outcome:?}") };
     let place = fault.place().unwrap();
     assert_eq!((fault.kind(), &*place.file, place.line), (FaultKind::Race, file!(), line));
@@ -125,7 +129,8 @@ fn a_race_is_reported_with_its_line() {
 
 #[test]
 fn all_around_the_launch_is_checked_and_nothing_leaks() -> Result<()> {
-    let (engine, gap) = (emulator(), Matrix::from_triplets(1, 2, [(0, 0, 1_u32)])?);
+    let engine = emulator();
+    let gap = Matrix::from_triplets(1, 2, [(0, 0, 1_u32)])?;
     let mut launcher = engine.launcher()?;
     for (error, words) in [
         (Engine::new(Backend::Cpu)?.launcher().err(), "Backend::Emulator"),

@@ -35,7 +35,8 @@ probe!(barrier = Barrier, |data, t| {
 
 #[inline(always)]
 fn exchange(value: u32) -> u32 {
-    let (words, t) = (dynamic_shared_mem::<u32>(), thread::thread_idx_x());
+    let words = dynamic_shared_mem::<u32>();
+    let t = thread::thread_idx_x();
     words.store(t, value);
     thread::sync_threads();
     (0..5).fold(words.load(t ^ 32), |sum, step| {
@@ -82,7 +83,8 @@ probe!(specialised = Specialised, |data, t| {
 // Every primitive, and every width of access.
 probe!(primitives = Primitives, |data, t| {
     let [input, output] = *data;
-    let (shared, lane) = (dynamic_shared_mem::<u32>(), warp::lane_id());
+    let shared = dynamic_shared_mem::<u32>();
+    let lane = warp::lane_id();
     macro_rules! round_trip {
         ($($element:ty),*) => {$(
             let (from, to) = (input.cast::<$element>(), output.cast::<$element>());

@@ -132,7 +132,8 @@ impl Session {
 
     /// Runs a step on the host, and adds its time to `phase`.
     pub fn on_host<R>(&self, phase: Phase, step: impl FnOnce() -> R) -> R {
-        let ((key, activity), start) = (phase.names(), Instant::now());
+        let (key, activity) = phase.names();
+        let start = Instant::now();
         let result = progress::during(activity, step);
         tracing::debug!("{key} took {:.3?}", start.elapsed());
         self.seconds.lock()[phase as usize] += start.elapsed().as_secs_f64();
@@ -190,7 +191,8 @@ impl Session {
         summary.key("backend", usage.backend.to_string()).line("back end", place);
 
         let times = Phase::ALL.into_iter().zip(*self.seconds.lock());
-        let (mut keys, mut texts) = (Map::new(), Vec::new());
+        let mut keys = Map::new();
+        let mut texts = Vec::new();
         for (phase, seconds) in times {
             if seconds > 0.0 || !matches!(phase, Phase::Start | Phase::Write) {
                 keys.insert(phase.names().0.to_owned(), Value::from(seconds));

@@ -63,7 +63,8 @@ pub struct CustomMonoid<M> {
 /// }
 ///
 /// let points = Matrix::from_dense(2, 2, vec![0, 0, 3, -4])?;
-/// let (pairs, distance) = (Matrix::iso_full(2, 2, true)?, CustomSemiring::<Chebyshev>::new());
+/// let pairs = Matrix::iso_full(2, 2, true)?;
+/// let distance = CustomSemiring::<Chebyshev>::new();
 /// let apart = Engine::auto()?.mxm(pairs.structure(), &points, points.transposed(), distance)?;
 /// assert_eq!(apart.get(0, 1), Some(4));
 /// # Ok::<(), warpblas::Error>(())
@@ -180,7 +181,8 @@ type Term<S> = <<S as UserSemiring>::Monoid as UserMonoid>::Value;
 
 fn erase<M: UserMonoid>(ptx: Option<&'static str>) -> ErasedMonoid {
     let identity = || bytes_of(&M::IDENTITY).to_vec();
-    let (element, kernels) = (Element::of::<M::Value>(), MonoidKernels::of::<User<M>>);
+    let element = Element::of::<M::Value>();
+    let kernels = MonoidKernels::of::<User<M>>;
     ErasedMonoid { element, identity, fold: fold::<M>, kernels, ptx: kernels_for::<M>(ptx) }
 }
 

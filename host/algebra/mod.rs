@@ -17,7 +17,8 @@
 //! use warpblas::algebra::*;
 //! use warpblas::{Engine, Matrix};
 //!
-//! let (engine, a) = (Engine::auto()?, Matrix::from_dense(2, 2, vec![1_u8, 2, 3, 4])?);
+//! let engine = Engine::auto()?;
+//! let a = Matrix::from_dense(2, 2, vec![1_u8, 2, 3, 4])?;
 //! assert_eq!([engine.reduce(&a, Times)?, engine.reduce(&a, Bor)?], [24, 7]);
 //! assert_eq!(engine.mxm(a.structure(), &a, &a, MinPlus)?.into_dense()?, [2, 3, 4, 5]);
 //! let first_k = engine.mxm(a.structure(), &a, &a, Pairing::new(Min, SecondI))?;

@@ -83,7 +83,8 @@ impl SemiringName {
     /// # Errors
     /// If it is not defined on `D`, or `O` is not `i64` for a positional one and `D` for the rest.
     pub fn on<D: Scalar, O: Scalar>(self) -> Result<NamedSemiring<D, O>> {
-        let (domain, output) = (D::SCALAR, self.on_type(D::SCALAR)?.output());
+        let domain = D::SCALAR;
+        let output = self.on_type(D::SCALAR)?.output();
         if O::SCALAR != output {
             let reason = format!("{self} on {domain} gives {output}, not {}", O::SCALAR);
             return Err(Error::invalid(reason));
@@ -93,7 +94,8 @@ impl SemiringName {
 
     /// The semiring that casts its operands to `domain`, for operands of that type.
     pub(crate) fn on_type(self, domain: Type) -> Result<BuiltinSemiring> {
-        let (Self(MonoidName(monoid), multiply), on) = (self, |of| self.builtin(of, of, of));
+        let Self(MonoidName(monoid), multiply) = self;
+        let on = |of| self.builtin(of, of, of);
         let accepts = |of| multiply.accepts(of) && monoid.accepts(on(of).output());
         check_type(format_args!("the semiring {self}"), domain, accepts).map(|()| on(domain))
     }

@@ -123,7 +123,9 @@ impl RawSemiring {
     pub(crate) const EXISTENCE: Self = Self::of_pair(MonoidOp::Any, Type::Bool);
 
     const fn of_pair(monoid: MonoidOp, domain: Type) -> Self {
-        let (multiply, a, b) = (MultiplyOp::Pair, Type::Bool, Type::Bool);
+        let multiply = MultiplyOp::Pair;
+        let a = Type::Bool;
+        let b = Type::Bool;
         Self::Builtin(BuiltinSemiring { monoid, multiply, domain, a, b })
     }
 

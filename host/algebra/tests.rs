@@ -14,8 +14,11 @@ fn builtin<A, B>(semiring: impl Semiring<A, B>) -> BuiltinSemiring {
 #[test]
 fn typed_and_named_semirings_lower_alike() -> crate::Result<()> {
     let typed = builtin::<bool, f32>(MinPlus.of::<u64>());
-    let (monoid, multiply) = (MonoidOp::Min, MultiplyOp::Plus);
-    let (domain, a, b) = (Type::U64, Type::Bool, Type::F32);
+    let monoid = MonoidOp::Min;
+    let multiply = MultiplyOp::Plus;
+    let domain = Type::U64;
+    let a = Type::Bool;
+    let b = Type::F32;
     assert_eq!(typed, BuiltinSemiring { monoid, multiply, domain, a, b });
     assert_eq!(typed, builtin::<bool, f32>("min_plus".parse::<SemiringName>()?.on::<u64, u64>()?));
     assert_eq!(builtin::<u8, u8>(AnySecondI).output(), Type::I64);

@@ -84,7 +84,9 @@ impl<T: Value> Bound for T {
 
 /// Gives a vector's values to the rows of a shape if `side` is 0, and else to its columns.
 pub(super) fn spread_along(vector: Array, shape: [usize; 2], side: usize) -> Result<Given> {
-    let (size, needed, what) = (vector.outline().columns, shape[side], ["rows", "columns"][side]);
+    let size = vector.outline().columns;
+    let needed = shape[side];
+    let what = ["rows", "columns"][side];
     if size != needed {
         return Err(Error::invalid(format!(
             "a vector of size {size} cannot give a value to each of {needed} {what}"
@@ -125,7 +127,8 @@ pub(super) fn bind(
     (given, axes): Given,
     side: usize,
 ) -> Result<Array> {
-    let (mut rule, mut operands) = (Rule::intersection(function), [array.into(), given.into()]);
+    let mut rule = Rule::intersection(function);
+    let mut operands = [array.into(), given.into()];
     rule.axes[side] = axes;
     operands.swap(1, side);
     engine.combine(rule, operands)
@@ -197,7 +200,8 @@ impl Engine {
     /// use warpblas::{BindSecond, Engine, Mask, Matrix, PerRow};
     ///
     /// // A softmax by rows.
-    /// let (engine, scores) = (Engine::auto()?, Matrix::from_triplets(2, 3, [(0, 0, 9.0), (0, 2, 9.0), (1, 1, 4.0)])?);
+    /// let engine = Engine::auto()?;
+    /// let scores = Matrix::from_triplets(2, 3, [(0, 0, 9.0), (0, 2, 9.0), (1, 1, 4.0)])?;
     /// let highest = engine.reduce_to_vector(Mask::NONE, &scores, Max)?;
     /// let lowered = engine.apply(Mask::NONE, &scores, BindSecond(Minus, PerRow(&highest)))?;
     /// let powers = engine.apply(Mask::NONE, &lowered, Exp)?;

@@ -136,7 +136,8 @@ impl Engine {
     /// ```
     /// use warpblas::{Engine, Mask, Matrix, Vector, algebra::Min};
     ///
-    /// let (engine, mut nearest) = (Engine::auto()?, Vector::from_entries(3, [(0, 4), (1, 4)])?);
+    /// let engine = Engine::auto()?;
+    /// let mut nearest = Vector::from_entries(3, [(0, 4), (1, 4)])?;
     /// engine.assign(&mut nearest, Mask::NONE.accumulate(Min), &Vector::from_entries(3, [(1, 2), (2, 9)])?)?;
     /// assert_eq!(nearest.to_dense(-1)?, [4, 2, 9]);
     /// engine.assign(&mut nearest, Mask::NONE.at_indices(0..2), 0)?;
@@ -159,8 +160,8 @@ impl Engine {
         update: impl Into<Update<'a, M::Value>>,
         source: impl Source<M::Value>,
     ) -> Result<()> {
-        let (old, Update { mask, replaces, accumulator, region: [rows, columns], .. }) =
-            (ToArray::array(out, self)?, update.into());
+        let old = ToArray::array(out, self)?;
+        let Update { mask, replaces, accumulator, region: [rows, columns], .. } = update.into();
         let shape = old.outline().shape();
         let region = [rows.lower(shape[0])?, columns.lower(shape[1])?];
         let source = source.source(self, region.each_ref().map(|indices| indices.len()))?;

@@ -14,7 +14,8 @@ use crate::{Engine, Result};
 /// ```
 /// use warpblas::{Engine, Repeats, algebra::Max};
 ///
-/// let (engine, twice) = (Engine::auto()?, [(0, 0, 1), (0, 0, 2)]);
+/// let engine = Engine::auto()?;
+/// let twice = [(0, 0, 1), (0, 0, 2)];
 /// assert!(engine.build(1, 1, twice, Repeats::ERROR).is_err());
 /// assert_eq!(engine.build(1, 1, twice, Repeats::merge(Max))?.download()?.get(0, 0), Some(2));
 /// # Ok::<(), warpblas::Error>(())

@@ -12,7 +12,8 @@ impl Engine {
     /// ```
     /// use warpblas::{Engine, Mask, Vector, algebra::Minus};
     ///
-    /// let (a, b) = (Vector::from_entries(3, [(0, 5), (1, 2)])?, Vector::from_entries(3, [(1, 2), (2, 7)])?);
+    /// let a = Vector::from_entries(3, [(0, 5), (1, 2)])?;
+    /// let b = Vector::from_entries(3, [(1, 2), (2, 7)])?;
     /// let c = Engine::auto()?.ewise_add(Mask::NONE, &a, &b, Minus)?;
     /// assert_eq!(c.to_entries()?, [(0, 5), (1, 0), (2, 7)]);
     /// # Ok::<(), warpblas::Error>(())
@@ -36,7 +37,8 @@ impl Engine {
     /// ```
     /// use warpblas::{Engine, Mask, Vector, algebra::Times};
     ///
-    /// let (a, b) = (Vector::from_entries(3, [(0, 5), (1, 2)])?, Vector::from_entries(3, [(1, 2), (2, 7)])?);
+    /// let a = Vector::from_entries(3, [(0, 5), (1, 2)])?;
+    /// let b = Vector::from_entries(3, [(1, 2), (2, 7)])?;
     /// assert_eq!(Engine::auto()?.ewise_mult(Mask::NONE, &a, &b, Times)?.to_entries()?, [(1, 4)]);
     /// # Ok::<(), warpblas::Error>(())
     /// ```

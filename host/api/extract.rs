@@ -58,7 +58,8 @@ impl Engine {
     /// ```
     /// use warpblas::{Engine, Mask, Matrix};
     ///
-    /// let (engine, a) = (Engine::auto()?, Matrix::from_dense(2, 2, vec![1, 2, 3, 4])?);
+    /// let engine = Engine::auto()?;
+    /// let a = Matrix::from_dense(2, 2, vec![1, 2, 3, 4])?;
     /// let column = engine.extract_row(Mask::NONE, a.transposed(), 1, ..)?;
     /// assert_eq!(engine.extract_row(Mask::NONE, &column, 0, &[1, 1, 0])?.to_dense(0)?, [4, 4, 2]);
     /// # Ok::<(), warpblas::Error>(())

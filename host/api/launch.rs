@@ -153,7 +153,8 @@ impl Launcher {
             let reason = format!("a sparse matrix on a device has at most {MAX_POSITIONS} entries");
             return Err(Error::too_large(reason));
         }
-        let (input, cx) = (Input::from(array), &self.cx);
+        let input = Input::from(array);
+        let cx = &self.cx;
         let matrix = engine.install(|| input.on_device(cx, &mut Uploads::default(), true))?;
         self.matrices.push(matrix.clone());
         Ok(matrix)

@@ -11,7 +11,8 @@ use crate::{Engine, Result};
 /// ```
 /// use warpblas::{Engine, Mask, Matrix, algebra::PlusTimes};
 ///
-/// let (engine, a) = (Engine::auto()?, Matrix::iso_full(2, 2, 1)?);
+/// let engine = Engine::auto()?;
+/// let a = Matrix::iso_full(2, 2, 1)?;
 /// let mask = Matrix::from_triplets(2, 2, [(0, 0, 0), (1, 1, 7)])?;
 /// assert_eq!(engine.mxm(mask.structure(), &a, &a, PlusTimes)?.entries(), 2);
 /// assert_eq!(engine.mxm(mask.nonzeros(), &a, &a, PlusTimes)?.entries(), 1);

@@ -38,7 +38,8 @@ pub struct Usage {
 /// ```
 /// use warpblas::{Backend, Engine, Matrix, algebra::Plus};
 ///
-/// let (engine, matrix) = (Engine::new(Backend::Emulator)?, Matrix::from_dense(1, 2, vec![1, 2])?);
+/// let engine = Engine::new(Backend::Emulator)?;
+/// let matrix = Matrix::from_dense(1, 2, vec![1, 2])?;
 /// let (sum, measured) = engine.profile(|| engine.reduce(&matrix, Plus))?;
 /// assert_eq!((sum, measured.kernels[0].0), (3, "reduce"));
 /// # Ok::<(), warpblas::Error>(())
@@ -93,7 +94,8 @@ impl Engine {
     /// ```
     /// use warpblas::{Engine, Matrix, algebra::Plus};
     ///
-    /// let (engine, matrix) = (Engine::auto()?, Matrix::from_dense(1, 2, vec![1, 2])?);
+    /// let engine = Engine::auto()?;
+    /// let matrix = Matrix::from_dense(1, 2, vec![1, 2])?;
     /// let (sum, measured) = engine.time(|| engine.reduce(&matrix, Plus))?;
     /// println!("{sum} in {:?}", measured.time);
     /// # Ok::<(), warpblas::Error>(())

@@ -22,7 +22,8 @@ impl Engine {
         x: &Vector<X>,
         semiring: S,
     ) -> Result<Vector<S::Output>> {
-        let (a, is_kept) = (a.input(self)?.flipped(), A::Matrix::KIND != Kind::Matrix);
+        let a = a.input(self)?.flipped();
+        let is_kept = A::Matrix::KIND != Kind::Matrix;
         let mask = mask.lower(self, [1, a.outline().columns])?;
         Vector::from_array(
             self,
@@ -42,7 +43,8 @@ impl Engine {
     ///
     /// // One step along a path, to what has not been seen.
     /// let path = Matrix::iso_from_positions(3, 3, [(0, 1), (1, 0), (1, 2), (2, 1)], true)?;
-    /// let (seen, here) = (Vector::from_entries(3, [(0, 0), (1, 1)])?, Vector::from_entries(3, [(1, true)])?);
+    /// let seen = Vector::from_entries(3, [(0, 0), (1, 1)])?;
+    /// let here = Vector::from_entries(3, [(1, true)])?;
     /// let next = Engine::auto()?.vxm(!seen.structure(), &here, &path, AnyPair)?;
     /// assert_eq!(next.to_entries()?, [(2, true)]);
     /// # Ok::<(), warpblas::Error>(())
@@ -58,7 +60,8 @@ impl Engine {
         a: A,
         semiring: S,
     ) -> Result<Vector<S::Output>> {
-        let (a, is_kept) = (a.input(self)?, A::Matrix::KIND != Kind::Matrix);
+        let a = a.input(self)?;
+        let is_kept = A::Matrix::KIND != Kind::Matrix;
         let mask = mask.lower(self, [1, a.outline().columns])?;
         Vector::from_array(
             self,

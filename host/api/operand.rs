@@ -70,7 +70,8 @@ impl Engine {
 ///     engine.select(matrix, Select::OffDiagonal)
 /// }
 ///
-/// let (engine, matrix) = (Engine::auto()?, Matrix::iso_full(2, 2, 1)?);
+/// let engine = Engine::auto()?;
+/// let matrix = Matrix::iso_full(2, 2, 1)?;
 /// assert_eq!(without_loops(&engine, &matrix)?.entries(), 2);
 /// assert_eq!(without_loops(&engine, &engine.upload(&matrix)?)?.entries(), 2);
 /// # Ok::<(), warpblas::Error>(())

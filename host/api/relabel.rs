@@ -34,7 +34,8 @@ pub struct Relabelling {
 impl Relabelling {
     /// `degrees` has one column, with a `u32` for each row that is not empty.
     fn by_degree(degrees: &HostMatrix) -> Result<Self> {
-        let (side, counts) = (degrees.pattern.rows, degrees.typed::<u32>());
+        let side = degrees.pattern.rows;
+        let counts = degrees.typed::<u32>();
         if !prefers_hypersparse(side, counts.len()) {
             let degree = |row| degrees.pattern.position(row, 0).map_or(0, |at| counts[at]);
             let order = order_by(side, degree)?;
@@ -43,7 +44,8 @@ impl Relabelling {
         }
         let listed = degrees.pattern.rows_in_use()?;
         let places = order_by(counts.len(), |at| counts[at])?;
-        let (ranks, empty) = (invert(&places)?, (side - counts.len()) as u32);
+        let ranks = invert(&places)?;
+        let empty = (side - counts.len()) as u32;
         let names = HostMatrix::column(memory::tabulated(ranks.len(), |at| empty + ranks[at])?);
         let order = memory::tabulated(places.len(), |at| listed[places[at] as usize])?;
         Ok(Self { side, names, listed: Some(HostMatrix::column(listed)), order })
@@ -66,7 +68,8 @@ impl Relabelling {
         }
         // Find how many listed rows lie below the `new`th one that is not listed.
         let listed = self.listed()?;
-        let (mut below, mut end) = (0, listed.len());
+        let mut below = 0;
+        let mut end = listed.len();
         while below < end {
             let middle = below.midpoint(end);
             if listed[middle] as usize - middle <= new { below = middle + 1 } else { end = middle }
@@ -103,7 +106,8 @@ impl Engine {
                 "only a square matrix can be relabelled, and this one is {rows} × {columns}"
             )));
         }
-        let (monoid, each) = (RawMonoid::of::<u32>(&Plus), Some(Values::from_vec(vec![1_u32])));
+        let monoid = RawMonoid::of::<u32>(&Plus);
+        let each = Some(Values::from_vec(vec![1_u32]));
         let degrees =
             self.run(&ReduceRows { monoid, each, may_be_dense: false }, [matrix.clone()])?;
         let labels = self.install(|| Relabelling::by_degree(&degrees.to_host()?))?;

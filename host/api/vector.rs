@@ -119,8 +119,8 @@ impl<T: Value> Vector<T> {
 
     /// A value for every index, with `fill` where there is no entry.
     pub fn to_dense(&self, fill: T) -> Result<Vec<T>> {
-        let (row, mut values) =
-            (self.row()?, crate::cpu::memory::tabulated(self.size(), |_| fill)?);
+        let row = self.row()?;
+        let mut values = crate::cpu::memory::tabulated(self.size(), |_| fill)?;
         row.iter().for_each(|(_, index, value)| values[index] = value);
         Ok(values)
     }

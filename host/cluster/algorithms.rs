@@ -61,14 +61,12 @@ impl SpreadNetwork<'_> {
     pub fn bfs(&self, engine: &Engine, source: usize) -> Result<Vector<u64>> {
         let engine = &engine.lenient();
         self.together(|| {
-            let (arcs, vertices, watcher) = (
-                self.share.adjacency(engine)?,
-                self.share.vertices(),
-                engine.watcher("rounds", None),
-            );
+            let arcs = self.share.adjacency(engine)?;
+            let vertices = self.share.vertices();
+            let watcher = engine.watcher("rounds", None);
             self.share.slot_of(source)?;
-            let (mut seen, mut frontier) =
-                (memory::zeroed::<u32>(vertices.div_ceil(32))?, vec![source as u32]);
+            let mut seen = memory::zeroed::<u32>(vertices.div_ceil(32))?;
+            let mut frontier = vec![source as u32];
             let mut reached = Vec::new();
             for level in 0.. {
                 frontier
@@ -96,8 +94,9 @@ impl SpreadNetwork<'_> {
     /// The vertices that any rank lists, ascending. A few are sent as they are, so that a long, thin graph
     /// does not pay for a bitmap in each round.
     fn union(&self, own: Vec<u32>) -> Result<Vec<u32>> {
-        let (cluster, words, mut count) =
-            (self.cluster, self.share.vertices().div_ceil(32), [own.len() as u64]);
+        let cluster = self.cluster;
+        let words = self.share.vertices().div_ceil(32);
+        let mut count = [own.len() as u64];
         cluster.all_reduce(&mut count, SystemOperation::sum())?;
         if count[0] < words as u64 {
             let mut all = cluster.exchange(&vec![&own[..]; cluster.ranks()])?.items;

@@ -44,7 +44,8 @@ impl SpreadGraph<'_> {
 
     /// Asks the ranks that hold their rows for the values of a home's vertices.
     fn fetch(&self, Home { numbers, .. }: &Home, by_row: &[u64]) -> Result<Vec<u64>> {
-        let (cluster, ranks) = (self.cluster, self.cluster.ranks());
+        let cluster = self.cluster;
+        let ranks = self.cluster.ranks();
         let mut asked = vec![Vec::new(); ranks];
         numbers.iter().for_each(|&row| asked[row as usize % ranks].push(row / ranks as u32));
         let Received { items, lengths } =

@@ -84,7 +84,8 @@ impl Cluster {
 
     /// Sends `parts[r]` to rank r.
     pub(super) fn exchange<T: Pod>(&self, parts: &[&[T]]) -> Result<Received<T>> {
-        let (rank, ranks) = (self.rank(), self.ranks());
+        let rank = self.rank();
+        let ranks = self.ranks();
         let mut lengths = vec![0_usize; ranks];
         let sent: Vec<usize> = parts.iter().map(|part| part.len()).collect();
         self.world.all_to_all_into(&sent[..], &mut lengths[..]);
@@ -92,7 +93,8 @@ impl Cluster {
         let mut places = memory::pieces(&mut items, lengths.iter().copied());
         places[rank].copy_from_slice(parts[rank]);
         for step in 1..ranks {
-            let (to, from) = ((rank + step) % ranks, (rank + ranks - step) % ranks);
+            let to = (rank + step) % ranks;
+            let from = (rank + ranks - step) % ranks;
             let [receiver, sender] = [to, from].map(|it| self.world.process_at_rank(it as i32));
             mpi::request::scope(|scope| {
                 let messages = cast_slice::<T, u8>(parts[to]).chunks(MESSAGE_BYTES);

@@ -95,7 +95,8 @@ impl Cluster {
             return Err(Error::invalid("this MPI library was built without support for threads"));
         }
         let local_rank = world.split_shared(world.rank()).rank() as usize;
-        let (universe, bytes_sent) = (ManuallyDrop::new(universe), Cell::new(0));
+        let universe = ManuallyDrop::new(universe);
+        let bytes_sent = Cell::new(0);
         Ok(Some(Self { universe, world, local_rank, bytes_sent, one_thread: PhantomData }))
     }
 

@@ -20,7 +20,8 @@ use crate::{Engine, Repeats, Result};
 ///
 /// let cluster = Cluster::join()?.expect("started by mpirun");
 /// let engine = cluster.agree(Engine::auto())?;
-/// let (reader, added) = (GraphReader::new().weights("3"), Repeats::merge(Plus));
+/// let reader = GraphReader::new().weights("3");
+/// let added = Repeats::merge(Plus);
 /// let links = cluster.open_network(&engine, &reader, "links.txt", Direction::Directed, added)?;
 /// println!("{} rounds", links.pagerank(&engine, &PageRank::default())?.rounds);
 /// cluster.leave();
@@ -131,7 +132,8 @@ impl Cluster {
         labels: Labels,
         orders: &[IdOrder; 2],
     ) -> Result<(EdgeList, Labels)> {
-        let (mut sides, mut numbers) = (Vec::<Labels>::new(), Vec::new());
+        let mut sides = Vec::<Labels>::new();
+        let mut numbers = Vec::new();
         for (own, order) in labels.into_sides().zip(orders) {
             let before: usize = self.of_each(own.vertices())[..self.rank()].iter().sum();
             let (all, places) =
@@ -142,7 +144,8 @@ impl Cluster {
             );
             sides.push(all);
         }
-        let (labels, mut edges) = (Labels::of_sides(sides), edges.into_edges());
+        let labels = Labels::of_sides(sides);
+        let mut edges = edges.into_edges();
         edges.as_flattened_mut().iter_mut().for_each(|end| *end = numbers[*end as usize]);
         self.agree(EdgeList::new(labels.vertices(), edges)).map(|edges| (edges, labels))
     }
@@ -160,10 +163,8 @@ impl Cluster {
             .transpose()?;
         let edges = self.to_owners(list.edges(), list.edges())?;
         drop(list);
-        let (numbering, weights) = (
-            Numbering::all(labels.vertices()),
-            weights.as_ref().map(|(own, repeats)| (&own[..], *repeats)),
-        );
+        let numbering = Numbering::all(labels.vertices());
+        let weights = weights.as_ref().map(|(own, repeats)| (&own[..], *repeats));
         let share = self.agree(Network::between_slots(
             engine,
             numbering,

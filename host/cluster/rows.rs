@@ -49,8 +49,10 @@ impl Cluster {
         if step == 0 {
             return Ok(rows.clone());
         }
-        let (own, [to, _]) = (rows.pattern.compressed().expect("U is sparse"), self.partners(step));
-        let (offsets, indices) = (self.send(to, own.offsets)?, self.send(to, own.indices)?);
+        let own = rows.pattern.compressed().expect("U is sparse");
+        let [to, _] = self.partners(step);
+        let offsets = self.send(to, own.offsets)?;
+        let indices = self.send(to, own.indices)?;
         let shape = [offsets.len() - 1, rows.pattern.columns];
         Ok(HostMatrix::structure_of(Pattern::from_compressed(shape, None, offsets, indices)))
     }
@@ -58,7 +60,8 @@ impl Cluster {
 
 /// The entries of `rows` whose columns are rows of `holder`, numbered as its `held` rows are.
 pub(super) fn mask(rows: &Pattern, holder: usize, ranks: usize, held: usize) -> Result<HostMatrix> {
-    let (own, ranks) = (rows.compressed().expect("U is sparse"), ranks as u32);
+    let own = rows.compressed().expect("U is sparse");
+    let ranks = ranks as u32;
     let kept = |row: usize| {
         let columns = own.indices[own.range(row)].iter();
         columns.filter(|&column| column % ranks == holder as u32).map(|column| column / ranks)

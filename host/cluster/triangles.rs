@@ -28,8 +28,10 @@ impl SpreadGraph<'_> {
 
     /// The triangles at the vertex of each of this rank's rows.
     pub(super) fn triangles_by_row(&self, engine: &Engine) -> Result<Vec<u64>> {
-        let (cluster, pattern) = (self.cluster, &self.rows.pattern);
-        let (own, ranks) = (pattern.compressed().expect("U is sparse"), cluster.ranks() as u32);
+        let cluster = self.cluster;
+        let pattern = &self.rows.pattern;
+        let own = pattern.compressed().expect("U is sparse");
+        let ranks = cluster.ranks() as u32;
         let held_by = |holder: usize| {
             let entries = own.indices.iter().enumerate();
             entries.filter(move |(_, column)| *column % ranks == holder as u32)
@@ -39,7 +41,8 @@ impl SpreadGraph<'_> {
         self.each_tile(engine, |holder, tile| {
             let tallies = engine.run(&Tally::<3>, tile.map(Array::from))?;
             let [of_mask, of_a] = [0, 1].map(|at| tallies[at].values()?.into_vec::<u32>());
-            let (of_mask, of_a) = (of_mask?, of_a?);
+            let of_mask = of_mask?;
+            let of_a = of_a?;
             held_by(holder).zip(of_mask).for_each(|((at, _), count)| on_edges[at] += count);
             on_edges.iter_mut().zip(of_a).for_each(|(total, count)| *total += count);
             Ok(())
@@ -65,9 +68,11 @@ impl SpreadGraph<'_> {
         engine: &Engine,
         mut compute: impl FnMut(usize, [HostMatrix; 3]) -> Result<()>,
     ) -> Result<()> {
-        let (cluster, own) = (self.cluster, &self.rows);
+        let cluster = self.cluster;
+        let own = &self.rows;
         (0..cluster.ranks()).try_for_each(|step| {
-            let (borrowed, [_, holder]) = (cluster.pass_on(own, step)?, cluster.partners(step));
+            let borrowed = cluster.pass_on(own, step)?;
+            let [_, holder] = cluster.partners(step);
             let ranks = cluster.ranks();
             let mask = engine.install(|| mask(&own.pattern, holder, ranks, borrowed.pattern.rows));
             cluster.agree(mask.and_then(|mask| compute(holder, [mask, own.clone(), borrowed])))

@@ -63,7 +63,9 @@ impl Cluster {
         let mut counts = [0_u64; CLASSES];
         visitors.iter().flat_map(|it| &it.degrees).for_each(|&degree| counts[class(degree)] += 1);
         // A counting sort across the ranks: by class, and within one by home.
-        let (of_ranks, mut next, mut vertices) = (self.of_each(counts), counts, 0);
+        let of_ranks = self.of_each(counts);
+        let mut next = counts;
+        let mut vertices = 0;
         for (class, next) in next.iter_mut().enumerate() {
             let among = |ranks: &[[u64; CLASSES]]| ranks.iter().map(|it| it[class]).sum::<u64>();
             *next = vertices + among(&of_ranks[..self.rank()]);
@@ -75,7 +77,8 @@ impl Cluster {
             return Err(Error::too_large(reason));
         }
 
-        let (mut homes, mut of_share) = (Vec::new(), Vec::new());
+        let mut homes = Vec::new();
+        let mut of_share = Vec::new();
         for Visitors { labels, mut places, degrees } in visitors {
             let take = |&degree: &u64| {
                 next[class(degree)] += 1;

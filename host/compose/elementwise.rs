@@ -51,8 +51,8 @@ impl Engine {
     }
 
     pub(crate) fn union(&self, operands: [Input; 2], function: RawFunction) -> Result<Array> {
-        let (rule, outlines @ [a, b]) =
-            (Rule::union(function), operands.each_ref().map(Input::outline));
+        let rule = Rule::union(function);
+        let outlines @ [a, b] = operands.each_ref().map(Input::outline);
         rule.check(&outlines, a.shape())?;
         let [first, second] = operands;
         match function {

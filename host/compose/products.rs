@@ -53,7 +53,8 @@ impl Product {
 
     fn walk(&self) -> Walk {
         let Self { mask, a, b, semiring } = self;
-        let (masking, by_value) = (mask.masking(), mask.by_value);
+        let masking = mask.masking();
+        let by_value = mask.by_value;
         Walk { masking, by_value, semiring: *semiring, is_flipped: false, iso: None }
             .on(&a.array, &b.array)
     }
@@ -85,8 +86,9 @@ impl Engine {
 
     /// Whether a product that keeps to its mask is better walked than computed at each place.
     fn prefers_walking(&self, product @ Product { mask, a, b, .. }: &Product) -> Result<bool> {
-        let (of_mask, of_a, of_b) =
-            (mask.array.outline(), a.outline(), product.by_rows()[2].outline());
+        let of_mask = mask.array.outline();
+        let of_a = a.outline();
+        let of_b = product.by_rows()[2].outline();
         if Tuning::is_forced(&self.overrides)
             || of_a.is_dense()
             || of_a.entries.min(of_b.entries) == 0
@@ -109,7 +111,8 @@ impl Engine {
         &self,
         product @ Product { mask, a, b, semiring }: &Product,
     ) -> Result<Array> {
-        let (of_a, of_b) = (a.outline(), b.outline());
+        let of_a = a.outline();
+        let of_b = b.outline();
         let is_walked = !mask.is_given || mask.is_complement || self.prefers_walking(product)?;
         match (of_a.is_dense(), of_b.format) {
             _ if !is_walked => self.dots(product),
@@ -130,8 +133,8 @@ impl Engine {
     /// C, in the format that docs/semantics.md gives.
     pub(crate) fn product(&self, product: &Product) -> Result<Array> {
         let c = self.multiply(product)?;
-        let (formats, Outline { rows, columns, format, .. }) =
-            ([&product.a, &product.b].map(|it| it.outline().format), c.outline());
+        let formats = [&product.a, &product.b].map(|it| it.outline().format);
+        let Outline { rows, columns, format, .. } = c.outline();
         let is_dense = |format| matches!(format, Format::Bitmap | Format::Full);
         let format = match product.mask.is_given {
             true if product.mask.array.outline().format == Format::Hypersparse
@@ -158,7 +161,8 @@ impl Engine {
     /// C, reduced by the semiring's monoid.
     pub(crate) fn total(&self, product: &Product) -> Result<Values> {
         let dots = || self.run(&Total(product.dots()), product.by_rows());
-        let (can_dot, is_dense) = (!product.mask.is_complement, product.a.outline().is_dense());
+        let can_dot = !product.mask.is_complement;
+        let is_dense = product.a.outline().is_dense();
         if can_dot && (is_dense || !self.prefers_walking(product)?) {
             return dots();
         }

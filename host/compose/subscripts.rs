@@ -107,7 +107,8 @@ impl Engine {
     }
 
     pub(crate) fn extract_region(&self, array: Array, region: &[Indices; 2]) -> Result<Array> {
-        let (outline, shape) = (array.outline(), shape_of(region));
+        let outline = array.outline();
+        let shape = shape_of(region);
         check_shape(shape)?;
         let is_listed = |indices: &Indices| matches!(indices, Indices::List(_));
         match region {
@@ -127,7 +128,8 @@ impl Engine {
     fn select_by_products(&self, mut array: Array, region: &[Indices; 2]) -> Result<Array> {
         for (side, indices) in region.iter().enumerate() {
             let outline = array.outline();
-            let (mut shape, len) = (outline.shape(), outline.shape()[side]);
+            let mut shape = outline.shape();
+            let len = outline.shape()[side];
             let mut window = shape.map(|side| Indices::Range(0..side));
             (shape[side], window[side]) = (indices.len(), indices.clone());
             let selector = match indices {
@@ -144,8 +146,8 @@ impl Engine {
                     continue;
                 }
             };
-            let (of, selector) =
-                (outline.element.scalar.expect("the type is built in"), Input::from(selector));
+            let of = outline.element.scalar.expect("the type is built in");
+            let selector = Input::from(selector);
             let taking = |multiply| {
                 RawSemiring::Builtin(BuiltinSemiring {
                     monoid: MonoidOp::Any,
@@ -209,16 +211,18 @@ impl Engine {
         how: &Assignment,
         source: Result<Array, Values>,
     ) -> Result<Array> {
-        let (Assignment { mask, replaces, accumulator, region }, shape) =
-            (how, old.outline().shape());
+        let Assignment { mask, replaces, accumulator, region } = how;
+        let shape = old.outline().shape();
         mask.check(shape)?;
-        let ((rows, repeated_row), (columns, repeated_column)) =
-            (region[0].distinct()?, region[1].distinct()?);
-        let (sorted, is_whole) =
-            ([rows, columns], region[0].is_all(shape[0]) && region[1].is_all(shape[1]));
-        let (covers_region, to) = (source.is_err(), if source.is_err() { &sorted } else { region });
+        let (rows, repeated_row) = region[0].distinct()?;
+        let (columns, repeated_column) = region[1].distinct()?;
+        let sorted = [rows, columns];
+        let is_whole = region[0].is_all(shape[0]) && region[1].is_all(shape[1]);
+        let covers_region = source.is_err();
+        let to = if source.is_err() { &sorted } else { region };
         let new = source.unwrap_or_else(|value| Array::uniform(shape_of(&sorted), value));
-        let (given, [rows, columns]) = (new.outline(), shape_of(to));
+        let given = new.outline();
+        let [rows, columns] = shape_of(to);
         if given.shape() != [rows, columns] {
             return Err(Error::invalid(format!(
                 "cannot assign {} × {} values to {rows} × {columns} places",
@@ -241,8 +245,8 @@ impl Engine {
             // SAFETY: the indices lie within the shape and are distinct, and a range keeps their order.
             _ => self.run(&unsafe { Relocate::new(axes(to, Indices::forward), shape) }, [new])?,
         };
-        let (new, mut kept) =
-            (self.restrict(new, mask)?, if *replaces { self.restrict(old, mask)? } else { old });
+        let new = self.restrict(new, mask)?;
+        let mut kept = if *replaces { self.restrict(old, mask)? } else { old };
         // Without an accumulator, an old entry goes where the source may write and has none.
         if accumulator.is_none() && !covers_region {
             kept = match is_whole {

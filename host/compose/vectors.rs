@@ -37,7 +37,8 @@ impl Engine {
         semiring: RawSemiring,
         (is_flipped, is_kept): (bool, bool),
     ) -> Result<Array> {
-        let (of_a, size) = (a.outline(), x.outline().columns);
+        let of_a = a.outline();
+        let size = x.outline().columns;
         if size != of_a.rows {
             let [rows, columns] = if is_flipped { [of_a.columns, of_a.rows] } else { of_a.shape() };
             return Err(Error::invalid(format!(

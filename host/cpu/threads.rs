@@ -31,7 +31,8 @@ pub(crate) struct Threads {
 impl Threads {
     /// Starts `count` threads, or at 0 one for each core.
     pub(crate) fn start(count: usize) -> Result<Self> {
-        let (process, count) = (process::id(), threads_worth_starting(count));
+        let process = process::id();
+        let count = threads_worth_starting(count);
         let builder =
             ThreadPoolBuilder::new().start_handler(move |_| STARTED_BY.set(Some(process)));
         let pool = builder.num_threads(count).build();

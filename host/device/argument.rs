@@ -26,7 +26,8 @@ impl<A: DeviceCopy> Argument for A {
         shape: [u32; 3],
         stream: &Stream,
     ) -> CudaResult<()> {
-        let ([grid, block, shared_bytes], argument) = (shape, *self);
+        let [grid, block, shared_bytes] = shape;
+        let argument = *self;
         // SAFETY: the caller's promise. The driver copies the argument before it returns.
         unsafe { cust::launch!(function<<<grid, block, shared_bytes, stream>>>(argument)) }
     }

@@ -47,7 +47,8 @@ impl Allocation {
         if bytes == 0 {
             return Ok(allocation);
         }
-        let (ledger, needed) = (&device.shared.ledger, charge(kind, bytes));
+        let ledger = &device.shared.ledger;
+        let needed = charge(kind, bytes);
         let made = device.call_on(device.stream, Step::Allocation, |driver| {
             let Some(total) = ledger.claim(needed) else { return Ok(false) };
             let address = driver.allocate(device.stream, kind, bytes);
@@ -178,7 +179,8 @@ impl Device {
     /// # Safety
     /// The bytes must lie on this device, and stay there while `owner` lives.
     pub(crate) unsafe fn borrow(&self, address: u64, bytes: usize, owner: Owner) -> Buffer<u8> {
-        let (device, kind) = (self.clone(), MemoryKind::Device);
+        let device = self.clone();
+        let kind = MemoryKind::Device;
         Buffer::over(Allocation { device, kind, address, bytes, owner: Some(owner) }, bytes)
     }
 

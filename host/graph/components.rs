@@ -72,9 +72,11 @@ impl Components {
 
     /// Brings the components to the host, and numbers them.
     pub fn numbered(&self) -> Result<NumberedComponents> {
-        let (roots, numbering) = (self.roots.to_dense(0)?, &self.numbering);
+        let roots = self.roots.to_dense(0)?;
+        let numbering = &self.numbering;
         self.engine.install(|| {
-            let (slots, mut members) = (roots.len(), memory::zeroed::<u32>(roots.len())?);
+            let slots = roots.len();
+            let mut members = memory::zeroed::<u32>(roots.len())?;
             roots.iter().for_each(|&root| members[root as usize] += 1);
             let mut joint =
                 memory::filtered(slots, |slot| (members[slot] > 1).then_some(slot as u32))?;
@@ -83,8 +85,8 @@ impl Components {
                 joint.iter().map(|&root| members[root as usize] as usize).collect();
 
             // The isolated vertices come last, whether or not they have slots.
-            let (mut values, mut joined) =
-                (memory::zeroed::<u64>(slots)?, memory::with_capacity(slots)?);
+            let mut values = memory::zeroed::<u64>(slots)?;
+            let mut joined = memory::with_capacity(slots)?;
             joint.iter().zip(0..).for_each(|(&root, number)| values[root as usize] = number);
             for (slot, &root) in roots.iter().enumerate() {
                 if members[root as usize] > 1 {

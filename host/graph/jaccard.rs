@@ -82,7 +82,8 @@ fn shared_neighbours(
     graph: &Graph,
     places: impl Iterator<Item = (usize, usize)>,
 ) -> Result<[Matrix<u32>; 3]> {
-    let (upper, side) = (graph.upper(), graph.upper().rows());
+    let upper = graph.upper();
+    let side = graph.upper().rows();
     let mask = engine.build(side, side, places.map(|(i, j)| (i, j, true)), Repeats::merge(Lor))?;
     let lower = &engine.transpose(upper)?;
     let count = |a: &Resident<bool>, b: &Resident<bool>| {
@@ -122,7 +123,8 @@ pub fn top_by<T>(
         best.sort_by(|a, b| score(b).total_cmp(&score(a)));
         best.truncate(n);
     };
-    let (mut best, mut lowest) = (Vec::new(), None);
+    let mut best = Vec::new();
+    let mut lowest = None;
     items.into_iter().for_each(|item| {
         if lowest.is_none_or(|lowest| score(&item).total_cmp(&lowest) == Ordering::Greater) {
             best.push(item);

@@ -129,8 +129,8 @@ impl Network {
         direction: Direction,
     ) -> Result<Self> {
         let engine = &engine.lenient();
-        let (edges, reals) =
-            (EdgeList::from_matrix(matrix)?, engine.apply(Mask::NONE, matrix, Cast::<f64>::new())?);
+        let edges = EdgeList::from_matrix(matrix)?;
+        let reals = engine.apply(Mask::NONE, matrix, Cast::<f64>::new())?;
         if reals.is_iso() && reals.iter().take(1).all(|entry| entry.2 == 1.0) {
             return Self::new(engine, &edges, direction);
         }

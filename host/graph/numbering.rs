@@ -26,7 +26,8 @@ impl Numbering {
 
     /// Also gives the edges, between slots.
     pub(super) fn of(list: &EdgeList) -> Result<(Self, Cow<'_, [[u32; 2]]>)> {
-        let (vertices, edges) = (list.vertices(), list.edges());
+        let vertices = list.vertices();
+        let edges = list.edges();
         if !prefers_hypersparse(vertices, edges.len()) {
             return Ok((Self::all(vertices), Cow::Borrowed(edges)));
         }
@@ -74,8 +75,8 @@ impl Numbering {
         if self.kept.is_none() {
             return by_slot.array(engine).map(|_| by_slot.clone());
         }
-        let (found, side) =
-            (by_slot.array(engine).and_then(|_| by_slot.download())?, self.vertices);
+        let found = by_slot.array(engine).and_then(|_| by_slot.download())?;
+        let side = self.vertices;
         let entries =
             || found.iter().map(|(i, j, value)| (self.vertex_in(i), self.vertex_in(j), value));
         let iso = entries().next().filter(|_| found.is_iso());

@@ -66,16 +66,15 @@ impl Network {
 
 /// Also says whether hubs come first.
 fn places(engine: &Engine, arcs: &Resident<f64>) -> Result<(Vec<u32>, bool)> {
-    let (slots, degrees) = (arcs.rows(), row_lengths(engine, arcs)?);
+    let slots = arcs.rows();
+    let degrees = row_lengths(engine, arcs)?;
     let key = |slot: usize| degrees[slot] << 32 | slot as u64;
     let keys = Vector::from_dense(engine.install(|| memory::tabulated(slots, key))?)?;
     let greatest = "max_second".parse::<SemiringName>()?.on::<u64, u64>()?;
     let leaders = engine.mxv(Mask::NONE, arcs, &keys, greatest)?.to_dense(0)?;
     engine.install(|| {
-        let (most, mut order) = (
-            degrees.iter().max().map_or(0, |&most| most as usize),
-            memory::tabulated(slots, |slot| slot as u32)?,
-        );
+        let most = degrees.iter().max().map_or(0, |&most| most as usize);
+        let mut order = memory::tabulated(slots, |slot| slot as u32)?;
         sort_by_key(&mut order, most + 1, |&slot| (most as u64 - degrees[slot as usize]) as u32)?;
         let hubs = HUBS.min(slots / 8);
         let has_hubs = 3 * order[..hubs].iter().map(|&slot| degrees[slot as usize]).sum::<u64>()

@@ -166,7 +166,8 @@ pub(crate) fn rank<T: Real>(
     join: Option<Join>,
 ) -> Result<Ranks<T>> {
     let engine = &engine.lenient();
-    let (restart, numbering) = (settings.checked(network)?, &network.numbering);
+    let restart = settings.checked(network)?;
+    let numbering = &network.numbering;
     let ordered = if join.is_none() { network.ordered(engine)? } else { None };
     let engine = &ordered.map_or_else(|| engine.clone(), |it| it.suited(engine));
     let arcs = &ordered.map_or_else(|| network.arcs_and_loops(engine), |it| Ok(it.arcs.clone()))?;
@@ -186,8 +187,8 @@ pub(crate) fn rank<T: Real>(
         &engine.select(&totals, Select::Greater(zero))?,
         BindFirst(Div, T::nearest(settings.damping)),
     )?;
-    let (has_dead_ends, damped) =
-        (damped.entries()? < numbering.vertices, engine.to_full(&damped, zero)?);
+    let has_dead_ends = damped.entries()? < numbering.vertices;
+    let damped = engine.to_full(&damped, zero)?;
     if [engine.reduce(&totals, Max)?, engine.reduce(&damped, Max)?]
         .iter()
         .any(|&it| it.into() == f64::INFINITY)
@@ -227,10 +228,8 @@ pub(crate) fn rank<T: Real>(
     if numbering.vertices == 0 {
         return Ok(Ranks { rounds: settings.rounds.unwrap_or(0), ..ranks });
     }
-    let (last, watcher) = (
-        settings.rounds.unwrap_or(settings.most_rounds),
-        engine.watcher("rounds", settings.rounds),
-    );
+    let last = settings.rounds.unwrap_or(settings.most_rounds);
+    let watcher = engine.watcher("rounds", settings.rounds);
     while ranks.rounds < last && (settings.rounds.is_some() || !ranks.converged) {
         ranks.rounds += 1;
         let shares = engine.ewise_mult(ALL, &ranks.vector, &damped, Times)?;
@@ -298,7 +297,8 @@ impl<T: Real> Ranks<T> {
     /// # Errors
     /// If host memory is too small, or the device fails.
     pub fn values(&self) -> Result<PerVertex<T>> {
-        let (found, numbering) = (self.vector.to_dense(T::default())?, &self.network.numbering);
+        let found = self.vector.to_dense(T::default())?;
+        let numbering = &self.network.numbering;
         let ordered = self.network.ordered.get().filter(|_| self.is_ordered);
         let other = T::nearest(self.outside.other_rank);
         let wider: Numbering = numbering.with(&self.outside.listed)?;

@@ -79,7 +79,9 @@ pub fn recommend(
     vertices: Option<&[usize]>,
 ) -> Result<Vec<(usize, usize, f64)>> {
     let engine = &engine.lenient();
-    let (all, arcs, numbering) = (Mask::NONE, network.symmetric(engine)?, &network.numbering);
+    let all = Mask::NONE;
+    let arcs = network.symmetric(engine)?;
+    let numbering = &network.numbering;
     let mut slots: Vec<usize> = match vertices {
         Some(vertices) => vertices
             .iter()
@@ -119,8 +121,10 @@ pub fn recommend(
     )?
     .array(engine)?;
 
-    let (most, mut rest) = (u64::from(engine.tuned("recommend_entries", 1 << 25)), &slots[..]);
-    let (mut pairs, mut done) = (Vec::new(), 0);
+    let most = u64::from(engine.tuned("recommend_entries", 1 << 25));
+    let mut rest = &slots[..];
+    let mut pairs = Vec::new();
+    let mut done = 0;
     while !rest.is_empty() {
         let sizes = rest.iter().scan(0, |size, &slot| {
             *size += terms[slot].min(side as u64).max(terms[slot] / TERMS_PER_ENTRY);
@@ -147,10 +151,8 @@ pub fn recommend(
         };
         let best = engine.run(&best, [sums.array(engine)?, column.clone()])?;
         memory::reserve(&mut pairs, best.len())?;
-        let (vertex, unit) = (
-            |slot: u32| numbering.vertex_in(slot as usize),
-            if weights.is_some() { unit } else { 1.0 },
-        );
+        let vertex = |slot: u32| numbering.vertex_in(slot as usize);
+        let unit = if weights.is_some() { unit } else { 1.0 };
         pairs.extend(
             best.into_iter().map(|(from, to, score)| (vertex(from), vertex(to), score / unit)),
         );

@@ -38,10 +38,8 @@ pub struct Search {
 #[doc(alias("breadth_first_search", "LAGr_BreadthFirstSearch"))]
 pub fn bfs(engine: &Engine, network: &Network, source: usize) -> Result<Search> {
     let engine = &engine.lenient();
-    let (inputs, watcher) = (
-        [network.arcs.array(engine)?.into(), network.incoming(engine)?],
-        engine.watcher("rounds", None),
-    );
+    let inputs = [network.arcs.array(engine)?.into(), network.incoming(engine)?];
+    let watcher = engine.watcher("rounds", None);
     let search = |slot: usize| {
         Vector::from_array(
             engine,
@@ -77,7 +75,8 @@ impl Search {
     /// For each vertex that was reached, the smallest that has an arc to it and is one nearer. The
     /// source is its own parent.
     pub fn parents(&self) -> Result<Vector<u64>> {
-        let (engine, Network { numbering, arcs, .. }) = (&self.engine, &self.network);
+        let engine = &self.engine;
+        let Network { numbering, arcs, .. } = &self.network;
         let (Some(levels), Some(source)) = (&self.levels, numbering.slot_of(self.source)) else {
             return Vector::from_entries(numbering.vertices, [(self.source, self.source as u64)]);
         };
@@ -132,7 +131,8 @@ impl Search {
 #[doc(alias("sssp", "dijkstra", "bellman_ford"))]
 pub fn shortest_paths(engine: &Engine, network: &Network, source: usize) -> Result<Vector<f64>> {
     let engine = &engine.lenient();
-    let (arcs, weights) = (network.arcs.array(engine)?, &network.weights);
+    let arcs = network.arcs.array(engine)?;
+    let weights = &network.weights;
     let Some(slot) = network.slot_of(source)? else {
         return Vector::from_entries(network.vertices(), [(source, 0.0)]);
     };

@@ -49,7 +49,8 @@ impl<T: Value, D: EdgeType, I: IndexType> TryFrom<&Matrix<T>> for Graph<(), T, D
     type Error = Error;
 
     fn try_from(matrix: &Matrix<T>) -> Result<Self> {
-        let (nodes, columns) = (matrix.rows(), matrix.columns());
+        let nodes = matrix.rows();
+        let columns = matrix.columns();
         if nodes != columns {
             let reason = format!("a graph's matrix is square, but this one is {nodes} × {columns}");
             return Err(Error::invalid(reason));
@@ -65,7 +66,8 @@ impl<T: Value, D: EdgeType, I: IndexType> TryFrom<&Matrix<T>> for Graph<(), T, D
             let mirror = if D::is_directed() || i <= j { None } else { matrix.get(j, i) };
             match mirror {
                 None => {
-                    let (source, target) = (NodeIndex::new(i), NodeIndex::new(j));
+                    let source = NodeIndex::new(i);
+                    let target = NodeIndex::new(j);
                     graph.try_add_edge(source, target, weight).map_err(too_many)?;
                 }
                 Some(other) if bytemuck::bytes_of(&other) == bytemuck::bytes_of(&weight) => {}

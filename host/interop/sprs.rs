@@ -25,7 +25,9 @@ impl<T: Value, I: SpIndex + 'static, P: SpIndex + 'static> TryFrom<CsMatI<T, I, 
 
     fn try_from(matrix: CsMatI<T, I, P>) -> Result<Self> {
         check_shape(matrix.shape().into())?;
-        let (outer, inner, by_column) = (matrix.outer_dims(), matrix.inner_dims(), matrix.is_csc());
+        let outer = matrix.outer_dims();
+        let inner = matrix.inner_dims();
+        let by_column = matrix.is_csc();
         let (offsets, indices, values) = matrix.into_raw_storage();
         let mut offsets: Vec<usize> = retype(offsets)?;
         // sprs lets offsets count from any number.

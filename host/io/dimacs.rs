@@ -25,7 +25,8 @@ pub(super) struct Problem {
 impl Problem {
     /// Passes everything above the edges, if the first line that is no comment is a `p` line.
     pub(super) fn sniff(text: &mut Text<'_>, report: &mut Report) -> Result<Option<Self>> {
-        let (before, mut lines) = (text.line, Lines::new(text.head()?));
+        let before = text.line;
+        let mut lines = Lines::new(text.head()?);
         let mut counts = Report { header_lines: 1, ..Report::default() };
         while let Some(row) = lines.next_line().map_err(|error| shifted(error, before))? {
             if is_skipped(trim(&row), &mut counts) {
@@ -37,7 +38,9 @@ impl Problem {
             else {
                 break;
             };
-            let (bytes, passed, line) = (lines.at, lines.number, before + lines.number);
+            let bytes = lines.at;
+            let passed = lines.number;
+            let line = before + lines.number;
             let vertices = u32::try_from(n).map_err(|_| {
                 fault(line, format!("a graph of {n} vertices is past the limit of {}", u32::MAX))
             })? as usize;

@@ -34,7 +34,8 @@ impl IdOrder {
 }
 
 fn merge_ids(lines: &str, kind: Option<IdKind>) -> Result<(Labels, Vec<u32>)> {
-    let (mut raw, lines) = (RawEdges::default(), lines.split_terminator('\n').collect::<Vec<_>>());
+    let mut raw = RawEdges::default();
+    let lines = lines.split_terminator('\n').collect::<Vec<_>>();
     // Numbering takes edges, so each id is made a loop.
     let column = |ids: &[&str]| {
         let mut column = Column::with_room(ids.len())?;

@@ -88,7 +88,8 @@ proptest! {
         std::fs::write(&file, &input).unwrap();
         let reader = GraphReader::new().ids(IdKind::Text);
         let read = |parts| -> crate::Result<_> {
-            let (mut rows, mut total) = (String::new(), super::Report::default());
+            let mut rows = String::new();
+            let mut total = super::Report::default();
             let shares = (0..parts).map(|part| Share::read(&reader, file.path(), part, parts));
             let mut shares = shares.collect::<crate::Result<Vec<_>>>()?;
             let names = [0, 1].map(|side| shares.iter().any(|share| share.has_names()[side]));

@@ -59,7 +59,8 @@ impl Labels {
         let parse = |mut lines: Lines<'_>, _| {
             let mut found = Vec::new();
             while let Some(line) = lines.next_line()? {
-                let (whole, cell) = (trim(&line), trim(trim(&line).trim_end_matches([',', ';'])));
+                let whole = trim(&line);
+                let cell = trim(trim(&line).trim_end_matches([',', ';']));
                 let unquoted = cell
                     .strip_prefix('"')
                     .and_then(|it| it.strip_suffix('"'))
@@ -80,7 +81,8 @@ impl Labels {
             }
             Ok(found)
         };
-        let (mut vertices, mut is_first) = (Vec::new(), true);
+        let mut vertices = Vec::new();
+        let mut is_first = true;
         text.parse(parse, |found, lines_before| {
             found.into_iter().try_for_each(|line| match (line, std::mem::take(&mut is_first)) {
                 (Ok(vertex), _) => memory::push(&mut vertices, vertex),

@@ -30,7 +30,8 @@ pub fn write_matrix<T: Scalar>(mut out: impl Write, matrix: &Matrix<T>) -> io::R
 }
 
 fn write_raw(out: &mut dyn Write, matrix: &HostMatrix, of: Type) -> io::Result<()> {
-    let (pattern, field) = (&matrix.pattern, if of.is_float() { "real" } else { "integer" });
+    let pattern = &matrix.pattern;
+    let field = if of.is_float() { "real" } else { "integer" };
     let header = format!(
         "%%MatrixMarket matrix coordinate {field} general\n%%GraphBLAS type {}\n{} {} {}\n",
         c_name(of),
@@ -75,7 +76,8 @@ pub fn write_edge_list(mut out: impl Write, graph: &EdgeList) -> io::Result<()> 
 /// # Errors
 /// Those of `out`.
 pub fn write_pattern(mut out: impl Write, graph: &EdgeList) -> io::Result<()> {
-    let (vertices, edges) = (graph.vertices(), graph.edges().len());
+    let vertices = graph.vertices();
+    let edges = graph.edges().len();
     let header = format!(
         "%%MatrixMarket matrix coordinate pattern symmetric\n{vertices} {vertices} {edges}\n"
     );

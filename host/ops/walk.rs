@@ -119,6 +119,7 @@ impl Walk {
 
 /// The kernels' view of the matrices, whose rows stand for those from `first_row` on.
 pub(super) fn factors([mask, a, b]: &[DeviceMatrix; 3], first_row: usize) -> Factors {
-    let (count, first_row) = (a.pattern.positions() as u32, first_row as u32);
+    let count = a.pattern.positions() as u32;
+    let first_row = first_row as u32;
     Factors { mask: mask.view(), a: a.view(), b: b.view(), count, first_row }
 }

@@ -22,7 +22,8 @@ pub(crate) fn compact(
     keep: &Buffer<u32>,
 ) -> Result<DeviceMatrix> {
     let from = &*matrix.pattern;
-    let (device, positions) = (&cx.device, from.positions());
+    let device = &cx.device;
+    let positions = from.positions();
     assert!(positions <= MAX_POSITIONS && keep.len() == positions.div_ceil(32));
     let ranks = device.allocate(keep.len() + 1)?;
     let entries = scan(cx, keep, &ranks, Weight::SetBits)?.receive()? as usize;

@@ -40,7 +40,8 @@ pub(crate) unsafe fn on_device(
     matrix: DeviceMatrix,
     format: Format,
 ) -> Result<DeviceMatrix> {
-    let (from, shape @ [rows, columns]) = (matrix.pattern.format(), matrix.pattern.shape());
+    let from = matrix.pattern.format();
+    let shape @ [rows, columns] = matrix.pattern.shape();
     let dense = |words| DeviceMatrix {
         pattern: Arc::new(DevicePattern::dense(shape, words)),
         ..matrix.clone()
@@ -64,10 +65,8 @@ pub(crate) unsafe fn on_device(
         },
         _ => {
             let axes = [Axis::rows(rows).unlisted(), Axis::columns(columns).unlisted()];
-            let (moves, to) = (
-                EntryKeysArgs { axes, ..Zeroable::zeroed() },
-                (shape, format == Format::Hypersparse),
-            );
+            let moves = EntryKeysArgs { axes, ..Zeroable::zeroed() };
+            let to = (shape, format == Format::Hypersparse);
             // SAFETY: each entry stays where it is.
             unsafe { move_entries::on_device(cx, matrix, moves, to, [1, 1]) }
         }

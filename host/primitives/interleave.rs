@@ -29,7 +29,8 @@ pub(crate) unsafe fn on_device(
     rule: &Rule,
     [a, b]: &[DeviceMatrix; 2],
 ) -> Result<DeviceMatrix> {
-    let (device, items) = (&cx.device, a.pattern.entries + b.pattern.entries);
+    let device = &cx.device;
+    let items = a.pattern.entries + b.pattern.entries;
     if items > MAX_POSITIONS {
         return Err(Error::OutOfDeviceMemory {
             needed: items as u64,
@@ -37,10 +38,8 @@ pub(crate) unsafe fn on_device(
         });
     }
     let words = items / 32 + 1;
-    let (seconds, pairs) = (
-        [device.zeroed(words)?, device.allocate(words + 1)?],
-        [device.zeroed(words)?, device.allocate(words + 1)?],
-    );
+    let seconds = [device.zeroed(words)?, device.allocate(words + 1)?];
+    let pairs = [device.zeroed(words)?, device.allocate(words + 1)?];
     let marks = |[words, ranks]: &[Buffer<u32>; 2]| Marks {
         words: words.pointer(),
         ranks: ranks.pointer(),
@@ -66,7 +65,8 @@ pub(crate) unsafe fn on_device(
     let row_ids = a.pattern.row_ids().zip(b.pattern.row_ids());
     let row_ids = row_ids.map(|(a, b)| union_of_lists(cx, [&a, &b]).map(Arc::new)).transpose()?;
     let slots = row_ids.as_ref().map_or(a.pattern.rows, |ids| ids.len());
-    let (offsets, indices) = (device.allocate(slots + 1)?, Indices::allocate(device, entries)?);
+    let offsets = device.allocate(slots + 1)?;
+    let indices = Indices::allocate(device, entries)?;
     let pattern = DevicePattern {
         entries,
         layout: DeviceLayout::Compressed { row_ids, offsets, indices },
@@ -74,8 +74,8 @@ pub(crate) unsafe fn on_device(
     };
     let iso = rule.iso(rule.actions.into_iter(), [a.iso.as_ref(), b.iso.as_ref()], a.element);
     let values = device.allocate(if iso.is_some() { 0 } else { entries * a.element.size })?;
-    let (union, spread) =
-        (DeviceMatrix::new(pattern, a.element, values), cx.spread(items, WARP_SIZE));
+    let union = DeviceMatrix::new(pattern, a.element, values);
+    let spread = cx.spread(items, WARP_SIZE);
     (args.union, args.count, args.per_warp) = (union.view(), items as u32, spread.per_warp);
     let compiled =
         operators::of_function(device, rule.function.as_ref().filter(|_| iso.is_none()))?
@@ -96,7 +96,8 @@ pub(crate) unsafe fn on_device(
 /// The union of two ascending lists, as that of two rows.
 fn union_of_lists(cx: &Context, lists: [&Buffer<u32>; 2]) -> Result<Buffer<u32>> {
     let row = |list: &Buffer<u32>| {
-        let (entries, indices) = (list.len(), Indices::allocate(&cx.device, list.len())?);
+        let entries = list.len();
+        let indices = Indices::allocate(&cx.device, list.len())?;
         cx.device.copy(indices.buffer(), 0, list, 0..entries)?;
         let layout = DeviceLayout::Compressed {
             row_ids: None,
@@ -120,7 +121,8 @@ fn union_of_lists(cx: &Context, lists: [&Buffer<u32>; 2]) -> Result<Buffer<u32>>
 /// Calls `visit` with each number of two ascending lists, once and in order.
 #[inline]
 fn merge(a: &[u32], b: &[u32], mut visit: impl FnMut(u32)) {
-    let (mut in_a, mut in_b) = (0, 0);
+    let mut in_a = 0;
+    let mut in_b = 0;
     while let (Some(&x), Some(&y)) = (a.get(in_a), b.get(in_b)) {
         visit(x.min(y));
         (in_a, in_b) = (in_a + usize::from(x <= y), in_b + usize::from(y <= x));
@@ -168,8 +170,8 @@ fn union_of_patterns(shape: [usize; 2], [a, b]: [Compressed; 2]) -> Result<Patte
 pub(crate) fn on_cpu(rule: &Rule, operands: &[HostMatrix; 2]) -> Result<HostMatrix> {
     let arrays =
         operands.each_ref().map(|it| it.pattern.compressed().expect("the operands are compressed"));
-    let (pattern, element) =
-        (union_of_patterns(operands[0].pattern.shape(), arrays)?, operands[0].element());
+    let pattern = union_of_patterns(operands[0].pattern.shape(), arrays)?;
+    let element = operands[0].element();
     let isos = operands.each_ref().map(|it| it.iso.then_some(&it.values));
     if let Some(value) = rule.iso(rule.actions.into_iter(), isos, element) {
         return Ok(HostMatrix::new(pattern, value, true));

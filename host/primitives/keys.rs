@@ -74,7 +74,8 @@ pub(crate) fn runs(cx: &Context, keys: &Buffer<u64>, shift: u32) -> Result<Runs>
         count: keys.len() as u32,
         shift,
     };
-    let (constants, shape) = (Constants::default(), cx.thread_each(keys.len() + 1));
+    let constants = Constants::default();
+    let shape = cx.thread_each(keys.len() + 1);
     // SAFETY: `heads` has a bit for each key. `starts` has a place for each set bit and for the end,
     // and all but the last are positions of keys.
     unsafe {

@@ -24,7 +24,8 @@ pub(crate) unsafe fn keys_of(
     moves: EntryKeysArgs,
 ) -> Result<Buffer<u64>> {
     let count = matrix.pattern.entries;
-    let (keys, spread) = (cx.device.allocate(count)?, cx.spread(count, WARP_SIZE));
+    let keys = cx.device.allocate(count)?;
+    let spread = cx.spread(count, WARP_SIZE);
     let args = EntryKeysArgs {
         matrix: matrix.view(),
         keys: keys.pointer(),

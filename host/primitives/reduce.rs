@@ -29,7 +29,8 @@ pub(crate) unsafe fn reduce_array(
     monoid: &RawMonoid,
 ) -> Result<Values> {
     let compiled = operators::of_monoid(&cx.device, monoid)?;
-    let (size, block) = (monoid.element().size, cx.common.block);
+    let size = monoid.element().size;
+    let block = cx.common.block;
     let atomic = monoid.atomic();
     let pass = |values, present: Global<u32>, count: usize, blocks: usize, output| {
         let form = if present.address() == 0 { 0 } else { Form::BITMAP };

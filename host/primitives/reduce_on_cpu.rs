@@ -27,7 +27,8 @@ pub(crate) fn reduce_segments(
     count: usize,
     segment: impl Fn(usize) -> Range<usize> + Sync,
 ) -> Result<Values> {
-    let (reducer, size) = (Reducer { matrix, adder: Adder::new(monoid) }, monoid.element().size);
+    let reducer = Reducer { matrix, adder: Adder::new(monoid) };
+    let size = monoid.element().size;
     let per_task = (GRAIN / (matrix.pattern.positions() / count.max(1)).max(8)).max(1);
     Values::filled_by(monoid.element(), count, |sums| {
         parallel::map(sums.chunks_mut(per_task * size).enumerate(), |(task, sums)| {
@@ -90,7 +91,8 @@ impl Reducer<'_> {
 
     /// Returns whether the sum is terminal, or `None` if there was no entry.
     fn fold(&self, positions: Range<usize>, sum: &mut [u8], spare: &mut Vec<u8>) -> Option<bool> {
-        let (element, values) = (self.matrix.element(), self.matrix.values.bytes());
+        let element = self.matrix.element();
+        let values = self.matrix.values.bytes();
         let terms = match self.matrix.pattern.bitmap() {
             None => &values[positions.start * element.size..positions.end * element.size],
             Some(words) => {
@@ -100,10 +102,8 @@ impl Reducer<'_> {
                     (positions.start / 32..positions.end.div_ceil(32)).map(|at| (at, words[at]))
                 {
                     let part = positions.start.max(32 * word)..positions.end.min(32 * word + 32);
-                    let (bits, to) = (
-                        all >> (part.start % 32) & u32::MAX >> (32 - part.len()),
-                        &mut spare[filled..],
-                    );
+                    let bits = all >> (part.start % 32) & u32::MAX >> (32 - part.len());
+                    let to = &mut spare[filled..];
                     let count = bits.count_ones() as usize;
                     if count == part.len() {
                         to[..count * element.size].copy_from_slice(

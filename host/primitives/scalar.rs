@@ -17,8 +17,8 @@ pub(crate) fn iso(
     pattern: impl Into<Arc<DevicePattern>>,
     value: Values,
 ) -> Result<DeviceMatrix> {
-    let (bytes, words) =
-        (value.bytes(), cx.device.allocate::<u64>(value.bytes().len().div_ceil(8))?);
+    let bytes = value.bytes();
+    let words = cx.device.allocate::<u64>(value.bytes().len().div_ceil(8))?;
     let mut args =
         ScalarArgs { to: words.pointer(), count: words.len() as u64, ..Zeroable::zeroed() };
     bytemuck::bytes_of_mut(&mut args.words)[..bytes.len()].copy_from_slice(bytes);

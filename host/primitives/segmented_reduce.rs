@@ -26,7 +26,8 @@ pub(crate) unsafe fn segmented_reduce(
     monoid: &RawMonoid,
     present: Global<u32>,
 ) -> Result<Buffer<u8>> {
-    let (compiled, size) = (operators::of_monoid(&cx.device, monoid)?, monoid.element().size);
+    let compiled = operators::of_monoid(&cx.device, monoid)?;
+    let size = monoid.element().size;
     // Unbounded shares keep the pieces of a hub row few, since one warp folds them.
     let spread = cx.spread(count, (count as u32 / cx.common.warps).clamp(WARP_SIZE, 1 << 20));
     let sums = cx.device.allocate(matrix.slots as usize * size)?;
@@ -69,7 +70,8 @@ pub(crate) unsafe fn merge_repeats(
     values: Buffer<u8>,
     monoid: &RawMonoid,
 ) -> Result<(Buffer<u64>, Buffer<u8>)> {
-    let (count, Runs { keys: distinct, starts }) = (keys.len(), runs(cx, &keys, 0)?);
+    let count = keys.len();
+    let Runs { keys: distinct, starts } = runs(cx, &keys, 0)?;
     drop(keys);
     // SAFETY: the caller's promise.
     let sorted = unsafe { gather(cx, &values, monoid.element().size, &sources, count)? };
@@ -77,7 +79,8 @@ pub(crate) unsafe fn merge_repeats(
     if distinct.len() == count {
         return Ok((distinct, sorted));
     }
-    let (offsets, slots) = (starts.pointer(), distinct.len() as u32);
+    let offsets = starts.pointer();
+    let slots = distinct.len() as u32;
     let repeats = View { offsets, slots, values: sorted.pointer(), ..Zeroable::zeroed() };
     // SAFETY: the runs cut the values into slots, as a sparse matrix's offsets would.
     Ok((distinct, unsafe { segmented_reduce(cx, (repeats, 0), count, monoid, Global::NULL)? }))

@@ -26,12 +26,14 @@ const MEAN_LENGTH: usize = 8;
 
 /// The sparse transpose, or `None` if it is better sorted.
 pub(super) fn transpose(cx: &Context, matrix: &DeviceMatrix) -> Result<Option<DeviceMatrix>> {
-    let (device, DevicePattern { rows, columns, entries, .. }) = (&cx.device, &*matrix.pattern);
+    let device = &cx.device;
+    let DevicePattern { rows, columns, entries, .. } = &*matrix.pattern;
     if *entries < cx.common.tickets_from as usize || *entries > MEAN_LENGTH * columns {
         return Ok(None);
     }
-    let (offsets, tickets, spread) =
-        (device.zeroed(columns + 1)?, device.allocate(*entries)?, cx.spread(*entries, WARP_SIZE));
+    let offsets = device.zeroed(columns + 1)?;
+    let tickets = device.allocate(*entries)?;
+    let spread = cx.spread(*entries, WARP_SIZE);
     let mut args = ShortColumnsArgs {
         from: matrix.view(),
         tickets: tickets.pointer(),
@@ -50,7 +52,8 @@ pub(super) fn transpose(cx: &Context, matrix: &DeviceMatrix) -> Result<Option<De
         return Ok(None);
     }
     scan(cx, &offsets, &offsets, Weight::Itself)?;
-    let (sources, size) = (device.allocate(*entries)?, matrix.value_size());
+    let sources = device.allocate(*entries)?;
+    let size = matrix.value_size();
     let layout = DeviceLayout::Compressed {
         row_ids: None,
         offsets,

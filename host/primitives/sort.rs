@@ -36,11 +36,14 @@ pub(crate) fn sort(
     [rows, columns]: [usize; 2],
     with_sources: bool,
 ) -> Result<Sorted> {
-    let (device, count) = (&cx.device, keys.len());
+    let device = &cx.device;
+    let count = keys.len();
     assert!(count <= MAX_POSITIONS);
     let tiles = count.div_ceil(TILE as usize);
     let allocate_sources = || with_sources.then(|| device.allocate::<u32>(count)).transpose();
-    let (mut spare_keys, mut sources, mut spare_sources) = (device.allocate(count)?, None, None);
+    let mut spare_keys = device.allocate(count)?;
+    let mut sources = None;
+    let mut spare_sources = None;
     let mut passes: Vec<_> = digits(0, columns).chain(digits(ROW_SHIFT, rows)).collect();
     if passes.is_empty() {
         // The first pass numbers the sources.
@@ -67,7 +70,8 @@ pub(crate) fn sort(
             shared_bytes,
             blocks_per_sm,
         };
-        let (constants, staged) = (Constants::default(), scatter_bytes(with_sources));
+        let constants = Constants::default();
+        let staged = scatter_bytes(with_sources);
         // SAFETY: `counts` has a word for each digit of each tile. They add up to `count`, so once
         // scanned they send every key to a place of its own in the spare arrays.
         unsafe {

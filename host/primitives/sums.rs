@@ -73,15 +73,16 @@ fn make_rows_by_terms<'a, S: Summer<'a> + ?Sized>(
     slots: Range<usize>,
     width: usize,
 ) {
-    let (units, most) =
-        (summer.neutral().len(), if summer.needs_one_term() { 1 } else { usize::MAX });
+    let units = summer.neutral().len();
+    let most = if summer.needs_one_term() { 1 } else { usize::MAX };
     for (first, slot) in
         (0..).step_by(width).zip(slots).filter(|&(_, slot)| units > 0 && !a.range(slot).is_empty())
     {
         let row = sums[first * units..][..width * units].chunks_exact_mut(units);
         row.for_each(|sum| sum.copy_from_slice(summer.neutral()));
         for in_a in a.range(slot).take(most) {
-            let (i, k) = (a.row_of(slot) as u32, a.indices[in_a]);
+            let i = a.row_of(slot) as u32;
+            let k = a.indices[in_a];
             (0..width).for_each(|j| {
                 summer.add(sums, first + j, [in_a, k as usize * width + j], [i, k, j as u32])
             });
@@ -211,9 +212,12 @@ impl<T: Scalar + Pod> Plain<'_, T> {
     /// Takes as many columns at a time as stay in registers.
     #[inline(always)]
     fn make_row(&self, row: impl Iterator<Item = (T, u32)> + Clone, b: &[T], sums: &mut [T]) {
-        let (width, mut done) = (sums.len(), 0);
+        let width = sums.len();
+        let mut done = 0;
         while done < width {
-            let (row, b, sums) = (row.clone(), &b[done..], &mut sums[done..]);
+            let row = row.clone();
+            let b = &b[done..];
+            let sums = &mut sums[done..];
             let mut put = |made: &[T]| {
                 sums[..made.len()].copy_from_slice(made);
                 made.len()
@@ -242,10 +246,8 @@ impl<'a, T: Scalar + Pod> Summer<'a> for Plain<'a, T> {
     type Unit = T;
 
     fn new(operands: Operands<'a>) -> Self {
-        let (reads, domain) = (
-            operands.in_order(operands.semiring.reads()),
-            operands.semiring.monoid().element().scalar,
-        );
+        let reads = operands.in_order(operands.semiring.reads());
+        let domain = operands.semiring.monoid().element().scalar;
         let values = [0, 1].map(|side| match operands.matrices[side] {
             matrix if reads[side] && !matrix.iso => bytemuck::cast_slice(matrix.values.bytes()),
             _ => &[][..],
@@ -273,8 +275,9 @@ impl<'a, T: Scalar + Pod> Summer<'a> for Plain<'a, T> {
     }
 
     fn make_rows(&mut self, sums: &mut [T], a: Compressed, slots: Range<usize>, width: usize) {
-        let (offsets, [of_a, b], one) =
-            (&a.offsets[slots.start..=slots.end], self.values, self.uniform[0]);
+        let offsets = &a.offsets[slots.start..=slots.end];
+        let [of_a, b] = self.values;
+        let one = self.uniform[0];
         let rows =
             offsets.windows(2).map(|ends| ends[0]..ends[1]).zip(sums.chunks_exact_mut(width));
         let rows = rows.filter(|(row, _)| !row.is_empty());
@@ -316,7 +319,8 @@ impl<'a> Summer<'a> for Batched<'a> {
 
     fn new(operands: Operands<'a>) -> Self {
         let kind = TermKind::new(operands.semiring, operands.in_order(operands.matrices), [0; 2]);
-        let (adder, mut factors) = (Adder::new(&operands.semiring.monoid()), Default::default());
+        let adder = Adder::new(&operands.semiring.monoid());
+        let mut factors = Default::default();
         // It also takes values before their cast, which have up to 8 bytes.
         let mut terms = vec![0; BATCH * adder.neutral.len().max(8)];
         match &kind {
@@ -349,7 +353,8 @@ impl<'a> Summer<'a> for Batched<'a> {
 
     fn finish(&mut self, sums: &mut [u8]) {
         let Self { kind, adder, pending, factors: buffers, terms, .. } = self;
-        let (size, mut done) = (adder.neutral.len(), 0);
+        let size = adder.neutral.len();
+        let mut done = 0;
         match kind {
             TermKind::Values { factors, multiply, .. } => {
                 for side in (0..2).filter(|&side| !factors[side].uniform) {

@@ -23,8 +23,8 @@ pub(crate) fn on_device(cx: &Context, matrix: DeviceMatrix) -> Result<DeviceMatr
     let DevicePattern { rows, columns, entries, ref layout } = *matrix.pattern;
     let DeviceLayout::Dense { present } = layout else {
         let axes = [Axis::columns(columns).unlisted(), Axis::rows(rows).unlisted()];
-        let (moves, hypersparse) =
-            (EntryKeysArgs { axes, ..Zeroable::zeroed() }, prefers_hypersparse(columns, entries));
+        let moves = EntryKeysArgs { axes, ..Zeroable::zeroed() };
+        let hypersparse = prefers_hypersparse(columns, entries);
         if !hypersparse && let Some(transpose) = short_columns::transpose(cx, &matrix)? {
             return Ok(transpose);
         }

@@ -24,7 +24,8 @@ impl Engine {
 
     /// Starts the devices if need be. There are none on the CPU back end, or if auto finds none.
     pub(crate) fn contexts(&self) -> Result<Vec<Context>> {
-        let (settings, mut starts) = (&self.shared.settings, false);
+        let settings = &self.shared.settings;
+        let mut starts = false;
         if let Some(mut state) = (!self.is_orphaned()).then(|| self.shared.devices.lock())
             && !matches!(*state, Devices::Started(_))
         {

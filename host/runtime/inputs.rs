@@ -32,7 +32,8 @@ impl Input {
 
     /// The array keeps the download and the transpose.
     pub(crate) fn on_host(&self) -> Result<HostMatrix> {
-        let (matrix, kept) = (self.array.kept_on_host()?, &self.array.copies().host_transpose);
+        let matrix = self.array.kept_on_host()?;
+        let kept = &self.array.copies().host_transpose;
         match kept.get() {
             _ if !self.transposed => Ok(matrix.clone()),
             Some(kept) => Ok(kept.clone()),
@@ -74,7 +75,8 @@ pub(super) fn trimmed(matrix: HostMatrix, is_read: bool) -> HostMatrix {
 pub(super) fn add_transfers(cost: &mut Cost, inputs: &[Input], reads: &[bool]) {
     let mut seen = HashSet::new();
     for (Input { array, .. }, &is_read) in inputs.iter().zip(reads) {
-        let (outline, copies) = (array.outline(), array.copies());
+        let outline = array.outline();
+        let copies = array.copies();
         match (copies.host.get(), &copies.device) {
             (Some(it), None) if seen.insert(Arc::as_ptr(&it.pattern).addr()) => {
                 cost.to_device += trimmed(it.clone(), is_read).outline().device_bytes();

@@ -34,7 +34,8 @@ impl Engine {
         }
         add_transfers(&mut cost, &inputs, &op.reads_values());
         self.install(|| {
-            let (name, work) = (O::NAME, cost.work as u64);
+            let name = O::NAME;
+            let work = cost.work as u64;
             let (contexts, mut why) = self.place(cost)?;
             if let Some(first) = contexts.first() {
                 let used = if first.device.is_emulator() { Emulator } else { Gpu };
@@ -100,7 +101,8 @@ impl Engine {
         contexts: &[Context],
         to_upload: u64,
     ) -> Result<Option<O::Out>> {
-        let (cx, reads) = (&contexts[0], op.reads_values());
+        let cx = &contexts[0];
+        let reads = op.reads_values();
         // With nothing to upload, finding out costs less than a cautious bound would.
         let has_room = |scratch| to_upload == 0 || cx.device.has_room_for(to_upload + scratch);
         let outlines = inputs.each_ref().map(Input::outline);
@@ -114,7 +116,8 @@ impl Engine {
                 outcome => return outcome.map(Some),
             }
         }
-        let (memory_limit, tiles) = (self.shared.settings.memory_limit, &self.shared.tiles);
+        let memory_limit = self.shared.settings.memory_limit;
+        let tiles = &self.shared.tiles;
         let mut result = None;
         if splits {
             tracing::info!(is_shared, "{} does not run on one device whole", O::NAME);

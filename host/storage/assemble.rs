@@ -44,7 +44,8 @@ pub(crate) fn assemble(
     });
     memory::lengths_to_offsets(&mut offsets);
 
-    let (entries, size) = (offsets[slots], if iso.is_some() { 0 } else { element.size });
+    let entries = offsets[slots];
+    let size = if iso.is_some() { 0 } else { element.size };
     let mut indices = memory::zeroed::<u32>(entries)?;
     let starts = (0..slots).step_by(GROUP);
     let lengths = starts.map(|first| offsets[slots.min(first + GROUP)] - offsets[first]);

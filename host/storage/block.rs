@@ -43,7 +43,8 @@ impl<'a> Block<'a> {
 
     /// Whether one upload would serve for both.
     pub(crate) fn same_as(&self, other: &Self) -> bool {
-        let (ours, theirs) = (&self.matrix.values, &other.matrix.values);
+        let ours = &self.matrix.values;
+        let theirs = &other.matrix.values;
         let same_values = match self.matrix.iso && other.matrix.iso {
             true => ours.bytes() == theirs.bytes(),
             false => std::ptr::eq(ours.bytes(), theirs.bytes()),
@@ -66,12 +67,14 @@ impl<'a> Block<'a> {
 
     /// Makes no copy on the host but that of a bitmap's bits.
     pub(crate) fn upload(&self, device: &Device) -> Result<DeviceMatrix> {
-        let (matrix, runs) = (self.matrix, self.runs());
+        let matrix = self.matrix;
+        let runs = self.runs();
         let pattern = self.upload_pattern(device, &runs)?;
         if matrix.iso {
             return DeviceMatrix::iso(device, pattern, matrix.values.clone());
         }
-        let (element, all) = (matrix.element(), matrix.values.bytes());
+        let element = matrix.element();
+        let all = matrix.values.bytes();
         let gather = |first, to: &mut [u8]| runs.gather(all, element.size, first, to);
         Ok(DeviceMatrix::new(
             pattern,
@@ -81,7 +84,8 @@ impl<'a> Block<'a> {
     }
 
     pub(super) fn upload_pattern(&self, device: &Device, runs: &Runs) -> Result<DevicePattern> {
-        let (whole, positions) = (&self.matrix.pattern, runs.positions());
+        let whole = &self.matrix.pattern;
+        let positions = runs.positions();
         let bitmap = |words: &[u32], set: usize| -> Result<_> {
             let present = Bitmap { words: device.upload(words)?, count: set.into() };
             Ok((DeviceLayout::Dense { present: Some(Arc::new(present)) }, set))

@@ -89,7 +89,8 @@ impl Pattern {
     ) -> Result<Self> {
         let entries = indices.len();
         if hypersparse {
-            let (mut row_ids, mut offsets) = (Vec::new(), Vec::new());
+            let mut row_ids = Vec::new();
+            let mut offsets = Vec::new();
             for at in (0..entries).filter(|&at| at == 0 || row_of(at - 1) != row_of(at)) {
                 memory::push(&mut row_ids, row_of(at))?;
                 memory::push(&mut offsets, at)?;
@@ -110,7 +111,8 @@ pub(super) fn count_below_each(
 ) -> Result<Vec<usize>> {
     let mut counts = memory::zeroed::<usize>(bound + 1)?;
     parallel::map(counts.chunks_mut(GRAIN).enumerate(), |(task, counts)| {
-        let (mut below, mut end) = (0, len);
+        let mut below = 0;
+        let mut end = len;
         while below < end {
             let middle = below.midpoint(end);
             if (key(middle) as usize) < task * GRAIN { below = middle + 1 } else { end = middle }

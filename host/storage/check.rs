@@ -18,7 +18,8 @@ pub(crate) fn check_shape([rows, columns]: [usize; 2]) -> Result<()> {
 /// Narrows the place of the `entry`th entry, which must lie inside the shape.
 #[inline]
 pub(crate) fn check_place(shape: [usize; 2], entry: usize, place: [usize; 2]) -> Result<[u32; 2]> {
-    let ([rows, columns], [row, column]) = (shape, place);
+    let [rows, columns] = shape;
+    let [row, column] = place;
     if row >= rows || column >= columns {
         return Err(Error::invalid(format!(
             "entry {entry}, at ({row}, {column}), is outside this {rows} × {columns} matrix"

@@ -52,8 +52,10 @@ impl HostMatrix {
             return Ok(self.clone());
         }
 
-        let (mut rows, mut indices) = (memory::zeroed(entries)?, memory::zeroed(entries)?);
-        let (element, from) = (self.element(), self.values.bytes());
+        let mut rows = memory::zeroed(entries)?;
+        let mut indices = memory::zeroed(entries)?;
+        let element = self.element();
+        let from = self.values.bytes();
         let size = if self.iso { 0 } else { element.size };
         let mut fill = |values: &mut [u8]| {
             let rows = memory::pieces(&mut rows, counts.iter().copied());
@@ -140,7 +142,8 @@ impl Pattern {
 /// Sparse to hypersparse, or back.
 fn recompress(from: Compressed<'_>, shape: [usize; 2], hypersparse: bool) -> Result<Pattern> {
     let (row_ids, offsets) = if hypersparse {
-        let (mut row_ids, mut offsets) = (Vec::new(), vec![0]);
+        let mut row_ids = Vec::new();
+        let mut offsets = vec![0];
         for (row, run) in from.runs(0..from.indices.len()) {
             memory::push(&mut row_ids, row as u32)?;
             memory::push(&mut offsets, run.end)?;

@@ -161,8 +161,11 @@ impl DeviceMatrix {
 
     pub(crate) fn outline(&self) -> Outline {
         let pattern @ &DevicePattern { rows, columns, entries, .. } = &*self.pattern;
-        let (slots, positions, format) = (pattern.slots(), pattern.positions(), pattern.format());
-        let (element, is_iso) = (self.element, self.iso.is_some());
+        let slots = pattern.slots();
+        let positions = pattern.positions();
+        let format = pattern.format();
+        let element = self.element;
+        let is_iso = self.iso.is_some();
         let entries = pattern.known_entries().unwrap_or(entries);
         Outline { rows, columns, entries, slots, positions, format, element, is_iso }
     }

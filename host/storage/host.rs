@@ -46,8 +46,11 @@ impl HostMatrix {
 
     pub(crate) fn outline(&self) -> Outline {
         let pattern @ &Pattern { rows, columns, entries, .. } = &*self.pattern;
-        let (slots, positions, format) = (pattern.slots(), pattern.positions(), pattern.format());
-        let (element, is_iso) = (self.element(), self.iso);
+        let slots = pattern.slots();
+        let positions = pattern.positions();
+        let format = pattern.format();
+        let element = self.element();
+        let is_iso = self.iso;
         Outline { rows, columns, entries, slots, positions, format, element, is_iso }
     }
 

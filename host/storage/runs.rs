@@ -30,7 +30,8 @@ pub(crate) fn run_of(pattern: &Pattern, slot: usize, columns: &Range<usize>) -> 
     let Some(matrix) = pattern.compressed() else {
         return slot * pattern.columns + columns.start..slot * pattern.columns + columns.end;
     };
-    let (start, row) = (matrix.offsets[slot], &matrix.indices[matrix.range(slot)]);
+    let start = matrix.offsets[slot];
+    let row = &matrix.indices[matrix.range(slot)];
     // Most rows lie wholly on one side of a cut.
     let below = |column: usize| match *row {
         [] => 0,

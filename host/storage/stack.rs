@@ -9,7 +9,9 @@ use crate::cpu::{memory, parallel};
 pub(crate) fn stack(parts: Vec<HostMatrix>) -> Result<HostMatrix> {
     let patterns: Vec<&Pattern> = parts.iter().map(|part| &*part.pattern).collect();
     let sum = |size: fn(&Pattern) -> usize| patterns.iter().copied().map(size).sum::<usize>();
-    let (rows, columns, entries) = (sum(|it| it.rows), patterns[0].columns, sum(|it| it.entries));
+    let rows = sum(|it| it.rows);
+    let columns = patterns[0].columns;
+    let entries = sum(|it| it.entries);
     let layout = match patterns[0].compressed() {
         Some(_) => compressed(&patterns, sum(Pattern::slots), entries)?,
         None if entries == rows * columns => Layout::Dense { present: None },
@@ -32,8 +34,8 @@ pub(crate) fn stack(parts: Vec<HostMatrix>) -> Result<HostMatrix> {
 fn compressed(parts: &[&Pattern], slots: usize, entries: usize) -> Result<Layout> {
     let is_hypersparse = parts.iter().any(|part| part.format() == Format::Hypersparse);
     let mut row_ids = is_hypersparse.then(|| memory::with_capacity(slots)).transpose()?;
-    let (mut offsets, mut indices) =
-        (memory::with_capacity(slots + 1)?, memory::with_capacity(entries)?);
+    let mut offsets = memory::with_capacity(slots + 1)?;
+    let mut indices = memory::with_capacity(entries)?;
     let mut first_row = 0;
     for part in parts {
         let arrays = part.compressed().expect("all parts are compressed");
@@ -51,7 +53,8 @@ fn compressed(parts: &[&Pattern], slots: usize, entries: usize) -> Result<Layout
 }
 
 fn bits(parts: &[&Pattern], positions: usize) -> Result<Vec<u32>> {
-    let (mut words, mut first) = (memory::zeroed::<u32>(positions.div_ceil(32) + 1)?, 0);
+    let mut words = memory::zeroed::<u32>(positions.div_ceil(32) + 1)?;
+    let mut first = 0;
     for part in parts {
         for start in (0..part.positions()).step_by(32) {
             let all = u32::MAX >> (start + 32).saturating_sub(part.positions());

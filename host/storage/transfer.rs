@@ -26,8 +26,8 @@ impl Uploads {
         matrix: &HostMatrix,
         read: bool,
     ) -> Result<DeviceMatrix> {
-        let (block, bytes) =
-            (Block::of_rows(matrix, 0..matrix.pattern.rows), matrix.values.bytes());
+        let block = Block::of_rows(matrix, 0..matrix.pattern.rows);
+        let bytes = matrix.values.bytes();
         let runs = block.runs();
         let pattern = match self.0.iter().find(|(it, _)| Arc::ptr_eq(&it.pattern, &matrix.pattern))
         {
@@ -61,7 +61,8 @@ impl DeviceMatrix {
                 Layout::Dense { present }
             }
             DeviceLayout::Compressed { row_ids, offsets, indices: from } => {
-                let (narrow, mut indices) = (offsets.download()?, memory::zeroed(entries)?);
+                let narrow = offsets.download()?;
+                let mut indices = memory::zeroed(entries)?;
                 let offsets = memory::tabulated(narrow.len(), |slot| narrow[slot] as usize)?;
                 from.buffer().read(0, &mut indices)?;
                 let row_ids = row_ids.as_deref().map(Buffer::download).transpose()?;

@@ -221,7 +221,8 @@ impl<T: Value> Matrix<T> {
 
     /// Every `(row, column, value)`, by row and then by column.
     pub fn iter(&self) -> impl Iterator<Item = (usize, usize, T)> + '_ {
-        let (pattern, value_at) = (&self.raw.pattern, self.value_at());
+        let pattern = &self.raw.pattern;
+        let value_at = self.value_at();
         pattern
             .walk(0..pattern.positions())
             .map(move |(row, column, at)| (row, column, value_at(at)))

@@ -41,7 +41,8 @@ pub(crate) struct Element {
 
 impl Element {
     pub(crate) const fn of<T: Value>() -> Self {
-        let (id, name) = (TypeId::of::<T>(), type_name::<T>);
+        let id = TypeId::of::<T>();
+        let name = type_name::<T>;
         Self { size: size_of::<T>(), scalar: T::TYPE, id, name, zeroed: zeroed::<T> }
     }
 

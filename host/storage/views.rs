@@ -38,7 +38,8 @@ impl<'a, T: Value> Row<'a, T> {
 
     /// Every `(column, value)`, by column.
     pub fn iter(&self) -> impl Iterator<Item = (usize, T)> + use<'a, T> {
-        let (pattern, value_at) = (&self.matrix.raw().pattern, self.matrix.value_at());
+        let pattern = &self.matrix.raw().pattern;
+        let value_at = self.matrix.value_at();
         pattern.walk(pattern.row_range(self.row)).map(move |(_, column, at)| (column, value_at(at)))
     }
 }

@@ -52,7 +52,8 @@ impl Array {
         shape: [usize; 2],
         bytes: PyReadonlyArray1<u8>,
     ) -> PyResult<Self> {
-        let (of, bytes) = (type_named(of)?, bytes.as_slice()?);
+        let of = type_named(of)?;
+        let bytes = bytes.as_slice()?;
         run(py, &HOST, |_| Matrix::from_bytes(of, shape, bytes)).map(Self)
     }
 

@@ -252,7 +252,8 @@ fn wrap<M: Managed>(py: Python, lent: Lent<M>) -> PyResult<Bound<PyAny>> {
             }
         }
     }
-    let (lent, name) = (Box::into_raw(Box::new(lent)), M::NAMES[0].as_ptr());
+    let lent = Box::into_raw(Box::new(lent));
+    let name = M::NAMES[0].as_ptr();
     // SAFETY: the name is static, and the result is a new reference or null.
     unsafe {
         let capsule = ffi::PyCapsule_New(lent.cast(), name, Some(delete_if_unused::<M>));

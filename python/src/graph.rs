@@ -56,7 +56,8 @@ impl Edges {
         ends: [PyReadonlyArray1<i64>; 2],
         weights: Option<PyReadonlyArray1<f64>>,
     ) -> PyResult<Self> {
-        let (sources, targets) = (ends[0].as_slice()?, ends[1].as_slice()?);
+        let sources = ends[0].as_slice()?;
+        let targets = ends[1].as_slice()?;
         let weights = weights.as_ref().map(|it| it.as_slice()).transpose()?;
         if targets.len() != sources.len() || weights.is_some_and(|it| it.len() != sources.len()) {
             return Err(PyValueError::new_err("the columns differ in length"));
@@ -100,7 +101,8 @@ impl Edges {
         kind: &str,
     ) -> PyResult<Network> {
         let direction = if directed { Direction::Directed } else { Direction::Undirected };
-        let (engine, edges) = (&engine.0, &self.list);
+        let engine = &engine.0;
+        let edges = &self.list;
         let weighted =
             |weights, repeats| graph::Network::weighted(engine, edges, direction, weights, repeats);
         let network = run(py, engine, |_| match (kind, self.weights.as_deref()) {

@@ -30,10 +30,8 @@ def untidy(listed, dtype, index="int32"):
 @given(triplets, st.sampled_from(DTYPES), st.sampled_from([sp.csr_array, sp.csr_matrix]))
 def test_every_scipy_format_comes_back_whole(listed, dtype, kind):
     given = kind(untidy(listed, dtype)[::-1], shape=(4, 5))
-    before, tidy = (
-        pickle.dumps([given.indptr, given.indices, given.data]),
-        sp.csr_array(given, copy=True),
-    )
+    before = pickle.dumps([given.indptr, given.indices, given.data])
+    tidy = sp.csr_array(given, copy=True)
     tidy.sum_duplicates()
     for source in (given, given.tocoo(), given.tocsc()):
         back = wb.Matrix(source).to_scipy()
@@ -102,7 +100,8 @@ def test_the_rows_may_far_outnumber_the_entries():
         corner.to_numpy()
 
 
-A, v = np.ones((2, 3)), np.ones(3)
+A = np.ones((2, 3))
+v = np.ones(3)
 
 
 @pytest.mark.parametrize(
@@ -169,7 +168,8 @@ class Lender:
     """Another library's array on the engine's device. It has ours for memory, so it needs no GPU."""
 
     def __init__(self, values, is_old=False):
-        self.stored, self.is_old = wb.apply(values, "plus", right=values.dtype.type(0)), is_old
+        self.stored = wb.apply(values, "plus", right=values.dtype.type(0))
+        self.is_old = is_old
 
     def __dlpack_device__(self):
         return self.stored._array.device()
@@ -183,7 +183,8 @@ class Lender:
 @pytest.mark.parametrize("is_old", [False, True])
 def test_a_dense_array_is_borrowed_for_as_long_as_it_is_needed(card, is_old):
     gc.collect()
-    values, empty = np.arange(600.0).reshape(20, 30), card.device_bytes
+    values = np.arange(600.0).reshape(20, 30)
+    empty = card.device_bytes
     lender = Lender(values, is_old)
     lender.stored = lender.stored.T
     lender.__dlpack__(None)

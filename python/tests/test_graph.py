@@ -37,13 +37,12 @@ def test_algorithms_agree_with_scipy(edges, directed):
     for place, weight in edges.items():
         dense[place] = weight
     matrix = sp.csr_array(dense)
-    graph, steps = (
-        wb.Graph.from_scipy(matrix, directed),
-        csgraph.dijkstra(matrix, directed, 0, unweighted=True),
-    )
+    graph = wb.Graph.from_scipy(matrix, directed)
+    steps = csgraph.dijkstra(matrix, directed, 0, unweighted=True)
     np.testing.assert_array_equal(graph.shortest_paths(0), csgraph.dijkstra(matrix, directed, 0))
     np.testing.assert_array_equal(graph.bfs(0), np.nan_to_num(steps, posinf=-1))
-    ours, theirs = graph.components(), csgraph.connected_components(matrix, False)[1]
+    ours = graph.components()
+    theirs = csgraph.connected_components(matrix, False)[1]
     np.testing.assert_array_equal(np.equal.outer(ours, ours), np.equal.outer(theirs, theirs))
     links = ((dense + dense.T > 0) & ~np.eye(10, dtype=bool)).astype(int)
     np.testing.assert_array_equal(2 * graph.triangles_by_vertex(), np.diag(links @ links @ links))
@@ -53,7 +52,8 @@ def test_algorithms_agree_with_scipy(edges, directed):
 
 
 def test_every_source_gives_what_the_command_does(friends):
-    frame, read = pd.read_csv(friends), wb.Graph.read(friends, weights="w")
+    frame = pd.read_csv(friends)
+    read = wb.Graph.read(friends, weights="w")
     columns = wb.Graph.from_edges(frame.source, frame.target.astype("category"), weights=frame.w)
     report = json.loads(command("stats", friends, "--json"))
     for arguments, measure in [

@@ -146,7 +146,8 @@ os._exit(0)
 
 
 def test_threads_share_matrices_and_choose_their_own_engines():
-    matrix, found = wb.Matrix(scipy.sparse.eye_array(50, k=1)), {}
+    matrix = wb.Matrix(scipy.sparse.eye_array(50, k=1))
+    found = {}
 
     def work(number):
         with wb.Engine(["cpu", "emulator"][number % 2]):

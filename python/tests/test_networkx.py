@@ -85,7 +85,8 @@ def test_negative_weights(graph, node):
 @pytest.mark.usefixtures("engine")
 @pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph])
 def test_a_negative_loop_counts_only_if_it_is_reached(kind):
-    graph, name = kind(), "single_source_bellman_ford_path_length"
+    graph = kind()
+    name = "single_source_bellman_ford_path_length"
     graph.add_weighted_edges_from([(0, 1, 2), (2, 3, 1), (3, 3, -1), (4, 4, -1)])
     found = [outcome(name, graph, source=it, backend="warpblas") for it in (0, 2, 3, 4)]
     assert found == [{0: 0, 1: 2}, *[nx.NetworkXUnbounded] * 3]
@@ -134,7 +135,9 @@ print(pickle.load(sys.stdin.buffer).number_of_edges())
 def test_each_call_really_reaches_us(name, monkeypatch, caplog):
     graph = nx.karate_club_graph().to_directed() if "weakly" in name else nx.karate_club_graph()
     takes_number = "length" in name or name in ("k_truss", "node_connected_component")
-    reached, form, matrix = [], Prepared._form, backend.Converted.matrix
+    reached = []
+    form = Prepared._form
+    matrix = backend.Converted.matrix
     monkeypatch.setattr(Prepared, "_form", lambda *it: reached.append(1) or form(*it))
     monkeypatch.setattr(backend.Converted, "matrix", lambda *it: reached.append(1) or matrix(*it))
     for kind in ("algos", "generators"):

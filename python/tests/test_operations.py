@@ -46,7 +46,8 @@ def held_by(array):
 
 
 def operand(data, *shape):
-    held, dtype = data.draw(entries(*shape)), data.draw(dtypes)
+    held = data.draw(entries(*shape))
+    dtype = data.draw(dtypes)
     if len(shape) == 2 and data.draw(st.booleans()):
         return held, made({(j, i): it for (i, j), it in held.items()}, shape[::-1], dtype).T
     return held, made(held, shape, dtype)
@@ -82,9 +83,13 @@ def staged(old, new, allows, replace):
 
 def check(data, call, expected, *shape):
     """Makes the call under a drawn mask, output, accumulator and `replace`."""
-    (mask, allows), old, out, accum = masking(data, shape), {}, None, None
+    (mask, allows) = masking(data, shape)
+    old = {}
+    out = None
+    accum = None
     if data.draw(st.booleans()):
-        old, accum = data.draw(entries(*shape)), data.draw(st.sampled_from([None, "plus", "min"]))
+        old = data.draw(entries(*shape))
+        accum = data.draw(st.sampled_from([None, "plus", "min"]))
         out = made(old, shape, "float64")
     replace = data.draw(st.booleans())
     result = call(mask=mask, out=out, accum=accum, replace=replace)
@@ -127,7 +132,9 @@ def test_the_usual_operators_agree_with_scipy(data, m, k, n):
 
 @given(st.data(), sides, sides, sides, semirings)
 def test_products(data, m, k, n, semiring):
-    (a, A), (b, B), (v, V) = operand(data, m, k), operand(data, k, n), operand(data, k)
+    (a, A) = operand(data, m, k)
+    (b, B) = operand(data, k, n)
+    (v, V) = operand(data, k)
     check(data, lambda **how: wb.mxm(A, B, semiring, **how), product(a, b, semiring), m, n)
     check(data, lambda **how: wb.mxv(A, V, semiring, **how), product(a, v, semiring), m)
     check(data, lambda **how: wb.vxm(V, B, semiring, **how), product(v, b, semiring), n)
@@ -135,7 +142,9 @@ def test_products(data, m, k, n, semiring):
 
 @given(st.data(), st.lists(sides, min_size=1, max_size=2), st.sampled_from(list(FUNCTIONS)))
 def test_elementwise_operations(data, shape, op):
-    (a, A), (b, B), f = operand(data, *shape), operand(data, *shape), FUNCTIONS[op]
+    (a, A) = operand(data, *shape)
+    (b, B) = operand(data, *shape)
+    f = FUNCTIONS[op]
     for call, expected in [
         (lambda **how: wb.ewise_add(A, B, op, **how), union(a, b, f)),
         (
@@ -154,7 +163,9 @@ def test_elementwise_operations(data, shape, op):
 
 @given(st.data(), sides, sides, st.integers(0, 1))
 def test_operations_along_an_axis(data, m, n, axis):
-    (a, A), (v, V), highest = operand(data, m, n), operand(data, (n, m)[axis]), {}
+    (a, A) = operand(data, m, n)
+    (v, V) = operand(data, (n, m)[axis])
+    highest = {}
     for at, x in a.items():
         highest = union(highest, {(at[1 - axis],): x}, max)
     check(data, lambda **how: wb.reduce(A, "max", axis=axis, **how), highest, (n, m)[axis])
@@ -173,10 +184,14 @@ def listed(subscript, side):
 
 @given(st.data(), st.integers(1, 6), st.integers(1, 6))
 def test_subscripts(data, m, n):
-    (a, A), rows, columns = operand(data, m, n), data.draw(subscripts(m)), data.draw(subscripts(n))
-    down, across = listed(rows, m), listed(columns, n)
+    (a, A) = operand(data, m, n)
+    rows = data.draw(subscripts(m))
+    columns = data.draw(subscripts(n))
+    down = listed(rows, m)
+    across = listed(columns, n)
     places = {(p, q): (i, j) for p, i in enumerate(down) for q, j in enumerate(across)}
-    part, shape = {to: a[at] for to, at in places.items() if at in a}, (len(down), len(across))
+    part = {to: a[at] for to, at in places.items() if at in a}
+    shape = (len(down), len(across))
     check(data, lambda **how: wb.extract(A, rows, columns, **how), part, *shape)
     column = {(p,): a[i, 0] for p, i in enumerate(down) if (i, 0) in a}
     check(data, lambda **how: wb.extract(A, rows, 0, **how), column, len(down))
@@ -187,9 +202,11 @@ def test_subscripts(data, m, n):
     B = made(b, shape, data.draw(dtypes.filter(lambda it: np.can_cast(it, A.dtype, "same_kind"))))
     B = made({(j, i): it for (i, j), it in b.items()}, shape[::-1], B.dtype).T if m % 2 else B
     mask, allows = masking(data, (m, n))
-    accum, replace = data.draw(st.sampled_from([None, "plus"])), data.draw(st.booleans())
+    accum = data.draw(st.sampled_from([None, "plus"]))
+    replace = data.draw(st.booleans())
     if data.draw(st.booleans()):
-        b, B = dict.fromkeys(places, 2), 2
+        b = dict.fromkeys(places, 2)
+        B = 2
     outside = {at: x for at, x in a.items() if at not in places.values()}
     new = outside | merged(a, {places[at]: x for at, x in b.items()}, accum)
     assert wb.assign(A, B, rows, columns, mask=mask, accum=accum, replace=replace) is A

@@ -49,7 +49,8 @@ def test_comparisons_are_refused(name):
 
 
 def test_a_matrix_is_still_a_key_and_still_not_none():
-    first, second = wb.Matrix([[1]]), wb.Matrix([[1]])
+    first = wb.Matrix([[1]])
+    second = wb.Matrix([[1]])
     assert {first: 1, second: 2}[second] == 2
     assert first not in (None, "auto")
 

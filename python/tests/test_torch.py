@@ -48,7 +48,8 @@ def test_tensors_of_any_layout_come_in_and_go_out(device):
 
 
 def test_wrong_tensors(device):
-    broken, dense = untidy(device), drawn(device, 3, 2)
+    broken = untidy(device)
+    dense = drawn(device, 3, 2)
     broken.col_indices()[0] = 10**9
     for error, call in [
         (ValueError, lambda: wb.Matrix(broken)),
@@ -111,8 +112,10 @@ def test_gradcheck(device):
 
 
 def test_a_sparse_result_may_be_used_twice(device):
-    allowed, q = mask_on(device, 5, 5), drawn(device, 5, 2).requires_grad_()
-    ours, theirs = wt.sddmm(allowed.to_sparse_csr(), q, q), (q @ q.t()) * allowed
+    allowed = mask_on(device, 5, 5)
+    q = drawn(device, 5, 2).requires_grad_()
+    ours = wt.sddmm(allowed.to_sparse_csr(), q, q)
+    theirs = (q @ q.t()) * allowed
     totals = (wt.spmm(ours, q) + wt.spmm(ours, q.sin())).sum(), (theirs @ (q + q.sin())).sum()
     torch.testing.assert_close(*(torch.autograd.grad(it, q) for it in totals))
 
@@ -163,14 +166,16 @@ def test_a_retained_graph_gives_the_same_gradients_again(device):
 
 
 def test_the_backward_pass_has_the_engine_of_the_forward_one(device, monkeypatch):
-    engines, product = [], wt.mxm
+    engines = []
+    product = wt.mxm
 
     def recorded(*operands, **options):
         engines.append(wb._engine.chosen())
         return product(*operands, **options)
 
     monkeypatch.setattr(wt, "mxm", recorded)
-    mask, q = mask_on(device, 5, 5).to_sparse_csr(), drawn(device, 5, 2).requires_grad_()
+    mask = mask_on(device, 5, 5).to_sparse_csr()
+    q = drawn(device, 5, 2).requires_grad_()
     with wb.Engine() as engine:
         total = wt.spmm(wt.sddmm(mask, q, q), q).sum()
     total.backward()

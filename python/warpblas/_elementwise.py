@@ -91,7 +91,8 @@ def apply(
     [[0.25, 0.75]]
     """
     x, dimensions = lowered(a)
-    how, given = call(dimensions, mask, out, accum, replace), left if right is None else right
+    how = call(dimensions, mask, out, accum, replace)
+    given = left if right is None else right
     of = None if dtype is None else name_of(dtype)
     if left is not None and right is not None:
         raise ValueError("give `left` or `right`, not both")
@@ -183,7 +184,8 @@ def reduce(
     >>> wb.reduce([[1, 2], [3, 4]], "max"), wb.reduce([[1, 2], [3, 4]], axis=1).to_numpy().tolist()
     (4, [3, 7])
     """
-    x, how = lowered(a)[0] if axis is None else operand(a, 2), call(1, mask, out, accum, replace)
+    x = lowered(a)[0] if axis is None else operand(a, 2)
+    how = call(1, mask, out, accum, replace)
     if dtype is not None:
         of = name_of(dtype)
     elif monoid in ("plus", "times") and x.type[0] != "f":

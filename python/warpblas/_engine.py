@@ -11,7 +11,9 @@ from ._types import whole
 Device: TypeAlias = tuple[int, int]
 
 # DLPack's kinds of device.
-CPU, CUDA, EMULATOR = 1, 2, 12
+CPU = 1
+CUDA = 2
+EMULATOR = 12
 
 DEFAULT = _native.Engine.default()
 

@@ -290,8 +290,10 @@ class Graph:
 
     def stats(self) -> dict[str, float]:
         """The first report, under the keys of `warpblas stats --json`."""
-        simple, size = self._prepared.simple(), self._prepared.edges.vertices
-        (_, average, transitivity), parts = simple.clustering(), np.bincount(self.components())
+        simple = self._prepared.simple()
+        size = self._prepared.edges.vertices
+        (_, average, transitivity) = simple.clustering()
+        parts = np.bincount(self.components())
         return {
             "vertices": size,
             "edges": simple.edges,

@@ -16,7 +16,8 @@ class Prepared:
     """Keeps the forms for the engine and the process that last asked."""
 
     def __init__(self, edges: Edges, directed: bool) -> None:
-        self.edges, self.directed = edges, directed
+        self.edges = edges
+        self.directed = directed
         self._kept: tuple[tuple[Engine, int] | None, dict[str, Any]] = None, {}
 
     def simple(self) -> Simple:
@@ -28,7 +29,8 @@ class Prepared:
         return self._form(kind, lambda engine: self.edges.network(engine, self.directed, kind))
 
     def _form(self, name: str, make: Callable[[Engine], Form]) -> Form:
-        user, (last, forms) = (chosen() or DEFAULT, os.getpid()), self._kept
+        user = (chosen() or DEFAULT, os.getpid())
+        (last, forms) = self._kept
         if user != last:
             forms = {}
             self._kept = user, forms

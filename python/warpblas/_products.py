@@ -101,8 +101,10 @@ def vxm(
 
 
 def matmul(a: object, b: object) -> Stored | float:
-    (x, left), (y, right) = lowered(a), lowered(b)
-    of, dimensions = common(x.type, y.type), min(left, right)
+    (x, left) = lowered(a)
+    (y, right) = lowered(b)
+    of = common(x.type, y.type)
+    dimensions = min(left, right)
     plain = call(dimensions, None, None, None, False)
     if left + right == 2:
         return plain.reduce(plain.ewise(False, x, y, "times", of), "plus")

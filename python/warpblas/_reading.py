@@ -69,7 +69,8 @@ def in_python_terms(message: str) -> str:
 
 
 def _argument(found: re.Match[str]) -> str:
-    flag, value = found["flag"], found["value"]
+    flag = found["flag"]
+    value = found["value"]
     if flag not in ("--columns", "--weights", "--ids", "--encoding"):
         return _ARGUMENTS.get(found[0], found[0])
     if value is None:

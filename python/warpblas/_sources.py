@@ -51,7 +51,8 @@ def _shape(given: tuple[int, ...]) -> tuple[int, int]:
 
 
 def _on_host(array: np.ndarray) -> tuple[Array, int]:
-    name, shape = name_of(array.dtype), _shape(array.shape)
+    name = name_of(array.dtype)
+    shape = _shape(array.shape)
     is_flipped = array.flags.f_contiguous and not array.flags.c_contiguous
     packed = np.ascontiguousarray(array.T if is_flipped else array, DTYPES[name])
     made = Array.dense(

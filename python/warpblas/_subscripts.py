@@ -136,5 +136,6 @@ def diag(
     [[0, 0], [7, 0]]
     """
     x, dimensions = lowered(a)
-    how, offset = call(3 - dimensions, mask, out, accum, replace), whole("offset", offset, -(2**63))
+    how = call(3 - dimensions, mask, out, accum, replace)
+    offset = whole("offset", offset, -(2**63))
     return written(3 - dimensions, out, how.diag(x, dimensions == 1, offset))

@@ -53,7 +53,8 @@ def spmm(sparse: torch.Tensor, dense: torch.Tensor) -> torch.Tensor:
 
 
 def _check(sparse: torch.Tensor, *dense: torch.Tensor) -> None:
-    tensors, layouts = (sparse, *dense), [torch.sparse_csr] + [torch.strided] * len(dense)
+    tensors = (sparse, *dense)
+    layouts = [torch.sparse_csr] + [torch.strided] * len(dense)
     if [getattr(it, "layout", None) for it in tensors] != layouts:
         raise TypeError("the first tensor must be sparse CSR, and any others dense")
     if {it.dtype for it in dense or tensors} not in ({torch.float32}, {torch.float64}):
@@ -66,7 +67,9 @@ class _Rows:
     """A sparse tensor as a matrix, with index tensors that list its entries in the same order."""
 
     def __init__(self, tensor: torch.Tensor, is_mask: bool = False) -> None:
-        offsets, columns, values = tensor.crow_indices(), tensor.col_indices(), tensor.values()
+        offsets = tensor.crow_indices()
+        columns = tensor.col_indices()
+        values = tensor.values()
         values = torch.ones_like(values, dtype=torch.bool) if is_mask else values
         array, self.is_in_order = _sources.compressed(tensor.shape, offsets, columns, values)
         self.matrix = Matrix._of(array)

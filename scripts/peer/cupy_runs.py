@@ -18,7 +18,8 @@ def run(bench: Bench, _work: str, graph: str) -> Timing:
     s = csr_matrix((values(len(indices), SPARSE_SALT), indices, offsets), (size, size))
 
     def elapsed() -> float:
-        start, stop = cupy.cuda.Event(), cupy.cuda.Event()
+        start = cupy.cuda.Event()
+        stop = cupy.cuda.Event()
         start.record()
         s.tocsc()
         stop.record()

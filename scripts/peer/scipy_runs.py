@@ -23,8 +23,10 @@ VERSION = scipy.__version__
 
 
 def product(bench: Bench, work: str, graph: str) -> Timing:
-    (offsets, indices), (kind, width) = bench.pattern(graph, "S"), split_width(work)
-    size, of = len(offsets) - 1, np.float64 if kind == "spgemm" else np.float32
+    (offsets, indices) = bench.pattern(graph, "S")
+    (kind, width) = split_width(work)
+    size = len(offsets) - 1
+    of = np.float64 if kind == "spgemm" else np.float32
     entries = values_at(np.arange(len(indices), dtype=np.int64), SPARSE_SALT).astype(of)
     s = adjacency(offsets, indices, entries)
     x = values_at(np.arange(size * width, dtype=np.int64), X_SALT).astype(of)
@@ -49,7 +51,8 @@ def sum_of_levels(tree: tuple[np.ndarray, np.ndarray]) -> float:
 
 
 def ranks(s: Any) -> np.ndarray:
-    size, degrees = s.shape[0], np.diff(s.indptr)
+    size = s.shape[0]
+    degrees = np.diff(s.indptr)
     damped = np.where(degrees > 0, DAMPING / degrees.clip(1), 0).astype(np.float32)
     rank = np.full(size, 1 / size, np.float32)
     for _ in range(RANK_ROUNDS):

@@ -28,7 +28,8 @@ def index_array(array: np.ndarray) -> Any:
 
 def imported(offsets: np.ndarray, indices: np.ndarray, given: np.ndarray | None = None) -> Any:
     """An f32 matrix with the given values, or else those of `bench`."""
-    size, count = len(offsets) - 1, len(indices)
+    size = len(offsets) - 1
+    count = len(indices)
     varied = values_at(np.arange(count, dtype=np.int64), SPARSE_SALT)
     values = (varied if given is None else given).astype(np.float32)
     arrays = index_array(offsets), index_array(indices), ffi.from_buffer("float[]", values)

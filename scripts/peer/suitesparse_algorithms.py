@@ -32,13 +32,16 @@ def entries(u: Any) -> int:
 
 
 def reduced(u: Any, monoid: str = "PLUS") -> float:
-    total, operator = ffi.new("double*"), getattr(lib, f"GrB_{monoid}_MONOID_FP64")
+    total = ffi.new("double*")
+    operator = getattr(lib, f"GrB_{monoid}_MONOID_FP64")
     call("GrB_Vector_reduce_FP64", total, NULL, operator, u[0], NULL)
     return float(total[0])
 
 
 def levels(a: Any, size: int, source: int) -> Any:
-    found, frontier, depth = vector(lib.GrB_INT32, size), vector(lib.GrB_BOOL, size), 0
+    found = vector(lib.GrB_INT32, size)
+    frontier = vector(lib.GrB_BOOL, size)
+    depth = 0
     call("GxB_Vector_Option_set_INT32", found[0], lib.GxB_SPARSITY_CONTROL, lib.GxB_BITMAP)
     call("GrB_Vector_setElement_BOOL", frontier[0], True, source)
     while count := entries(frontier):
@@ -54,8 +57,10 @@ def levels(a: Any, size: int, source: int) -> Any:
 
 def distances(a: Any, size: int, source: int) -> Any:
     """Bellman and Ford's method, from the vertices that last improved."""
-    found, frontier = filled(lib.GrB_FP64, size, np.inf), vector(lib.GrB_FP64, size)
-    better, semiring = vector(lib.GrB_BOOL, size), lib.GrB_MIN_PLUS_SEMIRING_FP64
+    found = filled(lib.GrB_FP64, size, np.inf)
+    frontier = vector(lib.GrB_FP64, size)
+    better = vector(lib.GrB_BOOL, size)
+    semiring = lib.GrB_MIN_PLUS_SEMIRING_FP64
     call("GrB_Vector_setElement_FP64", frontier[0], 0, source)
     while entries(frontier):
         call(
@@ -80,14 +85,17 @@ def distances(a: Any, size: int, source: int) -> Any:
 
 
 def degrees(a: Any, size: int) -> Any:
-    found, ones = vector(lib.GrB_FP32, size), filled(lib.GrB_FP32, size, 1)
+    found = vector(lib.GrB_FP32, size)
+    ones = filled(lib.GrB_FP32, size, 1)
     call("GrB_mxv", found[0], NULL, NULL, lib.GxB_PLUS_PAIR_FP32, a[0], ones[0], NULL)
     return found
 
 
 def ranks(a: Any, size: int) -> Any:
-    rank, shares = filled(lib.GrB_FP32, size, 1 / size), vector(lib.GrB_FP32, size)
-    damped, each = filled(lib.GrB_FP32, size, DAMPING), degrees(a, size)
+    rank = filled(lib.GrB_FP32, size, 1 / size)
+    shares = vector(lib.GrB_FP32, size)
+    damped = filled(lib.GrB_FP32, size, DAMPING)
+    each = degrees(a, size)
     call("GrB_Vector_assign", damped[0], NULL, lib.GrB_DIV_FP32, each[0], lib.GrB_ALL, size, NULL)
     for _ in range(RANK_ROUNDS):
         scaled = lib.GrB_TIMES_FP32, rank[0], damped[0], NULL
@@ -100,8 +108,11 @@ def ranks(a: Any, size: int) -> Any:
 
 
 def sum_of_cores(a: Any, size: int) -> float:
-    left, going, lost = degrees(a, size), vector(lib.GrB_FP32, size), vector(lib.GrB_FP32, size)
-    k, total = 0.0, 0.0
+    left = degrees(a, size)
+    going = vector(lib.GrB_FP32, size)
+    lost = vector(lib.GrB_FP32, size)
+    k = 0.0
+    total = 0.0
     while entries(left):
         k = max(k, reduced(left, "MIN"))
         for part, test in (going, lib.GrB_VALUELE_FP32), (left, lib.GrB_VALUEGT_FP32):
@@ -117,7 +128,8 @@ def sum_of_cores(a: Any, size: int) -> float:
 
 def algorithm(bench: Bench, work: str, graph: str) -> Timing:
     offsets, indices = bench.pattern(graph, "S")
-    size, is_weighted = len(offsets) - 1, work == "shortest_paths"
+    size = len(offsets) - 1
+    is_weighted = work == "shortest_paths"
     a = imported(offsets, indices, drawn_weights(offsets, indices) if is_weighted else None)
     if work == "cores":
         return Timing(*wall_time(bench, lambda: sum_of_cores(a, size)))

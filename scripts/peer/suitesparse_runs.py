@@ -64,7 +64,9 @@ def product(bench: Bench, graph: str, matrix: str, by_values: bool) -> tuple[Tim
 def unmasked(bench: Bench, kind: str, width: int, graph: str) -> Timing:
     """S times a full matrix of this width, which for `mxv` is 1, or times itself in f64."""
     offsets, indices = bench.pattern(graph, "S")
-    a, b, size = imported(offsets, indices), handle(), len(offsets) - 1
+    a = imported(offsets, indices)
+    b = handle()
+    size = len(offsets) - 1
     of, columns = ("FP64", size) if kind == "spgemm" else ("FP32", width)
     if kind == "spgemm":
         call("GrB_Matrix_new", b, lib.GrB_FP64, size, size)
@@ -74,7 +76,8 @@ def unmasked(bench: Bench, kind: str, width: int, graph: str) -> Timing:
         places = np.arange(size * width, dtype=np.int64)
         x = ffi.from_buffer("float[]", values_at(places, X_SALT).astype(np.float32))
         call("GrB_Matrix_new", b, lib.GrB_FP32, size, width)
-        rows, within = index_array(places // width), index_array(places % width)
+        rows = index_array(places // width)
+        within = index_array(places % width)
         call("GrB_Matrix_build_FP32", b[0], rows, within, x, len(places), NULL)
     call("GrB_Matrix_wait", b[0], lib.GrB_MATERIALIZE)
     semiring = getattr(lib, f"GrB_PLUS_TIMES_SEMIRING_{of}")
@@ -116,11 +119,13 @@ def answers(path: Path) -> Json:
     rows, columns = index_array(ends.ravel()), index_array(ends[:, ::-1].ravel())
     call("GrB_Matrix_build_BOOL", graph[0], rows, columns, present, ends.size, lib.GrB_LOR)
 
-    k, edges = 2, entries(graph) // 2
+    k = 2
+    edges = entries(graph) // 2
     while left := entries(graph):
         support = masked_square(graph, size)
         if entries(support) == left and (least := reduced(support, "MIN", "INT64")) > k - 2:
-            k, edges = int(least) + 2, left // 2
+            k = int(least) + 2
+            edges = left // 2
         # Only the edges that may be in the (k + 1)-truss go on.
         keep = lib.GrB_VALUEGT_INT64
         call("GrB_Matrix_select_INT64", support[0], NULL, NULL, keep, support[0], k - 2, NULL)

@@ -29,7 +29,8 @@ warnings.filterwarnings("ignore", message="Sparse ")
 
 
 def elapsed(work: Callable[[], object]) -> float:
-    start, stop = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
+    start = torch.cuda.Event(enable_timing=True)
+    stop = torch.cuda.Event(enable_timing=True)
     torch.cuda.synchronize()
     start.record()
     work()
@@ -98,10 +99,12 @@ def attend(s: torch.Tensor, x: torch.Tensor) -> torch.Tensor:
 
 def operation(bench: Bench, work: str, graph: str) -> Timing:
     """Sparse × sparse is in f32, which favours it: ours is in f64."""
-    pattern, (kind, width) = bench.pattern(graph, "S"), split_width(work)
+    pattern = bench.pattern(graph, "S")
+    (kind, width) = split_width(work)
     entries = values(len(pattern[1]), SPARSE_SALT)
     offsets, indices = uploaded(pattern)
-    s, rows = square(offsets, indices, entries), len(offsets) - 1
+    s = square(offsets, indices, entries)
+    rows = len(offsets) - 1
     x = values(rows * width, X_SALT).view(rows, width)
     moved = square(offsets, uploaded(moved_on(*pattern))[1], entries) if kind == "add" else s
     calls: dict[str, Callable[[], torch.Tensor]] = {
@@ -111,7 +114,8 @@ def operation(bench: Bench, work: str, graph: str) -> Timing:
         "add": lambda: s + moved,
         "attention": lambda: attend(s, x),
     }
-    milliseconds, result = bench.median(partial(elapsed, calls[kind])), calls[kind]()
+    milliseconds = bench.median(partial(elapsed, calls[kind]))
+    result = calls[kind]()
     found = result.values() if result.is_sparse_csr else result
     return Timing(milliseconds, found.sum(dtype=torch.float64).item())
 
@@ -119,8 +123,10 @@ def operation(bench: Bench, work: str, graph: str) -> Timing:
 def pagerank(bench: Bench, graph: str) -> Timing:
     """The time is that of the products alone."""
     offsets, indices = uploaded(bench.pattern(graph, "S"))
-    s, size = square(offsets, indices, torch.ones(len(indices), device="cuda")), len(offsets) - 1
-    damped, rank = DAMPING / offsets.diff().clamp(1), torch.full([size], 1 / size, device="cuda")
+    s = square(offsets, indices, torch.ones(len(indices), device="cuda"))
+    size = len(offsets) - 1
+    damped = DAMPING / offsets.diff().clamp(1)
+    rank = torch.full([size], 1 / size, device="cuda")
     for _ in range(RANK_ROUNDS):
         rank = torch.mv(s, rank * damped)
         rank += (1 - rank.sum()) / size

@@ -9,8 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-SPARSE_SALT, X_SALT, Y_SALT = 0, 1, 2
-DAMPING, RANK_ROUNDS = 0.85, 20
+SPARSE_SALT = 0
+X_SALT = 1
+Y_SALT = 2
+DAMPING = 0.85
+RANK_ROUNDS = 20
 
 
 class Timing(NamedTuple):

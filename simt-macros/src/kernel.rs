@@ -14,13 +14,15 @@ pub fn expand(kernel: ItemFn) -> Result<TokenStream> {
             "a kernel is an `unsafe fn` with no result and no generics",
         ));
     }
-    let (mut parameters, mut arguments, mut checks) = (Vec::new(), Vec::new(), Vec::new());
+    let mut parameters = Vec::new();
+    let mut arguments = Vec::new();
+    let mut checks = Vec::new();
     for (number, input) in sig.inputs.iter().enumerate() {
         let FnArg::Typed(input) = input else {
             return Err(Error::new(input.span(), "a kernel cannot be a method"));
         };
-        let (of, [name, len]) =
-            (&input.ty, ["value", "len"].map(|it| format_ident!("{it}_{number}")));
+        let of = &input.ty;
+        let [name, len] = ["value", "len"].map(|it| format_ident!("{it}_{number}"));
         checks.push(quote_spanned!(of.span()=> every_thread_gets_a_copy::<#of>();));
         if let Some(element) = slice_element(of) {
             parameters.push(quote!(#name: *const #element, #len: usize));
@@ -33,8 +35,8 @@ pub fn expand(kernel: ItemFn) -> Result<TokenStream> {
             arguments.push(quote!(#name));
         }
     }
-    let (name, body) =
-        (&sig.ident, dereferenced(block.to_token_stream(), &shared_names(&block.stmts)));
+    let name = &sig.ident;
+    let body = dereferenced(block.to_token_stream(), &shared_names(&block.stmts));
     Ok(quote! {
         #(#attrs)*
         #[cfg_attr(target_arch = "nvptx64", inline(always))]

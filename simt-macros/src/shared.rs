@@ -17,7 +17,8 @@ pub fn expand(space: &Ident, item: &ItemStatic, symbol: &str) -> Result<TokenStr
             "write `global`, `constant`, or `shared` on a `static mut`",
         ));
     }
-    let (ItemStatic { attrs, vis, ident, ty, .. }, module) = (item, format_ident!("{symbol}"));
+    let ItemStatic { attrs, vis, ident, ty, .. } = item;
+    let module = format_ident!("{symbol}");
     let declaration = format!(".shared .align {{}} .b8 {symbol}[{{}}];");
     let conversion = format!("cvta.shared.u64 {{}}, {symbol};");
     Ok(quote! {

@@ -15,7 +15,8 @@ use crate::target;
 /// use warpblas_simt::{Entry, shared::dynamic_shared_mem, thread};
 ///
 /// fn swap_with_neighbour(_: &()) {
-///     let (shared, me) = (dynamic_shared_mem::<u32>(), thread::thread_idx_x());
+///     let shared = dynamic_shared_mem::<u32>();
+///     let me = thread::thread_idx_x();
 ///     shared.store(me, me);
 ///     thread::sync_threads();
 ///     assert_eq!(shared.load(me ^ 1), me ^ 1);

@@ -2,7 +2,8 @@
 
 /// The number that stands for the type of this name. Both builds of a crate give a type the same name.
 pub const fn of_name(name: &str) -> u64 {
-    let (mut hash, mut at) = (0xcbf2_9ce4_8422_2325_u64, 0);
+    let mut hash = 0xcbf2_9ce4_8422_2325_u64;
+    let mut at = 0;
     while at < name.len() {
         hash = (hash ^ name.as_bytes()[at] as u64).wrapping_mul(0x100_0000_01b3);
         at += 1;

@@ -69,7 +69,9 @@ pub fn index_2d() -> UVec2 {
 #[inline(always)]
 #[cfg_attr(not(target_arch = "nvptx64"), track_caller)]
 pub fn index_3d() -> UVec3 {
-    let (block, size, own) = (block_idx(), block_dim(), thread_idx());
+    let block = block_idx();
+    let size = block_dim();
+    let own = thread_idx();
     UVec3 { x: block.x * size.x + own.x, y: block.y * size.y + own.y, z: block.z * size.z + own.z }
 }
 

@@ -30,7 +30,8 @@ pub fn sum(monoid: &str, found: Value, terms: &[Value]) -> Verdict {
         // The least of -0 and +0 may be either.
         _ => found.same_as(expected),
     };
-    let (count, first) = (terms.len(), &terms[..terms.len().min(8)]);
+    let count = terms.len();
+    let first = &terms[..terms.len().min(8)];
     allowed.then_some(()).ok_or_else(|| {
         format!("found {found:?}, expected {expected:?}, from {count} terms that start {first:?}")
     })

@@ -5,7 +5,8 @@ use proptest::test_runner::{RngSeed, TestRunner};
 
 /// Runs `check` on seeded cases.
 pub fn for_all<S: Strategy>(cases: u32, strategy: S, check: impl Fn(S::Value)) {
-    let (rng_seed, failure_persistence) = (RngSeed::Fixed(6), None);
+    let rng_seed = RngSeed::Fixed(6);
+    let failure_persistence = None;
     let config = ProptestConfig { cases, rng_seed, failure_persistence, ..Default::default() };
     let test = |case| {
         check(case);

@@ -28,7 +28,8 @@ impl Palette {
             return Value::Bool(rng.u8(..) >= if extreme { 128 } else { rarely });
         }
         if !of.is_float() {
-            let (lowest, highest) = (of.lowest().whole(), of.highest().whole());
+            let lowest = of.lowest().whole();
+            let highest = of.highest().whole();
             let extremes = [0, 0, 1, -1, lowest, highest, highest / 2 + 1, rng.i64(..).into()];
             // Products of odd numbers never wrap to 0.
             let tame = rng.i128(lowest.max(-99)..100) | i128::from(monoid == "times");

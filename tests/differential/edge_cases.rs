@@ -28,7 +28,8 @@ fn counting() -> Matrix<i32> {
 const SQUARED: [(usize, usize, i32); 4] = [(0, 0, 7), (0, 1, 10), (1, 0, 15), (1, 1, 22)];
 
 fn no_entries_give_an_empty_result(backend: Backend) {
-    let (engine, full) = (engine(backend), counting());
+    let engine = engine(backend);
+    let full = counting();
     for format in [Format::Hypersparse, Format::Sparse, Format::Bitmap] {
         let none = Matrix::<i32>::from_triplets(2, 2, []).unwrap().to_format(format).unwrap();
         for [mask, a, b] in [[&none, &full, &full], [&full, &none, &full], [&full, &full, &none]] {
@@ -55,10 +56,12 @@ fn all_formats_give_the_same_result(backend: Backend) {
 }
 
 fn many_matches_do_not_lose_the_entry(backend: Backend) {
-    let (engine, mask) = (engine(backend), Matrix::iso_full(1, 1, true).unwrap());
+    let engine = engine(backend);
+    let mask = Matrix::iso_full(1, 1, true).unwrap();
     for format in [Format::Sparse, Format::Full] {
         let row = Matrix::from_dense(1, 256, vec![true; 256]).unwrap().to_format(format).unwrap();
-        let (mask, column) = (mask.structure(), row.transposed());
+        let mask = mask.structure();
+        let column = row.transposed();
         assert_eq!(listed(engine.mxm(mask, &row, column, PlusTimes)), [(0, 0, true)]);
         assert_eq!(listed(engine.mxm(mask, &row, column, LorLand)), [(0, 0, true)]);
         assert_eq!(listed(engine.mxm(mask, &row, column, PlusPair.of::<u8>())), [(0, 0, 0)]);
@@ -66,15 +69,18 @@ fn many_matches_do_not_lose_the_entry(backend: Backend) {
 }
 
 fn a_stored_zero_allows_only_structurally(backend: Backend) {
-    let (engine, a) = (engine(backend), counting());
+    let engine = engine(backend);
+    let a = counting();
     let mask = Matrix::from_triplets(2, 2, [(0, 0, 0.0), (0, 1, -0.0), (1, 0, f32::NAN)]).unwrap();
     assert_eq!(listed(engine.mxm(mask.structure(), &a, &a, PlusTimes)), SQUARED[..3]);
     assert_eq!(listed(engine.mxm(mask.nonzeros(), &a, &a, PlusTimes)), SQUARED[2..3]);
 }
 
 fn three_entries_fit_in_huge_dimensions(backend: Backend) {
-    let (engine, size) = (engine(backend), 4_000_000_000);
-    let (middle, last) = (3_000_000_000, size - 1);
+    let engine = engine(backend);
+    let size = 4_000_000_000;
+    let middle = 3_000_000_000;
+    let last = size - 1;
     let a = Matrix::from_triplets(size, size, [(0, middle, 2), (middle, last, 3), (0, last, 5)])
         .unwrap();
     let mask = a.structure();
@@ -86,7 +92,8 @@ fn three_entries_fit_in_huge_dimensions(backend: Backend) {
 
 /// Removing zombies empties some rows that a hypersparse matrix still lists.
 fn a_result_serves_as_mask_and_operand(backend: Backend) {
-    let (engine, size) = (engine(backend), 40);
+    let engine = engine(backend);
+    let size = 40;
     let upper = (0..size).flat_map(|i| (i + 1..size).map(move |j| (i, j)));
     let upper = Matrix::iso_from_positions(size, size, upper, 1).unwrap();
     for format in [Format::Sparse, Format::Hypersparse] {
@@ -105,8 +112,8 @@ fn managed_resident_and_host_operands_mix(backend: Backend) {
     let engine = engine(backend);
     for format in FORMATS {
         let host = counting().to_format(format).unwrap();
-        let (plain, managed) =
-            (engine.upload(&host).unwrap(), engine.upload_managed(&host).unwrap());
+        let plain = engine.upload(&host).unwrap();
+        let managed = engine.upload_managed(&host).unwrap();
         assert_eq!(managed.download().unwrap(), host);
         assert_eq!(listed(engine.mxm(plain.structure(), &host, &managed, PlusTimes)), SQUARED);
         let kept = engine.mxm(managed.structure(), &managed, &host, PlusTimes).unwrap();

@@ -12,7 +12,10 @@ fn ones(rows: usize, columns: usize) -> Matrix<i32> {
 }
 
 fn mismatched_shapes_are_both_named(backend: Backend) {
-    let (engine, a, b, mask) = (engine(backend), ones(2, 3), ones(4, 3), ones(4, 2));
+    let engine = engine(backend);
+    let a = ones(2, 3);
+    let b = ones(4, 3);
+    let mask = ones(4, 2);
     let refusals = [
         (engine.mxm(mask.structure(), &a, &b, PlusTimes).err(), ["2 × 3", "4 × 3"]),
         (engine.mxm(mask.structure(), a.transposed(), &b, PlusTimes).err(), ["3 × 2", "4 × 3"]),
@@ -28,8 +31,9 @@ fn mismatched_shapes_are_both_named(backend: Backend) {
 }
 
 fn another_engines_matrix_is_refused(backend: Backend) {
-    let (owner, other, host) =
-        (engine(backend), Engine::new(Backend::Emulator).unwrap(), ones(2, 2));
+    let owner = engine(backend);
+    let other = Engine::new(Backend::Emulator).unwrap();
+    let host = ones(2, 2);
     let kept = owner.upload(&host).unwrap();
     assert_eq!(owner.clone().reduce(&kept, Plus).unwrap(), 4);
     for error in [
@@ -62,7 +66,9 @@ fn public_types_can_be_cloned_shown_and_shared_between_threads() {
 
 #[test]
 fn an_empty_inner_dimension_launches_nothing() {
-    let (engine, a, mask) = (Engine::new(Backend::Emulator).unwrap(), ones(3, 0), ones(3, 3));
+    let engine = Engine::new(Backend::Emulator).unwrap();
+    let a = ones(3, 0);
+    let mask = ones(3, 3);
     let product = || engine.mxm(mask.structure(), &a, a.transposed(), PlusTimes);
     let (c, measured) = engine.profile(product).unwrap();
     assert_eq!((c.entries(), measured.kernels.len(), engine.usage().peak_device_bytes), (0, 0, 0));

@@ -57,7 +57,8 @@ fn structures_agree(backend: Backend) {
         (DIFFERENCES, [Sparse, Sparse, Full]),
     ];
     let strategy = |&(algebra, formats): &(Algebra, [Format; 3])| {
-        let (storage, seed) = (formats.map(Storage::of), any::<u64>().no_shrink());
+        let storage = formats.map(Storage::of);
+        let seed = any::<u64>().no_shrink();
         (Structure::any(28, 520), Palette::any(), seed).prop_map(
             move |(structure, palette, seed)| Recipe {
                 storage,
@@ -87,7 +88,8 @@ fn semirings_agree(backend: Backend) {
     Rng::with_seed(0).shuffle(&mut topics);
     let mut seen = HashSet::new();
     topics.retain(|&Algebra { semiring, operands }| {
-        let (monoid, multiply) = (semiring.monoid, semiring.multiply);
+        let monoid = semiring.monoid;
+        let multiply = semiring.multiply;
         let types = &format!("{operands:?} {:?}", semiring.domain);
         let keys = match backend {
             Backend::Gpu => [[monoid, "", ""], ["", multiply, ""], ["", "", types]],

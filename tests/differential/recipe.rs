@@ -83,7 +83,8 @@ impl Recipe {
         let seed = any::<u64>().no_shrink();
         (structure, formats.map(Storage::any), mask_values, choices, Palette::any(), seed, plan)
             .prop_map(move |(structure, storage, mask_values, choices, palette, seed, plan)| {
-                let ((transposed, resident), plans) = (choices, vec![plan]);
+                let (transposed, resident) = choices;
+                let plans = vec![plan];
                 let plain = Self::plain(algebra, structure);
                 Self { storage, mask_values, transposed, resident, palette, seed, plans, ..plain }
             })
@@ -132,7 +133,8 @@ impl Recipe {
     }
 
     pub fn check_with(&self, engine: &Engine, run: typed::Runner) -> Verdict {
-        let ([mask, a, b], semiring) = (self.matrices(), self.algebra.semiring);
+        let [mask, a, b] = self.matrices();
+        let semiring = self.algebra.semiring;
         let (_, terms) =
             oracle::masked_product(&mask, self.mask_values.is_none(), &a, &b, semiring);
         let all_terms: Vec<Value> = terms.values().flatten().copied().collect();

@@ -60,7 +60,8 @@ fn a_graph_without_edges_measures_zero(engine: &Engine) {
 fn three_edges_among_billions_of_vertices_are_measured(engine: &Engine) {
     let last = u32::MAX - 1;
     let graph = graph_of(engine, u32::MAX as usize, &[[last, 7], [7, 0], [0, last]]);
-    let (last, found) = (last as usize, graph::clustering(engine, &graph).unwrap());
+    let last = last as usize;
+    let found = graph::clustering(engine, &graph).unwrap();
     assert!(found.local.stored().eq([(0, 1.0), (7, 1.0), (last, 1.0)]));
     assert_eq!([8, last, last + 1].map(|at| found.local.get(at)), [Some(0.0), Some(1.0), None]);
     assert_eq!(found.average, 3.0 / f64::from(u32::MAX));
@@ -78,7 +79,8 @@ fn a_bad_k_or_pair_is_refused(engine: &Engine) {
 }
 
 fn another_engines_graph_is_refused(engine: &Engine) {
-    let (graph, other) = (graph_of(engine, 4, &KITE), Engine::new(Backend::Emulator).unwrap());
+    let graph = graph_of(engine, 4, &KITE);
+    let other = Engine::new(Backend::Emulator).unwrap();
     let edges = engine.upload_edges(&EdgeList::new(4, KITE.to_vec()).unwrap()).unwrap();
     for error in [
         Graph::from_resident(&other, &edges).err(),
@@ -92,8 +94,8 @@ fn another_engines_graph_is_refused(engine: &Engine) {
 }
 
 fn progress_shows_the_edges_dwindle(engine: &Engine) {
-    let (graph, mut left) =
-        (Graph::new(engine, &Generator::Mesh(6).edges(1).unwrap()).unwrap(), vec![]);
+    let graph = Graph::new(engine, &Generator::Mesh(6).edges(1).unwrap()).unwrap();
+    let mut left = vec![];
     let truss = graph::ktruss_with(engine, &graph, 4, |round| left.push(round.edges)).unwrap();
     assert!(truss.edges.is_empty() && left[0] == graph.edges());
     assert!(left.len() > 2 && left.is_sorted_by(|a, b| a > b), "{left:?}");
@@ -117,7 +119,8 @@ fn a_pair_outside_the_graph_is_refused_before_it_is_narrowed() {
 }
 
 fn count_past_31_bits(backend: Backend) {
-    let (engine, edges) = (engine(backend), complete(2346));
+    let engine = engine(backend);
+    let edges = complete(2346);
     let count = graph::count_triangles(engine, &graph_of(engine, 2346, &edges));
     assert_eq!(count.unwrap(), 2_149_201_880);
 }

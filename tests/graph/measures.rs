@@ -44,7 +44,8 @@ fn on_graphs(engine: &Engine, most_edges: usize, test: fn(&Engine, &Graph, &orac
 fn the_upper_triangle_is_ordered_by_degree(engine: &Engine) {
     check(engine, 48, edge_lists(7000), |list| {
         let graph = Graph::from_resident(engine, &engine.upload_edges(&list).unwrap()).unwrap();
-        let (expected, order) = (oracle_of(&list), graph.vertices_by_row().unwrap());
+        let expected = oracle_of(&list);
+        let order = graph.vertices_by_row().unwrap();
         assert_eq!((graph.vertices(), graph.edges()), (list.vertices(), expected.edges().len()));
         let rank = |&vertex: &usize| (expected.neighbours[vertex].len(), vertex);
         assert!(order.is_sorted_by(|a, b| rank(a) < rank(b)));
@@ -82,7 +83,8 @@ fn clustering_agrees_with_the_oracle(engine: &Engine) {
 
 pub fn assert_trusses(engine: &Engine, graph: &Graph, expected: &oracle::Graph) {
     let edges = |truss: Truss| truss.edges.iter().map(|(u, v, ())| (u, v)).collect::<Vec<_>>();
-    let (largest, k) = (graph::largest_truss(engine, graph).unwrap(), expected.largest_truss());
+    let largest = graph::largest_truss(engine, graph).unwrap();
+    let k = expected.largest_truss();
     assert_eq!((largest.k, edges(largest)), (k, expected.truss(k).edges()));
     for k in [2 + k / 2, k.max(1) + 1] {
         assert_eq!(edges(graph::ktruss(engine, graph, k).unwrap()), expected.truss(k).edges());

@@ -13,9 +13,11 @@ fn edges(scale: u32) -> EdgeList {
 
 #[test]
 fn preparation_peaks_at_about_20_bytes_an_edge() {
-    let (engine, edges) = (Engine::new(Backend::Emulator).unwrap(), edges(10));
+    let engine = Engine::new(Backend::Emulator).unwrap();
+    let edges = edges(10);
     let graph = Graph::new(&engine, &edges).unwrap();
-    let (usage, listed) = (engine.usage(), edges.edges().len() as u64);
+    let usage = engine.usage();
+    let listed = edges.edges().len() as u64;
     assert!((16 * listed..21 * listed).contains(&usage.peak_device_bytes), "{usage:?}");
     assert!(usage.device_bytes < 6 * listed, "{usage:?}");
     drop(graph);
@@ -42,8 +44,8 @@ fn every_measure_works_under_a_memory_limit() {
 fn the_least_limit_that_scoring_pairs_names_is_enough() {
     let emulator = |limit| Engine::builder().backend(Backend::Emulator).memory_limit(limit).build();
     for seed in 0..40 {
-        let (edges, mut random) =
-            (Generator::Kron(6).edges(seed).unwrap(), fastrand::Rng::with_seed(seed));
+        let edges = Generator::Kron(6).edges(seed).unwrap();
+        let mut random = fastrand::Rng::with_seed(seed);
         let pairs: Vec<_> = (0..5).map(|_| (random.usize(..64), random.usize(..64))).collect();
         let scores =
             |engine: Engine| jaccard_of_pairs(&engine, &Graph::new(&engine, &edges)?, &pairs);

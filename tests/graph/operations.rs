@@ -58,7 +58,8 @@ impl Input {
 
     /// The matrix, in the format if its shape allows, and the oracle's copy.
     fn matrices(&self) -> (Matrix<i16>, oracle::Matrix) {
-        let ((rows, columns), mut entries) = (self.shape, self.merged("any").entries);
+        let (rows, columns) = self.shape;
+        let mut entries = self.merged("any").entries;
         let format = match self.format {
             _ if rows == HUGE => Format::Hypersparse,
             Format::Bitmap | Format::Full if rows * columns > 30_000 => Format::Sparse,
@@ -90,7 +91,8 @@ fn as_oracle(matrix: &Matrix<i16>) -> oracle::Matrix {
 
 fn build_merges_repeats(engine: &Engine) {
     check(engine, 80, (inputs(false), select(vec!["plus", "min"])), |(input, name)| {
-        let ((rows, columns), monoid) = (input.shape, name.parse::<MonoidName>().unwrap());
+        let (rows, columns) = input.shape;
+        let monoid = name.parse::<MonoidName>().unwrap();
         let repeats = Repeats::merge(monoid.on().unwrap());
         let built = engine.build(rows, columns, input.triplets.clone(), repeats).unwrap();
         assert_eq!(as_oracle(&built.download().unwrap()), input.merged(name));
@@ -197,7 +199,8 @@ fn a_float_hub_row_sums_to_the_same_bits(engine: &Engine) {
 
 fn relabelling_orders_rows_by_length(engine: &Engine) {
     check(engine, 60, inputs(true), |input| {
-        let ((matrix, before), side) = (input.matrices(), input.shape.0);
+        let (matrix, before) = input.matrices();
+        let side = input.shape.0;
         let (relabelled, labels) =
             engine.relabel_by_degree(&engine.upload(&matrix).unwrap()).unwrap();
         let new = |old| labels.new_index(old).unwrap();

@@ -91,7 +91,8 @@ fn a_transposed_view_is_reduced(engine: &Engine) {
 }
 
 fn a_vector_fills_a_row_or_a_column(engine: &Engine) {
-    let (mut a, v) = (Matrix::iso_full(2, 2, 0).unwrap(), Vector::from_dense(vec![1, 2]).unwrap());
+    let mut a = Matrix::iso_full(2, 2, 0).unwrap();
+    let v = Vector::from_dense(vec![1, 2]).unwrap();
     engine.assign(&mut a, Mask::NONE.at(&[0], ..), &v).unwrap();
     engine.assign(&mut a, Mask::NONE.accumulate(Plus).at(.., &[1]), &v).unwrap();
     assert_eq!(a.into_dense().unwrap(), [1, 3, 0, 2]);

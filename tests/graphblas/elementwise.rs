@@ -28,13 +28,13 @@ fn combines<T: Native>(
 ) -> Verdict {
     let is_vector = scene.rng.u8(..4) == 0;
     let (rows, columns) = (if is_vector { Side::packed(1) } else { scene.side() }, scene.side());
-    let (a, b, mask) = (
-        scene.matrix(T::OF, &rows, &columns),
-        scene.matrix(T::OF, &rows, &columns),
-        scene.mask(&rows, &columns),
-    );
-    let (is_twice, way) = (scene.rng.u8(..8) == 0, scene.rng.u8(..));
-    let (b, mut expected) = (if is_twice { a.clone() } else { b }, BTreeMap::new());
+    let a = scene.matrix(T::OF, &rows, &columns);
+    let b = scene.matrix(T::OF, &rows, &columns);
+    let mask = scene.mask(&rows, &columns);
+    let is_twice = scene.rng.u8(..8) == 0;
+    let way = scene.rng.u8(..);
+    let b = if is_twice { a.clone() } else { b };
+    let mut expected = BTreeMap::new();
     for &place in
         a.model.entries.keys().chain(b.model.entries.keys()).filter(|&&place| mask.allows(place))
     {
@@ -87,11 +87,15 @@ fn unions_and_intersections_agree(backend: Backend) {
 /// `apply` with a scalar, a vector or the entries' places.
 fn bound_functions_agree(backend: Backend) {
     Scene::explore(backend, &[0, 1, 2, 3, 4, 5, 6], (30, 40), |scene, kind| {
-        let (rows, columns, of) = (scene.side(), scene.side(), oracle::Type::I64);
-        let (a, mask, scalar) =
-            (scene.matrix(of, &rows, &columns), scene.mask(&rows, &columns), scene.value(of));
-        let (by_row, by_column, way) =
-            (scene.row(of, &rows), scene.row(of, &columns), scene.rng.u8(..));
+        let rows = scene.side();
+        let columns = scene.side();
+        let of = oracle::Type::I64;
+        let a = scene.matrix(of, &rows, &columns);
+        let mask = scene.mask(&rows, &columns);
+        let scalar = scene.value(of);
+        let by_row = scene.row(of, &rows);
+        let by_column = scene.row(of, &columns);
+        let way = scene.rng.u8(..);
         let entry = |(&(i, j), &x): (&(usize, usize), &Value)| {
             let value = match kind {
                 0 => binary("minus", x, scalar),
@@ -104,7 +108,8 @@ fn bound_functions_agree(backend: Backend) {
             };
             mask.allows((i, j)).then_some(((i, j), value))
         };
-        let (engine, scalar) = (&scene.engine, i64::from_value(scalar));
+        let engine = &scene.engine;
+        let scalar = i64::from_value(scalar);
         let found = mask.with(engine, |mask| {
             let (rows, columns) = (by_row.vector::<i64>(engine)?, by_column.vector::<i64>(engine)?);
             let unused = &by_row;
@@ -126,13 +131,12 @@ fn formats_change_nothing(backend: Backend) {
     Scene::explore(backend, &FORMATS, (30, 30), |scene, format| {
         let shape @ (rows, columns) =
             (scene.rng.usize(..=scene.most), scene.rng.usize(..=scene.most));
-        let (a, fill) = (
-            scene.matrix(oracle::Type::U8, &Side::packed(rows), &Side::packed(columns)),
-            scene.value(oracle::Type::U8),
-        );
+        let a = scene.matrix(oracle::Type::U8, &Side::packed(rows), &Side::packed(columns));
+        let fill = scene.value(oracle::Type::U8);
         let (engine, resident) =
             (&scene.engine, a.resident::<Series<u8, 3>>(&scene.engine).unwrap());
-        let (converted, entries) = (engine.to_format(&resident, format), &a.model.entries);
+        let converted = engine.to_format(&resident, format);
+        let entries = &a.model.entries;
         if format == Format::Full && entries.len() < rows * columns {
             assert!(converted.unwrap_err().to_string().contains("no gaps"));
         } else {
@@ -153,11 +157,9 @@ fn reductions_to_vectors_agree(backend: Backend) {
     Scene::explore(backend, &topics, (24, 60), |scene, (monoid, of)| {
         scene.monoid = monoid;
         let (rows, columns) = (scene.side(), scene.side());
-        let (a, mask, way) = (
-            scene.matrix(of, &rows, &columns),
-            scene.mask(&Side::packed(1), &rows),
-            scene.rng.u8(..),
-        );
+        let a = scene.matrix(of, &rows, &columns);
+        let mask = scene.mask(&Side::packed(1), &rows);
+        let way = scene.rng.u8(..);
         let by_row =
             a.model.reduce_rows(monoid).1.into_iter().map(|((i, _), terms)| ((0, i), terms));
         let (terms, engine): (oracle::Terms, _) =

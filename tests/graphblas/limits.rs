@@ -9,10 +9,13 @@ on_every_backend!(
 );
 
 fn bad_arguments_are_named_and_change_nothing(engine: &Engine) {
-    let (a, none) = (Matrix::from_dense(2, 3, vec![1; 6]).unwrap(), Mask::NONE);
-    let (two, three) = (Vector::from_dense(vec![1, 2]).unwrap(), Vector::<i32>::new(3).unwrap());
+    let a = Matrix::from_dense(2, 3, vec![1; 6]).unwrap();
+    let none = Mask::NONE;
+    let two = Vector::from_dense(vec![1, 2]).unwrap();
+    let three = Vector::<i32>::new(3).unwrap();
     let foreign = Engine::new(Backend::Cpu).unwrap().upload_vector(&two).unwrap();
-    let (mut out, backwards) = (two.clone(), std::ops::Range { start: 2, end: 1 });
+    let mut out = two.clone();
+    let backwards = std::ops::Range { start: 2, end: 1 };
     let refusals = [
         (engine.mxv(none, &a, &two, PlusTimes).err(), "2 × 3 matrix and a vector of size 2"),
         (engine.vxm(none, &three, &a, PlusTimes).err(), "2 × 3 matrix and a vector of size 3"),
@@ -73,14 +76,10 @@ fn a_memory_limit_splits_each_operation_by_rows() {
         (0..rows)
             .flat_map(|i| (0..4).map(move |step| (i, (i + 7 * step) % 40, (i % 5 + step) as i64)))
     };
-    let (a, b) = (
-        Matrix::from_triplets(3000, 40, entries(3000)).unwrap(),
-        Matrix::from_triplets(40, 40, entries(40)).unwrap(),
-    );
-    let (x, dense) = (
-        Vector::from_dense((0..40).collect()).unwrap(),
-        Matrix::from_dense(40, 3, (0..120).collect()).unwrap(),
-    );
+    let a = Matrix::from_triplets(3000, 40, entries(3000)).unwrap();
+    let b = Matrix::from_triplets(40, 40, entries(40)).unwrap();
+    let x = Vector::from_dense((0..40).collect()).unwrap();
+    let dense = Matrix::from_dense(40, 3, (0..120).collect()).unwrap();
     let column = |engine: &Engine, vector| engine.diag(&vector, 0)?.download();
     type Operation<'a> = &'a dyn Fn(&Engine) -> Result<Matrix<i64>>;
     let operations: [Operation; 6] = [

@@ -35,7 +35,8 @@ fn each_way_is_taken(backend: Backend) {
     let device = &Engine::new(backend).unwrap();
     let square =
         |a: &Matrix<f32>, b: &Matrix<f32>, engine: &Engine| engine.mxm(Mask::NONE, a, b, PlusTimes);
-    let (light, heavy) = (random(300, 300, 5), random(3, 300, 200));
+    let light = random(300, 300, 5);
+    let heavy = random(3, 300, 200);
     takes(device, "push_tiles", |engine| square(&light, &random(300, 1 << 31, 9), engine));
     // Each size of group, and rows of several windows.
     for length in [2, 7, 14, 60] {
@@ -48,10 +49,8 @@ fn each_way_is_taken(backend: Backend) {
     takes(device, "push_cut_rows", |engine| square(&heavy, &random(300, 3000, 90), engine));
     takes(device, "push_expand", |engine| square(&heavy, &random(300, 1 << 31, 40), engine));
 
-    let (dense, x) = (
-        Matrix::from_dense(300, 8, vec![2.0; 2400]).unwrap(),
-        Vector::from_dense(vec![3.0; 300]).unwrap(),
-    );
+    let dense = Matrix::from_dense(300, 8, vec![2.0; 2400]).unwrap();
+    let x = Vector::from_dense(vec![3.0; 300]).unwrap();
     takes(device, "pull_wide", |engine| square(&heavy, &dense, engine));
     takes(&tuned(device, &[("pull_share", 7)]), "pull_add_carries", |engine| {
         engine.mxv(Mask::NONE, &heavy, &x, PlusTimes)
@@ -79,7 +78,8 @@ fn each_way_is_taken(backend: Backend) {
         engine.mxv(Mask::NONE, &heavy, &x, PlusTimes)
     });
 
-    let (graph, one) = (random(3000, 3000, 4), Vector::from_entries(3000, [(5, 1.0)]).unwrap());
+    let graph = random(3000, 3000, 4);
+    let one = Vector::from_entries(3000, [(5, 1.0)]).unwrap();
     let all = Vector::from_dense(vec![1.0; 3000]).unwrap();
     let step = |mask: Mask, x: &Vector<f32>, engine: &Engine| {
         engine.vxm(mask, x, &engine.upload(&graph)?, AnyPair)
@@ -100,7 +100,8 @@ fn each_way_is_taken(backend: Backend) {
     });
 
     // Under a mask, the cheaper of the dot products and the rows.
-    let (thin, thick) = (random(300, 300, 1), random(300, 300, 250));
+    let thin = random(300, 300, 1);
+    let thick = random(300, 300, 250);
     takes(device, "push_tiles", |engine| engine.mxm(thick.structure(), &thin, &light, PlusTimes));
     takes(device, "dot_", |engine| engine.mxm(thin.structure(), &thick, &light, PlusTimes));
 }

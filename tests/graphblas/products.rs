@@ -32,12 +32,13 @@ where
     S: Semiring<A, B, Output: Native> + Copy,
 {
     scene.monoid = algebra.monoid;
-    let (one, inner) = (Side::packed(1), scene.side());
+    let one = Side::packed(1);
+    let inner = scene.side();
     let rows = if form == Form::Vxm { one.clone() } else { scene.side() };
     let columns = if form == Form::Mxv { one.clone() } else { scene.side() };
     let (a, b) = (scene.matrix(A::OF, &rows, &inner), scene.matrix(B::OF, &inner, &columns));
-    let (mut terms, mut shape) =
-        (product_terms(&a.model, &b.model, algebra), (rows.size, columns.size));
+    let mut terms = product_terms(&a.model, &b.model, algebra);
+    let mut shape = (rows.size, columns.size);
     let mask =
         if form == Form::Mxv { scene.mask(&one, &rows) } else { scene.mask(&rows, &columns) };
     if form == Form::Mxv {
@@ -46,17 +47,21 @@ where
     }
     terms.retain(|&place, _| mask.allows(place));
 
-    let (engine, way, is_counted) = (&scene.engine, scene.rng.u8(..), scene.rng.bool());
+    let engine = &scene.engine;
+    let way = scene.rng.u8(..);
+    let is_counted = scene.rng.bool();
     let call = || {
         mask.with(engine, |mask| match form {
             Form::Mxm => passed!(engine, way, a: A, b: B => engine.mxm(mask, a, b, semiring)),
             Form::Mxv => {
-                let (x, unused) = (b.transpose().vector::<B>(engine)?, &b);
+                let x = b.transpose().vector::<B>(engine)?;
+                let unused = &b;
                 is_counted.then(|| x.entries()).transpose()?;
                 passed!(engine, way, a: A, unused: B => { let _ = unused; engine.mxv(mask, a, &x, semiring) })
             }
             Form::Vxm => {
-                let (x, unused) = (a.vector::<A>(engine)?, &a);
+                let x = a.vector::<A>(engine)?;
+                let unused = &a;
                 passed!(engine, way, b: B, unused: A => { let _ = unused; engine.vxm(mask, &x, b, semiring) })
             }
         })

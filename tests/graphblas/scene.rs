@@ -78,7 +78,8 @@ impl Given {
 
     /// Its one row, in its format. A bitmap is made by a call, so its entries have not been counted.
     pub fn vector<T: Native>(&self, engine: &Engine) -> Result<Vector<T>> {
-        let (row, size) = (self.host::<T>()?, self.model.columns);
+        let row = self.host::<T>()?;
+        let size = self.model.columns;
         let entries = row.iter().map(|(_, index, value)| (index, value));
         let mut vector = Vector::from_entries(size, entries)?;
         if let Some((_, _, value)) = row.iter().next().filter(|_| self.storage.iso) {
@@ -152,7 +153,8 @@ impl<T: Native> Read for Matrix<T> {
 
 impl<T: Native> Read for Resident<T> {
     fn read(&self) -> Result<Found> {
-        let (counted, found) = (self.entries(), self.download()?.read()?);
+        let counted = self.entries();
+        let found = self.download()?.read()?;
         assert_eq!(counted, found.entries.len());
         Ok(found)
     }
@@ -241,7 +243,8 @@ impl Scene {
 
     /// A side that is sometimes empty, has gaps, or is the longest that there can be.
     pub fn side(&mut self) -> Side {
-        let (count, kind) = (self.rng.usize(self.most / 3..=self.most), self.rng.u8(..8));
+        let count = self.rng.usize(self.most / 3..=self.most);
+        let kind = self.rng.u8(..8);
         let size = match kind {
             0 => u32::MAX as usize,
             1 => 300 * count,
@@ -269,8 +272,8 @@ impl Scene {
             };
         let format = if self.rng.bool() { formats[0] } else { *self.rng.choice(formats).unwrap() };
         let storage = Storage { format, iso: self.rng.u8(..5) == 0 };
-        let (percent, has_hubs) =
-            (self.rng.choice([0, 3, 15, 15, 50, 50, 90, 100]).unwrap(), self.rng.bool());
+        let percent = self.rng.choice([0, 3, 15, 15, 50, 50, 90, 100]).unwrap();
+        let has_hubs = self.rng.bool();
         let mut positions = Vec::new();
         for &i in &rows.used {
             let percent = if has_hubs {

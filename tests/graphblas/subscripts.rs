@@ -98,8 +98,9 @@ fn assigns<T: Native>(
 ) -> Verdict {
     let is_vector = scene.rng.u8(..3) == 0;
     let (rows, columns) = (if is_vector { Side::packed(1) } else { scene.side() }, scene.side());
-    let (old, mask, scalar) =
-        (scene.matrix(T::OF, &rows, &columns), scene.mask(&rows, &columns), scene.value(T::OF));
+    let old = scene.matrix(T::OF, &rows, &columns);
+    let mask = scene.mask(&rows, &columns);
+    let scalar = scene.value(T::OF);
     let is_whole =
         scene.rng.bool() && (source != Source::Scalar || rows.size * columns.size < 5000);
     let region = [&rows, &columns].map(|side| match source {
@@ -114,7 +115,9 @@ fn assigns<T: Native>(
     } else {
         scene.matrix(T::OF, &sides[0], &sides[1])
     };
-    let (accumulates, replaces, way) = (scene.rng.bool(), scene.rng.bool(), scene.rng.u8(..));
+    let accumulates = scene.rng.bool();
+    let replaces = scene.rng.bool();
+    let way = scene.rng.u8(..);
 
     let mut placed: BTreeMap<_, _> = new
         .model
@@ -187,8 +190,9 @@ fn extracts<T: Native>(scene: &mut Scene) -> Verdict {
         row.map_or_else(|| Chosen::any(scene, &rows, true, true), |row| Chosen::List(vec![row]));
     let region = [chosen, Chosen::any(scene, &columns, true, true)];
     let sides = [region[0].side(&rows), region[1].side(&columns)];
-    let (mask, way, mut expected) =
-        (scene.mask(&sides[0], &sides[1]), scene.rng.u8(..), BTreeMap::new());
+    let mask = scene.mask(&sides[0], &sides[1]);
+    let way = scene.rng.u8(..);
+    let mut expected = BTreeMap::new();
     for (&(i, j), &value) in &a.model.entries {
         for i in region[0].numbers_of(i) {
             expected.extend(
@@ -200,8 +204,9 @@ fn extracts<T: Native>(scene: &mut Scene) -> Verdict {
             );
         }
     }
-    let (engine, unused, [rows, columns]) =
-        (&scene.engine, &a, region.each_ref().map(Chosen::subscript));
+    let engine = &scene.engine;
+    let unused = &a;
+    let [rows, columns] = region.each_ref().map(Chosen::subscript);
     let found = mask.with(engine, |mask| match row {
         Some(row) => passed!(engine, way, a: T, unused: T => { let _ = unused; engine.extract_row(mask, a, row, columns) }),
         None => passed!(engine, way, a: T, unused: T => { let _ = unused; engine.extract(mask, a, rows, columns) }),
@@ -221,7 +226,8 @@ fn extractions_agree(backend: Backend) {
 fn diagonals_agree(backend: Backend) {
     Scene::explore(backend, &[-40_i64, -2, 0, 1], (20, 30), |scene, offset| {
         let side = scene.side();
-        let (a, engine) = (scene.matrix(u32::OF, &side, &side), &scene.engine);
+        let a = scene.matrix(u32::OF, &side, &side);
+        let engine = &scene.engine;
         let (distance, resident) =
             (offset.unsigned_abs() as usize, a.resident::<Series<u32, 3>>(engine).unwrap());
         let on_it = a.model.entries.iter().filter(|&(&(i, j), _)| j as i64 - i as i64 == offset);

@@ -123,7 +123,8 @@ proptest! {
     #[test]
     fn written_graphs_read_back(edges in prop::collection::vec([0..50_u32, 0..50_u32], 0..30)) {
         let original = EdgeList::new(50, edges.clone()).unwrap();
-        let (mut list, mut pattern) = (Vec::new(), Vec::new());
+        let mut list = Vec::new();
+        let mut pattern = Vec::new();
         write_edge_list(&mut list, &original).unwrap();
         write_pattern(&mut pattern, &original).unwrap();
         let names: Vec<_> = edges.iter().map(|[u, v]| format!("{u}>{v}")).collect();

@@ -29,7 +29,8 @@ fn real_data_graphs_have_their_known_sizes() {
 }
 
 fn assert_round_trip<T: Scalar>(file: MatrixFile<'_>) {
-    let (read, mut text) = (file.read::<T>().unwrap(), Vec::new());
+    let read = file.read::<T>().unwrap();
+    let mut text = Vec::new();
     write_matrix(&mut text, &read).unwrap();
     assert_eq!(matrix::<T>(text).unwrap(), read);
 }

@@ -65,7 +65,8 @@ fn a_file_of_many_blocks_reports_progress_and_true_lines() {
         let read = pool.install(|| reader.open(&file)).unwrap();
         assert!(read.edges.edges().iter().copied().eq((0..rows).map(|row| [row, row + 1])));
         assert_eq!(read.report.comment_lines, 20_000);
-        let (calls, size) = (calls.lock().unwrap(), input.len() as u64);
+        let calls = calls.lock().unwrap();
+        let size = input.len() as u64;
         assert!(calls.len() > 2 && calls.is_sorted());
         assert_eq!(calls.last(), Some(&(size, Some(size))));
     }

@@ -5,7 +5,8 @@ use warpblas::{Backend, Engine, Error, Matrix, Resident};
 
 /// Matrices of ever smaller sizes that hold all the card's free memory.
 fn fill_card() -> Vec<Resident<u8>> {
-    let (engine, mut held) = (Engine::new(Backend::Gpu).unwrap(), Vec::new());
+    let engine = Engine::new(Backend::Gpu).unwrap();
+    let mut held = Vec::new();
     for bytes in [1 << 29, 1 << 25, 1 << 20] {
         let block = Matrix::from_dense(1, bytes, vec![0; bytes]).unwrap();
         let refusal = loop {

@@ -9,7 +9,8 @@ use crate::inputs::skewed;
 use crate::process;
 
 fn total(backend: Backend) -> u64 {
-    let (engine, u) = (Engine::new(backend).unwrap(), skewed(8, |random| random.u64(1..100)));
+    let engine = Engine::new(backend).unwrap();
+    let u = skewed(8, |random| random.u64(1..100));
     engine.reduce(&engine.mxm(u.structure(), &u, u.transposed(), PlusTimes).unwrap(), Plus).unwrap()
 }
 
@@ -19,7 +20,8 @@ fn gpu_processes_fill_one_empty_cache_and_mend_it() {
     if process::serves_as_child(|| total(Backend::Gpu)) {
         return;
     }
-    let (_card, cache) = (crate::CARD.read(), tempfile::tempdir().unwrap());
+    let _card = crate::CARD.read();
+    let cache = tempfile::tempdir().unwrap();
     let start = |()| {
         let variables = [("WARPBLAS_CACHE", cache.path().to_str().unwrap())];
         process::start("jit_cache::gpu_processes_fill_one_empty_cache_and_mend_it", &variables)

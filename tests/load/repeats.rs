@@ -58,7 +58,8 @@ fn every_seed_of_the_emulator_gives_the_same_bits() {
 #[ignore = "needs a GPU"]
 fn a_hundred_repeats_on_a_gpu_give_the_same_bits() {
     let _card = crate::CARD.read();
-    let (engine, u) = (bucketing(Backend::Gpu), floats(14));
+    let engine = bucketing(Backend::Gpu);
+    let u = floats(14);
     let first = digest(&engine, &u);
     (1..100).for_each(|repeat| assert_eq!(digest(&engine, &u), first, "repeat {repeat}"));
 }

@@ -19,9 +19,11 @@ struct Workload {
 
 impl Workload {
     fn new(backend: Backend, scale: u32) -> Result<Self> {
-        let (engine, edges) = (Engine::new(backend)?, Generator::Kron(scale).edges(2)?);
+        let engine = Engine::new(backend)?;
+        let edges = Generator::Kron(scale).edges(2)?;
         let host = skewed(scale, |random| random.u64(1..100));
-        let (graph, resident) = (Graph::new(&engine, &edges)?, engine.upload(&host)?);
+        let graph = Graph::new(&engine, &edges)?;
+        let resident = engine.upload(&host)?;
         Ok(Self { engine, edges, graph, host, resident })
     }
 
@@ -89,7 +91,8 @@ fn threads_share_one_gpu_in_flat_memory() {
         line.trim_end_matches("kB").trim().parse().unwrap()
     };
     let growth = || {
-        let (workload, expected) = (Workload::new(Backend::Gpu, 9).unwrap(), expected(9));
+        let workload = Workload::new(Backend::Gpu, 9).unwrap();
+        let expected = expected(9);
         // The first calls compile the kernels, and grow the pools.
         workload.share(16, 125, &expected);
         let before = kilobytes();

@@ -39,8 +39,8 @@ fn matrices_and_degrees_agree(engine: &Engine) {
             arcs(network)
         );
 
-        let (graph, simple) =
-            (Graph::from_matrix(engine, &matrix).unwrap(), expected.simple().neighbours);
+        let graph = Graph::from_matrix(engine, &matrix).unwrap();
+        let simple = expected.simple().neighbours;
         let places =
             || simple.iter().enumerate().flat_map(|(u, near)| near.iter().map(move |&v| (u, v)));
         assert!(
@@ -69,10 +69,8 @@ fn matrices_and_degrees_agree(engine: &Engine) {
 
 fn searches_agree(engine: &Engine) {
     on_scenes(engine, scenes(700, POSITIVE), false, |scene, engine, network, expected| {
-        let (found, levels) = (
-            graph::bfs(engine, network, scene.picked[0]).unwrap(),
-            expected.levels(scene.picked[0]),
-        );
+        let found = graph::bfs(engine, network, scene.picked[0]).unwrap();
+        let levels = expected.levels(scene.picked[0]);
         assert_eq!(
             (found.reached().unwrap(), found.depth().ok()),
             (levels.len(), levels.values().copied().max())
@@ -132,9 +130,11 @@ fn ranks_agree(engine: &Engine) {
 
 fn components_and_cores_agree(engine: &Engine) {
     on_scenes(engine, scenes(700, SIGNED), false, |_, engine, network, expected| {
-        let (simple, found) = (expected.simple(), graph::components(engine, network).unwrap());
-        let (parts, numbered, smallest) =
-            (simple.components(), found.numbered().unwrap(), found.smallest_vertices().unwrap());
+        let simple = expected.simple();
+        let found = graph::components(engine, network).unwrap();
+        let parts = simple.components();
+        let numbered = found.numbered().unwrap();
+        let smallest = found.smallest_vertices().unwrap();
         assert_eq!((numbered.count, numbered.largest()), (parts.len(), parts[0].len()));
         assert!(
             numbered
@@ -162,8 +162,10 @@ fn components_and_cores_agree(engine: &Engine) {
 
 fn recommendations_agree(engine: &Engine) {
     on_scenes(engine, scenes(130, SIGNED), false, |scene, engine, network, expected| {
-        let (simple, choice) = (expected.simple(), scene.edges.len() + scene.picked[0]);
-        let (score, count) = (Score::ALL[choice % 3], [1, 5, 40, usize::MAX][choice % 4]);
+        let simple = expected.simple();
+        let choice = scene.edges.len() + scene.picked[0];
+        let score = Score::ALL[choice % 3];
+        let count = [1, 5, 40, usize::MAX][choice % 4];
         let chosen = (scene.picked.len() > 1).then_some(&scene.picked[..]);
         let mut best = Vec::new();
         for vertex in chosen.map_or_else(|| (0..expected.vertices).collect(), <[_]>::to_vec) {

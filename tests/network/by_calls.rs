@@ -9,8 +9,8 @@ const ALL: Mask = Mask::NONE;
 on_every_backend!(fused_algorithms_give_what_the_public_operations_do);
 
 fn levels(engine: &Engine, a: &Resident<f64>, source: usize) -> Result<Vector<u64>> {
-    let (mut levels, mut frontier) =
-        (Vector::new(a.rows())?, Vector::from_entries(a.rows(), [(source, true)])?);
+    let mut levels = Vector::new(a.rows())?;
+    let mut frontier = Vector::from_entries(a.rows(), [(source, true)])?;
     for depth in 0_u64.. {
         if frontier.is_empty()? {
             break;
@@ -39,8 +39,9 @@ fn settled(
 }
 
 fn cores(engine: &Engine, a: &Resident<f64>) -> Result<Vec<u64>> {
-    let (mut cores, mut left, mut k) =
-        (Vector::iso_full(a.rows(), 0_u64)?, Vector::iso_full(a.rows(), 1.0)?, 1);
+    let mut cores = Vector::iso_full(a.rows(), 0_u64)?;
+    let mut left = Vector::iso_full(a.rows(), 1.0)?;
+    let mut k = 1;
     while !left.is_empty()? {
         let degrees = engine.mxv(left.structure(), a, &left, PlusPair.of::<f64>())?;
         let staying = engine.select(&degrees, Select::AtLeast(k as f64))?;
@@ -58,7 +59,8 @@ fn compare(engine: &Engine, generator: Generator, direction: Direction) -> Resul
     let edges = generator.edges(1)?;
     let weights: Vec<f64> = edges.drawn_weights()?.iter().map(|weight| weight / 7.0).collect();
     let network = &Network::weighted(engine, &edges, direction, &weights, Repeats::merge(Min))?;
-    let (a, source) = (&network.adjacency(engine)?, edges.iter().next().unwrap().0);
+    let a = &network.adjacency(engine)?;
+    let source = edges.iter().next().unwrap().0;
     assert!(
         graph::bfs(engine, network, source)?.distances()?.to_entries()?
             == levels(engine, a, source)?.to_entries()?

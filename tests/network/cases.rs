@@ -29,10 +29,8 @@ fn weighted(
     direction: Direction,
     edges: &[(usize, usize, f64)],
 ) -> warpblas::Result<Network> {
-    let (list, weights) = (
-        EdgeList::from_pairs(6, edges.iter().map(|it| (it.0, it.1)))?,
-        edges.iter().map(|it| it.2),
-    );
+    let list = EdgeList::from_pairs(6, edges.iter().map(|it| (it.0, it.1)))?;
+    let weights = edges.iter().map(|it| it.2);
     Network::weighted(engine, &list, direction, &weights.collect::<Vec<_>>(), Repeats::merge(Min))
 }
 
@@ -133,8 +131,8 @@ fn says<T>(result: warpblas::Result<T>, words: &str) {
 }
 
 fn bad_arguments_are_named(engine: &Engine) {
-    let (pair, edges) =
-        (&plain(engine, 2, Directed, &[[0, 1]]), &EdgeList::new(2, vec![[0, 1], [1, 0]]).unwrap());
+    let pair = &plain(engine, 2, Directed, &[[0, 1]]);
+    let edges = &EdgeList::new(2, vec![[0, 1], [1, 0]]).unwrap();
     says(graph::bfs(engine, pair, 2), "vertex 2 is outside");
     says(graph::shortest_paths(engine, pair, usize::MAX), "is outside");
     says(graph::recommend(engine, pair, Score::Common, 1, Some(&[0, 7])), "vertex 7 is outside");
@@ -183,10 +181,11 @@ fn bad_arguments_are_named(engine: &Engine) {
 
 #[test]
 fn what_does_not_fit_is_tiled_or_runs_on_the_cpu_and_says_so() {
-    let (edges, cpu) = (Generator::Kron(9).edges(1).unwrap(), Engine::new(Backend::Cpu).unwrap());
+    let edges = Generator::Kron(9).edges(1).unwrap();
+    let cpu = Engine::new(Backend::Cpu).unwrap();
     let run = |engine: &Engine| {
-        let (network, mut settings) =
-            (&Network::new(engine, &edges, Undirected).unwrap(), PageRank::default());
+        let network = &Network::new(engine, &edges, Undirected).unwrap();
+        let mut settings = PageRank::default();
         settings.rounds = Some(2);
         let ranks = graph::pagerank::<f64>(engine, network, &settings).unwrap().values().unwrap();
         (
@@ -217,8 +216,8 @@ fn what_does_not_fit_is_tiled_or_runs_on_the_cpu_and_says_so() {
 #[test]
 fn recommending_says_its_work_first_and_holds_one_block_at_a_time() {
     const LEAVES: u32 = 600;
-    let (heard, engine) =
-        (Arc::new(Mutex::new(Vec::new())), Engine::new(Backend::Emulator).unwrap());
+    let heard = Arc::new(Mutex::new(Vec::new()));
+    let engine = Engine::new(Backend::Emulator).unwrap();
     let log = Arc::clone(&heard);
     let engine = engine
         .with_tuning("recommend_entries", 6000)
@@ -234,7 +233,8 @@ fn recommending_says_its_work_first_and_holds_one_block_at_a_time() {
         2 * LEAVES as usize
     );
 
-    let (heard, paths) = (heard.lock().unwrap(), u64::from(LEAVES * LEAVES));
+    let heard = heard.lock().unwrap();
+    let paths = u64::from(LEAVES * LEAVES);
     assert_eq!((heard[0], heard[heard.len() - 1]), ((0, Some(paths)), (paths, Some(paths))));
     assert!(engine.usage().peak_device_bytes < paths);
 }

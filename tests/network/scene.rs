@@ -58,7 +58,8 @@ fn shapes(size: u32) -> impl Strategy<Value = Vec<[u32; 2]>> {
 pub fn scenes(most: u32, weights: &'static [f64]) -> impl Strategy<Value = Scene> {
     (select(vec![1, 2, 9, 40, 70, most]), select(vec![1, 1, 1, 200])).prop_flat_map(
         move |(size, gap)| {
-            let (vertices, vertex) = ((size * gap) as usize, move |at: u32| (at * gap) as usize);
+            let vertices = (size * gap) as usize;
+            let vertex = move |at: u32| (at * gap) as usize;
             let picked = vec(
                 prop_oneof![2 => Just(0), 5 => (0..size).prop_map(vertex), 1 => 0..vertices],
                 1..4,

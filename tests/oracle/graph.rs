@@ -85,7 +85,8 @@ impl Graph {
 
     /// The largest k whose truss has an edge, or 0 if the graph has none.
     pub fn truss_numbers(&self) -> BTreeMap<(usize, usize), u64> {
-        let (mut numbers, mut left) = (BTreeMap::new(), self.truss(2));
+        let mut numbers = BTreeMap::new();
+        let mut left = self.truss(2);
         for k in 2.. {
             if left.edges().is_empty() {
                 break;

@@ -75,8 +75,8 @@ impl Network {
     }
 
     pub fn parents(&self, source: usize) -> BTreeMap<usize, u64> {
-        let (levels, mut parents) =
-            (self.levels(source), BTreeMap::from([(source, source as u64)]));
+        let levels = self.levels(source);
+        let mut parents = BTreeMap::from([(source, source as u64)]);
         for &(u, v) in self
             .arcs
             .keys()
@@ -116,9 +116,11 @@ impl Network {
 impl Graph {
     /// The largest first, and then by their smallest vertices.
     pub fn components(&self) -> Vec<BTreeSet<usize>> {
-        let (mut parts, mut seen) = (Vec::new(), BTreeSet::new());
+        let mut parts = Vec::new();
+        let mut seen = BTreeSet::new();
         for first in 0..self.vertices() {
-            let (mut part, mut waiting) = (BTreeSet::new(), vec![first]);
+            let mut part = BTreeSet::new();
+            let mut waiting = vec![first];
             while let Some(vertex) = waiting.pop() {
                 if seen.insert(vertex) {
                     part.insert(vertex);
@@ -132,8 +134,8 @@ impl Graph {
     }
 
     pub fn core_numbers(&self) -> Vec<u64> {
-        let (mut numbers, mut left) =
-            (vec![0; self.vertices()], (0..self.vertices()).collect::<BTreeSet<_>>());
+        let mut numbers = vec![0; self.vertices()];
+        let mut left = (0..self.vertices()).collect::<BTreeSet<_>>();
         for k in 1.. {
             loop {
                 let before = left.clone();

@@ -90,7 +90,8 @@ pub fn unary(name: &str, a: Value) -> Value {
 pub fn binary(name: &str, a: Value, b: Value) -> Value {
     let of = a.type_of();
     assert_eq!(of, b.type_of());
-    let (p, q) = (a.is_true(), b.is_true());
+    let p = a.is_true();
+    let q = b.is_true();
     match (name, of) {
         ("first", _) | ("div", Type::Bool) => a,
         ("second", _) => b,

@@ -103,7 +103,8 @@ impl Case {
 
     /// Checks `engine` against the CPU, which never splits.
     pub fn check(&self, engine: &Engine) -> Result<()> {
-        let (tiled, whole) = (self.run(engine)?, self.run(&Engine::new(Backend::Cpu)?)?);
+        let tiled = self.run(engine)?;
+        let whole = self.run(&Engine::new(Backend::Cpu)?)?;
         assert_eq!(tiled, whole);
         assert_eq!((tiled.0.format(), tiled.0.is_iso()), (whole.0.format(), whole.0.is_iso()));
         Ok(())

@@ -31,7 +31,8 @@ fn measures_do_not_depend_on_the_limit_or_the_devices() {
 
 #[test]
 fn kron_12_is_counted_in_128_kib() {
-    let (edges, engine) = (Generator::Kron(12).edges(1).unwrap(), emulated(1, 128 << 10));
+    let edges = Generator::Kron(12).edges(1).unwrap();
+    let engine = emulated(1, 128 << 10);
     let [tiled, whole] = [&engine, &Engine::new(Backend::Cpu).unwrap()].map(|engine| {
         graph::count_triangles(engine, &Graph::new(engine, &edges).unwrap()).unwrap()
     });

@@ -56,7 +56,8 @@ fn resident_operands_that_crowd_the_limit_still_multiply() {
 #[test]
 fn a_full_mask_too_large_to_visit_is_refused() {
     let n = u32::MAX as usize;
-    let (all, column) = (Matrix::iso_full(n, n, true).unwrap(), Matrix::iso_full(n, 1, 1).unwrap());
+    let all = Matrix::iso_full(n, n, true).unwrap();
+    let column = Matrix::iso_full(n, 1, 1).unwrap();
     let count = PlusPair.of::<u64>();
     let total =
         emulated(1, 1 << 30).mxm_reduce(all.structure(), &column, column.transposed(), count);
@@ -65,7 +66,8 @@ fn a_full_mask_too_large_to_visit_is_refused() {
 
 #[test]
 fn a_full_mask_over_billions_of_empty_rows_costs_nothing() {
-    let (n, far) = (4_000_000_000, 3_999_999_999);
+    let n = 4_000_000_000;
+    let far = 3_999_999_999;
     let all = Matrix::iso_full(n, n, true).unwrap();
     let a = Matrix::from_triplets(n, n, [(0, far, 2), (far, 5, 3), (far, far, 4)]).unwrap();
     let none = Matrix::iso_full(n, n, false).unwrap();
@@ -79,7 +81,8 @@ fn a_full_mask_over_billions_of_empty_rows_costs_nothing() {
 
 #[test]
 fn threads_can_share_a_limit() {
-    let (engine, u) = (emulated(1, 6000), clique(30));
+    let engine = emulated(1, 6000);
+    let u = clique(30);
     std::thread::scope(|scope| {
         for _ in 0..3 {
             scope.spawn(|| assert_eq!(triangles(&engine, &u).unwrap(), 4060));

@@ -52,7 +52,8 @@ fn floats_repeat_bit_for_bit_on_several_devices() {
     let total =
         |engine: &Engine| engine.mxm_reduce(a.structure(), &a, a.transposed(), PlusTimes).unwrap();
     let engine = emulated(3, 1 << 14);
-    let (first, tiles) = (total(&engine), engine.usage().tiles);
+    let first = total(&engine);
+    let tiles = engine.usage().tiles;
     assert_eq!((total(&engine).to_bits(), engine.usage().tiles), (first.to_bits(), 2 * tiles));
     let whole = total(&Engine::new(Backend::Cpu).unwrap());
     assert!(tiles >= 12 && (first - whole).abs() <= 1e-5 * whole);
@@ -74,7 +75,8 @@ fn tiles_without_terms_add_nothing() {
 
 #[test]
 fn a_hypersparse_product_costs_nothing_for_its_empty_rows() {
-    let (n, step) = (u32::MAX as usize, 400_000_000);
+    let n = u32::MAX as usize;
+    let step = 400_000_000;
     let spread = clique(10).iter().map(|(i, j, _)| (i * step, j * step)).collect::<Vec<_>>();
     let u = Matrix::iso_from_positions(n, n, spread, true).unwrap();
     let product = |engine: &Engine| {
@@ -90,7 +92,9 @@ fn long_band(engine: &Engine, rows: usize) {
     let band =
         (0..rows).flat_map(|i| [0, 1, rows / 2].map(|step| (i, (i + step) % rows, i as i64)));
     let a = Matrix::from_triplets(rows, rows, band).unwrap();
-    let (mask, b, semiring) = (a.clone(), a.clone(), "plus_times");
+    let mask = a.clone();
+    let b = a.clone();
+    let semiring = "plus_times";
     let case = Case { mask, a, b, structural: false, transposes: false, semiring };
     case.check(&engine.with_tuning("tile_positions", 2 * rows as u32)).unwrap();
     // A stored product and a total, each of several tiles.

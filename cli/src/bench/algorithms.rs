@@ -25,7 +25,8 @@ pub fn run(
     edges: &EdgeList,
     csr: &Csr,
 ) -> Result<Row> {
-    let (engine, direction) = (&timer.engine, Direction::Undirected);
+    let engine = &timer.engine;
+    let direction = Direction::Undirected;
     let network = &match algorithm {
         Algorithm::ShortestPaths => Network::weighted(
             engine,

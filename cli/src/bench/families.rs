@@ -38,10 +38,13 @@ impl Family {
     ];
 
     pub fn edges(self, scale: u32, seed: u64) -> warpblas::Result<EdgeList> {
-        let (n, side, random) = (1_u32 << scale, 1_u32 << (scale / 2), &mut Rng::with_seed(seed));
+        let n = 1_u32 << scale;
+        let side = 1_u32 << (scale / 2);
+        let random = &mut Rng::with_seed(seed);
         let edges = match self {
             Self::Social => {
-                let (famous, labels) = (shuffled(n, random), shuffled(n, random));
+                let famous = shuffled(n, random);
+                let labels = shuffled(n, random);
                 draw(16 * n, random, |_, random| {
                     let i = random.u32(..n);
                     let size = n.min(16 << (i >> 11 & 7));
@@ -53,7 +56,8 @@ impl Family {
                 })
             }
             Self::Web => draw(16 * n, random, |_, random| {
-                let (i, pages) = (random.u32(..n), n.min(512));
+                let i = random.u32(..n);
+                let pages = n.min(512);
                 match random.u8(..10) {
                     0 => [[i, pages * skewed(n / pages, 4, random)]],
                     _ => [[i, i / pages * pages + skewed(pages, 5, random)]],
@@ -67,8 +71,8 @@ impl Family {
                 })
             }
             Self::Geo => draw(8 * n, random, |_, random| {
-                let (i, step) =
-                    (random.u32(..n), random.i32(-3..=3) * side as i32 + random.i32(-3..=3));
+                let i = random.u32(..n);
+                let step = random.i32(-3..=3) * side as i32 + random.i32(-3..=3);
                 [[i, i.wrapping_add_signed(step) % n]]
             }),
             Self::Road => draw(n, random, |v, random| {
@@ -87,7 +91,8 @@ impl Family {
 
 /// Separate copies of a graph, with all labels shuffled. `None` if they have too many vertices.
 pub fn copies(graph: &EdgeList, count: u32, seed: u64) -> Option<EdgeList> {
-    let (each, random) = (u32::try_from(graph.vertices()).ok()?, &mut Rng::with_seed(seed));
+    let each = u32::try_from(graph.vertices()).ok()?;
+    let random = &mut Rng::with_seed(seed);
     let labels = &shuffled(each.checked_mul(count).filter(|&all| all <= 1 << 28)?, random);
     let copy = |copy: u32| {
         graph.edges().iter().map(move |edge| edge.map(|end| labels[(copy * each + end) as usize]))

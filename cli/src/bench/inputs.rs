@@ -83,12 +83,14 @@ impl Csr {
     }
 
     pub fn pattern(&self) -> Result<Matrix<bool>> {
-        let (offsets, indices) = (self.offsets.clone(), self.indices.clone());
+        let offsets = self.offsets.clone();
+        let indices = self.indices.clone();
         Ok(Matrix::iso_from_csr(self.rows(), self.columns, offsets, indices, true)?)
     }
 
     pub fn with_values(&self, values: Vec<f32>) -> Result<Matrix<f32>> {
-        let (offsets, indices) = (self.offsets.clone(), self.indices.clone());
+        let offsets = self.offsets.clone();
+        let indices = self.indices.clone();
         Ok(Matrix::from_csr(self.rows(), self.columns, offsets, indices, values)?)
     }
 }
@@ -118,9 +120,8 @@ impl Inputs {
         if let Some((_, edges)) = self.edges.iter().find(|(made, _)| made == source) {
             return Ok(Rc::clone(edges));
         }
-        let (seed, open) = (self.session.options.seed, |path| {
-            GraphReader::new().directed(false).unweighted().open(path)
-        });
+        let seed = self.session.options.seed;
+        let open = |path| GraphReader::new().directed(false).unweighted().open(path);
         let edges = self.session.on_host(Phase::Read, || match source {
             Source::Generated(generator) => Ok(generator.edges(seed)?),
             Source::Family(family, scale) => Ok(family.edges(*scale, seed)?),
@@ -144,7 +145,8 @@ impl Inputs {
             return Ok(Rc::clone(csr));
         }
         let list = self.edges(source)?;
-        let (size, edges) = (list.vertices(), list.edges().par_iter());
+        let size = list.vertices();
+        let edges = list.edges().par_iter();
         if size / 16 > list.edges().len().max(1 << 20) {
             return Err(Failure::Run(format!(
                 "{name}: the graph has too few edges for its vertices"
@@ -160,7 +162,8 @@ impl Inputs {
                 }
                 Part::Ordered => {
                     let upper = Graph::new(self.session.engine(), &list)?.upper().download()?;
-                    let (columns, (offsets, indices, _)) = (upper.columns(), upper.into_csr()?);
+                    let columns = upper.columns();
+                    let (offsets, indices, _) = upper.into_csr()?;
                     Csr { columns, offsets, indices }
                 }
             })

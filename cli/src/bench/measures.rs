@@ -34,7 +34,8 @@ fn time<R>(
     let graph = Graph::new(&timer.engine, edges)?;
     let row = timer.time(name, |engine| call(engine, &graph), |found| Ok(checksum(found)))?;
 
-    let (cpu, last) = (Engine::new(Backend::Cpu)?, edges.vertices().saturating_sub(1) as u32);
+    let cpu = Engine::new(Backend::Cpu)?;
+    let last = edges.vertices().saturating_sub(1) as u32;
     let backwards = edges.edges().iter().map(|edge| edge.map(|end| last - end)).collect();
     let graph = Graph::new(&cpu, &EdgeList::new(edges.vertices(), backwards)?)?;
     row.checked(checksum(call(&cpu, &graph)?), "the CPU, with the vertices renumbered")

@@ -27,8 +27,8 @@ fn attend(engine: &Engine, graph: &Resident<f32>, x: &Resident<f32>) -> Result<R
 }
 
 fn levels(engine: &Engine, a: &Resident<bool>, source: usize) -> Result<Vector<u32>> {
-    let (mut level, mut frontier) =
-        (Vector::<u32>::new(a.rows())?, Vector::from_entries(a.rows(), [(source, true)])?);
+    let mut level = Vector::<u32>::new(a.rows())?;
+    let mut frontier = Vector::from_entries(a.rows(), [(source, true)])?;
     for depth in 0.. {
         if frontier.is_empty()? {
             break;
@@ -42,7 +42,8 @@ fn levels(engine: &Engine, a: &Resident<bool>, source: usize) -> Result<Vector<u
 fn search(timer: &Timer, name: &Name, csr: &Csr) -> failure::Result<Row> {
     let sources = plain::sources(csr);
     let expected = sources.par_iter().map(|&source| plain::search(csr, source)).sum();
-    let (engine, a) = (&timer.engine, timer.engine.upload(&csr.pattern()?)?);
+    let engine = &timer.engine;
+    let a = timer.engine.upload(&csr.pattern()?)?;
     let call = |engine: &Engine| {
         sources.iter().map(|&source| levels(engine, &a, source)).collect::<Result<Vec<_>>>()
     };
@@ -53,7 +54,9 @@ fn search(timer: &Timer, name: &Name, csr: &Csr) -> failure::Result<Row> {
 }
 
 pub fn run(timer: &Timer, name: &Name, operation: Operation, csr: &Csr) -> failure::Result<Row> {
-    let (engine, rows, weights) = (&timer.engine, csr.rows(), values(csr.indices.len(), 0)?);
+    let engine = &timer.engine;
+    let rows = csr.rows();
+    let weights = values(csr.indices.len(), 0)?;
     let s = || Ok::<_, failure::Failure>(engine.upload(&csr.with_values(weights.clone())?)?);
     let features = |width| {
         let x = values(rows * width, 1)?;
@@ -68,20 +71,21 @@ pub fn run(timer: &Timer, name: &Name, operation: Operation, csr: &Csr) -> failu
     let (row, expected) = match operation {
         Operation::Search => return search(timer, name, csr),
         Operation::Mxv => {
-            let (s, x) = (s()?, values(rows, 1)?);
-            let (expected, x) = (
-                weighted(&reference::row_sums(&x, rows)),
-                engine.upload_vector(&Vector::from_dense(x)?)?,
-            );
+            let s = s()?;
+            let x = values(rows, 1)?;
+            let expected = weighted(&reference::row_sums(&x, rows));
+            let x = engine.upload_vector(&Vector::from_dense(x)?)?;
             let sum = |y: Vector<f32>| engine.reduce(&y, Plus).map(|sum| Real(sum.into()));
             (timer.time(name, |engine| engine.mxv(ALL, &s, &x, PlusTimes), sum)?, expected)
         }
         Operation::Spmm(width) => {
-            let (s, (x, sums, _)) = (s()?, features(width)?);
+            let s = s()?;
+            let (x, sums, _) = features(width)?;
             (timer.time(name, |engine| engine.mxm(ALL, &s, &x, PlusTimes), sum)?, weighted(&sums))
         }
         Operation::Attention(width) => {
-            let (s, (x, sums, on_host)) = (s()?, features(width)?);
+            let s = s()?;
+            let (x, sums, on_host) = features(width)?;
             (
                 timer.time(name, |engine| attend(engine, &s, &x), sum)?,
                 reference::attention(csr, &on_host, &sums),
@@ -106,7 +110,8 @@ pub fn run(timer: &Timer, name: &Name, operation: Operation, csr: &Csr) -> failu
             )
         }
         Operation::Add => {
-            let (s, moved) = (s()?, engine.upload(&csr.moved_on().with_values(weights.clone())?)?);
+            let s = s()?;
+            let moved = engine.upload(&csr.moved_on().with_values(weights.clone())?)?;
             (
                 timer.time(name, |engine| engine.ewise_add(ALL, &s, &moved, Plus), sum)?,
                 2.0 * weighted(&vec![1.0; rows]),
@@ -114,9 +119,10 @@ pub fn run(timer: &Timer, name: &Name, operation: Operation, csr: &Csr) -> failu
         }
         Operation::Transpose => {
             // Each value counts as often as its new row's number says, so that its place matters.
-            let (s, by_row) = (s()?, values(rows, 1)?);
-            let (expected, by_row) =
-                (weighted(&reference::row_sums(&by_row, rows)), Vector::from_dense(by_row)?);
+            let s = s()?;
+            let by_row = values(rows, 1)?;
+            let expected = weighted(&reference::row_sums(&by_row, rows));
+            let by_row = Vector::from_dense(by_row)?;
             let sum = |t: Resident<f32>| {
                 sum(engine.apply(ALL, &t, BindSecond(Times, PerRow(&by_row)))?)
             };

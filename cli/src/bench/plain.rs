@@ -22,7 +22,8 @@ pub fn sources(graph: &Csr) -> Vec<usize> {
 
 /// Gives the vertices that a source reaches among those with no distance yet, and sets theirs.
 fn spread(graph: &Csr, source: usize, distances: &mut [u32]) -> Vec<usize> {
-    let (mut reached, mut next) = (vec![source], 0);
+    let mut reached = vec![source];
+    let mut next = 0;
     distances[source] = 0;
     while let Some(&vertex) = reached.get(next) {
         for &neighbour in graph.row(vertex) {
@@ -57,8 +58,9 @@ pub fn search(graph: &Csr, source: usize) -> u64 {
 
 /// The same under the drawn weights.
 pub fn distances(graph: &Csr, source: usize) -> u64 {
-    let (mut best, mut queue, mut sum) =
-        (vec![u64::MAX; graph.rows()], BinaryHeap::from([Reverse((0, source))]), 0);
+    let mut best = vec![u64::MAX; graph.rows()];
+    let mut queue = BinaryHeap::from([Reverse((0, source))]);
+    let mut sum = 0;
     best[source] = 0;
     while let Some(Reverse((distance, vertex))) = queue.pop() {
         if distance > best[vertex] {

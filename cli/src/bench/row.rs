@@ -141,7 +141,8 @@ impl Row {
             }
         };
         if !agree {
-            let (ours, theirs) = (self.checksum.to_json(), expected.to_json());
+            let ours = self.checksum.to_json();
+            let theirs = expected.to_json();
             return Err(Failure::Run(format!(
                 "{}: the checksum is {ours}, but {from} gives {theirs}",
                 self.name

@@ -134,11 +134,14 @@ fn plus_times(timer: &Timer, name: &Name, csr: &Csr) -> Result<Row> {
 }
 
 fn sddmm(timer: &Timer, name: &Name, mask: &Csr, width: usize) -> Result<Row> {
-    let (engine, rows) = (&timer.engine, mask.rows());
+    let engine = &timer.engine;
+    let rows = mask.rows();
     let (x, y) = (values(rows * width, 1)?, values(rows * width, 2)?);
     let expected = Real(reference::dense(mask, &x, &y, width));
     let upload = |values| engine.upload(&Matrix::from_dense(rows, width, values)?);
-    let (mask, x, y) = (engine.upload(&mask.pattern()?)?, upload(x)?, upload(y)?);
+    let mask = engine.upload(&mask.pattern()?)?;
+    let x = upload(x)?;
+    let y = upload(y)?;
     let call = |engine: &Engine| engine.mxm(mask.structure(), &x, y.transposed(), PlusTimes);
     timer.time(name, call, |c| real_sum(engine, &c))?.checked(expected, "a plain loop")
 }

@@ -16,7 +16,8 @@ impl Arguments {
     pub fn run(self, session: &Session) -> Result<()> {
         let devices = warpblas::list_devices()?;
         let best = warpblas::best_device(&devices);
-        let (mut summary, mut objects) = (Summary::default(), Vec::new());
+        let mut summary = Summary::default();
+        let mut objects = Vec::new();
         for device in &devices {
             let (major, minor) = device.compute_capability;
             objects.push(json!({

@@ -95,7 +95,8 @@ impl Arguments {
             Calls(engine).mxm(mask, [a, b], semiring)?.to_host(None)
         })?;
         session.write(output, |out, _| c.write(out))?;
-        let (mut summary, [rows, columns]) = (Summary::default(), c.shape());
+        let mut summary = Summary::default();
+        let [rows, columns] = c.shape();
         summary.field("rows", rows).field("columns", columns);
         summary.field("entries", c.entries()?).field("type", c.value_type().name());
         session.finish(summary)

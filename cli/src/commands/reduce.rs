@@ -37,7 +37,8 @@ impl Arguments {
         let matrix = file.read(Some(of))?;
         let total =
             session.on_engine(Phase::Compute, |engine| Calls(engine).reduce(&matrix, monoid))?;
-        let (mut summary, (value, text)) = (Summary::default(), show(total, of));
+        let mut summary = Summary::default();
+        let (value, text) = show(total, of);
         summary.key("value", value).line("value", text);
         summary.field("entries", matrix.entries()?).field("type", of.name());
         session.finish(summary)

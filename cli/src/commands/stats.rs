@@ -71,7 +71,8 @@ impl Arguments {
             Ok((components(engine, &network)?.numbered()?, core_numbers(engine, &network)?))
         })?;
 
-        let (vertices, edges) = (graph.vertices(), graph.edges());
+        let vertices = graph.vertices();
+        let edges = graph.edges();
         let pairs = (vertices as f64 * (vertices as f64 - 1.0) / 2.0).max(1.0);
         let corners = degrees
             .stored()
@@ -92,10 +93,8 @@ impl Arguments {
             .block(Histogram::new(["degree", "vertices"], vertices, lengths()));
 
         let row = |(vertex, degree)| {
-            let ([part, core], share) = (
-                [&parts.numbers, &cores].map(|it| it.get(vertex).unwrap_or(0)),
-                clustering.local.get(vertex).unwrap_or(0.0),
-            );
+            let [part, core] = [&parts.numbers, &cores].map(|it| it.get(vertex).unwrap_or(0));
+            let share = clustering.local.get(vertex).unwrap_or(0.0);
             (vertex, Measures([degree, part, core, triangles(degree, share)], share))
         };
         let table = table::of_vertices(COLUMNS, &labels, self.top.candidates(&degrees).map(row));

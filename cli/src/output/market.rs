@@ -33,7 +33,8 @@ impl<'a> Adjacency<'a> {
         out: &mut dyn Write,
         edges: &[([usize; N], T)],
     ) -> io::Result<()> {
-        let (is_bipartite, [rows, columns]) = (self.labels.second_side().is_some(), self.shape);
+        let is_bipartite = self.labels.second_side().is_some();
+        let [rows, columns] = self.shape;
         let (symmetry, columns) =
             if is_bipartite { ("general", columns) } else { ("symmetric", rows) };
         writeln!(out, "%%MatrixMarket matrix coordinate {} {symmetry}", T::FIELD)?;

@@ -76,7 +76,8 @@ pub fn write_rows<Row: Sync>(
     mut rows: impl Iterator<Item = Row>,
     append: impl Fn(&Row, &mut Vec<u8>) + Sync,
 ) -> io::Result<()> {
-    let (mut block, mut texts) = (Vec::new(), vec![Vec::new(); 2 * rayon::current_num_threads()]);
+    let mut block = Vec::new();
+    let mut texts = vec![Vec::new(); 2 * rayon::current_num_threads()];
     loop {
         block.clear();
         block.extend(rows.by_ref().take(texts.len() * ROWS_PER_TASK));

@@ -92,7 +92,8 @@ impl<'a, const N: usize, T: Cell, Rows: Iterator<Item = ([usize; N], T)>> Table<
     }
 
     fn write_with(self, out: &mut dyn Write, ids: &IdWriter) -> io::Result<()> {
-        let (labels, separator) = (self.labels, ids.separator);
+        let labels = self.labels;
+        let separator = ids.separator;
         writeln!(out, "{}", self.header.join(&char::from(separator).to_string()))?;
         write_rows(out, self.rows, |(vertices, value), text| {
             for (column, &vertex) in vertices.iter().enumerate() {

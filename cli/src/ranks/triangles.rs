@@ -18,7 +18,8 @@ use crate::session::Phase;
 
 impl Job<'_> {
     pub(super) fn triangles(&self, arguments: &Arguments, output: Option<Output>) -> Result<()> {
-        let (Self { cluster, session }, input) = (*self, &arguments.input);
+        let Self { cluster, session } = *self;
+        let input = &arguments.input;
         let generator = self.generator(input, Meaning::PLAIN)?;
         let graph = session.on_host(Phase::Read, || match generator {
             Some(generator) => cluster.generate(generator, session.options.seed),
@@ -26,8 +27,9 @@ impl Job<'_> {
         })?;
         self.warn(graph.report());
 
-        let (engine, vertices, edges) =
-            (session.engine(), graph.vertices(), graph.edges() as usize);
+        let engine = session.engine();
+        let vertices = graph.vertices();
+        let edges = graph.edges() as usize;
         let mut summary = describe(graph.report(), None, vertices, edges);
         let triangles = if arguments.per_vertex {
             let counts = session.on_host(Phase::Compute, || graph.triangles_by_vertex(engine))?;

@@ -46,7 +46,8 @@ fn flags_go_before_or_after_the_command() {
 
 #[test]
 fn a_memory_limit_splits_the_work_or_says_what_would_do() {
-    let (folder, call) = (folder(), "triangles kron:10 --backend emulator");
+    let folder = folder();
+    let call = "triangles kron:10 --backend emulator";
     let whole = folder.json(call);
     let tiled = folder.json(&format!("{call} --memory-limit 48K"));
     assert_eq!(tiled["triangles"], whole["triangles"]);

@@ -126,7 +126,8 @@ fn the_summary_accounts_for_every_line_and_draws_a_histogram() {
         ["7 rows", "1 header line, 1 comment line, 1 blank line", "1 loop", "2 repeated"];
     assert_says(&summary, &accounts);
     let bars = summary.lines().rev().take(2).map(|line| line.split_whitespace().collect());
-    let (long, short) = ("#".repeat(40), "#".repeat(14));
+    let long = "#".repeat(40);
+    let short = "#".repeat(14);
     assert_eq!(bars.collect::<Vec<Vec<_>>>(), [["1", "3", &long], ["0", "1", &short]]);
 }
 

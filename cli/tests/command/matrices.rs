@@ -47,9 +47,11 @@ fn the_product_follows_its_flags() {
 
 #[test]
 fn formats_do_not_change_the_product() {
-    let (folder, formats) = (folder(), ["hypersparse", "sparse", "bitmap", "full"]);
+    let folder = folder();
+    let formats = ["hypersparse", "sparse", "bitmap", "full"];
     for (place, a) in formats.into_iter().enumerate() {
-        let (b, mask) = (formats[(place + 1) % 4], formats[(place + 2) % 4]);
+        let b = formats[(place + 1) % 4];
+        let mask = formats[(place + 2) % 4];
         let call = format!("--mask a a b --format-a {a} --format-b {b} --format-mask {mask}");
         assert_product(&folder, &call, "2 2 4; 1 1 19; 1 2 22; 2 1 43; 2 2 50");
     }

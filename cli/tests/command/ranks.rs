@@ -139,7 +139,8 @@ fn a_single_rank_can_do_everything() {
 #[test]
 #[ignore = "reads real graphs"]
 fn real_data_has_its_counts_on_four_ranks() {
-    let (folder, table) = (Folder::with(&[]), std::fs::read_to_string(data("graphs.tsv")).unwrap());
+    let folder = Folder::with(&[]);
+    let table = std::fs::read_to_string(data("graphs.tsv")).unwrap();
     for row in table.lines().skip(1) {
         let cells: Vec<&str> = row.split('\t').collect();
         let [vertices, edges, triangles] = [1, 2, 3].map(|at| cells[at].parse::<u64>().unwrap());
@@ -186,10 +187,8 @@ fn searches_ranks_and_components_are_those_of_one_process() {
         (2, "pagerank konect --undirected --unweighted"),
         (3, "pagerank dense"),
     ] {
-        let (alone, together) = (
-            folder.run(&format!("{call} -o -")).succeeds(),
-            on_ranks(&folder, ranks, &format!("{call} -o out")).succeeds(),
-        );
+        let alone = folder.run(&format!("{call} -o -")).succeeds();
+        let together = on_ranks(&folder, ranks, &format!("{call} -o out")).succeeds();
         let rounded = |table: &str| -> Vec<String> {
             table
                 .split_whitespace()

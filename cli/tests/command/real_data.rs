@@ -19,7 +19,8 @@ fn files(folder: &str) -> Vec<PathBuf> {
 #[test]
 #[ignore = "needs real data"]
 fn real_data_graphs_give_their_known_measures() {
-    let (folder, table) = (Folder::with(&[]), fs::read_to_string(data("graphs.tsv")).unwrap());
+    let folder = Folder::with(&[]);
+    let table = fs::read_to_string(data("graphs.tsv")).unwrap();
     assert_eq!(table.lines().count() - 1, files("graphs").len());
     for row in table.lines().skip(1) {
         let (name, known) = row.split_once('\t').unwrap();
@@ -48,7 +49,8 @@ fn real_data_graphs_give_their_known_measures() {
 /// The type, the shape and the entries, each value in its shortest exact form.
 fn content(path: &Path) -> String {
     let file = MatrixFile::open(path).unwrap();
-    let (of, shape) = (file.value_type(), [file.rows(), file.columns()]);
+    let of = file.value_type();
+    let shape = [file.rows(), file.columns()];
     let entries = match of.name() {
         "f32" => format!("{:?}", file.read::<f32>().unwrap().iter().collect::<Vec<_>>()),
         "f64" => format!("{:?}", file.read::<f64>().unwrap().iter().collect::<Vec<_>>()),
@@ -64,7 +66,9 @@ fn real_data_matrices_come_back_from_a_product_with_the_identity() {
     let folder = Folder::with(&[]);
     for path in files("matrices") {
         let file = MatrixFile::open(&path).unwrap();
-        let (of, side, name) = (file.value_type(), file.columns(), path.display());
+        let of = file.value_type();
+        let side = file.columns();
+        let name = path.display();
         let diagonal: String = (1..=side).map(|index| format!("; {index} {index}")).collect();
         folder.write(
             "identity",

@@ -7,7 +7,8 @@ const PTX: &str = include_str!(concat!(env!("OUT_DIR"), "/kernels.ptx"));
 
 fn main() -> CudaResult<()> {
     let _context = cust::quick_init()?;
-    let (module, stream) = (Module::from_ptx(PTX, &[])?, Stream::new(StreamFlags::DEFAULT, None)?);
+    let module = Module::from_ptx(PTX, &[])?;
+    let stream = Stream::new(StreamFlags::DEFAULT, None)?;
 
     let (x, y) = ([3.0_f32, 4.0].as_dbuf()?, [1.0_f32, 1.0].as_dbuf()?);
     // SAFETY: here and below, the arguments are the kernel's, with a pointer and a length for a slice.
@@ -17,8 +18,10 @@ fn main() -> CudaResult<()> {
     assert_eq!(y.as_host_vec()?, [7.0, 9.0]);
 
     let numbers = (0..20 * 37).collect::<Vec<u32>>();
-    let (from, to) = (numbers.as_slice().as_dbuf()?, DeviceBuffer::<u32>::zeroed(numbers.len())?);
-    let (start, len) = (from.as_device_ptr(), from.len());
+    let from = numbers.as_slice().as_dbuf()?;
+    let to = DeviceBuffer::<u32>::zeroed(numbers.len())?;
+    let start = from.as_device_ptr();
+    let len = from.len();
     unsafe {
         launch!(module.transpose<<<(3, 2), (16, 16), 0, stream>>>(start, len, to.as_device_ptr(), 20_usize, 37_usize))?
     };
@@ -31,8 +34,8 @@ fn main() -> CudaResult<()> {
 
     let values: Vec<f32> = (1..=4096).map(|at| at as f32 / 200.0).collect();
     let x = values.as_slice().as_dbuf()?;
-    let (narrow, wide) =
-        (DeviceBuffer::<f32>::zeroed(6 * x.len())?, DeviceBuffer::<f64>::zeroed(6 * x.len())?);
+    let narrow = DeviceBuffer::<f32>::zeroed(6 * x.len())?;
+    let wide = DeviceBuffer::<f64>::zeroed(6 * x.len())?;
     unsafe {
         launch!(module.functions<<<32, 128, 0, stream>>>(x.as_device_ptr(), x.len(), narrow.as_device_ptr(), wide.as_device_ptr()))?
     };
@@ -46,8 +49,8 @@ fn main() -> CudaResult<()> {
     }
 
     let values: Vec<f64> = (-70..30).map(f64::from).collect();
-    let (x, found) =
-        (values.as_slice().as_dbuf()?, [0.0, f64::INFINITY, f64::NEG_INFINITY].as_dbuf()?);
+    let x = values.as_slice().as_dbuf()?;
+    let found = [0.0, f64::INFINITY, f64::NEG_INFINITY].as_dbuf()?;
     unsafe {
         launch!(module.extremes<<<4, 32, 0, stream>>>(x.as_device_ptr(), x.len(), found.as_device_ptr()))?
     };

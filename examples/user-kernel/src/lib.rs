@@ -14,7 +14,8 @@ const PTX: &str = "";
 /// The square of each entry, and the sum of each row's squares.
 pub fn squares(engine: &Engine, matrix: &Resident<f32>) -> Result<(Resident<f32>, Vector<f32>)> {
     let mut launcher = engine.launcher()?;
-    let (squares, sums) = (launcher.new_values(matrix)?, launcher.new_vector(matrix.rows())?);
+    let squares = launcher.new_values(matrix)?;
+    let sums = launcher.new_vector(matrix.rows())?;
     let args = Squares {
         matrix: launcher.sparse(matrix)?,
         squares: squares.values(),
@@ -40,7 +41,8 @@ pub fn attend(
     assert_eq!([graph.columns(), features.rows(), features.columns()], [vertices, vertices, WIDTH]);
     let mut launcher = engine.launcher()?;
     let attended = launcher.new_matrix(vertices, WIDTH)?;
-    let (graph, features) = (launcher.sparse(graph)?, launcher.dense(features)?);
+    let graph = launcher.sparse(graph)?;
+    let features = launcher.dense(features)?;
     let mut shape = Shape::new(graph.rows().div_ceil(ROWS), BLOCK);
     shape.shared_bytes = SHARED_BYTES;
     // SAFETY: build.rs builds the PTX from these kernels, and the shapes have just been checked.

@@ -53,7 +53,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!("{name:<9}{:>9.3} ms", (times[4] + times[5]).as_secs_f64() * 500.0);
     }
     let gaps = engine.apply(ALL, &engine.ewise_add(ALL, &results[0], &results[1], Minus)?, Abs)?;
-    let (widest, sum) = (engine.reduce(&gaps, Max)?, engine.reduce(&gaps, Plus)?);
+    let widest = engine.reduce(&gaps, Max)?;
+    let sum = engine.reduce(&gaps, Plus)?;
     println!("they differ by at most {widest:e}");
     if widest <= BOUND && !sum.is_nan() { Ok(()) } else { Err("that is too much".into()) }
 }

@@ -56,7 +56,9 @@ fn check(engine: &Engine) -> Result<(), Box<dyn Error>> {
     let sparse = inputs::on_edges(&mask, inputs::routes)?;
     let [square, even, odd] =
         [mask.columns(), 64, 31].map(|columns| inputs::dense(mask.rows(), columns, inputs::routes));
-    let (square, even, odd) = (square?, even?, odd?);
+    let square = square?;
+    let even = even?;
+    let odd = odd?;
     let forced = Variant::ALL.iter().map(|&variant| engine.with_variant(variant));
     let engines: Vec<Engine> = forced.chain([engine.clone()]).collect();
     for (a, b) in [(&sparse, &sparse), (&sparse, &square), (&even, &even), (&odd, &odd)] {

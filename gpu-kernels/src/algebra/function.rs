@@ -75,8 +75,9 @@ impl BuiltinFunction {
     pub fn apply(self, x: Bits, y: Bits) -> Bits {
         let of = self.domain;
         let compare = |outcomes| Rule { bound: y, outcomes }.keeps_value(of, x).into();
-        let (narrow, wide, sign) =
-            (f32::from_bits(x as u32), f64::from_bits(x), of.constant(0, -0.0));
+        let narrow = f32::from_bits(x as u32);
+        let wide = f64::from_bits(x);
+        let sign = of.constant(0, -0.0);
         match self.op {
             FunctionOp::Equal => compare(Rule::EQUAL),
             FunctionOp::NotEqual => compare(!Rule::EQUAL),

@@ -139,7 +139,8 @@ pub(crate) fn scan_runs<T: bytemuck::Pod>(
     mut sum: T,
     add: impl Fn(T, T) -> T,
 ) -> (T, bool) {
-    let (lane, previous) = (lane_id(), warp_shuffle_up(FULL_MASK, label, 1));
+    let lane = lane_id();
+    let previous = warp_shuffle_up(FULL_MASK, label, 1);
     let heads = warp_vote_ballot(FULL_MASK, lane == 0 || previous != label);
     if heads != FULL_MASK {
         let from_head = (heads << (WARP_SIZE - 1 - lane)).leading_zeros();

@@ -45,7 +45,8 @@ impl Sorted {
     /// The first position whose element is at least `key`, or `end`.
     #[inline(always)]
     pub fn lower_bound(self, key: u32) -> u32 {
-        let (mut base, mut len) = (self.start, self.len());
+        let mut base = self.start;
+        let mut len = self.len();
         while len > 0 {
             let half = len / 2;
             let below = self.at(base + half) < key;
@@ -80,7 +81,8 @@ impl Sorted {
     /// calls this with the same arguments, and narrows the run 32-fold at each step.
     #[inline(always)]
     pub fn last_at_most_by_warp(self, key: u32) -> u32 {
-        let (mut base, mut len) = (self.start, self.len());
+        let mut base = self.start;
+        let mut len = self.len();
         while len > 1 {
             let step = len.div_ceil(WARP_SIZE);
             let probe = lane_id() * step;

@@ -61,7 +61,8 @@ pub fn block_reduce<T: Pod>(value: T, identity: T, op: impl Fn(T, T) -> T + Copy
 #[inline(always)]
 #[cfg_attr(not(target_arch = "nvptx64"), track_caller)]
 pub fn block_scan<T: Pod>(value: T, identity: T, op: impl Fn(T, T) -> T + Copy) -> T {
-    let (own, warp) = (warp_scan(value, op), thread_idx_x() / WARP_SIZE);
+    let own = warp_scan(value, op);
+    let warp = thread_idx_x() / WARP_SIZE;
     let totals = across_warps(warp_shuffle_idx(FULL_MASK, own, WARP_SIZE - 1), identity);
     let earlier = warp_shuffle_idx(FULL_MASK, warp_scan(totals, op), warp.saturating_sub(1));
     if warp == 0 { own } else { op(earlier, own) }

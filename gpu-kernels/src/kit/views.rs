@@ -88,7 +88,8 @@ impl<T> Dense<T> {
 impl<T> Sparse<T> {
     #[doc(hidden)]
     pub fn over(view: View, entries: u32, is_iso: bool) -> Self {
-        let (View { offsets, indices, values, .. }, shape) = (view, [view.slots, view.columns]);
+        let View { offsets, indices, values, .. } = view;
+        let shape = [view.slots, view.columns];
         let value_mask = if is_iso { 0 } else { u32::MAX };
         Self { offsets, indices, values: values.cast(), shape, entries, value_mask }
     }
@@ -103,7 +104,8 @@ impl<T> Sparse<T> {
     #[inline(always)]
     #[cfg_attr(not(target_arch = "nvptx64"), track_caller)]
     pub fn row(self, row: u32) -> Row {
-        let (first, last) = (row.min(self.rows()), row.saturating_add(1).min(self.rows()));
+        let first = row.min(self.rows());
+        let last = row.saturating_add(1).min(self.rows());
         let (start, end) = (self.offsets.read(first as usize), self.offsets.read(last as usize));
         Row(Sorted { array: self.indices, start, end })
     }
@@ -129,7 +131,8 @@ impl<T> Sparse<T> {
     /// `per_warp`. Launch `entries.div_ceil(per_warp)` warps or more. The whole warp calls this.
     #[inline(always)]
     pub fn ek_slice(self, per_warp: u32) -> EkSlice {
-        let (Self { offsets, indices, .. }, [slots, columns]) = (self, self.shape);
+        let Self { offsets, indices, .. } = self;
+        let [slots, columns] = self.shape;
         let view = View {
             offsets,
             ends: offsets.offset(1),

@@ -70,15 +70,15 @@ fn merit_at(args: &BestArgs, vertex: u32, row: Sorted, at: u32) -> Merit {
 /// The `count`-th best merit below `ceiling`, for a count up to 32. The whole warp calls this.
 #[inline(always)]
 fn select(args: &BestArgs, vertex: u32, row: Sorted, ceiling: Merit, count: u32) -> Merit {
-    let (mut mine, mut last, mut first) = (NO_MERIT, NO_MERIT, row.start);
+    let mut mine = NO_MERIT;
+    let mut last = NO_MERIT;
+    let mut first = row.start;
     while first < row.end {
         let merit = merit_at(args, vertex, row, first + lane_id());
         let mut better = warp_vote_ballot(FULL_MASK, beats(merit, last) & beats(ceiling, merit));
         while better != 0 {
-            let (new, above) = (
-                warp_shuffle_idx(FULL_MASK, merit, better.trailing_zeros()),
-                warp_shuffle_up(FULL_MASK, mine, 1),
-            );
+            let new = warp_shuffle_idx(FULL_MASK, merit, better.trailing_zeros());
+            let above = warp_shuffle_up(FULL_MASK, mine, 1);
             if beats(new, mine) {
                 mine = if lane_id() > 0 && beats(new, above) { above } else { new };
             }
@@ -93,11 +93,13 @@ fn select(args: &BestArgs, vertex: u32, row: Sorted, ceiling: Merit, count: u32)
 crate::kernel! {
     /// A warp for each slot.
     MarkBest = "mark_best", |args: &BestArgs| {
-        let (sums, slots) = (Matrix::new(args.sums, constant!(FormA)), warp_share(args.sums.slots, 1));
+        let sums = Matrix::new(args.sums, constant!(FormA));
+        let slots = warp_share(args.sums.slots, 1);
         if slots.is_empty() {
             return;
         }
-        let (vertex, row) = (args.vertices.read(sums.row_in(slots.start) as usize), sums.slot(slots.start));
+        let vertex = args.vertices.read(sums.row_in(slots.start) as usize);
+        let row = sums.slot(slots.start);
         let (mut least, mut left) = if row.len() > args.count { ([u64::MAX; 2], args.count) } else { (NO_MERIT, 0) };
         while left > 0 {
             least = select(args, vertex, row, least, left.min(WARP_SIZE));

@@ -151,7 +151,9 @@ crate::kernel! {
         }
         while long != 0 {
             let owner = long.trailing_zeros();
-            let (theirs, mut at, end) = (from_lane(vertex, owner), from_lane(rest.start, owner) + lane_id(), from_lane(rest.end, owner));
+            let theirs = from_lane(vertex, owner);
+            let mut at = from_lane(rest.start, owner) + lane_id();
+            let end = from_lane(rest.end, owner);
             while at < end {
                 args.forest.join(theirs, rest.at(at));
                 at += WARP_SIZE;

@@ -77,7 +77,8 @@ impl IndexArgs {
 crate::kernel! {
     /// A thread copies one signed integer of `ValueSize` bytes. One that is out of range becomes 0.
     NarrowIndices = "narrow_indices", |args: &IndexArgs| {
-        let (at, mut is_wrong) = (index_1d(), false);
+        let at = index_1d();
+        let mut is_wrong = false;
         if at < args.count as usize {
             let index = match constant!(ValueSize) {
                 4 => args.from.cast::<i32>().read_once(at).into(),
@@ -94,11 +95,15 @@ crate::kernel! {
     /// A thread looks at one of the `u32` offsets, and at one of the columns. Every fall of the columns is
     /// counted, and those at the start of a row are taken off again.
     CheckRows = "check_rows", |args: &IndexArgs| {
-        let (at, offsets, columns) = (index_1d(), args.from.cast::<u32>(), args.to);
+        let at = index_1d();
+        let offsets = args.from.cast::<u32>();
+        let columns = args.to;
         let falls_at = |at: usize| 0 < at && at < args.bound as usize && columns.read(at) <= columns.read(at - 1);
-        let (mut is_wrong, mut is_excused) = (false, false);
+        let mut is_wrong = false;
+        let mut is_excused = false;
         if at <= args.count as usize {
-            let (start, is_last) = (offsets.read(at), at == args.count as usize);
+            let start = offsets.read(at);
+            let is_last = at == args.count as usize;
             let end = if is_last { args.bound } else { offsets.read(at + 1) };
             is_wrong = start > end || (at == 0 && start != 0) || (is_last && start != end);
             is_excused = start < end && falls_at(start as usize);

@@ -66,8 +66,8 @@ impl Factors {
         if !self.is_masked() {
             return true;
         }
-        let (mask, of) =
-            (Matrix::new(self.mask, constant!(FormMask)), Type::from_code(constant!(TypeMask)));
+        let mask = Matrix::new(self.mask, constant!(FormMask));
+        let of = Type::from_code(constant!(TypeMask));
         let is_inside = match mask.find(place) {
             Some(at) => constant!(MaskByValue) == 0 || of.is_nonzero(mask.value(of, at)),
             None => false,

@@ -146,7 +146,8 @@ impl Peeler<'_> {
         }
         let ends = args.ends.read(edge);
         let (u, v) = ((ends >> ROW_SHIFT) as u32, ends as u32);
-        let (of_u, of_v) = (self.neighbours(u), self.neighbours(v));
+        let of_u = self.neighbours(u);
+        let of_v = self.neighbours(v);
         let degree = |[below, above]: [Neighbours; 2]| below.row.len() + above.row.len();
         let (fewer, more, hub) =
             if degree(of_u) <= degree(of_v) { (of_u, of_v, v) } else { (of_v, of_u, u) };
@@ -159,8 +160,8 @@ impl Peeler<'_> {
             let third = own.row.at(at);
             let other = if third < hub { more[0] } else { more[1] };
             if let Some(there) = other.row.find(third) {
-                let (first, second) =
-                    (own.edges.read(at as usize), other.edges.read(there as usize));
+                let first = own.edges.read(at as usize);
+                let second = other.edges.read(there as usize);
                 let stamps = [
                     args.stamps.atomic_load(first as usize),
                     args.stamps.atomic_load(second as usize),
@@ -179,8 +180,10 @@ impl Peeler<'_> {
     fn peel(self, Round { start, count, .. }: Round, threads: u32) {
         let lanes =
             (threads / count.max(1)).max(self.args.fewest_lanes).min(MOST_LANES).min(threads);
-        let (shift, thread) = ((lanes | 1).ilog2(), index_1d() as u32);
-        let (groups, mut item) = (threads >> shift, thread >> shift);
+        let shift = (lanes | 1).ilog2();
+        let thread = index_1d() as u32;
+        let groups = threads >> shift;
+        let mut item = thread >> shift;
         let gathered = dynamic_shared_mem::<u32>();
         if thread_idx_x() == 0 {
             gathered.store(GATHERED, 0);
@@ -191,7 +194,8 @@ impl Peeler<'_> {
             item += groups;
         }
         sync_threads();
-        let (count, mut at) = (gathered.load(GATHERED).min(GATHERED), thread_idx_x());
+        let count = gathered.load(GATHERED).min(GATHERED);
+        let mut at = thread_idx_x();
         if at == 0 && count != 0 {
             gathered.store(GATHERED + 1, self.next.atomic_add(COUNT, count));
         }
@@ -205,9 +209,12 @@ impl Peeler<'_> {
     /// Queues every edge that is left and has too little support. The whole warp calls this.
     #[inline(always)]
     fn look_over(self, threads: u32) {
-        let (args, mut least, mut at) = (self.args, u32::MAX, index_1d() as u32);
+        let args = self.args;
+        let mut least = u32::MAX;
+        let mut at = index_1d() as u32;
         while at - lane_id() < args.entries {
-            let (mut edge, mut support) = (0, u32::MAX);
+            let mut edge = 0;
+            let mut support = u32::MAX;
             if at < args.entries {
                 edge = args.upper.values.cast::<u32>().read(at as usize);
                 if args.stamps.load(edge as usize) == UNQUEUED {
@@ -245,8 +252,10 @@ crate::kernel! {
     /// One round, on a grid of any size under 2²⁴ threads.
     PeelRound = "peel_round", |args: &PeelArgs| {
         let of_turn = |later: u32| args.rounds.offset(((args.turn + later) % 3) as usize);
-        let (round, next) = (of_turn(0).read(0), of_turn(1).cast::<u32>());
-        let (threads, is_last) = (grid_dim_x() * block_dim_x(), round.is_last(args));
+        let round = of_turn(0).read(0);
+        let next = of_turn(1).cast::<u32>();
+        let threads = grid_dim_x() * block_dim_x();
+        let is_last = round.is_last(args);
         let mut peeler = Peeler { args, end: round.start + round.count, needed: round.needed, next };
         if !is_last && round.count != 0 {
             peeler.peel(round, threads);
@@ -299,7 +308,8 @@ pub struct MarkLeftArgs {
 crate::kernel! {
     /// One thread for each edge marks it unless it is gone.
     MarkLeft = "peel_mark_left", |args: &MarkLeftArgs| {
-        let (at, count) = (index_1d(), args.count as usize);
+        let at = index_1d();
+        let count = args.count as usize;
         let is_left = at < count && args.stamps.read(args.edges.read(at) as usize) >= args.gone;
         let bits = warp_vote_ballot(FULL_MASK, is_left);
         if lane_id() == 0 && at < count {

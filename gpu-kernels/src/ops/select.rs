@@ -86,7 +86,8 @@ crate::kernel! {
         let matrix = Matrix::new(args.matrix, constant!(FormA));
         let mut slice = Slice::new(matrix, warp_share(args.count, args.per_warp));
         while let Some(place) = slice.step() {
-            let (of, position) = (Type::from_code(constant!(TypeA)), place.position as usize);
+            let of = Type::from_code(constant!(TypeA));
+            let position = place.position as usize;
             let wanted = if constant!(Mode) != 0 {
                 args.rule.keeps_value(of, matrix.value(of, position))
             } else {

@@ -63,7 +63,8 @@ pub struct Operand {
 impl Operand {
     #[inline(always)]
     fn find(&self, form: u32, [row, column, position]: [u32; 3]) -> Option<usize> {
-        let (matrix, place) = (Matrix::new(self.view, form), [row, column]);
+        let matrix = Matrix::new(self.view, form);
+        let place = [row, column];
         if matrix.is(Access::ALIGNED) {
             matrix.holds(position as usize).then_some(position as usize)
         } else if matrix.is(Access::MAPPED) {
@@ -93,8 +94,9 @@ pub(super) fn act<F: Function>(
         let is = |kind: u32| constant!(Mode) >> (2 * kind) & 3 == action as u32;
         (is(1) & has_a & !has_b) | (is(2) & !has_a & has_b) | (is(3) & has_a & has_b)
     };
-    let (takes_a, takes_b, applies) =
-        (asks_for(Action::TakeA), asks_for(Action::TakeB), asks_for(Action::Apply));
+    let takes_a = asks_for(Action::TakeA);
+    let takes_b = asks_for(Action::TakeB);
+    let applies = asks_for(Action::Apply);
     if is_given(to.0) && applies {
         F::apply(to, a, b, place);
     } else if is_given(to.0) && (takes_a | takes_b) {
@@ -129,8 +131,10 @@ pub struct CombineArgs {
 crate::kernel! {
     /// Each step of a warp makes one word of bits.
     Combine<F: Function> = "combine", |args: &CombineArgs| {
-        let (form_a, form_b) = (constant!(FormA), constant!(FormB));
-        let (frame, share) = (Matrix::new(args.frame, constant!(FormMask)), warp_share(args.count, args.per_warp));
+        let form_a = constant!(FormA);
+        let form_b = constant!(FormB);
+        let frame = Matrix::new(args.frame, constant!(FormMask));
+        let share = warp_share(args.count, args.per_warp);
         let is_blind = frame.is(Access::ALIGNED);
         let mut slice = if is_blind { Slice::blind(frame, share) } else { Slice::new(frame, share) };
         while !slice.is_done() {

@@ -92,7 +92,8 @@ crate::kernel! {
 crate::kernel! {
     /// One thread for each slot, and one for the end.
     CompactOffsets = "compact_offsets", |args: &CompactArgs| {
-        let (from, slot) = (Matrix::new(args.from, constant!(FormA)), index_1d());
+        let from = Matrix::new(args.from, constant!(FormA));
+        let slot = index_1d();
         if slot <= from.view.slots as usize {
             let start = if from.is(Form::DENSE) {
                 from.dense_start(slot as u32) as u32

@@ -72,7 +72,8 @@ crate::kernel! {
 crate::kernel! {
     /// One thread for each slot of the union, and one for the end.
     InterleaveOffsets = "interleave_offsets", |args: &InterleaveArgs| {
-        let (union, slot) = (Matrix::new(args.union, constant!(FormMask)), index_1d());
+        let union = Matrix::new(args.union, constant!(FormMask));
+        let slot = index_1d();
         if slot <= union.view.slots as usize {
             let start = |matrix: Matrix| {
                 let is_end = slot == union.view.slots as usize;
@@ -88,15 +89,20 @@ crate::kernel! {
 crate::kernel! {
     /// A lane takes an item. Of a pair, A's item makes the entry. `Mode` is as for `Combine`.
     Interleave<F: Function> = "interleave", |args: &InterleaveArgs| {
-        let (mut share, lane) = (warp_share(args.count, args.per_warp), lane_id());
+        let mut share = warp_share(args.count, args.per_warp);
+        let lane = lane_id();
         let first = share.start as usize / 32;
         let mut follows_pair = u32::from(first > 0 && args.pairs.words.read(first - 1) >> 31 != 0);
-        let (mut seconds_before, mut pairs_before) = (args.seconds.ranks.read(first), args.pairs.ranks.read(first));
+        let mut seconds_before = args.seconds.ranks.read(first);
+        let mut pairs_before = args.pairs.ranks.read(first);
         while !share.is_empty() {
-            let (item, word) = (share.start + lane, share.start as usize / 32);
-            let (seconds, pairs) = (args.seconds.words.read(word), args.pairs.words.read(word));
+            let item = share.start + lane;
+            let word = share.start as usize / 32;
+            let seconds = args.seconds.words.read(word);
+            let pairs = args.pairs.words.read(word);
             let in_b = seconds_before + (seconds & bits_below(lane)).count_ones();
-            let (in_a, is_second) = (item - in_b, seconds >> lane & 1 != 0);
+            let in_a = item - in_b;
+            let is_second = seconds >> lane & 1 != 0;
             let at = (item - pairs_before - (pairs & bits_below(lane)).count_ones()) as usize;
             if item < share.end && (pairs << 1 | follows_pair) >> lane & 1 == 0 {
                 let (columns, from) = if is_second { (args.b.indices, in_b) } else { (args.a.indices, in_a) };

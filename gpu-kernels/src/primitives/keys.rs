@@ -65,7 +65,8 @@ crate::kernel! {
     /// Finds where each row starts among `parameter` sorted keys.
     RowStarts = "row_starts", |args: &MapArgs| {
         if let Some(row) = args.element() {
-            let (mut start, mut len) = (0, args.parameter as u32);
+            let mut start = 0;
+            let mut len = args.parameter as u32;
             while len > 0 {
                 let half = len / 2;
                 if args.from.cast::<u64>().read((start + half) as usize) >> ROW_SHIFT < row as u64 {

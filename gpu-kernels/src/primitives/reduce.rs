@@ -40,8 +40,10 @@ fn add_one<M: Monoid>(monoid: M, sum: Sum<M>, matrix: Matrix, position: usize) -
 #[inline(always)]
 fn add_quads<M: Monoid>(monoid: M, matrix: Matrix, count: usize) -> (Sum<M>, usize) {
     let block = block_dim_x() as usize;
-    let (tile, tiles) = (4 * block, count / (16 * block).max(1));
-    let (mut sum, mut next) = (monoid.neutral(), block_idx_x() as usize);
+    let tile = 4 * block;
+    let tiles = count / (16 * block).max(1);
+    let mut sum = monoid.neutral();
+    let mut next = block_idx_x() as usize;
     while next < tiles {
         let mut quads = [[sum; 4]; 4];
         unroll!(quad in 4 => {
@@ -63,7 +65,8 @@ fn add_quads<M: Monoid>(monoid: M, matrix: Matrix, count: usize) -> (Sum<M>, usi
 crate::kernel! {
     /// Needs shared memory for one value a warp, and at least 8 bytes each.
     Reduce<M: Monoid> = "reduce", |args: &ReduceArgs| {
-        let (monoid, count) = (M::current(), args.count as usize);
+        let monoid = M::current();
+        let count = args.count as usize;
         let matrix = Matrix::new(args.matrix, constant!(FormA));
         let (mut sum, done) = match matrix.is(Form::BITMAP) {
             true => (monoid.neutral(), 0),

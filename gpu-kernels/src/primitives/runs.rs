@@ -29,7 +29,8 @@ pub struct RunsArgs {
 crate::kernel! {
     /// Fills `heads`, with a thread for each key.
     MarkRuns = "mark_runs", |args: &RunsArgs| {
-        let (at, count) = (index_1d(), args.count as usize);
+        let at = index_1d();
+        let count = args.count as usize;
         let is_head = at < count
             && (at == 0 || (args.keys.read(at - 1) ^ args.keys.read(at)) >> args.shift != 0);
         let heads = warp_vote_ballot(FULL_MASK, is_head);
@@ -42,11 +43,13 @@ crate::kernel! {
 crate::kernel! {
     /// Fills `starts`, with a thread for each key and one for the end.
     ListRuns = "list_runs", |args: &RunsArgs| {
-        let (at, count) = (index_1d(), args.count as usize);
+        let at = index_1d();
+        let count = args.count as usize;
         if at == count {
             args.starts.store(args.ranks.read(count.div_ceil(32)) as usize, args.count);
         } else if at < count {
-            let (heads, bit) = (args.heads.read(at / 32), at as u32 % 32);
+            let heads = args.heads.read(at / 32);
+            let bit = at as u32 % 32;
             if heads >> bit & 1 != 0 {
                 let run = args.ranks.read(at / 32) + (heads & bits_below(bit)).count_ones();
                 args.starts.store(run as usize, at as u32);

@@ -27,10 +27,12 @@ crate::kernel! {
         let quads = args.quads as usize;
         let row = args.counts.offset(block_idx_x() as usize * quads);
         let load = |quad: usize| if quad < quads { row.load(quad) } else { Quad([0; 4]) };
-        let (mut start, mut carried) = (0, 0);
+        let mut start = 0;
+        let mut carried = 0;
         let mut ahead = load(thread_idx_x() as usize);
         while start < quads {
-            let (mine, Quad([a, b, c, d])) = (start + thread_idx_x() as usize, ahead);
+            let mine = start + thread_idx_x() as usize;
+            let Quad([a, b, c, d]) = ahead;
             start += block_dim_x() as usize;
             ahead = load(start + thread_idx_x() as usize);
             let (before, total) = block_scan(a + b + c + d);
@@ -75,7 +77,8 @@ crate::kernel! {
     /// Each warp sums its range.
     SumRanges = "scan_sum_ranges", |args: &ScanArgs| {
         let share = warp_share(args.count + 1, args.per_warp);
-        let (mut at, mut sum) = (share.start + lane_id(), 0);
+        let mut at = share.start + lane_id();
+        let mut sum = 0;
         while at < share.end {
             sum += args.element(at, share.end);
             at += WARP_SIZE;

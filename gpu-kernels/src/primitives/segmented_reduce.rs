@@ -61,7 +61,8 @@ fn positions_in(matrix: Matrix, slot: u32) -> Range<u32> {
 #[inline(always)]
 fn reduce_share<M: Monoid>(monoid: M, args: &SegmentsArgs, matrix: Matrix, share: Range<u32>) {
     let mut slice = Slice::of_slots(matrix, share.clone());
-    let (mut carried_slot, mut carried) = (NO_LABEL, monoid.neutral());
+    let mut carried_slot = NO_LABEL;
+    let mut carried = monoid.neutral();
     while let Some(place) = slice.step() {
         let mut value = matrix.value(monoid.codec(), place.position as usize);
         if lane_id() == 0 && place.slot == carried_slot {
@@ -93,8 +94,10 @@ fn reduce_pieces<M: Monoid>(monoid: M, args: &SegmentsArgs, matrix: Matrix, shar
     if row.start < share.start || row.end <= share.end {
         return;
     }
-    let (first, last) = (warp_index(), ((row.end - 1) / args.per_warp.max(1)) as usize);
-    let (mut warp, mut sum) = (first + lane_id() as usize, monoid.neutral());
+    let first = warp_index();
+    let last = ((row.end - 1) / args.per_warp.max(1)) as usize;
+    let mut warp = first + lane_id() as usize;
+    let mut sum = monoid.neutral();
     while warp <= last {
         sum = monoid
             .add(sum, monoid.codec().read(args.pieces, 2 * warp + usize::from(warp == first)));

@@ -63,7 +63,8 @@ crate::kernel! {
         let to = Matrix::new(args.to, 0);
         let mut slice = Slice::of_slots(to, warp_share(args.count, args.per_warp));
         while let Some(entry) = slice.step() {
-            let (own, row) = (args.sources.read(entry.position as usize), to.slot(entry.slot));
+            let own = args.sources.read(entry.position as usize);
+            let row = to.slot(entry.slot);
             let mut at = row.start as usize;
             for other in row.start..row.end {
                 at += usize::from(args.sources.read(other as usize) < own);

@@ -68,7 +68,8 @@ impl SortArgs {
     /// This thread's keys, of which those past the tile's end are 0.
     #[inline(always)]
     fn read_keys(&self) -> [u64; ITEMS] {
-        let ((start, len), mut keys) = (self.tile(), [0; ITEMS]);
+        let (start, len) = self.tile();
+        let mut keys = [0; ITEMS];
         each_item!(item => if place_of(item) < len {
             keys[item] = self.keys.read_once((start + place_of(item)) as usize);
         });
@@ -91,8 +92,10 @@ fn count_index() -> usize {
 crate::kernel! {
     /// Needs a word of shared memory for each thread.
     CountDigits = "sort_count", |args: &SortArgs| {
-        let (counts, thread) = (dynamic_shared_mem::<u32>(), thread_idx_x());
-        let (keys, len) = (args.read_keys(), args.tile().1);
+        let counts = dynamic_shared_mem::<u32>();
+        let thread = thread_idx_x();
+        let keys = args.read_keys();
+        let len = args.tile().1;
         counts.store(thread, 0);
         sync_threads();
         each_item!(item => if place_of(item) < len {
@@ -140,7 +143,8 @@ impl Stage {
     #[inline(always)]
     fn rank(self, digit: u32, live: bool) -> u32 {
         let peers = warp_match_any(FULL_MASK, if live { digit } else { BLOCK });
-        let (before, mut earlier) = ((peers & bits_below(lane_id())).count_ones(), 0);
+        let before = (peers & bits_below(lane_id())).count_ones();
+        let mut earlier = 0;
         if live && before == 0 {
             earlier = self.of_this_warp().atomic_add(digit, peers.count_ones());
         }
@@ -168,8 +172,11 @@ impl Stage {
 crate::kernel! {
     /// Needs [`scatter_bytes`] of shared memory.
     ScatterDigits = "sort_scatter", |args: &SortArgs| {
-        let (stage, thread, (start, len)) = (Stage::new(), thread_idx_x(), args.tile());
-        let (keys, mut ranks) = (args.read_keys(), [0; ITEMS]);
+        let stage = Stage::new();
+        let thread = thread_idx_x();
+        let (start, len) = args.tile();
+        let keys = args.read_keys();
+        let mut ranks = [0; ITEMS];
         let output = if thread < args.digits { args.counts.read(count_index()) } else { 0 };
         for warp in 0..WARPS {
             stage.of_warps.store(warp * BLOCK + thread, 0);

@@ -29,13 +29,15 @@ pub struct TransposeArgs {
 crate::kernel! {
     /// Needs a warp for each square.
     TransposeDense = "transpose_dense", |args: &TransposeArgs| {
-        let (from, side) = (Matrix::new(args.from, constant!(FormA)), WARP_SIZE as usize);
+        let from = Matrix::new(args.from, constant!(FormA));
+        let side = WARP_SIZE as usize;
         let (rows, columns) = (from.view.slots as usize, from.view.columns as usize);
         let down = rows.div_ceil(side).max(1);
         let row = warp_index() % down * side + lane_id() as usize;
         let first = warp_index() / down * side;
         for column in first..columns.min(first + side) {
-            let (to, position) = (column * rows + row, row * columns + column);
+            let to = column * rows + row;
+            let position = row * columns + column;
             if row < rows {
                 move_value(args.values, to, from.view.values, position);
             }

@@ -184,7 +184,8 @@ impl Calls<'_> {
         Writing { mask, replaces, accumulator, region: [rows, columns] }: Writing,
         source: Result<&Matrix, Number>,
     ) -> Result<Matrix> {
-        let (of, shape) = (out.value_type(), out.shape());
+        let of = out.value_type();
+        let shape = out.shape();
         let how = Assignment {
             mask: mask.lower(self.0, shape)?,
             replaces,

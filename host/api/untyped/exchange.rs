@@ -103,7 +103,8 @@ impl Calls<'_> {
     /// # Safety
     /// The array must lie on the engine's first device, and be ready for work on [`Self::stream`].
     pub unsafe fn borrow(self, array: Strided) -> Result<Matrix> {
-        let (cx, element) = (self.context()?, Element::of_type(array.value_type));
+        let cx = self.context()?;
+        let element = Element::of_type(array.value_type);
         let is_flipped = !array.is_packed(1) && array.is_packed(0);
         let is_packed = is_flipped || array.is_packed(1);
         let Strided { address, mut shape, mut strides, owner, .. } = array;
@@ -129,7 +130,8 @@ impl Calls<'_> {
 
     /// The values of a full matrix that is on the engine's device, ready for any stream.
     pub fn lend(self, matrix: &Matrix) -> Result<Strided> {
-        let (cx, Input { mut array, transposed }) = (self.context()?, matrix.input(self.0)?);
+        let cx = self.context()?;
+        let Input { mut array, transposed } = matrix.input(self.0)?;
         if array.outline().is_iso {
             array = self.0.run(&Unshare, [array])?;
         }

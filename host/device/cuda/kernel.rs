@@ -35,15 +35,20 @@ impl Compiler {
         let mut options = [CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES];
         let mut values: [*mut c_void; 2] =
             [log.as_mut_ptr().cast(), ptr::without_provenance_mut(log.len() - 1)];
-        let (mut state, mut cubin, mut cubin_bytes) = (ptr::null_mut(), ptr::null_mut(), 0);
-        let (gpu, kind) = (&self.0, sys::CUjitInputType::CU_JIT_INPUT_PTX);
+        let mut state = ptr::null_mut();
+        let mut cubin = ptr::null_mut();
+        let mut cubin_bytes = 0;
+        let gpu = &self.0;
+        let kind = sys::CUjitInputType::CU_JIT_INPUT_PTX;
         // SAFETY: the options and the log outlive the state, the PTX ends with its NUL, and the
         // machine code, which the state owns, is copied before the state is destroyed.
         unsafe {
             gpu.call(|| {
                 sys::cuLinkCreate_v2(2, options.as_mut_ptr(), values.as_mut_ptr(), &mut state)
             })?;
-            let (text, len, none) = (ptx.as_mut_ptr().cast(), ptx.len(), ptr::null_mut::<u8>());
+            let text = ptx.as_mut_ptr().cast();
+            let len = ptx.len();
+            let none = ptr::null_mut::<u8>();
             let linked = gpu
                 .call(|| {
                     sys::cuLinkAddData_v2(
@@ -103,11 +108,12 @@ impl Kernel {
         if wanted <= DEFAULT_SHARED_BYTES || self.opted_in.load(Ordering::Acquire) {
             return Ok(());
         }
-        let (gpu, function) = (&self.module.gpu, &self.function);
+        let gpu = &self.module.gpu;
+        let function = &self.function;
         let fixed =
             gpu.call(|| function.get_attribute(FunctionAttribute::SharedMemorySizeBytes))?;
-        let (attribute, bytes) =
-            (CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, card_limit as i32 - fixed);
+        let attribute = CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+        let bytes = card_limit as i32 - fixed;
         // SAFETY: the module is loaded.
         gpu.call(|| unsafe { sys::cuFuncSetAttribute(function.to_raw(), attribute, bytes) })?;
         self.opted_in.store(true, Ordering::Release);

@@ -56,7 +56,8 @@ impl Mailboxes {
 
     /// Managed memory that stays on the host and is mapped on the card, so that neither faults.
     fn managed_page(&self) -> Result<OnGpu<UnifiedBuffer<u8>>> {
-        let (gpu, mapped) = (&self.gpu, CUmem_advise::CU_MEM_ADVISE_SET_ACCESSED_BY);
+        let gpu = &self.gpu;
+        let mapped = CUmem_advise::CU_MEM_ADVISE_SET_ACCESSED_BY;
         // SAFETY: nothing reads the page before it is written below. The advice is for just that page.
         unsafe {
             let mut page = gpu.make(|| UnifiedBuffer::<u8>::uninitialized(PAGE_BYTES))?;

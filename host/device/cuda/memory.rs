@@ -91,7 +91,8 @@ impl Memory {
     /// # Safety
     /// `allocate` gave the address, and only work already on the compute stream still uses it.
     pub(super) unsafe fn free(&self, address: u64) -> Result<()> {
-        let (compute, pointer) = (&self.compute, DevicePointer::<u8>::from_raw(address));
+        let compute = &self.compute;
+        let pointer = DevicePointer::<u8>::from_raw(address);
         // SAFETY: the caller's promise. A plain free is not documented to wait for kernels.
         unsafe {
             match self.pool {
@@ -105,7 +106,8 @@ impl Memory {
 
     /// The driver would promise more than the card holds, so this checks first.
     pub(super) fn allocate_managed(&self, bytes: usize) -> Result<Option<u64>> {
-        let (gpu, mut managed) = (&self.compute.gpu, self.managed.lock());
+        let gpu = &self.compute.gpu;
+        let mut managed = self.managed.lock();
         let occupy = || {
             // SAFETY: the host never reads it through a reference.
             let buffer = gpu.make(|| unsafe { UnifiedBuffer::uninitialized(bytes) })?;
@@ -132,7 +134,8 @@ impl Memory {
     }
 
     pub(super) fn advise_read_mostly_and_prefetch(&self, address: u64) -> Result<()> {
-        let (gpu, managed) = (&self.compute.gpu, self.managed.lock());
+        let gpu = &self.compute.gpu;
+        let managed = self.managed.lock();
         let Some(buffer) = managed.get(&address) else { return Ok(()) };
         gpu.call(|| buffer.advise_read_mostly(true))?;
         gpu.call(|| buffer.prefetch_to_device(&self.compute, &gpu.card.0))

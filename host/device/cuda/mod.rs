@@ -188,7 +188,8 @@ impl Driver for Cuda {
     }
 
     fn start_stopwatch(&self) -> Result<Box<dyn Stopwatch>> {
-        let (stream, gpu) = (Arc::clone(&self.compute), &self.compute.gpu);
+        let stream = Arc::clone(&self.compute);
+        let gpu = &self.compute.gpu;
         let event = || gpu.make(|| Event::new(EventFlags::DEFAULT));
         let (start, end) = (event()?, event()?);
         gpu.call(|| start.record(&stream))?;

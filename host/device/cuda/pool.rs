@@ -32,7 +32,9 @@ pub(super) struct Pool {
 
 impl Pool {
     pub(super) fn new(compute: &Arc<OnGpu<Stream>>) -> Result<Arc<Self>> {
-        let (gpu, mut raw, mut threshold) = (&compute.gpu, std::ptr::null_mut(), u64::MAX);
+        let gpu = &compute.gpu;
+        let mut raw = std::ptr::null_mut();
+        let mut threshold = u64::MAX;
         let properties = sys::CUmemPoolProps {
             allocType: sys::CUmemAllocationType::CU_MEM_ALLOCATION_TYPE_PINNED,
             handleTypes: sys::CUmemAllocationHandleType::CU_MEM_HANDLE_TYPE_NONE,
@@ -47,8 +49,8 @@ impl Pool {
         gpu.call(|| unsafe { sys::cuMemPoolCreate(&mut raw, &properties) })?;
         let pool =
             Arc::new(Self { handle: gpu.make(|| Ok(Handle(raw)))?, compute: Arc::clone(compute) });
-        let (attribute, threshold) =
-            (CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, (&raw mut threshold).cast());
+        let attribute = CU_MEMPOOL_ATTR_RELEASE_THRESHOLD;
+        let threshold = (&raw mut threshold).cast();
         // SAFETY: the attribute is a 64-bit integer.
         pool.call(|raw| unsafe { sys::cuMemPoolSetAttribute(raw, attribute, threshold) })?;
         let mut pools = POOLS.lock();
@@ -85,7 +87,8 @@ impl Pool {
     }
 
     pub(super) fn allocate(&self, stream: &Stream, bytes: usize) -> Result<u64> {
-        let (mut address, stream) = (0, stream.as_inner());
+        let mut address = 0;
+        let stream = stream.as_inner();
         // SAFETY: the pool and the stream are alive, and the driver writes one address.
         self.call(|raw| unsafe { sys::cuMemAllocFromPoolAsync(&mut address, bytes, raw, stream) })?;
         Ok(address)

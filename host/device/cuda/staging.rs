@@ -66,7 +66,8 @@ struct Lane {
 impl Lane {
     /// Room for a copy on `stream`. Small ones share a half, so that they seldom wait for each other.
     fn room(&mut self, stream: &Stream, len: usize) -> Result<&mut [u8]> {
-        let (mut start, stream) = (self.used.0.next_multiple_of(16), stream.as_inner().addr());
+        let mut start = self.used.0.next_multiple_of(16);
+        let stream = stream.as_inner().addr();
         if start + len > HALF_BYTES || self.used.1 != stream {
             self.halves[1].wait()?;
             self.halves.reverse();
@@ -123,7 +124,8 @@ impl Staging {
         upload: &Upload,
     ) -> Result<()> {
         let send = |start: usize, chunk: &[u8]| {
-            let (to, from) = (address + start as u64, chunk.as_ptr().cast());
+            let to = address + start as u64;
+            let from = chunk.as_ptr().cast();
             // SAFETY: the caller's promise. A pageable chunk is waited for, and a pinned one is left
             // alone until its event.
             stream
@@ -158,7 +160,8 @@ impl Staging {
         into: &mut [u8],
     ) -> Result<()> {
         let fetch = |number: usize, chunk: &mut [u8]| {
-            let (to, from) = (chunk.as_mut_ptr().cast(), address + (number * HALF_BYTES) as u64);
+            let to = chunk.as_mut_ptr().cast();
+            let from = address + (number * HALF_BYTES) as u64;
             // SAFETY: the caller's promise, and each chunk is left alone until the copy has ended.
             stream
                 .gpu

@@ -106,7 +106,8 @@ impl<'a> Module<'a> {
                 pending.extend(words.flat_map(|(_, word)| self.items_named(word, Role::Symbol)));
             }
         }
-        let (mut text, mut signature) = (String::new(), 0..0);
+        let mut text = String::new();
+        let mut signature = 0..0;
         for (place, item) in self.items.iter().enumerate().filter(|&(place, _)| kept[place]) {
             if place == entry {
                 let [head, body] = [&item.text[..item.body], &item.text[item.body..]]

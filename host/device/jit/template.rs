@@ -41,7 +41,8 @@ pub(super) struct Template {
 impl Template {
     /// `signature` runs from the entry point's first word to its opening brace.
     pub(super) fn new(text: String, signature: Range<usize>) -> Result<Self> {
-        let (mut holes, mut used) = (Vec::new(), [0; spec::COUNT]);
+        let mut holes = Vec::new();
+        let mut used = [0; spec::COUNT];
         for (start, word) in identifiers(&text) {
             let Some(Ok(number)) = word.strip_prefix("SPEC_").map(str::parse::<usize>) else {
                 continue;

@@ -20,7 +20,9 @@ fn cards(figures: &[((u32, u32), u64, usize)]) -> Vec<DeviceInfo> {
 
 #[test]
 fn the_best_card_is_the_usable_one_with_the_fastest_memory() {
-    let (display, a100, v100) = (((8, 9), 272, 24), ((8, 0), 1555, 108), ((7, 0), 900, 80));
+    let display = ((8, 9), 272, 24);
+    let a100 = ((8, 0), 1555, 108);
+    let v100 = ((7, 0), 900, 80);
     assert_eq!(best(&cards(&[display, a100])), Some(1));
     assert_eq!(best(&cards(&[v100, display])), Some(1));
     assert_eq!(best(&cards(&[((8, 0), 1555, 56), a100, a100])), Some(1));

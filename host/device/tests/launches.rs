@@ -22,7 +22,8 @@ fn emulator() -> Device {
 
 /// Has the device multiply 6 by 7.
 fn multiply(device: &Device, shape: Shape) -> Result<u32> {
-    let (input, mailbox) = (device.upload(&[6])?, device.mailbox()?);
+    let input = device.upload(&[6])?;
+    let mailbox = device.mailbox()?;
     let mut table = [0; spec::COUNT];
     table[3] = 7;
     // SAFETY: the emulator checks every access.
@@ -113,9 +114,10 @@ fn a_lost_context_stays_lost() {
 
 #[test]
 fn the_emulator_sees_an_upload_into_a_buffer_that_a_kernel_may_be_reading() {
-    let (device, table) = (emulator(), [0; spec::COUNT]);
-    let (input, output) =
-        (device.uploader().upload(&[6_u32]).unwrap(), device.allocate(1).unwrap());
+    let device = emulator();
+    let table = [0; spec::COUNT];
+    let input = device.uploader().upload(&[6_u32]).unwrap();
+    let output = device.allocate(1).unwrap();
     // SAFETY: the emulator checks every access.
     unsafe {
         device.launch(SCALE, Ptx::Builtin, &table, ONE_THREAD, &[input.pointer(), output.pointer()])

@@ -89,7 +89,8 @@ fn parts_are_filled_copied_and_read(kind: &Kind) {
 }
 
 fn ranges_outside_a_buffer_and_foreign_buffers_are_refused(kind: &Kind) {
-    let (device, other) = (kind.device(), kind.device());
+    let device = kind.device();
+    let other = kind.device();
     let buffer = device.zeroed::<u32>(4).unwrap();
     for outcome in [
         write(&device, &buffer, 3, &[1, 2]),
@@ -128,7 +129,8 @@ fn more_than_the_card_has_is_refused(kind: &Kind) {
 }
 
 fn managed_and_uploaded_buffers_serve_like_any_other(kind: &Kind) {
-    let (device, values) = (kind.device(), numbered(kind.many, 1));
+    let device = kind.device();
+    let values = numbered(kind.many, 1);
     let uploaded = device.uploader().upload(&values).unwrap();
     let managed = device.managed().allocate(values.len()).unwrap();
     device.copy(&managed, 0, &uploaded, 0..values.len()).unwrap();
@@ -151,7 +153,8 @@ fn rayon_tasks_transfer_at_once(kind: &Kind) {
 
 fn buffers_outlive_their_device_on_any_thread(kind: &Kind) {
     let device = kind.device();
-    let (buffer, mailbox) = (device.upload(&[5_u8]).unwrap(), device.mailbox::<u8>().unwrap());
+    let buffer = device.upload(&[5_u8]).unwrap();
+    let mailbox = device.mailbox::<u8>().unwrap();
     let shared = std::sync::Arc::downgrade(&device.shared);
     drop(device);
     assert_eq!(shared.strong_count(), 2);

@@ -29,7 +29,8 @@ pub(super) struct Kronecker {
 impl Kronecker {
     pub(super) fn new(scale: u32, seed: u64) -> Self {
         let random = Random::new(seed);
-        let (shuffle, pairs) = (Shuffle::new(scale, &random), scale.div_ceil(2 * LEVELS).into());
+        let shuffle = Shuffle::new(scale, &random);
+        let pairs = scale.div_ceil(2 * LEVELS).into();
         Self { random, shuffle, pairs, table: alias_table() }
     }
 

@@ -91,7 +91,8 @@ impl Generator {
                 self.draw(range, |number| kronecker.edge(number))
             }
             Self::Urand(scale) => {
-                let (random, mask) = (Random::new(seed), (1 << scale) - 1);
+                let random = Random::new(seed);
+                let mask = (1 << scale) - 1;
                 self.draw(range, |number| random.pair(number).map(|end| end & mask))
             }
             Self::Mesh(scale) => self.draw(range, |number| mesh_edge(1 << (scale / 2), number)),
@@ -122,7 +123,8 @@ impl Generator {
 /// ends with its right-hand side. The grid's bottom side comes last.
 fn mesh_edge(side: u64, number: u64) -> [u32; 2] {
     let per_row = 3 * (side - 1) + 1;
-    let (row, place) = (number / per_row, number % per_row);
+    let row = number / per_row;
+    let place = number % per_row;
     let (column, step) = if row == side - 1 {
         (place, 1)
     } else if place == per_row - 1 {

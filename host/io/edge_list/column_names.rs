@@ -117,7 +117,8 @@ pub(super) fn are_different_things(names: [&str; 2]) -> bool {
     let stems = names.each_ref().map(|it| without_affixes(it).trim_end_matches(char::is_numeric));
     let is_end = |stem| ENDS.iter().any(|end| end.0 == stem || is_among(end.1, stem));
     [(0, 1), (1, 0)].into_iter().all(|(one, other)| {
-        let (stem, is_id) = (stems[one], names[one].ends_with("id") && stems[one].len() > 2);
+        let stem = stems[one];
+        let is_id = names[one].ends_with("id") && stems[one].len() > 2;
         let is_thing = is_among(THINGS, stem) || is_id && !is_noun(stem) && !is_end(stem);
         is_thing && !names[other].contains(stem) || stem == "id" && is_among(THINGS, stems[other])
     })

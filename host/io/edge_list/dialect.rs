@@ -103,7 +103,9 @@ impl Dialect {
 
     /// Refuses a table that is a matrix, or has an edge in each column.
     fn refuse_other_shapes(&self, first: &Row, report: &Report) -> Result<()> {
-        let (rows, width, header) = (report.rows as usize, first.width(), self.header_row());
+        let rows = report.rows as usize;
+        let width = first.width();
+        let header = self.header_row();
         // A labelled matrix has a column of names, and its zeros may be left empty.
         let starts_with_name = !is_decimal(first.cell(0));
         let labelled = rows + 1 == width.max(header.map_or(0, |row| row.fields.len()))

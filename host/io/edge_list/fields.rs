@@ -62,7 +62,8 @@ impl Splitter {
 
     /// The quoted field that starts `rest`, with its end. A quote inside is `""`, or else `\"`.
     fn quoted<'a>(&mut self, rest: &'a str) -> Option<(Cow<'a, str>, usize)> {
-        let (quotes, mut as_written) = (|text: &str| text.matches('"').count(), None);
+        let quotes = |text: &str| text.matches('"').count();
+        let mut as_written = None;
         for escapes in [false, true] {
             let Some((end, length)) = self.unquote(rest, escapes) else { continue };
             let written = trim(&rest[..end]);
@@ -85,7 +86,8 @@ impl Splitter {
         let reader = self.readers[usize::from(escapes)].get_or_insert_with(|| {
             // A row holds no NUL, so only between blanks does the terminator end a field.
             let end = Terminator::Any(if self.separator == BLANKS { b'\t' } else { 0 });
-            let (mut builder, escape) = (ReaderBuilder::new(), escapes.then_some(b'\\'));
+            let mut builder = ReaderBuilder::new();
+            let escape = escapes.then_some(b'\\');
             builder.delimiter(self.separator).terminator(end).escape(escape).build()
         });
         reader.reset();

@@ -44,7 +44,8 @@ fn whole_row(first: &str, lines: &mut Lines<'_>) -> Option<String> {
 /// The bytes at the end of `chunk` that are the start of a row which later text may finish.
 pub(super) fn unfinished_bytes(chunk: &[u8], separator: u8) -> usize {
     memchr(b'"', chunk).map_or(0, |_| {
-        let (mut lines, mut splitter) = (Lines::new(chunk), Splitter::new(separator));
+        let mut lines = Lines::new(chunk);
+        let mut splitter = Splitter::new(separator);
         while let (start, Ok(Some(line))) = (lines.at, lines.next_line()) {
             if splitter.goes_on(&line) && whole_row(&line, &mut lines).is_none() {
                 // Even with CRLF for each line break, a longer row is past the limit.

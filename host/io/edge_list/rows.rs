@@ -198,7 +198,8 @@ impl<'a> RowParser<'a> {
     }
 
     fn ids<'f>(&self, fields: &'f Fields<'_>, text: &str) -> Result<[Id<'f>; 2], String> {
-        let (filled, width) = (filled_width(fields), self.width);
+        let filled = filled_width(fields);
+        let width = self.width;
         if fields.len() == 1 || (width == 1 && filled == 1) {
             let hint = match width {
                 1 => "; if it is a title or a count, start it with #, or give --header",
@@ -253,7 +254,8 @@ fn is_integers(fields: &[Cow<'_, str>]) -> bool {
 }
 
 fn id<'a>(fields: &'a Fields<'_>, column: usize) -> Result<Id<'a>, String> {
-    let (width, position) = (fields.len(), column + 1);
+    let width = fields.len();
+    let position = column + 1;
     Err(match fields.get(column) {
         None => format!("this row has {width} fields, and an id belongs in column {position}"),
         Some(id) if id.is_empty() => format!("the id in column {position} is empty"),

@@ -66,11 +66,13 @@ impl Sample {
         loop {
             let separators = self.separator.map_or(b"\t;,|".to_vec(), |known| vec![known]);
             let mut splitters: Vec<_> = separators.into_iter().map(Splitter::new).collect();
-            let (before, mut lines) = (text.line, Lines::new(text.head()?));
+            let before = text.line;
+            let mut lines = Lines::new(text.head()?);
             while self.rows.len() < SAMPLE_ROWS
                 && let Some(text) = lines.next_line().map_err(|error| shifted(error, before))?
             {
-                let (trimmed, line) = (trim(&text), before + lines.number);
+                let trimmed = trim(&text);
+                let line = before + lines.number;
                 if self.rows.is_empty() && is_comment(trimmed) {
                     let text = trimmed.trim_start_matches(['#', '%']).to_owned();
                     self.banner.read(trimmed);
@@ -112,7 +114,8 @@ pub(super) fn skip(text: &mut Text<'_>, bytes: usize, report: &mut Report) -> Re
             _ => report.header_lines += 1,
         }
     }
-    let (bytes, lines) = (lines.at, lines.number);
+    let bytes = lines.at;
+    let lines = lines.number;
     text.consume(bytes, lines);
     Ok(())
 }

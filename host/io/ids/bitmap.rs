@@ -34,7 +34,8 @@ impl Bitmap {
         words.resize_with(span.div_ceil(64), AtomicU64::default);
         columns.par_iter().for_each(|column| {
             for id in column.words().iter().map(|id| id - least) {
-                let (word, bit) = (&words[id as usize / 64], 1 << (id % 64));
+                let word = &words[id as usize / 64];
+                let bit = 1 << (id % 64);
                 // Most ids repeat, and a load leaves the cache line shared.
                 if word.load(Relaxed) & bit == 0 {
                     word.fetch_or(bit, Relaxed);
@@ -42,7 +43,8 @@ impl Bitmap {
             }
         });
         let words: Vec<u64> = words.into_iter().map(AtomicU64::into_inner).collect();
-        let (mut ranks, mut count) = (memory::with_capacity(words.len())?, 0);
+        let mut ranks = memory::with_capacity(words.len())?;
+        let mut count = 0;
         for word in &words {
             ranks.push(count as u32);
             count += word.count_ones() as usize;

@@ -64,7 +64,8 @@ impl Column {
     pub(super) fn spell_out(&mut self) -> Result<()> {
         self.widen()?;
         if let Self::Wide(numbers) = self {
-            let (mut names, mut digits) = (Names::default(), itoa::Buffer::new());
+            let mut names = Names::default();
+            let mut digits = itoa::Buffer::new();
             numbers.iter().try_for_each(|&number| names.add(digits.format(number)))?;
             *self = Self::Text(names);
         }

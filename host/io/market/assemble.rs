@@ -23,7 +23,8 @@ impl Header {
 
     /// An array goes column by column, through the lower triangle if it is symmetric.
     pub(super) fn array_positions(&self) -> impl Iterator<Item = [usize; 2]> {
-        let (symmetry, [rows, columns]) = (self.symmetry, self.shape);
+        let symmetry = self.symmetry;
+        let [rows, columns] = self.shape;
         (0..if rows == 0 { 0 } else { columns }).flat_map(move |column| {
             let top = match symmetry {
                 Symmetry::General => 0,
@@ -40,7 +41,8 @@ impl Header {
     }
 
     fn full_matrix(&self, entries: &Entries, of: Type) -> Result<HostMatrix> {
-        let ([rows, columns], size) = (self.shape, of.size());
+        let [rows, columns] = self.shape;
+        let size = of.size();
         let stored = entries.values.chunks(size * self.values_per_entry());
         let values = Values::filled_by(Element::of_type(of), rows * columns, |bytes| {
             for ([row, column], value) in self.array_positions().zip(stored) {
@@ -56,7 +58,8 @@ impl Header {
     }
 
     fn sparse_matrix(&self, mut entries: Entries, of: Type) -> Result<HostMatrix> {
-        let (stride, mirrored) = (self.values_per_entry(), self.symmetry != Symmetry::General);
+        let stride = self.values_per_entry();
+        let mirrored = self.symmetry != Symmetry::General;
         let mut coordinates =
             memory::with_capacity(entries.positions.len() << usize::from(mirrored))?;
         for (entry, [row, column]) in std::mem::take(&mut entries.positions).into_iter().enumerate()

@@ -95,7 +95,8 @@ impl Header {
         count: usize,
         keep: Option<Type>,
     ) -> Result<(Entries, Report)> {
-        let (mut entries, mut counts) = (Entries::default(), Report::default());
+        let mut entries = Entries::default();
+        let mut counts = Report::default();
         entries.jump(0, 1)?;
         memory::reserve(&mut entries.positions, if self.array { 0 } else { count })?;
         loop {
@@ -140,7 +141,8 @@ impl Header {
     }
 
     fn index(&self, word: Option<&str>, axis: usize) -> Result<u32, String> {
-        let (name, [rows, columns]) = (["row", "column"][axis], self.shape);
+        let name = ["row", "column"][axis];
+        let [rows, columns] = self.shape;
         let word = word.ok_or_else(|| format!("this entry has no {name}"))?;
         let index = whole(word)
             .ok_or_else(|| format!("the {name} {} is not a whole number", excerpt(word)))?;

@@ -73,7 +73,8 @@ impl Header {
             while !sized
                 && let Some(line) = lines.next_line().map_err(|error| shifted(error, before))?
             {
-                let (line, number) = (trim(&line), before + lines.number);
+                let line = trim(&line);
+                let number = before + lines.number;
                 match (&mut header, banner_words(line)) {
                     (None, Some(words)) => {
                         header = Some(Self::from_banner(&words).map_err(|why| fault(number, why))?)
@@ -91,7 +92,8 @@ impl Header {
                     (None, None) => report.comment_lines += 1,
                 }
             }
-            let (bytes, passed) = (lines.at, lines.number);
+            let bytes = lines.at;
+            let passed = lines.number;
             text.consume(bytes, passed);
             let no_size = || file_fault("the file ends before its size line");
             match header {
@@ -137,7 +139,8 @@ impl Header {
             );
         }
         let declared = (field == Field::Unsigned).then_some(Type::U64);
-        let (shape, commented_size) = ([0, 0], None);
+        let shape = [0, 0];
+        let commented_size = None;
         Ok(Self {
             is_graph: false,
             array,

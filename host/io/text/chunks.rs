@@ -20,7 +20,8 @@ pub(super) fn cut<'a>(
 
     // Nearly every chunk starts with a row; one that does not is looked at again from its row's start.
     let tails = parallel::map(&chunks, |chunk| unfinished(chunk));
-    let (mut end, mut carried) = (0, 0);
+    let mut end = 0;
+    let mut carried = 0;
     for (chunk, tail) in chunks.iter_mut().zip(tails) {
         let start = end - carried;
         end += chunk.len();

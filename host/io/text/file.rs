@@ -43,7 +43,9 @@ impl FileWindow {
         if self.window.len() < length {
             self.window = memory::zeroed(length)?;
         }
-        let (file, start, window) = (&self.file, self.left.start, &mut self.window[..length]);
+        let file = &self.file;
+        let start = self.left.start;
+        let window = &mut self.window[..length];
         let parts = window.chunks_mut(BYTES_PER_TASK).zip((start..).step_by(BYTES_PER_TASK));
         let reads = parallel::map(parts, |(part, start)| fill(file, start, part));
         reads.into_iter().collect::<io::Result<()>>().map_err(system_fault)

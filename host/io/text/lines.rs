@@ -70,7 +70,8 @@ impl<'a> Lines<'a> {
         &mut self,
         mut quick: impl FnMut(&'a [u8], usize, u64) -> Option<usize>,
     ) {
-        let (mut at, mut number) = (self.at, self.number);
+        let mut at = self.at;
+        let mut number = self.number;
         while let Some(next) = quick(self.text, at, number + 1) {
             (at, number) = (next, number + 1);
         }

@@ -172,7 +172,9 @@ impl<'a> Text<'a> {
         let block_chunks = if parts > 1 { 16 } else { (4 * parallel::threads()).min(128) };
         let block_bytes = chunk_bytes * block_chunks;
         let unfinished = self.unfinished.take();
-        let (mut passed, mut chunks_passed, mut carried) = (0, 0, 0);
+        let mut passed = 0;
+        let mut chunks_passed = 0;
+        let mut carried = 0;
         loop {
             crate::cpu::interrupt::check()?;
             let block = self.peek(carried + block_bytes)?;
@@ -192,7 +194,8 @@ impl<'a> Text<'a> {
                 )?);
             }
             let parsed = parallel::map(chunks.into_iter().enumerate(), |(place, chunk)| {
-                let (lines, ours) = (count_lines(chunk), (chunks_passed + place) % parts == part);
+                let lines = count_lines(chunk);
+                let ours = (chunks_passed + place) % parts == part;
                 (ours.then(|| parse(Lines::new(chunk), lines)), lines as u64)
             });
             chunks_passed += parsed.len();

@@ -24,13 +24,15 @@ pub(crate) struct Best<'a> {
 
 impl Best<'_> {
     fn select(&self, sums: &HostMatrix) -> Vec<(u32, u32, f64)> {
-        let (rows, values) =
-            (sums.pattern.compressed().expect("it has been checked"), sums.typed::<u64>());
+        let rows = sums.pattern.compressed().expect("it has been checked");
+        let values = sums.typed::<u64>();
         let step = (rows.slots() * GRAIN / sums.pattern.entries.max(1)).max(1);
         let of_task = |slots: std::ops::Range<usize>| {
-            let (mut kept, mut merits) = (Vec::new(), Vec::<Reverse<Merit>>::new());
+            let mut kept = Vec::new();
+            let mut merits = Vec::<Reverse<Merit>>::new();
             for slot in slots {
-                let (vertex, mut least) = (self.vertices[rows.row_of(slot)], [0; 2]);
+                let vertex = self.vertices[rows.row_of(slot)];
+                let mut least = [0; 2];
                 for at in rows.range(slot).filter(|&at| rows.indices[at] != vertex) {
                     let column = rows.indices[at];
                     let degrees = self
@@ -75,10 +77,8 @@ impl Op<2> for Best<'_> {
         if self.count > MOST_ON_DEVICE {
             return Ok(self.select(&sums.download()?));
         }
-        let (vertices, keep) = (
-            cx.device.upload(self.vertices)?,
-            cx.device.zeroed(sums.pattern.entries.div_ceil(32))?,
-        );
+        let vertices = cx.device.upload(self.vertices)?;
+        let keep = cx.device.zeroed(sums.pattern.entries.div_ceil(32))?;
         let args = BestArgs {
             sums: sums.view(),
             vertices: vertices.pointer(),
@@ -87,10 +87,8 @@ impl Op<2> for Best<'_> {
             count: self.count as u32,
             is_jaccard: self.is_jaccard.into(),
         };
-        let (constants, shape) = (
-            Constants::default().with(Constant::FormA, sums.form()),
-            cx.thread_each(sums.pattern.slots() * WARP_SIZE as usize),
-        );
+        let constants = Constants::default().with(Constant::FormA, sums.form());
+        let shape = cx.thread_each(sums.pattern.slots() * WARP_SIZE as usize);
         // SAFETY: each row has a vertex, each vertex and column a degree, and each entry a bit.
         unsafe { cx.launch::<MarkBest>(constants, shape, &args)? };
         Ok(self.select(&compact(cx, sums, &keep)?.download()?))

@@ -38,7 +38,8 @@ impl<'a> Build<'a> {
         merge: Option<RawMonoid>,
     ) -> Result<Self> {
         check_shape(shape)?;
-        let (mut places, mut values) = (Vec::new(), Vec::new());
+        let mut places = Vec::new();
+        let mut values = Vec::new();
         for (entry, (row, column, value)) in triplets.into_iter().enumerate() {
             memory::push(&mut places, check_place(shape, entry, [row, column])?)?;
             memory::push(&mut values, value)?;
@@ -55,7 +56,8 @@ impl<'a> Build<'a> {
         values: Values,
         merge: Option<RawMonoid>,
     ) -> Self {
-        let (places, steps) = (places.into(), STEPS_TO_SORT);
+        let places = places.into();
+        let steps = STEPS_TO_SORT;
         Self { shape, places, to_upper: false, values, is_iso: false, merge, steps }
     }
 
@@ -114,7 +116,9 @@ impl Op<0> for Build<'_> {
 
     fn on_device(&self, cx: &Context, []: [DeviceMatrix; 0]) -> Result<Array> {
         let Self { shape, ref places, ref values, ref merge, .. } = *self;
-        let (device, count, element) = (&cx.device, places.len(), values.element());
+        let device = &cx.device;
+        let count = places.len();
+        let element = values.element();
         let keys = device.upload_with(count, |first, keys: &mut [u64]| {
             keys.iter_mut()
                 .zip(&places[first..])
@@ -129,8 +133,8 @@ impl Op<0> for Build<'_> {
             return Ok(DeviceMatrix::iso(device, pattern(distinct)?, values.clone())?.into());
         }
         let Sorted { keys: sorted, sources } = sort(cx, keys, shape, true)?;
-        let (sources, values) =
-            (sources.expect("they were asked for"), device.upload(values.bytes())?);
+        let sources = sources.expect("they were asked for");
+        let values = device.upload(values.bytes())?;
         let (keys, values) = match merge {
             // SAFETY: the sources are a permutation of the triplets.
             Some(monoid) => unsafe { merge_repeats(cx, (sorted, sources), values, monoid)? },

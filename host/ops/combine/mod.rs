@@ -108,12 +108,10 @@ impl Op<2> for Combine {
     }
 
     fn in_tiles(&self, tiler: &Tiler, operands: [HostMatrix; 2]) -> Result<Option<Array>> {
-        let (whole, cut) = (
-            operands.each_ref().map(HostMatrix::outline),
-            self.rule.axes.each_ref().map(Option::is_none),
-        );
-        let (size, interleaves) =
-            (self.rule.element(whole.map(|it| it.element)).size, self.interleaves(&whole));
+        let whole = operands.each_ref().map(HostMatrix::outline);
+        let cut = self.rule.axes.each_ref().map(Option::is_none);
+        let size = self.rule.element(whole.map(|it| it.element)).size;
+        let interleaves = self.interleaves(&whole);
         memory::check_room::<u8>(self.positions(&whole, self.shape[0]) / 8)?;
         let scratch = |rows: Range<usize>| {
             let parts = [0, 1].map(|side| {
@@ -123,10 +121,8 @@ impl Op<2> for Combine {
                     whole[side]
                 }
             });
-            let (positions, slots) = (
-                self.positions(&parts, rows.len()),
-                (parts[0].slots + parts[1].slots).min(rows.len()),
-            );
+            let positions = self.positions(&parts, rows.len());
+            let slots = (parts[0].slots + parts[1].slots).min(rows.len());
             // The values before and after compacting, the columns, and the bits with their ranks.
             (positions <= MAX_POSITIONS)
                 .then_some((positions * (2 * size + 5) + 24 * slots + 1024) as u64)

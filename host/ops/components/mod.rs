@@ -62,18 +62,18 @@ impl Op<1> for Roots {
     }
 
     fn on_device(&self, cx: &Context, [arcs]: [DeviceMatrix; 1]) -> Result<Array> {
-        let (vertices, count) = (arcs.pattern.rows, arcs.pattern.entries as u64);
-        let (forest, giant) = (cx.device.allocate(vertices)?, cx.device.allocate(1)?);
+        let vertices = arcs.pattern.rows;
+        let count = arcs.pattern.entries as u64;
+        let forest = cx.device.allocate(vertices)?;
+        let giant = cx.device.allocate(1)?;
         let args = ForestArgs {
             arcs: arcs.view(),
             forest: forest.pointer(),
             giant: giant.pointer(),
             count,
         };
-        let (constants, shape) = (
-            Constants::default().with(Constant::FormA, arcs.pattern_form()),
-            cx.thread_each(vertices),
-        );
+        let constants = Constants::default().with(Constant::FormA, arcs.pattern_form());
+        let shape = cx.thread_each(vertices);
         // SAFETY: the matrix is square, and each vertex has a pointer, which only ever names a vertex.
         unsafe {
             cx.launch::<Plant>(constants, shape, &args)?;
@@ -99,8 +99,8 @@ impl Op<1> for Roots {
     }
 
     fn on_cpu(&self, [arcs]: [HostMatrix; 1]) -> Result<Array> {
-        let (vertices, arcs) =
-            (arcs.pattern.rows, arcs.pattern.compressed().expect("it has been checked"));
+        let vertices = arcs.pattern.rows;
+        let arcs = arcs.pattern.compressed().expect("it has been checked");
         let row = |vertex: u32| &arcs.indices[arcs.row_range(vertex as usize)];
         let mut roots = memory::tabulated(vertices, |vertex| {
             row(vertex as u32).first().map_or(vertex as u32, |&first| first.min(vertex as u32))

@@ -34,7 +34,8 @@ impl Op<2> for WeightedDegrees {
     }
 
     fn on_device(&self, cx: &Context, [weights, names]: [DeviceMatrix; 2]) -> Result<Array> {
-        let (sums, count) = (sum_on_device(cx, &weights)?, weights.pattern.rows);
+        let sums = sum_on_device(cx, &weights)?;
+        let count = weights.pattern.rows;
         let vertices = cx.device.allocate::<u32>(count)?;
         // SAFETY: the names are a permutation, and so is their inverse.
         let named = unsafe {
@@ -45,10 +46,11 @@ impl Op<2> for WeightedDegrees {
     }
 
     fn on_cpu(&self, [matrix, names]: [HostMatrix; 2]) -> Result<Array> {
-        let (pattern, weights) = (&*matrix.pattern, matrix.typed::<u32>());
+        let pattern = &*matrix.pattern;
+        let weights = matrix.typed::<u32>();
         let weighted = |task| pattern.walk(task).map(|(u, v, at)| (u, v, weights[at].into()));
-        let (sums, vertices) =
-            (sum_at_ends(pattern.rows, pattern.entries, weighted)?, invert(names.typed())?);
+        let sums = sum_at_ends(pattern.rows, pattern.entries, weighted)?;
+        let vertices = invert(names.typed())?;
         let named = memory::tabulated(sums.len(), |name| sums[vertices[name] as usize])?;
         Ok(HostMatrix::column(named).into())
     }
@@ -60,7 +62,8 @@ pub(super) fn sum_on_device(cx: &Context, matrix: &DeviceMatrix) -> Result<Buffe
     let weighted = matrix.iso.is_none();
     assert!(rows == columns && !matrix.pattern.is_dense());
     assert!(!weighted || matrix.element.size == size_of::<u32>());
-    let (degrees, spread) = (cx.device.zeroed(rows)?, cx.spread(entries, WARP_SIZE));
+    let degrees = cx.device.zeroed(rows)?;
+    let spread = cx.spread(entries, WARP_SIZE);
     let args = DegreesArgs {
         matrix: matrix.view(),
         weights: if weighted { matrix.values.pointer().cast() } else { Global::NULL },

@@ -32,9 +32,10 @@ impl Compress {
     /// The narrowed arrays, which keep every invariant but the order of a row's columns; and whether they
     /// keep that too.
     fn narrow(&self, cx: &Context, given: [&DeviceMatrix; 2]) -> Result<(DevicePattern, bool)> {
-        let ([rows, columns], entries) = (self.shape, given[1].pattern.entries);
-        let (offsets, indices) =
-            (cx.device.allocate(rows + 1)?, Indices::allocate(&cx.device, entries)?);
+        let [rows, columns] = self.shape;
+        let entries = given[1].pattern.entries;
+        let offsets = cx.device.allocate(rows + 1)?;
+        let indices = Indices::allocate(&cx.device, entries)?;
         let tally = cx.device.zeroed::<u32>(size_of::<Tally>() / 4)?;
         let args = |from: Global<u8>, to: &Buffer<u32>, count: usize, bound: usize| IndexArgs {
             from,
@@ -47,8 +48,8 @@ impl Compress {
         for (from, (to, count, bound)) in given.into_iter().zip(arrays) {
             let constants =
                 Constants::default().with(Constant::ValueSize, from.element.size as u32);
-            let (args, shape) =
-                (args(from.values.pointer(), to, count, bound), cx.thread_each(count));
+            let args = args(from.values.pointer(), to, count, bound);
+            let shape = cx.thread_each(count);
             // SAFETY: both arrays have `count` elements.
             unsafe { cx.launch::<NarrowIndices>(constants, shape, &args)? };
         }
@@ -66,7 +67,8 @@ impl Compress {
 
 /// The integers of a row, of which a negative one becomes too large for any use.
 fn widened(row: &HostMatrix) -> impl Fn(usize) -> usize + Sync {
-    let (narrow, wide) = (row.values.as_slice::<i32>(), row.values.as_slice::<i64>());
+    let narrow = row.values.as_slice::<i32>();
+    let wide = row.values.as_slice::<i64>();
     move |at| narrow.map_or_else(|| wide.unwrap_or_default()[at], |it| it[at].into()) as usize
 }
 
@@ -117,7 +119,9 @@ impl Op<3> for Compress {
     }
 
     fn on_cpu(&self, [offsets, columns, values]: [HostMatrix; 3]) -> Result<Self::Out> {
-        let ([rows, width], entries, column) = (self.shape, values.values.len(), widened(&columns));
+        let [rows, width] = self.shape;
+        let entries = values.values.len();
+        let column = widened(&columns);
         let offsets = memory::tabulated(rows + 1, widened(&offsets))?;
         let indices = memory::tabulated(entries, |at| column(at).min(width) as u32)?;
         let is_inside = |part: &[u32]| part.iter().fold(0, |a, &b| a.max(b)) < width as u32;

@@ -31,7 +31,8 @@ impl Op<1> for Cores<'_> {
 
     fn on_device(&self, cx: &Context, [arcs]: [DeviceMatrix; 1]) -> Result<Array> {
         let vertices = arcs.pattern.rows;
-        let (cores, degrees) = (cx.device.allocate(4 * vertices)?, cx.device.allocate(vertices)?);
+        let cores = cx.device.allocate(4 * vertices)?;
+        let degrees = cx.device.allocate(vertices)?;
         let args = FrontierArgs {
             values: cores.pointer(),
             marks: [degrees.pointer(); 2],
@@ -49,14 +50,13 @@ impl Op<1> for Cores<'_> {
 
     /// A vertex's degree stops falling at its core number.
     fn on_cpu(&self, [arcs]: [HostMatrix; 1]) -> Result<Array> {
-        let (out, vertices) = (arcs_of(&arcs), arcs.pattern.rows);
+        let out = arcs_of(&arcs);
+        let vertices = arcs.pattern.rows;
         let mut cores = memory::tabulated(vertices, |vertex| out.row_range(vertex).len() as u32)?;
-        let (degrees, mut left) =
-            (memory::atomic(&mut cores), memory::tabulated(vertices, |vertex| vertex as u32)?);
-        let (degree, mut going) = (
-            |vertex: u32| degrees[vertex as usize].load(Relaxed),
-            Frontier::new(&arcs, Vec::new(), self.0)?,
-        );
+        let degrees = memory::atomic(&mut cores);
+        let mut left = memory::tabulated(vertices, |vertex| vertex as u32)?;
+        let degree = |vertex: u32| degrees[vertex as usize].load(Relaxed);
+        let mut going = Frontier::new(&arcs, Vec::new(), self.0)?;
         while let Some(k) = left.iter().map(|&vertex| degree(vertex)).min() {
             going.replace(left.iter().copied().filter(|&vertex| degree(vertex) == k).collect())?;
             while going.arcs > 0 {

@@ -102,7 +102,8 @@ impl<'a> Frontier<'a> {
 /// spares the locked instruction.
 #[inline]
 pub(super) fn claim(words: &[AtomicU32], vertex: u32, is_alone: bool) -> bool {
-    let (word, bit) = (&words[vertex as usize / 32], 1 << (vertex % 32));
+    let word = &words[vertex as usize / 32];
+    let bit = 1 << (vertex % 32);
     let before = word.load(Relaxed);
     if before & bit != 0 {
         return false;

@@ -26,7 +26,8 @@ pub(super) unsafe fn run<K: Kernel<Args = FrontierArgs>>(
     most_rounds: u32,
     watcher: Watcher,
 ) -> Result<Option<State>> {
-    let (device, outline) = (&cx.device, out.outline());
+    let device = &cx.device;
+    let outline = out.outline();
     let tuning = Tuning::new(device.properties(), &cx.overrides);
     let queues = [device.allocate(pieces(outline))?, device.allocate(pieces(outline))?];
     let rounds = device.zeroed::<Round>(3)?;
@@ -42,7 +43,8 @@ pub(super) unsafe fn run<K: Kernel<Args = FrontierArgs>>(
         .with(Constant::FormA, out.form())
         .with(Constant::FormB, into.pattern_form());
     let most = (tuning.frontier_threads as usize).min(outline.rows.max(outline.entries / 4));
-    let (mut threads, mut batch) = (most, FIRST_ROUNDS.min(tuning.frontier_rounds));
+    let mut threads = most;
+    let mut batch = FIRST_ROUNDS.min(tuning.frontier_rounds);
     loop {
         let shape = Shape {
             shared_bytes: cx.common.block * SHARED_BYTES,

@@ -35,7 +35,8 @@ impl Op<2> for Search<'_> {
 
     fn on_device(&self, cx: &Context, [out, into]: [DeviceMatrix; 2]) -> Result<Array> {
         let vertices = out.pattern.rows;
-        let (levels, words) = (cx.device.allocate(4 * vertices)?, vertices.div_ceil(32));
+        let levels = cx.device.allocate(4 * vertices)?;
+        let words = vertices.div_ceil(32);
         let [first, second] = [cx.device.allocate(words)?, cx.device.allocate(words)?];
         let args = FrontierArgs {
             values: levels.pointer(),
@@ -57,13 +58,14 @@ impl Op<2> for Search<'_> {
     }
 
     fn on_cpu(&self, [out, into]: [HostMatrix; 2]) -> Result<Array> {
-        let (vertices, mut left, into) = (out.pattern.rows, out.pattern.entries, arcs_of(&into));
-        let (mut levels, mut seen) = (
-            memory::zeroed_on_huge_pages::<u32>(vertices)?,
-            memory::zeroed::<u32>(vertices.div_ceil(32))?,
-        );
+        let vertices = out.pattern.rows;
+        let mut left = out.pattern.entries;
+        let into = arcs_of(&into);
+        let mut levels = memory::zeroed_on_huge_pages::<u32>(vertices)?;
+        let mut seen = memory::zeroed::<u32>(vertices.div_ceil(32))?;
         claim(memory::atomic(&mut seen), self.source, true);
-        let (mut frontier, mut level) = (Frontier::new(&out, vec![self.source], self.watcher)?, 0);
+        let mut frontier = Frontier::new(&out, vec![self.source], self.watcher)?;
+        let mut level = 0;
         while frontier.arcs > 0 {
             (left, level) = (left - frontier.arcs, level + 1);
             let found = if should_pull(frontier.arcs as u64, left as u64, vertices as u64, SPARING)
@@ -71,7 +73,8 @@ impl Op<2> for Search<'_> {
                 let before = memory::copied(&seen)?;
                 let tasks = seen.chunks_mut(GRAIN / 256).zip(levels.chunks_mut(GRAIN / 8));
                 let pull = |(task, (seen, levels)): (usize, (&mut [u32], &mut [u32]))| {
-                    let (first, mut found) = (task * (GRAIN / 8), Vec::new());
+                    let first = task * (GRAIN / 8);
+                    let mut found = Vec::new();
                     for (at, to) in levels.iter_mut().enumerate() {
                         let sources = || &into.indices[into.row_range(first + at)];
                         if !bit(seen, at)
@@ -85,7 +88,8 @@ impl Op<2> for Search<'_> {
                 };
                 parallel::map(tasks.enumerate(), pull).concat()
             } else {
-                let (seen, levels) = (memory::atomic(&mut seen), memory::atomic(&mut levels));
+                let seen = memory::atomic(&mut seen);
+                let levels = memory::atomic(&mut levels);
                 let is_alone = frontier.is_light();
                 frontier.follow(|_, _, target, found| {
                     if claim(seen, target, is_alone) {

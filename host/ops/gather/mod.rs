@@ -28,7 +28,8 @@ impl Op<2> for Gather {
     }
 
     fn on_device(&self, cx: &Context, [positions, from]: [DeviceMatrix; 2]) -> Result<Array> {
-        let (size, count) = (from.element.size, positions.pattern.entries);
+        let size = from.element.size;
+        let count = positions.pattern.entries;
         // SAFETY: the promise of `new`'s caller.
         let values = unsafe { gather(cx, &from.values, size, &*positions.values, count)? };
         Ok(DeviceMatrix::new(positions.pattern, from.element, values).into())

@@ -51,11 +51,11 @@ impl Needs for Outcome<'_> {
     }
 
     fn scratch_bytes(&self, cx: &Context, [mask, a, b]: [Outline; 3]) -> u64 {
-        let (tuning, inside) =
-            (Tuning::of(cx), if mask.is_dense() { mask.positions } else { mask.entries });
+        let tuning = Tuning::of(cx);
+        let inside = if mask.is_dense() { mask.positions } else { mask.entries };
         // An iso full mask can have more positions than any memory has bytes.
-        let (entries, passed_over) =
-            ((inside as u64).min(1 << 48), (mask.positions - inside) as u64);
+        let entries = (inside as u64).min(1 << 48);
+        let passed_over = (mask.positions - inside) as u64;
         let buckets = |lists_positions: bool| {
             let forced = tuning.forced() == Some(Variant::Resident);
             if a.is_dense() || b.is_dense() || (tuning.forced().is_some() && !forced) {
@@ -82,7 +82,8 @@ impl Needs for Outcome<'_> {
             parts.min(cx.common.warps.into()) * (4 + value_size as u64)
         };
         let stored = |semiring: &RawSemiring| {
-            let (values, bits) = (entries * semiring.monoid().element().size as u64, entries / 8);
+            let values = entries * semiring.monoid().element().size as u64;
+            let bits = entries / 8;
             // The ranks and their scan, and C. Reducing the values takes less.
             let scan = 2 * bits + u64::from(cx.common.block / WARP_SIZE) * 4;
             let compaction = scan + 4 * mask.slots as u64 + 4 * entries + values;

@@ -35,7 +35,8 @@ impl Mxm {
     }
 
     pub(crate) fn check(&self, [mask, a, b]: &[Outline; 3]) -> Result<Cost> {
-        let ([rows, inner_a], [columns, inner_b]) = (a.shape(), b.shape());
+        let [rows, inner_a] = a.shape();
+        let [columns, inner_b] = b.shape();
         if inner_a != inner_b {
             return Err(Error::invalid(format!(
                 "cannot multiply a {rows} × {inner_a} matrix by a {inner_b} × {columns} one: the \

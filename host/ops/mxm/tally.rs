@@ -85,9 +85,11 @@ fn tally_tile(
     kept: &mut Option<Buffer<u32>>,
     totals: [&[AtomicU32]; 3],
 ) -> Result<()> {
-    let (device, [mask, a, b]) = (&turn.cx.device, &turn.tile.blocks);
+    let device = &turn.cx.device;
+    let [mask, a, b] = &turn.tile.blocks;
     let of_b = kept.take().map_or_else(|| device.zeroed(b.positions), Ok)?;
-    let (of_mask, of_a) = (device.zeroed(mask.positions)?, device.zeroed(a.positions)?);
+    let of_mask = device.zeroed(mask.positions)?;
+    let of_a = device.zeroed(a.positions)?;
     device::tally(turn.cx, turn.matrices, [&of_mask, &of_a, &of_b])?;
     add(totals[0], mask, &of_mask.download()?);
     add(totals[1], a, &of_a.download()?);

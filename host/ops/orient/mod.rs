@@ -48,8 +48,8 @@ impl Op<0> for Orient<'_> {
     /// The cost of the whole job: a graph stays where it is prepared, and is prepared in order to
     /// find its triangles, which takes the CPU far longer.
     fn check(&self, []: &[Outline; 0]) -> Result<Cost> {
-        let (degree, bytes) =
-            (2.0 * self.count as f64 / self.vertices.max(1) as f64, 8 * self.count as u64);
+        let degree = 2.0 * self.count as f64 / self.vertices.max(1) as f64;
+        let bytes = 8 * self.count as u64;
         let (to_device, to_host, degree_at_an_end) = match self.edges {
             Edges::Host(edges) => (bytes, 0, mean_degree_at_an_end(edges)),
             Edges::Device(_) => (0, bytes, degree),
@@ -68,7 +68,9 @@ impl Op<0> for Orient<'_> {
     }
 
     fn on_device(&self, cx: &Context, []: [DeviceMatrix; 0]) -> Result<[Array; 3]> {
-        let (device, vertices, shape) = (&cx.device, self.vertices, [self.vertices; 2]);
+        let device = &cx.device;
+        let vertices = self.vertices;
+        let shape = [self.vertices; 2];
         let ends = match self.edges {
             Edges::Host(edges) => device.upload(edges)?.into_cast().into(),
             Edges::Device(edges) => edges.values.clone(),

@@ -25,7 +25,9 @@ fn neighbours(matrix: &HostMatrix, vertex: u32) -> Neighbours<'_> {
 #[inline]
 fn for_each_shared(a: Neighbours, b: Neighbours, mut found: impl FnMut([usize; 2])) {
     let ((few, of_few), (many, of_many)) = if a.0.len() <= b.0.len() { (a, b) } else { (b, a) };
-    let (mut here, mut there, is_lopsided) = (0, 0, many.len() > 8 * few.len());
+    let mut here = 0;
+    let mut there = 0;
+    let is_lopsided = many.len() > 8 * few.len();
     while here < few.len() {
         if is_lopsided {
             there += many[there..].partition_point(|&other| other < few[here]);
@@ -54,7 +56,8 @@ struct Peeler<'a> {
 impl Peeler<'_> {
     /// Raises the bar until some edge is below it, but no higher than `most`, and gives those that are.
     fn raise(&mut self, most: u32) -> Result<Vec<Edge>> {
-        let (upper, edges) = (&self.halves[0].pattern, self.halves[0].typed::<u64>());
+        let upper = &self.halves[0].pattern;
+        let edges = self.halves[0].typed::<u64>();
         let support = |at: usize| {
             let edge = edges[at] as usize;
             if self.stamps[edge] == STAYS { self.support[edge].load(Relaxed) } else { u32::MAX }
@@ -74,7 +77,8 @@ impl Peeler<'_> {
     /// Breaks the triangles of some edges that are going, and gives the edges that this leaves too weak.
     /// Of a triangle's edges, the one with the first stamp breaks it.
     fn break_triangles(&self, going: &[Edge]) -> Vec<Edge> {
-        let ([upper, lower], mut weak) = (&self.halves, Vec::new());
+        let [upper, lower] = &self.halves;
+        let mut weak = Vec::new();
         for &(u, v, edge) in going.iter().filter(|edge| self.support[edge.2].load(Relaxed) > 0) {
             for (of_u, of_v) in [(lower, lower), (upper, lower), (upper, upper)] {
                 for_each_shared(neighbours(of_u, u), neighbours(of_v, v), |others| {
@@ -99,8 +103,8 @@ impl Peeler<'_> {
     fn shed(&mut self) -> Result<()> {
         if 4 * (self.stamps.len() - self.stamped) <= 3 * self.halves[0].pattern.entries {
             for half in &mut self.halves {
-                let (edges, hypersparse) =
-                    (half.typed::<u64>(), half.pattern.format() == Format::Hypersparse);
+                let edges = half.typed::<u64>();
+                let hypersparse = half.pattern.format() == Format::Hypersparse;
                 *half =
                     half.select(hypersparse, |_, _, at| self.stamps[edges[at] as usize] == STAYS)?;
             }
@@ -116,7 +120,8 @@ fn joined(lists: Vec<Vec<Edge>>) -> Result<Vec<Edge>> {
 }
 
 pub(super) fn peel(support: &HostMatrix, goal: Peel) -> Result<HostMatrix> {
-    let (edges, [needed, most_needed]) = (support.pattern.entries, goal.bars());
+    let edges = support.pattern.entries;
+    let [needed, most_needed] = goal.bars();
     let positions = Values::from_vec(memory::tabulated(edges, |at| at as u64)?);
     let upper = HostMatrix::new(support.pattern.clone(), positions, false);
     let lower = transpose::on_cpu(&upper)?;

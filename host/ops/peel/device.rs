@@ -9,13 +9,15 @@ use crate::ops::prelude::*;
 use crate::primitives::{compact::compact, keys::gather, transpose};
 
 pub(super) fn peel(cx: &Context, support: &DeviceMatrix, goal: Peel) -> Result<DeviceMatrix> {
-    let (device, edges) = (&cx.device, support.pattern.entries);
-    let (tuning, [needed, most_needed]) =
-        (Tuning::new(device.properties(), &cx.overrides), goal.bars());
+    let device = &cx.device;
+    let edges = support.pattern.entries;
+    let tuning = Tuning::new(device.properties(), &cx.overrides);
+    let [needed, most_needed] = goal.bars();
     let mut upper =
         DeviceMatrix::new(support.pattern.clone(), support.element, device.allocate(4 * edges)?);
-    let (ends, stamps, spread) =
-        (device.allocate(edges)?, device.allocate(edges)?, cx.spread(edges, WARP_SIZE));
+    let ends = device.allocate(edges)?;
+    let stamps = device.allocate(edges)?;
+    let spread = cx.spread(edges, WARP_SIZE);
     let constants = Constants::default().with(Constant::FormA, upper.pattern_form());
     let mut args = PeelArgs {
         upper: upper.view(),
@@ -37,7 +39,8 @@ pub(super) fn peel(cx: &Context, support: &DeviceMatrix, goal: Peel) -> Result<D
     let mut lower = transpose::on_device(cx, upper.clone())?;
     let constants = constants.with(Constant::FormB, lower.pattern_form());
 
-    let (counts, queue) = (device.allocate(4 * edges)?, device.allocate(edges)?);
+    let counts = device.allocate(4 * edges)?;
+    let queue = device.allocate(edges)?;
     device.copy(&counts, 0, &support.values, 0..counts.len())?;
     let numbers = (goal == Peel::All).then(|| device.allocate(edges)).transpose()?;
     let mut round = Round { needed, ..Round::zeroed() };
@@ -47,7 +50,8 @@ pub(super) fn peel(cx: &Context, support: &DeviceMatrix, goal: Peel) -> Result<D
     args.numbers = Buffer::pointer_or_null(numbers.as_ref());
 
     let shape = cx.thread_each((tuning.peel_threads as usize).min(8 * edges));
-    let (shape, mut batch) = (Shape { shared_bytes: ROUND_BYTES, ..shape }, 2);
+    let shape = Shape { shared_bytes: ROUND_BYTES, ..shape };
+    let mut batch = 2;
     while !round.is_last(&args) {
         interrupt::check()?;
         let left = edges - round.start as usize;

@@ -11,7 +11,8 @@ use crate::storage::{Compressed, Layout, bit};
 
 /// Ranges of slots that start at multiples of 32, so that no two share a word of bits.
 fn tasks(a: Compressed, width: usize) -> Vec<Range<usize>> {
-    let (mut tasks, mut start) = (Vec::new(), 0);
+    let mut tasks = Vec::new();
+    let mut start = 0;
     while start < a.slots() {
         let within = &a.offsets[start..a.slots().min(start + GRAIN)];
         let slots =
@@ -24,7 +25,8 @@ fn tasks(a: Compressed, width: usize) -> Vec<Range<usize>> {
 
 /// Sets `width` bits for each slot that has an entry.
 fn mark_rows(offsets: &[usize], width: usize, words: &mut [u32]) {
-    let (count, spare) = ((offsets.len() - 1) * width, words.len() * 32);
+    let count = (offsets.len() - 1) * width;
+    let spare = words.len() * 32;
     words.fill(u32::MAX);
     let empty = offsets.windows(2).enumerate().filter(|(_, ends)| ends[0] == ends[1]);
     for at in empty.flat_map(|(slot, _)| slot * width..(slot + 1) * width).chain(count..spare) {
@@ -39,10 +41,13 @@ fn pull_slots<'a, S: Summer<'a>>(
     words: &mut [u32],
     values: &mut [u8],
 ) {
-    let ([mask, a, b], mut summer) = (inputs, S::new(walk.operands(inputs)));
-    let (a, width, bitmap) =
-        (a.pattern.compressed().expect("A is compressed"), b.pattern.columns, b.pattern.bitmap());
-    let (neutral, needs_one_term) = (summer.neutral().to_vec(), summer.needs_one_term());
+    let [mask, a, b] = inputs;
+    let mut summer = S::new(walk.operands(inputs));
+    let a = a.pattern.compressed().expect("A is compressed");
+    let width = b.pattern.columns;
+    let bitmap = b.pattern.bitmap();
+    let neutral = summer.neutral().to_vec();
+    let needs_one_term = summer.needs_one_term();
     let sums: &mut [S::Unit] =
         if values.is_empty() { &mut [] } else { bytemuck::cast_slice_mut(values) };
     if bitmap.is_none() && walk.masking == Masking::Absent {
@@ -60,11 +65,13 @@ fn pull_slots<'a, S: Summer<'a>>(
         }
     };
     for (first, slot) in (0..).step_by(width).zip(slots) {
-        let (i, row) = (a.row_of(slot), a.range(slot));
+        let i = a.row_of(slot);
+        let row = a.range(slot);
         if row.is_empty() || (width == 1 && !walk.allows(mask, i, 0)) {
             continue;
         }
-        let (i, entries) = (i as u32, row.clone().zip(a.indices[row.clone()].iter().copied()));
+        let i = i as u32;
+        let entries = row.clone().zip(a.indices[row.clone()].iter().copied());
         if width == 1 {
             let terms =
                 entries.filter(|&(_, k)| bitmap.is_none_or(|present| bit(present, k as usize)));
@@ -85,9 +92,11 @@ fn pull_slots<'a, S: Summer<'a>>(
 }
 
 pub(super) fn pull(walk: &Walk, inputs @ [_, a, b]: &[HostMatrix; 3]) -> Result<HostMatrix> {
-    let (arrays, width) = (a.pattern.compressed().expect("A is compressed"), b.pattern.columns);
+    let arrays = a.pattern.compressed().expect("A is compressed");
+    let width = b.pattern.columns;
     assert!(width == 1 || walk.masking == Masking::Absent);
-    let (positions, tasks) = (arrays.slots() * width, tasks(arrays, width));
+    let positions = arrays.slots() * width;
+    let tasks = tasks(arrays, width);
     let mut words = memory::zeroed::<u32>(positions.div_ceil(32))?;
     let mut fill = |values: &mut [u8]| {
         memory::prefer_huge_pages(values);

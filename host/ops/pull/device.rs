@@ -22,12 +22,14 @@ pub(super) fn pull(
     inputs: [DeviceMatrix; 3],
     first_row: usize,
 ) -> Result<DeviceMatrix> {
-    let ([mask, a, b], walk) = (&inputs, &op.walk);
-    let (shape, element) =
-        ([a.pattern.slots(), b.pattern.columns], walk.semiring.monoid().element());
+    let [mask, a, b] = &inputs;
+    let walk = &op.walk;
+    let shape = [a.pattern.slots(), b.pattern.columns];
+    let element = walk.semiring.monoid().element();
     let tuning = Tuning::new(cx.device.properties(), &cx.overrides);
     let present = cx.device.allocate((shape[0] * shape[1]).div_ceil(32))?;
-    let (factors, per_share) = (walk::factors(&inputs, first_row), tuning.pull_alone);
+    let factors = walk::factors(&inputs, first_row);
+    let per_share = tuning.pull_alone;
     let args = PullArgs { factors, present: present.pointer(), per_share, ..Zeroable::zeroed() };
     let staged = tuning.pull_block / WARP_SIZE * entries::shared_bytes(element.size as u32, true);
     let by_rows =
@@ -35,8 +37,8 @@ pub(super) fn pull(
     let bytes = shape[0] * shape[1] * element.size;
     let values = if by_rows {
         let values = cx.device.allocate(bytes)?;
-        let (args, each) =
-            (PullArgs { values: values.pointer(), ..args }, cx.thread_each(shape[0]));
+        let args = PullArgs { values: values.pointer(), ..args };
+        let each = cx.thread_each(shape[0]);
         // SAFETY: `check` has passed, and there is a value and a bit for each slot.
         unsafe { walk.compiled(cx, &inputs)?.launch(&cx.device, |it| it.pull_rows, each, &args)? };
         values
@@ -75,9 +77,12 @@ unsafe fn by_shares(
     mut args: PullArgs,
     tuning: &Tuning,
 ) -> Result<Buffer<u8>> {
-    let ([_, a, b], monoid, device) = (inputs, walk.semiring.monoid(), &cx.device);
-    let (width, size, items) =
-        (b.pattern.columns, monoid.element().size, a.pattern.entries + a.pattern.slots());
+    let [_, a, b] = inputs;
+    let monoid = walk.semiring.monoid();
+    let device = &cx.device;
+    let width = b.pattern.columns;
+    let size = monoid.element().size;
+    let items = a.pattern.entries + a.pattern.slots();
     let (threads, most, least) = match width {
         1 => (WARP_SIZE as usize, tuning.pull_share, 8 * LEAST_SHARE),
         _ => (width.div_ceil(4), tuning.pull_wide_share, LEAST_SHARE),
@@ -107,7 +112,8 @@ unsafe fn by_shares(
     let carries = device.allocate(carried.len() * if width == 1 { size } else { 4 * size })?;
     (args.values, args.carries, args.carried) =
         (values.pointer(), carries.pointer(), carried.pointer());
-    let (compiled, block) = (walk.compiled(cx, inputs)?, tuning.pull_block);
+    let compiled = walk.compiled(cx, inputs)?;
+    let block = tuning.pull_block;
     let shape = Shape { block, ..cx.blocks((shares * threads).div_ceil(block as usize)) };
     // SAFETY: the caller's promise, and there is a row of carries for each share.
     unsafe {
@@ -162,9 +168,11 @@ impl Table {
         per_warp: u32,
         tuning: &Tuning,
     ) -> Option<Self> {
-        let (card, size) = (cx.device.properties(), b.element.size as u32);
+        let card = cx.device.properties();
+        let size = b.element.size as u32;
         let warps = (card.shared_per_block / 2 / per_warp).min(WARP_SIZE);
-        let (room, entries) = (card.shared_per_block - warps * per_warp, a.pattern.entries);
+        let room = card.shared_per_block - warps * per_warp;
+        let entries = a.pattern.entries;
         let (keeps, count, each) = if tuning.pull_hot > 0 {
             (Keeps::First, (tuning.pull_hot.min(room) / size).min(b.pattern.rows as u32), size)
         } else {
@@ -173,7 +181,8 @@ impl Table {
                 entries >= tuning.pull_sampled_from as usize && b.pattern.rows > 2 * count as usize;
             (Keeps::Sampled, if may_pay && count >= WARP_SIZE { count } else { 0 }, size + 4)
         };
-        let (block, shared_bytes) = (warps * WARP_SIZE, warps * per_warp + count * each);
+        let block = warps * WARP_SIZE;
+        let shared_bytes = warps * per_warp + count * each;
         let shape = Shape { grid: card.sm_count, block, shared_bytes, blocks_per_sm: 1 };
         let is_read = walk.reads_values()[2] && b.iso.is_none();
         (is_read && count > 0 && warps > 0).then_some(Self { keeps, count, shape })

@@ -86,8 +86,10 @@ impl Op<3> for Pull {
     }
 
     fn in_tiles(&self, tiler: &Tiler, inputs: [HostMatrix; 3]) -> Result<Option<Array>> {
-        let ([_, a, b], size) = (&inputs, self.walk.semiring.monoid().element().size);
-        let (width, share) = (b.pattern.columns, device::LEAST_SHARE);
+        let [_, a, b] = &inputs;
+        let size = self.walk.semiring.monoid().element().size;
+        let width = b.pattern.columns;
+        let share = device::LEAST_SHARE;
         memory::check_room::<u8>((a.pattern.slots() * width).saturating_mul(size))?;
         let scratch = |rows: Range<usize>| {
             let Outline { slots, entries, .. } = Block::of_rows(a, rows).outline();

@@ -102,7 +102,9 @@ impl<'a> Plan<'a> {
 
     /// Ranges of slots with about as many terms each: a few for each thread, since each needs a table.
     fn tasks(&self) -> Vec<Range<usize>> {
-        let (slots, mut tasks, mut start) = (self.a.slots(), Vec::new(), 0);
+        let slots = self.a.slots();
+        let mut tasks = Vec::new();
+        let mut start = 0;
         let share = (self.terms[slots] / (8 * parallel::threads())).max(GRAIN);
         while start < slots {
             let end = start
@@ -118,9 +120,10 @@ impl<'a> Plan<'a> {
     /// terms must repay setting those up.
     #[inline(always)]
     fn span(&self, slot: usize, of_task: usize) -> Option<Range<u32>> {
-        let (Self { a, b, .. }, [terms, _]) = (self, self.sizes(slot..slot + 1));
-        let (width, most) =
-            (self.inputs[2].pattern.columns, (Window::STEP * terms).min(4 * of_task));
+        let Self { a, b, .. } = self;
+        let [terms, _] = self.sizes(slot..slot + 1);
+        let width = self.inputs[2].pattern.columns;
+        let most = (Window::STEP * terms).min(4 * of_task);
         if width <= most / 16 {
             return Some(0..width as u32);
         }
@@ -146,12 +149,16 @@ impl<'a> Plan<'a> {
     }
 
     fn count(&self, slots: Range<usize>, lengths: &mut [usize]) -> Result<()> {
-        let (width, [terms, _]) = (self.inputs[2].pattern.columns, self.sizes(slots.clone()));
+        let width = self.inputs[2].pattern.columns;
+        let [terms, _] = self.sizes(slots.clone());
         // For each column, one more than the last slot that had it; if the terms repay such a table.
         let mut last = memory::zeroed::<u32>(if width / 64 <= terms { width } else { 0 })?;
-        let (last, mut numbered) = (&mut last[..], Numbered::default());
+        let last = &mut last[..];
+        let mut numbered = Numbered::default();
         for (slot, length) in slots.zip(lengths) {
-            let (i, stamp, mut count) = (self.a.row_of(slot), slot as u32 + 1, 0);
+            let i = self.a.row_of(slot);
+            let stamp = slot as u32 + 1;
+            let mut count = 0;
             let allows = |j: u32| self.walk.allows(&self.inputs[0], i, j as usize);
             if last.is_empty() {
                 self.terms_of(slot, |_, [_, j]| _ = (&mut numbered).of(j));
@@ -181,7 +188,9 @@ impl<'a> Plan<'a> {
         indices: &mut [u32],
         values: &mut [S::Unit],
     ) -> usize {
-        let (i, units, mut at) = (self.a.row_of(slot), summer.neutral().len(), 0);
+        let i = self.a.row_of(slot);
+        let units = summer.neutral().len();
+        let mut at = 0;
         self.terms_of(slot, |positions, [k, j]| {
             summer.add(sums, places.of(j), positions, [i as u32, k, j]);
         });
@@ -203,19 +212,23 @@ impl<'a> Plan<'a> {
     }
 
     fn fill<S: Summer<'a>>(&self, slots: Range<usize>, indices: &mut [u32], values: &mut [u8]) {
-        let (mut window, mut numbered) = (Window::default(), Numbered::default());
-        let (mut summer, mut sums, mut at) =
-            (S::new(self.walk.operands(self.inputs)), Vec::new(), 0);
+        let mut window = Window::default();
+        let mut numbered = Numbered::default();
+        let mut summer = S::new(self.walk.operands(self.inputs));
+        let mut sums = Vec::new();
+        let mut at = 0;
         let values: &mut [S::Unit] =
             if values.is_empty() { &mut [] } else { bytemuck::cast_slice_mut(values) };
         let [terms, _] = self.sizes(slots.clone());
         for slot in slots {
-            let (span, units) = (self.span(slot, terms), summer.neutral().len());
+            let span = self.span(slot, terms);
+            let units = summer.neutral().len();
             let places = span.as_ref().map_or(self.sizes(slot..slot + 1)[1], Range::len);
             while sums.len() < places * units {
                 sums.extend_from_slice(summer.neutral());
             }
-            let (indices, values) = (&mut indices[at..], &mut values[at * units..]);
+            let indices = &mut indices[at..];
+            let values = &mut values[at * units..];
             at += match span {
                 Some(span) => {
                     self.fill_row(slot, window.over(span), &mut summer, &mut sums, indices, values)
@@ -226,7 +239,9 @@ impl<'a> Plan<'a> {
     }
 
     pub(super) fn push(&self) -> Result<HostMatrix> {
-        let (tasks, slots, walk) = (self.tasks(), self.a.slots(), self.walk);
+        let tasks = self.tasks();
+        let slots = self.a.slots();
+        let walk = self.walk;
         let mut offsets = memory::zeroed_on_huge_pages::<usize>(slots + 1)?;
         let lengths = memory::pieces(&mut offsets, tasks.iter().map(Range::len));
         parallel::map(tasks.iter().cloned().zip(lengths), |(slots, lengths)| {
@@ -238,10 +253,8 @@ impl<'a> Plan<'a> {
         let entries = offsets[slots];
         memory::check_room::<u8>(entries.saturating_mul(self.entry_bytes()))
             .map_err(|_| self.refusal("", entries))?;
-        let (mut indices, lengths) = (
-            memory::zeroed_on_huge_pages(entries)?,
-            tasks.iter().map(|task| offsets[task.end] - offsets[task.start]),
-        );
+        let mut indices = memory::zeroed_on_huge_pages(entries)?;
+        let lengths = tasks.iter().map(|task| offsets[task.end] - offsets[task.start]);
         let mut fill = |values: &mut [u8]| {
             memory::prefer_huge_pages(values);
             let indices = memory::pieces(&mut indices, lengths.clone());

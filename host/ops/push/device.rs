@@ -31,14 +31,14 @@ pub(super) struct Rows {
 impl Rows {
     /// Sets the terms in `args`, which describes two compressed operands.
     fn classify(cx: &Context, constants: Constants, args: &mut PushArgs) -> Result<Self> {
-        let (device, slots) = (&cx.device, args.factors.a.slots as usize);
-        let (terms, heavy, totals) =
-            (device.zeroed(slots)?, device.allocate(slots)?, device.zeroed(6)?);
+        let device = &cx.device;
+        let slots = args.factors.a.slots as usize;
+        let terms = device.zeroed(slots)?;
+        let heavy = device.allocate(slots)?;
+        let totals = device.zeroed(6)?;
         // Each warp that classifies ends in atomics on the same few words, so those are fewer.
-        let (by_entry, by_slot) = (
-            cx.spread(args.factors.count as usize, WARP_SIZE),
-            cx.spread(slots, (slots / 4096).clamp(32, 512) as u32),
-        );
+        let by_entry = cx.spread(args.factors.count as usize, WARP_SIZE);
+        let by_slot = cx.spread(slots, (slots / 4096).clamp(32, 512) as u32);
         args.terms = terms.pointer();
         let push = PushArgs { share: by_slot.per_warp, ..*args };
         // SAFETY: A's columns are rows of B, and each array has a place for each slot.
@@ -97,9 +97,10 @@ impl Launcher<'_> {
     }
 
     fn tiles(&self, terms: u64) -> Result<()> {
-        let (PushArgs { factors, tile_weight, .. }, block) =
-            (self.args, self.args.tile_weight / tiles::tile_weight(1));
-        let (slots, weight) = (u64::from(factors.a.slots), terms + u64::from(factors.count));
+        let PushArgs { factors, tile_weight, .. } = self.args;
+        let block = self.args.tile_weight / tiles::tile_weight(1);
+        let slots = u64::from(factors.a.slots);
+        let weight = terms + u64::from(factors.count);
         // Fewer tiles for each block, if there would be too few blocks to fill the card.
         let blocks = u64::from(self.cx.common.warps * WARP_SIZE / block).max(1);
         let per_block = (weight / blocks)
@@ -143,8 +144,8 @@ impl Launcher<'_> {
 
     fn strips(&self, args: StripArgs) -> Result<()> {
         let share = if self.is_filling() { 1 } else { self.tuning.strip_span };
-        let (per_warp, card) =
-            (strips::shared_bytes(share * args.width, self.size), self.cx.device.properties());
+        let per_warp = strips::shared_bytes(share * args.width, self.size);
+        let card = self.cx.device.properties();
         let warps = (card.shared_per_block / per_warp).clamp(1, 4);
         let grid = (args.rows as usize * self.args.strips.div_ceil(share) as usize)
             .div_ceil(warps as usize);
@@ -167,10 +168,14 @@ pub(super) fn push(
     first_row: usize,
 ) -> Result<DeviceMatrix> {
     let inputs = [mask, compressed(cx, a)?, compressed(cx, b)?];
-    let ([_, a, b], device, monoid) = (&inputs, &cx.device, walk.semiring.monoid());
-    let (tuning, card, element) =
-        (Tuning::new(device.properties(), &cx.overrides), device.properties(), monoid.element());
-    let (size, slots) = (element.size as u32, a.pattern.slots());
+    let [_, a, b] = &inputs;
+    let device = &cx.device;
+    let monoid = walk.semiring.monoid();
+    let tuning = Tuning::new(device.properties(), &cx.overrides);
+    let card = device.properties();
+    let element = monoid.element();
+    let size = element.size as u32;
+    let slots = a.pattern.slots();
     let width = (tuning.strip_bytes / size.max(4) / 128).max(1) * 128;
     let mut args = PushArgs {
         factors: walk::factors(&inputs, first_row),
@@ -184,10 +189,8 @@ pub(super) fn push(
     let block =
         (rows.total(Total::LightWeight) as u32).div_ceil(tiles::tile_weight(1)).next_power_of_two();
     args.tile_weight = args.tile_weight.min(tiles::tile_weight(block.max(tuning.push_least_block)));
-    let (terms, capacity) = (
-        rows.total(Total::Terms),
-        (card.memory_bytes / u64::from(4 + size)).min(MAX_POSITIONS as u64),
-    );
+    let terms = rows.total(Total::Terms);
+    let capacity = (card.memory_bytes / u64::from(4 + size)).min(MAX_POSITIONS as u64);
     let refuse = |entries: u64| Error::OutOfDeviceMemory {
         needed: entries.saturating_mul((4 + size).into()),
         available: card.memory_bytes,
@@ -197,11 +200,12 @@ pub(super) fn push(
         return Err(refuse(rows.total(Total::Bound)));
     }
 
-    let (offsets, entries, counts) =
-        (device.zeroed(slots + 1)?, device.zeroed(2)?, device.allocate(counts as usize + 1)?);
+    let offsets = device.zeroed(slots + 1)?;
+    let entries = device.zeroed(2)?;
+    let counts = device.allocate(counts as usize + 1)?;
     (args.offsets, args.entries) = (offsets.pointer(), entries.pointer());
-    let (ranks, rank_starts) =
-        (device.allocate(rows.total(Total::LightTerms) as usize)?, device.allocate(slots)?);
+    let ranks = device.allocate(rows.total(Total::LightTerms) as usize)?;
+    let rank_starts = device.allocate(slots)?;
     (args.ranks, args.rank_starts) = (ranks.pointer(), rank_starts.pointer());
     // Looking a strip's start up spares a search, if the table is small beside the work.
     let cuts = b.pattern.slots() * (args.strips as usize + 1);
@@ -250,8 +254,8 @@ pub(super) fn push(
         scan(cx, &counts, &counts, Weight::Itself)?;
     }
     let entries = entries as usize;
-    let (indices, values) =
-        (Indices::allocate(device, entries)?, device.allocate(entries * element.size)?);
+    let indices = Indices::allocate(device, entries)?;
+    let values = device.allocate(entries * element.size)?;
     (launcher.args.indices, launcher.args.values) = (indices.buffer().pointer(), values.pointer());
     (launcher.compiled, launcher.size) = (launcher.compiled.with(Constant::Mode, 1), size);
     launcher.strips(strips)?;

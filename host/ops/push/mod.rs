@@ -93,14 +93,14 @@ impl Op<3> for Push {
 
     fn in_tiles(&self, tiler: &Tiler, inputs: [HostMatrix; 3]) -> Result<Option<Array>> {
         let inputs = cpu::compressed(inputs)?;
-        let (plan, size) =
-            (cpu::Plan::new(&self.walk, &inputs)?, self.walk.semiring.monoid().element().size);
+        let plan = cpu::Plan::new(&self.walk, &inputs)?;
+        let size = self.walk.semiring.monoid().element().size;
         let tuning =
             Tuning::new(tiler.contexts[0].device.properties(), &tiler.contexts[0].overrides);
         let scratch = |rows: Range<usize>| {
             let a = Block::of_rows(&inputs[1], rows);
-            let ([terms, bound], own) =
-                (plan.sizes(a.slots()), 32 * a.slots().len() + 8 * a.positions + 2048);
+            let [terms, bound] = plan.sizes(a.slots());
+            let own = 32 * a.slots().len() + 8 * a.positions + 2048;
             let batch = terms.min(tuning.sorted_terms as usize + inputs[2].pattern.entries);
             // C, the part of it that is kept from sorting, the ranks or the strips' tables, and a batch.
             (bound <= MAX_POSITIONS).then(|| {

@@ -9,17 +9,19 @@ use crate::storage::DevicePattern;
 
 /// A is one row, B is compressed, and the monoid has an atomic.
 pub(super) fn push(cx: &Context, walk: &Walk, inputs: &[DeviceMatrix; 3]) -> Result<DeviceMatrix> {
-    let ([_, a, b], device, element) = (inputs, &cx.device, walk.semiring.monoid().element());
-    let (listable, columns) = (a.outline().entries, b.pattern.columns);
-    let (listed, offsets, sources) =
-        (device.zeroed(1)?, device.allocate(listable + 1)?, device.allocate(listable)?);
+    let [_, a, b] = inputs;
+    let device = &cx.device;
+    let element = walk.semiring.monoid().element();
+    let listable = a.outline().entries;
+    let columns = b.pattern.columns;
+    let listed = device.zeroed(1)?;
+    let offsets = device.allocate(listable + 1)?;
+    let sources = device.allocate(listable)?;
     device.fill(&offsets, 0..offsets.len(), u8::MAX)?;
     let sums = if walk.iso.is_some() { 0 } else { columns };
-    let (present, totals, values) = (
-        device.zeroed(columns.div_ceil(32))?,
-        device.zeroed(sums)?,
-        device.allocate(sums * element.size)?,
-    );
+    let present = device.zeroed(columns.div_ceil(32))?;
+    let totals = device.zeroed(sums)?;
+    let values = device.allocate(sums * element.size)?;
     let spread = cx.spread(a.pattern.positions(), WARP_SIZE);
     let args = ScatterArgs {
         factors: walk::factors(inputs, 0),

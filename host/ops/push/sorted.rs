@@ -28,7 +28,8 @@ fn cut(cx: &Context, rows: &Rows, most: u64) -> Result<Vec<Range<u32>>> {
         gather(cx, &rows.terms, size_of::<u64>(), &cx.device.upload(&slots)?, slots.len())?
     }
     .download()?;
-    let (mut batches, mut held) = (Vec::<Range<u32>>::new(), 0);
+    let mut batches = Vec::<Range<u32>>::new();
+    let mut held = 0;
     for (slot, terms) in slots.into_iter().zip(terms) {
         match batches.last_mut() {
             Some(batch) if held + terms <= most => (batch.end, held) = (slot + 1, held + terms),
@@ -39,16 +40,18 @@ fn cut(cx: &Context, rows: &Rows, most: u64) -> Result<Vec<Range<u32>>> {
 }
 
 fn multiply(launcher: &Launcher, a: &DeviceMatrix, batch: Range<u32>) -> Result<DeviceMatrix> {
-    let (&Launcher { cx, monoid, args: push, .. }, device) = (launcher, &launcher.cx.device);
+    let &Launcher { cx, monoid, args: push, .. } = launcher;
+    let device = &launcher.cx.device;
     let DeviceLayout::Compressed { offsets, .. } = &a.pattern.layout else {
         unreachable!("A is compressed")
     };
     let (mut start, mut end) = ([0], [0]);
     offsets.read(batch.start as usize, &mut start)?;
     offsets.read(batch.end as usize, &mut end)?;
-    let (entries, shape) = (end[0] - start[0], [batch.len() + 1, push.factors.b.columns as usize]);
-    let (offsets, slots) =
-        (device.allocate(entries as usize + 1)?, device.allocate(entries as usize)?);
+    let entries = end[0] - start[0];
+    let shape = [batch.len() + 1, push.factors.b.columns as usize];
+    let offsets = device.allocate(entries as usize + 1)?;
+    let slots = device.allocate(entries as usize)?;
     let spread = cx.spread(entries as usize, WARP_SIZE);
     let mut args = BatchArgs {
         push: PushArgs { share: spread.per_warp, ..push },
@@ -64,11 +67,9 @@ fn multiply(launcher: &Launcher, a: &DeviceMatrix, batch: Range<u32>) -> Result<
     unsafe { cx.launch::<EntryTerms>(launcher.patterns, spread.shape, &args)? };
     // One row has at most as many terms as B has entries, so they fit.
     let terms = scan(cx, &offsets, &offsets, Weight::Itself)?.receive()? as usize;
-    let (keys, values, spread) = (
-        device.allocate(terms)?,
-        device.allocate(terms * monoid.element().size)?,
-        cx.spread(terms, WARP_SIZE),
-    );
+    let keys = device.allocate(terms)?;
+    let values = device.allocate(terms * monoid.element().size)?;
+    let spread = cx.spread(terms, WARP_SIZE);
     (args.keys, args.batch.values, args.count, args.push.share) =
         (keys.pointer(), values.pointer(), terms as u32, spread.per_warp);
     // SAFETY: there is a key and a value for each term.
@@ -94,7 +95,9 @@ impl Batches {
     /// Counts their rows' entries in the first pass, and copies them into C in the second.
     pub(super) fn place(&self, launcher: &Launcher) -> Result<()> {
         for (first_slot, batch) in &self.0 {
-            let (cx, rows, count) = (launcher.cx, batch.pattern.rows - 1, batch.pattern.entries);
+            let cx = launcher.cx;
+            let rows = batch.pattern.rows - 1;
+            let count = batch.pattern.entries;
             let spread = cx.spread(count, WARP_SIZE);
             let args = BatchArgs {
                 push: PushArgs { share: spread.per_warp, ..launcher.args },

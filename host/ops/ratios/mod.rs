@@ -38,7 +38,8 @@ impl Op<2> for Closures {
 
     fn on_device(&self, cx: &Context, inputs: [DeviceMatrix; 2]) -> Result<[Array; 2]> {
         let vertices = inputs[0].pattern.rows;
-        let (local, paths) = (cx.device.allocate(vertices)?, cx.device.allocate(vertices)?);
+        let local = cx.device.allocate(vertices)?;
+        let paths = cx.device.allocate(vertices)?;
         let args = RatioArgs { paths: paths.pointer(), ..arguments(&inputs, &local) };
         // SAFETY: all four arrays have a place for each vertex.
         unsafe {
@@ -66,8 +67,8 @@ impl Op<2> for Similarities {
 
     fn on_device(&self, cx: &Context, inputs: [DeviceMatrix; 2]) -> Result<Array> {
         let pattern = inputs[0].pattern.clone();
-        let (scores, spread) =
-            (cx.device.allocate(pattern.entries)?, cx.spread(pattern.entries, WARP_SIZE));
+        let scores = cx.device.allocate(pattern.entries)?;
+        let spread = cx.spread(pattern.entries, WARP_SIZE);
         let args = RatioArgs { per_warp: spread.per_warp, ..arguments(&inputs, &scores) };
         let constants = Constants::default().with(Constant::FormA, inputs[0].pattern_form());
         // SAFETY: there is a degree for each row and column, and a count and a score for each entry.
@@ -76,8 +77,9 @@ impl Op<2> for Similarities {
     }
 
     fn on_cpu(&self, [support, degrees]: [HostMatrix; 2]) -> Result<Array> {
-        let (pattern, shared, degrees) =
-            (&support.pattern, support.typed::<u32>(), degrees.typed::<u64>());
+        let pattern = &support.pattern;
+        let shared = support.typed::<u32>();
+        let degrees = degrees.typed::<u64>();
         let mut scores = memory::zeroed(pattern.entries)?;
         parallel::map(scores.chunks_mut(GRAIN).zip(pattern.tasks()), |(scores, positions)| {
             pattern.walk(positions).for_each(|(u, v, at)| {

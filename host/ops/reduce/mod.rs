@@ -34,7 +34,8 @@ impl Op<1> for Reduce {
     }
 
     fn on_device(&self, cx: &Context, [matrix]: [DeviceMatrix; 1]) -> Result<Values> {
-        let (pattern, view) = (&matrix.pattern, matrix.view());
+        let pattern = &matrix.pattern;
+        let view = matrix.view();
         if let Some(value) = matrix.iso.clone() {
             let entries = count_entries(cx, pattern)?;
             return self.on_cpu([HostMatrix::new(Pattern::full([1, entries]), value, true)]);
@@ -61,7 +62,8 @@ impl Op<1> for Reduce {
             return self.on_cpu([matrix]).map(Some);
         }
         // The values as one dense column, so that no index is uploaded.
-        let (rows, entries) = (matrix.pattern.positions(), matrix.pattern.entries);
+        let rows = matrix.pattern.positions();
+        let entries = matrix.pattern.entries;
         let layout =
             Layout::Dense { present: matrix.pattern.bitmap().map(memory::copied).transpose()? };
         let column =

@@ -23,7 +23,8 @@ impl ReduceRows {
         if let Some(value) = self.each.clone() {
             matrix = scalar::iso(cx, matrix.pattern, value)?;
         }
-        let (from, viewed) = (&*matrix.pattern, (matrix.view(), matrix.form()));
+        let from = &*matrix.pattern;
+        let viewed = (matrix.view(), matrix.form());
         let present = cx.device.zeroed(from.slots().div_ceil(32))?;
         // SAFETY: the view is of a matrix with no gaps, and there is a bit for each slot.
         let sums =
@@ -63,7 +64,8 @@ impl Op<1> for ReduceRows {
     }
 
     fn in_tiles(&self, tiler: &Tiler, inputs: [HostMatrix; 1]) -> Result<Option<Array>> {
-        let (matrix, size) = (&inputs[0], self.monoid.element().size as u64);
+        let matrix = &inputs[0];
+        let size = self.monoid.element().size as u64;
         // A bitmap is first made sparse.
         let scratch = |rows: Range<usize>| {
             let part = Block::of_rows(matrix, rows).outline();
@@ -78,7 +80,8 @@ impl Op<1> for ReduceRows {
         if let Some(value) = self.each.clone() {
             matrix = HostMatrix::new(matrix.pattern, value, true);
         }
-        let (pattern, rows) = (&matrix.pattern, matrix.pattern.rows_in_use()?);
+        let pattern = &matrix.pattern;
+        let rows = matrix.pattern.rows_in_use()?;
         let row = |at: usize| pattern.row_range(rows[at] as usize);
         let values = reduce_segments(&matrix, &self.monoid, rows.len(), row)?;
         let hypersparse = prefers_hypersparse(pattern.rows, rows.len());

@@ -27,8 +27,8 @@ impl Relabel {
         matrix: DeviceMatrix,
         names: &[DeviceMatrix],
     ) -> Result<DeviceMatrix> {
-        let (shape, numbers) =
-            ([matrix.pattern.rows; 2], |it: &DeviceMatrix| it.values.pointer().cast());
+        let shape = [matrix.pattern.rows; 2];
+        let numbers = |it: &DeviceMatrix| it.values.pointer().cast();
         let moves = EntryKeysArgs {
             names: numbers(&names[0]),
             listed: names.get(1).map_or(Global::NULL, numbers),

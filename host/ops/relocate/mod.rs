@@ -35,10 +35,11 @@ impl Op<1> for Relocate {
     }
 
     fn on_device(&self, cx: &Context, [matrix]: [DeviceMatrix; 1]) -> Result<Array> {
-        let (Self { axes: [rows, columns], shape }, mut lists) = (self, Vec::new());
+        let Self { axes: [rows, columns], shape } = self;
+        let mut lists = Vec::new();
         let axes = [rows.upload(cx, 0, &mut lists)?, columns.upload(cx, 0, &mut lists)?];
-        let (matrix, moves) =
-            (without_gaps(cx, matrix)?, EntryKeysArgs { axes, ..Zeroable::zeroed() });
+        let matrix = without_gaps(cx, matrix)?;
+        let moves = EntryKeysArgs { axes, ..Zeroable::zeroed() };
         let unsorted = if rows.is_listed() || columns.is_listed() { *shape } else { [1, 1] };
         let to = (*shape, prefers_hypersparse(shape[0], matrix.pattern.entries));
         // SAFETY: the promise of `new`'s caller.

@@ -17,13 +17,16 @@ pub(crate) struct Filter {
 
 impl Filter {
     pub(super) fn launch(&self, cx: &Context, matrix: DeviceMatrix) -> Result<DeviceMatrix> {
-        let (Self { rule, of }, count) = (*self, matrix.pattern.positions());
-        let (keep, spread) = (cx.device.allocate(count.div_ceil(32))?, cx.spread(count, WARP_SIZE));
+        let Self { rule, of } = *self;
+        let count = matrix.pattern.positions();
+        let keep = cx.device.allocate(count.div_ceil(32))?;
+        let spread = cx.spread(count, WARP_SIZE);
         let constants = Constants::default()
             .with(Constant::FormA, if of.is_some() { matrix.form() } else { matrix.pattern_form() })
             .with(Constant::TypeA, of.map_or(0, |of| of as u32))
             .with(Constant::Mode, of.is_some().into());
-        let (count, per_warp) = (count as u32, spread.per_warp);
+        let count = count as u32;
+        let per_warp = spread.per_warp;
         let args =
             SelectArgs { matrix: matrix.view(), rule, keep: keep.pointer(), count, per_warp };
         // SAFETY: there is a bit for each position, and `check` has seen that values are read as
@@ -52,9 +55,10 @@ impl Op<1> for Filter {
     }
 
     fn on_cpu(&self, [matrix]: [HostMatrix; 1]) -> Result<Array> {
-        let (hypersparse, rule) = (matrix.pattern.format() == Format::Hypersparse, self.rule);
-        let (bytes, stride) =
-            (matrix.values.bytes(), if matrix.iso { 0 } else { matrix.element().size });
+        let hypersparse = matrix.pattern.format() == Format::Hypersparse;
+        let rule = self.rule;
+        let bytes = matrix.values.bytes();
+        let stride = if matrix.iso { 0 } else { matrix.element().size };
         let kept = match self.of {
             None => matrix.select(hypersparse, |i, j, _| rule.keeps_place(i as u32, j as u32)),
             Some(of) => matrix.select(hypersparse, |_, _, at| {

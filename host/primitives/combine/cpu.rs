@@ -49,7 +49,9 @@ impl<'a> Side<'a> {
 
     /// Which positions of the block it has an entry for, and a value for each position.
     fn block(&mut self, frame: &Pattern, block: Range<usize>) -> (Bits, &[u8]) {
-        let (matrix, size, mut bits) = (self.matrix, self.matrix.element().size, Bits::default());
+        let matrix = self.matrix;
+        let size = self.matrix.element().size;
+        let mut bits = Bits::default();
         if self.is_aligned {
             for (word, start) in bits.iter_mut().zip(block.clone().step_by(32)) {
                 let all = u32::MAX >> (start + 32).saturating_sub(block.end);
@@ -104,7 +106,8 @@ fn find(
             for (row, run) in theirs.runs(block) {
                 let mut rest = own.row_range(row);
                 for at in run {
-                    let (column, columns) = (theirs.indices[at], &own.indices[rest.clone()]);
+                    let column = theirs.indices[at];
+                    let columns = &own.indices[rest.clone()];
                     let near = columns.iter().take(4).take_while(|&&it| it < column).count();
                     rest.start +=
                         if near < 4 { near } else { columns.partition_point(|&it| it < column) };
@@ -161,11 +164,11 @@ fn fill(
 ) {
     let mut a = Side::new(&operands[0], rule.axes[0].as_ref(), false, frame);
     let mut b = Side::new(&operands[1], rule.axes[1].as_ref(), rule.by_value, frame);
-    let (size, [size_a, size_b]) =
-        (values.len() / task.len(), operands.each_ref().map(|it| it.element().size));
+    let size = values.len() / task.len();
+    let [size_a, size_b] = operands.each_ref().map(|it| it.element().size);
     for (block, words) in parallel::cut(task.clone(), BLOCK).zip(words.chunks_mut(BLOCK / 32)) {
-        let ((in_a, of_a), (in_b, of_b)) =
-            (a.block(frame, block.clone()), b.block(frame, block.clone()));
+        let (in_a, of_a) = a.block(frame, block.clone());
+        let (in_b, of_b) = b.block(frame, block.clone());
         let to = &mut values[(block.start - task.start) * size..];
         for action in [Action::TakeA, Action::TakeB, Action::Apply]
             .into_iter()
@@ -180,10 +183,8 @@ fn fill(
             });
             words.iter_mut().zip(bits).for_each(|(word, bits)| *word |= bits);
             for_each_run(if size > 0 { &bits } else { &[0; _] }, |run| {
-                let (a, b) = (
-                    &of_a[run.start * size_a..run.end * size_a],
-                    &of_b[run.start * size_b..run.end * size_b],
-                );
+                let a = &of_a[run.start * size_a..run.end * size_a];
+                let b = &of_b[run.start * size_b..run.end * size_b];
                 let to = &mut to[run.start * size..run.end * size];
                 match (action, rule.function) {
                     (Action::Apply, Some(function))
@@ -213,7 +214,8 @@ pub(crate) fn on_frame(
     let mut words = memory::zeroed::<u32>(frame.positions().div_ceil(32))?;
     let mut fill_all = |values: &mut [u8]| {
         memory::prefer_huge_pages(values);
-        let (tasks, size) = (frame.tasks(), element.map_or(0, |element| element.size));
+        let tasks = frame.tasks();
+        let size = element.map_or(0, |element| element.size);
         let values = memory::pieces(values, tasks.iter().map(|task| task.len() * size));
         parallel::map(
             tasks.into_iter().zip(words.chunks_mut(GRAIN / 32)).zip(values),
@@ -235,10 +237,8 @@ pub(crate) fn on_cpu(
     operands: [HostMatrix; 2],
     shape: [usize; 2],
 ) -> Result<HostMatrix> {
-    let (outlines, isos) = (
-        operands.each_ref().map(HostMatrix::outline),
-        operands.each_ref().map(|it| it.iso.then_some(&it.values)),
-    );
+    let outlines = operands.each_ref().map(HostMatrix::outline);
+    let isos = operands.each_ref().map(|it| it.iso.then_some(&it.values));
     let are_alike = Arc::ptr_eq(&operands[0].pattern, &operands[1].pattern)
         && rule.axes.iter().all(Option::is_none);
     let Plan { frame, keeps_all, shares, element, iso } =
@@ -261,8 +261,8 @@ pub(crate) fn on_cpu(
     match made.pattern.format() {
         _ if keeps_all => Ok(made),
         Format::Bitmap | Format::Full => {
-            let ([rows, columns], entries) =
-                (shape, keep.iter().map(|word| word.count_ones() as usize).sum());
+            let [rows, columns] = shape;
+            let entries = keep.iter().map(|word| word.count_ones() as usize).sum();
             let pattern =
                 Pattern { rows, columns, entries, layout: Layout::Dense { present: Some(keep) } };
             Ok(HostMatrix::new(pattern, made.values, made.iso))

@@ -25,10 +25,8 @@ pub(crate) unsafe fn on_device(
     operands: [DeviceMatrix; 2],
     (shape, first_row): ([usize; 2], usize),
 ) -> Result<DeviceMatrix> {
-    let (outlines, isos) = (
-        operands.each_ref().map(DeviceMatrix::outline),
-        operands.each_ref().map(|it| it.iso.as_ref()),
-    );
+    let outlines = operands.each_ref().map(DeviceMatrix::outline);
+    let isos = operands.each_ref().map(|it| it.iso.as_ref());
     let are_alike = Arc::ptr_eq(&operands[0].pattern, &operands[1].pattern)
         && rule.axes.iter().all(Option::is_none);
     let Plan { frame, keeps_all, shares, element, iso } =
@@ -37,7 +35,8 @@ pub(crate) unsafe fn on_device(
         || Arc::new(DevicePattern::dense(shape, None)),
         |side| Arc::clone(&operands[side].pattern),
     );
-    let (count, needs_values) = (frame.positions(), shares.is_none() && iso.is_none());
+    let count = frame.positions();
+    let needs_values = shares.is_none() && iso.is_none();
     if count > MAX_POSITIONS && (needs_values || !keeps_all) {
         return Err(Error::OutOfDeviceMemory {
             needed: count as u64,
@@ -75,9 +74,11 @@ unsafe fn launch(
     (made, keep): (&DeviceMatrix, Option<&Buffer<u32>>),
     first_row: usize,
 ) -> Result<()> {
-    let (frame, mut lists) = (&made.pattern, Vec::new());
+    let frame = &made.pattern;
+    let mut lists = Vec::new();
     let mut describe = |side: usize| -> Result<(Operand, u32)> {
-        let (matrix, mut axes) = (&operands[side], Zeroable::zeroed());
+        let matrix = &operands[side];
+        let mut axes = Zeroable::zeroed();
         let is_aligned =
             Arc::ptr_eq(&matrix.pattern, frame) || (matrix.pattern.is_dense() && frame.is_dense());
         let access = match &rule.axes[side] {
@@ -93,7 +94,8 @@ unsafe fn launch(
         };
         Ok((Operand { view: matrix.view(), axes }, matrix.form() | access))
     };
-    let ((a, form_a), (b, form_b)) = (describe(0)?, describe(1)?);
+    let (a, form_a) = describe(0)?;
+    let (b, form_b) = describe(1)?;
     let function = rule.function.as_ref().filter(|_| made.values.len() > 0);
     let needs_places = function.is_some_and(|function| function.coordinate().is_some());
     let frame_form = if form_a & form_b & Access::ALIGNED != 0 && !needs_places {

@@ -91,8 +91,8 @@ impl Rule {
 
     /// Fails unless the operands suit the rule, for a result of this shape.
     pub(crate) fn check(&self, operands: &[Outline; 2], shape: [usize; 2]) -> Result<()> {
-        let (element, takes) =
-            (self.element(operands.map(|it| it.element)), self.function.map(|it| it.operands()));
+        let element = self.element(operands.map(|it| it.element));
+        let takes = self.function.map(|it| it.operands());
         for (side, operand) in operands.iter().enumerate() {
             let fits = match &self.axes[side] {
                 Some([rows, columns]) => {
@@ -101,8 +101,8 @@ impl Rule {
                 None => operand.shape() == shape,
             };
             if !fits {
-                let ([rows, columns], Outline { rows: its_rows, columns: its_columns, .. }) =
-                    (shape, operand);
+                let [rows, columns] = shape;
+                let Outline { rows: its_rows, columns: its_columns, .. } = operand;
                 return Err(Error::invalid(format!(
                     "the shapes differ: {rows} × {columns}, and {its_rows} × {its_columns}"
                 )));

@@ -20,16 +20,19 @@ fn used_bytes(devices: &[Device]) -> Vec<u64> {
 /// Each fault gives the right result or a device's error, and leaks nothing. The last run of each
 /// series meets no fault, and shows that the engine still works.
 fn survives_each_fault(engine: &Engine, operations: &[Operation]) {
-    let (operands, devices) = (Operands::on(engine), engine.started());
+    let operands = Operands::on(engine);
+    let devices = engine.started();
     let is_auto = engine.shared.settings.backend == Backend::Auto;
     let held = used_bytes(&devices);
     for &operation @ (name, run) in operations {
-        let (expected, mut faults) = (expected(operation), 0);
+        let expected = expected(operation);
+        let mut faults = 0;
         for (device, step) in devices.iter().flat_map(|device| STEPS.map(|step| (device, step))) {
             for n in 0.. {
                 device.fail_nth(step, n);
                 let outcome = run(&operands);
-                let (failed, place) = (!device.cancel_fault(), format!("{name}, {step:?} {n}"));
+                let failed = !device.cancel_fault();
+                let place = format!("{name}, {step:?} {n}");
                 match outcome {
                     Ok(result) => assert_eq!(result, expected, "{place}"),
                     // No CPU can stand in for a download.
@@ -98,7 +101,8 @@ fn a_lost_context_is_reported_from_then_on_and_all_is_freed() {
     for (name, run) in [TILEABLE, PREPARATION, MEASURES, BY_ROWS, COMPOSED].concat() {
         for (step, n) in STEPS.into_iter().flat_map(|step| [(step, 0), (step, 3)]) {
             let engine = emulator().build().unwrap();
-            let (operands, device) = (Operands::on(&engine), &engine.started()[0]);
+            let operands = Operands::on(&engine);
+            let device = &engine.started()[0];
             device.lose_context_at(step, n);
             let outcome = run(&operands).map(drop);
             if !device.cancel_fault() {

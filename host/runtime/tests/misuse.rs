@@ -86,7 +86,8 @@ fn the_last_row_and_column_are_reached_by_every_kernel() {
     let ends = [0, SIDE - 2, SIDE - 1];
     let corners = ends.into_iter().flat_map(|i| ends.map(|j| (i, j, 2_u64)));
     let corners = Matrix::from_triplets(SIDE, SIDE, corners).unwrap();
-    let (engine, full) = (emulator().build().unwrap(), Matrix::iso_full(SIDE, SIDE, 3).unwrap());
+    let engine = emulator().build().unwrap();
+    let full = Matrix::iso_full(SIDE, SIDE, 3).unwrap();
     let m = &engine.upload(&corners).unwrap();
     for engine in Variant::ALL.iter().map(|&variant| engine.with_variant(variant)) {
         let totals = [
@@ -125,11 +126,13 @@ fn a_product_under_the_largest_full_mask_is_refused() {
 #[test]
 fn untyped_calls_refuse_what_the_compiler_would() {
     let [engine, other] = [(); 2].map(|()| emulator().build().unwrap());
-    let (calls, all) = (Calls(&engine), crate::Mask::NONE);
+    let calls = Calls(&engine);
+    let all = crate::Mask::NONE;
     let bytes = untyped::Matrix::from_bytes(Type::U8, [1, 2], &[1, 2]).unwrap();
     let plus = |of| untyped::Monoid::new("plus".parse().unwrap(), of).unwrap();
     let times = untyped::Semiring::new("plus_times".parse().unwrap(), Type::F64).unwrap();
-    let (column, mask) = (bytes.clone().transposed(), bytes.as_mask(true));
+    let column = bytes.clone().transposed();
+    let mask = bytes.as_mask(true);
     for (error, words) in [
         (
             calls.reduce(&bytes, plus(Type::U64)).err(),
@@ -158,7 +161,8 @@ fn untyped_calls_refuse_what_the_compiler_would() {
 
 #[test]
 fn a_product_refuses_operands_of_another_type_than_its_semiring_reads() {
-    let (engine, bytes) = (emulator().build().unwrap(), Matrix::iso_full(2, 2, 1_u8).unwrap());
+    let engine = emulator().build().unwrap();
+    let bytes = Matrix::iso_full(2, 2, 1_u8).unwrap();
     let (array, semiring) = (Array::from(bytes.into_raw()), RawSemiring::of::<u64, u64>(&MinPlus));
     let stored = Stored::new(Mxm { structural: true, semiring }, &array, &array);
     let error = engine.run(&stored, [(); 3].map(|()| array.clone())).err().unwrap();

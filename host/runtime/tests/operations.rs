@@ -30,7 +30,8 @@ impl Operands {
             .into_iter()
             .fold(engine.clone(), |engine, name| engine.with_tuning(name, 32));
         let edges = EdgeList::new(6, edges).unwrap();
-        let (resident, graph) = (engine.upload(&host), Graph::new(&engine, &edges));
+        let resident = engine.upload(&host);
+        let graph = Graph::new(&engine, &edges);
         let network = Network::new(&engine, &edges, Direction::Undirected).unwrap();
         Self { host, resident: resident.unwrap(), edges, network, graph: graph.unwrap(), engine }
     }
@@ -130,7 +131,8 @@ pub(super) const COMPOSED: &[Operation] = &[
                 (0..600).map(|at| (at / 100, (at % 100 + at / 100) * step, 1.0)),
             )
         };
-        let (engine, row) = (&it.engine, it.engine.extract(Mask::NONE, &it.host, 1..3, ..)?);
+        let engine = &it.engine;
+        let row = it.engine.extract(Mask::NONE, &it.host, 1..3, ..)?;
         let row = engine.ewise_add(
             Mask::NONE,
             &row,

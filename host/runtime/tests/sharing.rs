@@ -36,7 +36,8 @@ fn an_engine_and_what_it_made_are_dropped_in_any_order_on_any_thread() {
     let matrix = Matrix::from_dense(1, 2, vec![1, 2]).unwrap();
     for order in [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]] {
         let engine = emulator().threads(1).build().unwrap();
-        let (device, resident) = (engine.started().remove(0), engine.upload(&matrix).unwrap());
+        let device = engine.started().remove(0);
+        let resident = engine.upload(&matrix).unwrap();
         let graph = Graph::new(&engine, &Generator::Mesh(2).edges(1).unwrap()).unwrap();
         let mut last_uses: [Option<Box<dyn FnOnce() -> usize + Send>>; 3] = [
             Some(Box::new(move || engine.usage().devices.len())),

@@ -40,8 +40,8 @@ impl Tiler<'_> {
         needs: &dyn Needs,
         compute: impl Fn(&Tiles<3>) -> Result<R>,
     ) -> Result<Option<R>> {
-        let (planner, mask) =
-            (Planner { contexts: self.contexts, matrices, needs }, &matrices[0].pattern);
+        let planner = Planner { contexts: self.contexts, matrices, needs };
+        let mask = &matrices[0].pattern;
         let run = |bytes: u64| {
             if mask.format() == Format::Full
                 && mask.entries as u64 / bytes > MOST_POSITIONS_PER_BYTE
@@ -123,7 +123,8 @@ impl<'a> Planner<'a> {
     /// Tiles of at most `bytes`, which must be no less than [`Self::least`], and of at most about
     /// one `parts`th of the work. Those that cannot have a product are left out.
     fn tiles(&self, bytes: u64, parts: usize) -> Vec<Tile<'a, 3>> {
-        let (strips, mask) = (self.strips(bytes / 2), &self.matrices[0].pattern);
+        let strips = self.strips(bytes / 2);
+        let mask = &self.matrices[0].pattern;
         let bands = bands(mask, strips.len() > 1);
         let pieces_of = |strip: &Range<usize>| -> Vec<Piece> {
             let crosses = |span: &Range<usize>| span.start < strip.end && strip.start < span.end;
@@ -155,12 +156,14 @@ impl<'a> Planner<'a> {
             self.is_addressable(b)
                 && b.device_bytes() + self.scratch([sparse(entries), sparse(0), b]) <= bytes
         };
-        let (mut strips, mut end) = (Vec::new(), self.matrices[2].pattern.rows);
+        let mut strips = Vec::new();
+        let mut end = self.matrices[2].pattern.rows;
         while Block::of_rows(self.matrices[2], 0..end).positions > 0 {
             // Rows without a slot cost nothing, so a strip reaches at least to one that has.
             let last =
                 self.matrices[2].pattern.compressed().map(|b| b.row_of(b.slot_from(end) - 1));
-            let (mut too_far, mut start) = (0, last.unwrap_or(end - 1));
+            let mut too_far = 0;
+            let mut start = last.unwrap_or(end - 1);
             while too_far < start {
                 let middle = too_far.midpoint(start);
                 if fits(middle..end) { start = middle } else { too_far = middle + 1 }
@@ -182,7 +185,8 @@ impl<'a> Planner<'a> {
 
     /// The part of this rectangle that can have a product.
     fn piece(&self, rows: &Range<usize>, columns: &Range<usize>) -> Option<Piece> {
-        let (mask, columns) = (&*self.matrices[0].pattern, columns.clone());
+        let mask = &*self.matrices[0].pattern;
+        let columns = columns.clone();
         let (rows, positions) = match mask.compressed() {
             None => (rows.clone(), rows.len() * columns.len()),
             Some(entries) => {

@@ -72,7 +72,9 @@ impl<const N: usize> Tiles<'_, N> {
             Some((place, tiles.get(place)?))
         };
         let work = |cx: &Context| {
-            let (mut results, mut state, mut loaded) = (Vec::new(), S::default(), Loaded::new());
+            let mut results = Vec::new();
+            let mut state = S::default();
+            let mut loaded = Loaded::new();
             let mut current = take();
             while let Some((place, tile)) = current {
                 crate::cpu::interrupt::check()?;

@@ -32,8 +32,8 @@ impl<'a, S: Fn(Range<usize>) -> Option<u64>, const N: usize> Cutter<'a, S, N> {
         };
         let stored =
             |it: crate::storage::Outline| if it.is_iso && it.is_dense() { 0 } else { it.positions };
-        let (largest, twice) =
-            (own().map(stored).max()?, own().map(|it| it.device_bytes()).sum::<u64>());
+        let largest = own().map(stored).max()?;
+        let twice = own().map(|it| it.device_bytes()).sum::<u64>();
         let tile =
             (self.scratch)(rows.clone()).map(|scratch| Tile { blocks: blocks.clone(), scratch });
         // Room for the next tile's blocks too, so that they upload while this one is computed.
@@ -59,7 +59,8 @@ impl Tiler<'_> {
         compute: impl Fn(&Tiles<N>) -> Result<R>,
     ) -> Result<Option<R>> {
         let Some(first) = cut.iter().position(|&is_cut| is_cut) else { return Ok(None) };
-        let (rows, contexts) = (inputs[first].pattern.rows, self.contexts);
+        let rows = inputs[first].pattern.rows;
+        let contexts = self.contexts;
         let whole =
             || inputs.iter().zip(cut).filter(|(_, is_cut)| !is_cut).map(|(it, _)| it.outline());
         if whole().any(|it| {
@@ -71,7 +72,8 @@ impl Tiler<'_> {
         let cutter =
             Cutter { inputs, cut, scratch, positions: contexts[0].common.tile_positions as usize };
         let plan = |bytes: u64| {
-            let (mut tiles, step) = (Vec::new(), rows.div_ceil(self.fewest_tiles()).max(1));
+            let mut tiles = Vec::new();
+            let step = rows.div_ceil(self.fewest_tiles()).max(1);
             let mut parts =
                 (0..rows.max(1)).step_by(step).map(|start| start..rows.min(start + step));
             parts.try_for_each(|rows| cutter.cut(rows, bytes, &mut tiles)).map(|()| tiles)

@@ -32,7 +32,8 @@ def can_run(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool | 
     except TypeError as error:
         return str(error)
     bound.apply_defaults()
-    given, graph = bound.arguments, convert_to_nx(bound.arguments["G"])
+    given = bound.arguments
+    graph = convert_to_nx(bound.arguments["G"])
     if graph.is_multigraph():
         return "multigraphs are not supported"
     if graph.is_directed() and name in ("core_number", "transitivity"):

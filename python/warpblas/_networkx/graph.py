@@ -44,7 +44,8 @@ class Converted:
     __networkx_backend__ = "warpblas"
 
     def __init__(self, original: Any) -> None:
-        self.original, self.nodes = original, [node for node, _ in original.adjacency()]
+        self.original = original
+        self.nodes = [node for node, _ in original.adjacency()]
         self.numbers = {node: number for number, node in enumerate(self.nodes)}
         rows = [row for _, row in original.adjacency()]
         self.sources = np.repeat(np.arange(len(rows)), np.fromiter(map(len, rows), np.int64))

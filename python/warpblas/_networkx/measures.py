@@ -36,7 +36,8 @@ def clustering(G: Converted, nodes: Any = None, weight: Hashable = None) -> Any:
     weights = np.ones(len(G.sources)) if weight is None else G.weighted(weight).values
     roots = select(G.matrix(np.cbrt(weights / weights.max(initial=0))), "offdiag")
     links = select(G.pattern, "offdiag")
-    roots, links = ewise_add(roots, roots.T), ewise_add(links, links.T)
+    roots = ewise_add(roots, roots.T)
+    links = ewise_add(links, links.T)
     closed = reduce(ewise_mult(roots, mxm(roots, roots.T, mask=roots.S)), axis=1).to_numpy()
     pairs = (
         reduce(links, axis=1).to_numpy() ** 2 - reduce(ewise_mult(links, links), axis=1).to_numpy()
@@ -103,7 +104,8 @@ def _scored(G: Converted, ebunch: Pairs | None, score: Callable[[Numbers, Number
 
 def jaccard_coefficient(G: Converted, ebunch: Pairs | None = None) -> Scores:
     # A loop makes a node its own neighbour in the union, but never a common one.
-    plain, lengths = select(G.pattern, "offdiag"), reduce(G.pattern, axis=1).to_numpy()
+    plain = select(G.pattern, "offdiag")
+    lengths = reduce(G.pattern, axis=1).to_numpy()
 
     def score(us: Numbers, vs: Numbers) -> Any:
         common = _shared(plain, plain, us, vs)
@@ -114,7 +116,8 @@ def jaccard_coefficient(G: Converted, ebunch: Pairs | None = None) -> Scores:
 
 
 def adamic_adar_index(G: Converted, ebunch: Pairs | None = None) -> Scores:
-    plain, lengths = select(G.pattern, "offdiag"), reduce(G.pattern, axis=1).to_numpy()
+    plain = select(G.pattern, "offdiag")
+    lengths = reduce(G.pattern, axis=1).to_numpy()
     # A loop adds 2 to a degree.
     degrees = 2 * lengths - reduce(plain, axis=1).to_numpy()
     weighted = apply(plain, "div", right=np.log(np.maximum(degrees, 1)), axis=0)

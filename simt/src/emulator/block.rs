@@ -53,7 +53,8 @@ pub(super) fn run_grid(
 fn scattered(count: u32, random: &mut Rng) -> impl Iterator<Item = u32> + use<> {
     // An odd stride visits every residue of a power of two.
     let span = u64::from(count).next_power_of_two();
-    let (start, stride) = (random.u64(..span), random.u64(..span) | 1);
+    let start = random.u64(..span);
+    let stride = random.u64(..span) | 1;
     let all = (0..span).map(move |step| ((start + step * stride) % span) as u32);
     all.filter(move |&number| number < count)
 }
@@ -121,10 +122,12 @@ impl Scheduler {
 
     /// Runs a warp until each of its lanes has reached the barrier or exited.
     fn run_warp(&mut self, warp: usize) -> Result<(), Fault> {
-        let (site, collective) = (Location::caller(), Collective::Sync);
+        let site = Location::caller();
+        let collective = Collective::Sync;
         let mut calls = [Call { site, value: 0, mask: 0, argument: 0, collective }; LANES];
         let mut results = [0; LANES];
-        let (mut ready, mut waiting) = (self.alive[warp], 0);
+        let mut ready = self.alive[warp];
+        let mut waiting = 0;
         while ready != 0 {
             for turn in 0..LANES {
                 let lane = self.lane_order[turn];
@@ -185,7 +188,8 @@ impl Scheduler {
 
 /// Completes each collective that all its lanes have reached, and gives those lanes.
 fn complete_gathered(warp: usize, waiting: u32, calls: &Calls, results: &mut [u64]) -> u32 {
-    let (mut unseen, mut released) = (waiting, 0);
+    let mut unseen = waiting;
+    let mut released = 0;
     while let Some(lane) = lanes(unseen).next() {
         let call = &calls[lane];
         let group = 1 << lane | select(unseen & call.mask, |other| call.meets(&calls[other]));

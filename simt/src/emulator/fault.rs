@@ -56,7 +56,8 @@ pub struct Place {
 
 impl Place {
     pub(super) fn new(kernel: &'static str, block: u32, thread: u32, at: &Location<'_>) -> Self {
-        let (file, line) = (at.file().to_owned(), at.line());
+        let file = at.file().to_owned();
+        let line = at.line();
         Self { kernel, block, thread, lane: thread % WARP_SIZE, file, line }
     }
 }

@@ -63,7 +63,8 @@ pub struct Launch {
 impl Launch {
     /// A launch with no shared memory, and zero for the seed and every constant.
     pub const fn new(grid: u32, block: u32) -> Self {
-        let (grid_yz, block_yz) = ([1; 2], [1; 2]);
+        let grid_yz = [1; 2];
+        let block_yz = [1; 2];
         Self { grid, block, grid_yz, block_yz, shared_bytes: 0, spec: [0; spec::COUNT], seed: 0 }
     }
 

@@ -186,7 +186,8 @@ impl Order {
         if stamp < self.barrier {
             return (epoch..self.block).contains(&stamp).then_some(Rival::Block);
         }
-        let (warp, lane) = (self.thread / WARP_SIZE, self.thread % WARP_SIZE);
+        let warp = self.thread / WARP_SIZE;
+        let lane = self.thread % WARP_SIZE;
         let authors = [stamp as u32 % MAX_BLOCK, (stamp as u32 >> THREAD_BITS) % MAX_BLOCK];
         let clock = &self.warps[warp as usize];
         let unordered = |&author: &u32| {
@@ -207,7 +208,8 @@ enum Rival {
 
 #[cold]
 fn race(access: Access, earlier: Access, rival: Rival) -> Fault {
-    let (access, earlier) = (access.name(), earlier.name());
+    let access = access.name();
+    let earlier = earlier.name();
     let rival = match rival {
         Rival::Thread(thread) => format!("thread {thread}, with no barrier between"),
         Rival::Block => "another block".to_owned(),

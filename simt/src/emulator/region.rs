@@ -26,7 +26,8 @@ fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>, Fault> {
 
 impl Region {
     pub(super) fn new(name: &'static str, len: usize) -> Result<Self, Fault> {
-        let (bytes, written) = (zeroed(len)?, zeroed(len)?);
+        let bytes = zeroed(len)?;
+        let written = zeroed(len)?;
         Ok(Self { name, bytes, written, histories: zeroed(len.div_ceil(WORD))?, by_byte: false })
     }
 
@@ -45,7 +46,8 @@ impl Region {
 
     #[cold]
     fn out_of_bounds(&self, offset: usize, len: usize) -> Fault {
-        let (name, size) = (self.name, self.bytes.len());
+        let name = self.name;
+        let size = self.bytes.len();
         fault!(
             OutOfBounds,
             "out of bounds: {len} bytes at offset {offset} in {size} bytes of {name}"
@@ -65,7 +67,8 @@ impl Region {
     #[cold]
     fn unwritten(&self, mut range: Range<usize>) -> Fault {
         let offset = range.find(|&offset| !self.written[offset]).unwrap_or_default();
-        let (name, size) = (self.name, self.bytes.len());
+        let name = self.name;
+        let size = self.bytes.len();
         fault!(Unwritten, "read of an unwritten byte, at offset {offset} in {size} bytes of {name}")
     }
 

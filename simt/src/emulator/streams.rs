@@ -40,7 +40,8 @@ impl Streams {
 
     #[inline(always)]
     pub(super) fn touch(&self, uses: &mut Uses) -> Result<(), Fault> {
-        let (own, other) = (self.current & 1, !self.current & 1);
+        let own = self.current & 1;
+        let other = !self.current & 1;
         uses.0[own] = self.waits[own] + 1;
         if uses.0[other] > self.waits[other] { Err(unordered()) } else { Ok(()) }
     }

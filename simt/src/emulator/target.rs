@@ -79,7 +79,8 @@ pub(crate) fn sync_threads() {
 #[track_caller]
 #[inline(never)]
 fn join(collective: Collective, mask: u32, value: u64, argument: u32) -> u64 {
-    let (site, argument) = (Location::caller(), (argument % WARP_SIZE) as u8);
+    let site = Location::caller();
+    let argument = (argument % WARP_SIZE) as u8;
     fiber::pause(Pause::Collective(Call { site, value, mask, argument, collective }))
 }
 

@@ -53,14 +53,16 @@ fn the_inverse_hyperbolic_functions_undo_the_others() {
 #[test]
 fn atomics_on_floats_add_and_order_both_signs() {
     let words = passes(2, 32, |data| {
-        let (value, narrow, wide) =
-            (thread::index_1d() as f32 - 40.0, data.cast::<f32>(), data.cast::<f64>());
+        let value = thread::index_1d() as f32 - 40.0;
+        let narrow = data.cast::<f32>();
+        let wide = data.cast::<f64>();
         narrow.atomic_add(0, value);
         narrow.atomic_min(1, value);
         narrow.atomic_max(2, value);
         wide.atomic_add(2, value.into());
 
-        let (highest, is_first) = (shared().cast::<f64>(), thread::thread_idx_x() == 0);
+        let highest = shared().cast::<f64>();
+        let is_first = thread::thread_idx_x() == 0;
         if is_first {
             highest.store(0, f64::NEG_INFINITY);
         }

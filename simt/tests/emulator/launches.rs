@@ -94,7 +94,8 @@ fn host_threads_share_one_memory() {
 
 #[test]
 fn fma_rounds_once() {
-    let (single, double) = (1.0 + f32::EPSILON, 1.0 + f64::EPSILON);
+    let single = 1.0 + f32::EPSILON;
+    let double = 1.0 + f64::EPSILON;
     assert_eq!(math::fma_f32(single, single, -single * single), f32::EPSILON * f32::EPSILON);
     assert_eq!(math::fma_f64(double, double, -double * double), f64::EPSILON * f64::EPSILON);
 }

@@ -25,7 +25,8 @@ pub unsafe fn transpose(from: &[u32], to: *mut u32, rows: usize, columns: usize)
     #[address_space(shared)]
     static mut HELD: [MaybeUninit<u32>; TILE * PITCH] = [MaybeUninit::uninit(); TILE * PITCH];
 
-    let (own, place) = (thread::thread_idx(), thread::index_2d());
+    let own = thread::thread_idx();
+    let place = thread::index_2d();
     let [x, y, column, row] = [own.x, own.y, place.x, place.y].map(|it| it as usize);
     if row < rows && column < columns {
         unsafe { HELD[y * PITCH + x].write(from[row * columns + column]) };
@@ -45,7 +46,8 @@ static mut OF_WARPS: [u32; 32] = [0; 32];
 /// Each block, of whole warps in any shape, sums the next of the values.
 #[kernel]
 pub unsafe fn block_sums(values: &[u32], sums: *mut u32) {
-    let (size, at) = (thread::block_dim(), thread::index());
+    let size = thread::block_dim();
+    let at = thread::index();
     let threads = size.x * size.y * size.z;
     let mut sum = values.get(at as usize).copied().unwrap_or(0);
     for flip in [16, 8, 4, 2, 1] {

@@ -14,8 +14,10 @@ fn slices_and_pointers_are_the_hosts() {
 
 #[test]
 fn a_launch_has_two_dimensions() {
-    let (from, mut turned) = ((0..20 * 37).collect::<Vec<u32>>(), vec![0; 20 * 37]);
-    let (to, mut launch) = (turned.as_mut_ptr(), Launch::new(3, TILE as u32));
+    let from = (0..20 * 37).collect::<Vec<u32>>();
+    let mut turned = vec![0; 20 * 37];
+    let to = turned.as_mut_ptr();
+    let mut launch = Launch::new(3, TILE as u32);
     (launch.grid_yz, launch.block_yz) = ([2, 1], [TILE as u32, 1]);
     run("transpose", &launch, || unsafe { transpose(&from, to, 20, 37) }).unwrap();
     assert!((0..).zip(turned).all(|(at, value)| value == at % 20 * 37 + at / 20));
@@ -24,7 +26,8 @@ fn a_launch_has_two_dimensions() {
 #[test]
 fn shuffles_are_checked() {
     let mut sums = [0; 2];
-    let (to, mut launch) = (sums.as_mut_ptr(), Launch::new(2, 8));
+    let to = sums.as_mut_ptr();
+    let mut launch = Launch::new(2, 8);
     let fault = run("block_sums", &launch, || unsafe { block_sums(&[1; 100], to) }).unwrap_err();
     assert_eq!(fault.kind(), FaultKind::Divergence);
     launch.block_yz = [4, 2];

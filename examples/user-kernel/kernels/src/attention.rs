@@ -71,14 +71,16 @@ impl Attention {
     #[inline(always)]
     fn visit(&self, vertex: u32, row: Row, skipped: u32, stride: u32) -> Running {
         let mut running = Running { highest: f32::MIN, total: 0.0, sums: [0.0; 4] };
-        let (member, own) = (lane_id() % GROUP, self.quad_of(vertex));
+        let member = lane_id() % GROUP;
+        let own = self.quad_of(vertex);
         let mut done = skipped;
         while warp_vote_any(FULL_MASK, done < row.len()) {
             // A lane with no entry stands in with the vertex itself, at a weight of zero.
             let has_entry = done + member < row.len();
             let position = row.positions().start + done + member;
             let neighbour = if has_entry { self.graph.column(position) } else { vertex };
-            let (mut theirs, mut score) = ([[0.0; 4]; GROUP as usize], f32::MIN);
+            let mut theirs = [[0.0; 4]; GROUP as usize];
+            let mut score = f32::MIN;
             unroll!(j in 8 => theirs[j] = self.quad_of(from_member(neighbour, j)));
             unroll!(j in 8 => {
                 let mut part = 0.0;
@@ -120,10 +122,12 @@ impl Attention {
 
     #[inline(always)]
     fn by_block(&self, vertex: u32) {
-        let (thread, shared) = (thread_idx_x(), dynamic_shared_mem::<Quad>());
+        let thread = thread_idx_x();
+        let shared = dynamic_shared_mem::<Quad>();
         let mut running = self.visit(vertex, self.graph.row(vertex), thread / GROUP * GROUP, BLOCK);
         running.raise(block_reduce(running.highest, f32::MIN, f32::max));
-        let (total, mut sums) = (block_reduce(running.total, 0.0, |a, b| a + b), running.sums);
+        let total = block_reduce(running.total, 0.0, |a, b| a + b);
+        let mut sums = running.sums;
         unroll!(step in 2 => {
             let others = warp_shuffle_xor(FULL_MASK, sums, GROUP << step);
             unroll!(k in 4 => sums[k] += others[k]);

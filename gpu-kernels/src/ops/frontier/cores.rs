@@ -10,8 +10,12 @@ const LEFT: u32 = u32::MAX;
 
 #[inline(always)]
 fn peel(warp: &mut Warp) -> State {
-    let (args, round, state, out) = (warp.args, warp.round, warp.round.state, warp.out());
-    let (cores, degrees) = (args.values.cast::<u32>(), args.marks[0]);
+    let args = warp.args;
+    let round = warp.round;
+    let state = warp.round.state;
+    let out = warp.out();
+    let cores = args.values.cast::<u32>();
+    let degrees = args.marks[0];
     if round.has_run_out() {
         return State { is_done: 1, ..state };
     }

@@ -99,9 +99,12 @@ fn lowered(warp: &Warp, mut state: State, wanted: u64) -> State {
 
 #[inline(always)]
 fn relax(warp: &mut Warp) -> State {
-    let (args, round, mut state) = (warp.args, warp.round, warp.round.state);
-    let (values, weights, wanted) =
-        (args.values.cast::<u64>(), warp.out(), u64::from(args.threshold));
+    let args = warp.args;
+    let round = warp.round;
+    let mut state = warp.round.state;
+    let values = args.values.cast::<u64>();
+    let weights = warp.out();
+    let wanted = u64::from(args.threshold);
     if state.number == 0 {
         warp.look_over(
             #[inline(always)]
@@ -176,7 +179,8 @@ crate::kernel! {
 crate::kernel! {
     /// A thread for each vertex turns the values into those of a bitmap, whose words are the second marks.
     FinishDistances = "distance_finish", |args: &FrontierArgs| {
-        let (values, live) = (args.values.cast::<u64>(), index_1d() < args.out.columns as usize);
+        let values = args.values.cast::<u64>();
+        let live = index_1d() < args.out.columns as usize;
         let value = if live { values.load(index_1d()) } else { UNREACHED };
         let bits = warp_vote_ballot(FULL_MASK, value != UNREACHED);
         if live {

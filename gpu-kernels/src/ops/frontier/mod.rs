@@ -145,12 +145,13 @@ impl<'a> Warp<'a> {
     #[inline(always)]
     fn run(args: &'a FrontierArgs, work: impl FnOnce(&mut Self) -> State) {
         let of_turn = |later: u32| args.rounds.offset(((args.turn + later) % 3) as usize);
-        let (round, next, in_block) =
-            (of_turn(0).read(0), of_turn(1).cast::<u64>(), warp_in_block());
+        let round = of_turn(0).read(0);
+        let next = of_turn(1).cast::<u64>();
+        let in_block = warp_in_block();
         let number = block_idx_x() * (block_dim_x() / WARP_SIZE) + in_block;
         let held = dynamic_shared_mem::<u32>().offset(2 * WARP_SIZE * in_block);
-        let (mut warp, mut state) =
-            (Self { args, round, next, number, held, count: 0 }, round.state);
+        let mut warp = Self { args, round, next, number, held, count: 0 };
+        let mut state = round.state;
         if state.is_done == 0 {
             state = State { number: state.number + 1, ..work(&mut warp) };
             if warp.count > 0 {
@@ -184,19 +185,23 @@ impl<'a> Warp<'a> {
     /// Queues up to 32 of the vertices that are held.
     #[inline(always)]
     fn flush(&mut self) {
-        let (live, queue) = (lane_id() < self.count, self.args.queues[1]);
+        let live = lane_id() < self.count;
+        let queue = self.args.queues[1];
         self.count = self.count.saturating_sub(WARP_SIZE);
         sync_warp(FULL_MASK);
         let vertex = if live { self.held.load(self.count + lane_id()) } else { 0 };
         sync_warp(FULL_MASK);
         let arcs = self.out().row(vertex, live).len();
         let pieces = arcs.div_ceil(PIECE);
-        let ((before, total), arcs) = (warp_scan(pieces), group_sum(arcs, WARP_SIZE));
+        let (before, total) = warp_scan(pieces);
+        let arcs = group_sum(arcs, WARP_SIZE);
         let first =
             if lane_id() == 0 { self.next.atomic_add(0, key(arcs, total)) as u32 } else { 0 };
-        let (first, mut base) = (from_lane(first, 0), 0);
+        let first = from_lane(first, 0);
+        let mut base = 0;
         while base < total {
-            let (at, owner) = (base + lane_id(), lane_holding(before, base + lane_id()));
+            let at = base + lane_id();
+            let owner = lane_holding(before, base + lane_id());
             let piece = key(from_lane(vertex, owner), at - from_lane(before, owner));
             if at < total {
                 queue.store((first + at) as usize, piece);
@@ -213,29 +218,33 @@ impl<'a> Warp<'a> {
         start: impl Fn(u32) -> Option<T>,
         visit: impl Fn(T, u32, u32) -> bool,
     ) {
-        let (pieces, out) = (self.round.pieces(), self.out());
+        let pieces = self.round.pieces();
+        let out = self.out();
         // Enough pieces to give each lane an arc, and no more while other warps are idle.
         let filling = (WARP_SIZE as f32 * pieces as f32 / self.round.arcs() as f32) as u32;
         let share = pieces.div_ceil(warps()).max(filling).clamp(1, WARP_SIZE);
         let mut first = self.number * share;
         while first < pieces {
-            let (mut passed, mut piece) = (T::zeroed(), out.run(0, 0));
+            let mut passed = T::zeroed();
+            let mut piece = out.run(0, 0);
             if lane_id() < share.min(pieces - first) {
                 let item = self.args.queues[0].read((first + lane_id()) as usize);
-                let (vertex, skipped) = ((item >> ROW_SHIFT) as u32, item as u32 * PIECE);
+                let vertex = (item >> ROW_SHIFT) as u32;
+                let skipped = item as u32 * PIECE;
                 let row = out.row(vertex, true);
                 if let Some(value) = start(vertex) {
                     let end = row.start + (skipped + PIECE).min(row.len());
                     (passed, piece) = (value, out.run(row.start + skipped, end));
                 }
             }
-            let ((before, total), mut base) = (warp_scan(piece.len()), 0);
+            let (before, total) = warp_scan(piece.len());
+            let mut base = 0;
             while base < total {
                 let arc = (base + lane_id()).min(total - 1);
                 let owner = lane_holding(before, arc);
                 let position = from_lane(piece.start.wrapping_sub(before), owner).wrapping_add(arc);
-                let (target, value) =
-                    (out.column_at(position), warp_shuffle_idx(FULL_MASK, passed, owner));
+                let target = out.column_at(position);
+                let value = warp_shuffle_idx(FULL_MASK, passed, owner);
                 self.offer(target, base + lane_id() < total && visit(value, position, target));
                 base += WARP_SIZE;
             }
@@ -254,8 +263,9 @@ impl<'a> Warp<'a> {
     /// whether that is new, and gives its value if it is left waiting.
     #[inline(always)]
     fn look_over(&mut self, look: impl Fn(u32, bool) -> (bool, Option<u64>)) {
-        let (vertices, mut first, mut least) =
-            (self.args.out.columns, self.number * WARP_SIZE, u64::MAX);
+        let vertices = self.args.out.columns;
+        let mut first = self.number * WARP_SIZE;
+        let mut least = u64::MAX;
         while first < vertices {
             let (is_new, waiting) = look(first + lane_id(), first + lane_id() < vertices);
             self.offer(first + lane_id(), is_new);

@@ -32,7 +32,8 @@ fn is_set(words: Global<u32>, vertex: u32) -> bool {
 /// Whether one of the next vertices is seen, up to the end of a quad. It moves past them.
 #[inline(always)]
 fn probe(seen: Global<u32>, rest: &mut Sorted, step: u32) -> bool {
-    let (first, mut is_found) = (rest.start / 4 * 4, false);
+    let first = rest.start / 4 * 4;
+    let mut is_found = false;
     let vertices = rest.quad_at(first);
     unroll!(k in 4 => if (rest.start..rest.end).contains(&(first + k as u32)) {
         is_found |= is_set(seen, vertices[k]);
@@ -44,13 +45,15 @@ fn probe(seen: Global<u32>, rest: &mut Sorted, step: u32) -> bool {
 /// Whether any of this lane's vertices is seen. The whole warp calls this.
 #[inline(always)]
 fn any_is_seen(seen: Global<u32>, mut rest: Sorted) -> bool {
-    let (alone, mut is_found) = (rest.start + rest.len().min(ALONE), false);
+    let alone = rest.start + rest.len().min(ALONE);
+    let mut is_found = false;
     while rest.start < alone && !is_found {
         is_found = probe(seen, &mut rest, 4);
     }
     let mut left = warp_vote_ballot(FULL_MASK, !is_found && !rest.is_empty());
     while left != 0 {
-        let (owner, mut is_in_theirs) = (left.trailing_zeros(), false);
+        let owner = left.trailing_zeros();
+        let mut is_in_theirs = false;
         let end = from_lane(rest.end, owner);
         let mut part =
             Sorted { start: (from_lane(rest.start, owner) + 4 * lane_id()).min(end), end, ..rest };
@@ -65,8 +68,11 @@ fn any_is_seen(seen: Global<u32>, mut rest: Sorted) -> bool {
 
 #[inline(always)]
 fn search(warp: &mut Warp) -> State {
-    let (args, round, state) = (warp.args, warp.round, warp.round.state);
-    let (levels, arcs) = (args.values.cast::<u32>(), state.followed + u64::from(round.arcs()));
+    let args = warp.args;
+    let round = warp.round;
+    let state = warp.round.state;
+    let levels = args.values.cast::<u32>();
+    let arcs = state.followed + u64::from(round.arcs());
     let [seen, other] = if state.side == 0 { args.marks } else { [args.marks[1], args.marks[0]] };
     if state.number == 0 {
         warp.look_over(

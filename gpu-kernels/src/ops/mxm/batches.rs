@@ -15,7 +15,8 @@ use crate::operators::Semiring;
 fn spaced(LaneEntry { position, slot, column, live }: LaneEntry, spacing: u32) -> LaneEntry {
     let source = lane_id() >> spacing;
     let live = (from_lane(live.into(), source) != 0) & (source << spacing == lane_id());
-    let (position, slot) = (from_lane(position, source), from_lane(slot, source));
+    let position = from_lane(position, source);
+    let slot = from_lane(slot, source);
     LaneEntry { position, slot, column: from_lane(column, source), live }
 }
 

@@ -67,18 +67,21 @@ pub(super) fn deal<S: Semiring>(
     let quads = if run.is_empty() { 0 } else { (run.end + 3) / 4 - run.start / 4 };
     let (first, total) = warp_scan(quads);
     let deck = Deck::new(room, run, first, quads);
-    let (mut dealt, mut runs_begun) = (0, 0);
+    let mut dealt = 0;
+    let mut runs_begun = 0;
     while dealt < total {
         let heads = deck.heads.load(dealt / 32);
         let heads_so_far = heads << (WARP_SIZE - 1 - lane_id());
         let Quad([shift, start, end, owner]) =
             deck.runs.load(runs_begun + heads_so_far.count_ones() - 1);
-        let (other, anchor) = (other.of_lane(owner), product.anchor_from(anchor, owner));
+        let other = other.of_lane(owner);
+        let anchor = product.anchor_from(anchor, owner);
         let run = if other.is_b() { product.a.run(start, end) } else { product.b.run(start, end) };
         let position = 4 * shift.wrapping_add(dealt + lane_id());
         let mut share = if Sink::Total.is_current() { mine } else { product.empty() };
         if position < end {
-            let (array, at) = (run.array, position as usize / 4);
+            let array = run.array;
+            let at = position as usize / 4;
             let is_long = constant!(Cached) != 0 && run.len() > constant!(Cached);
             let columns = if is_long { array.read_quad_once(at) } else { array.read_quad(at) };
             let quad = (position, columns, live_columns(run, position, 4));
@@ -118,7 +121,8 @@ fn collect<S: Semiring>(
     if matched == 0 {
         return;
     }
-    let (monoid, mut sum) = (product.monoid, share.value);
+    let monoid = product.monoid;
+    let mut sum = share.value;
     let flip_to = |lane: u32| (lane ^ lane_id()) % WARP_SIZE;
     let mut distance = 1;
     while warp_vote_ballot(FULL_MASK, distance <= earlier) != 0 {

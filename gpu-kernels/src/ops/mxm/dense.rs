@@ -47,7 +47,8 @@ fn by_columns<S: Semiring>(product: &Multiplier<S>, pair: Pair, columns: Range<u
         let mut share = product.empty();
         let mut k = columns.start as usize + lanes.rank() as usize;
         while k < end && !product.is_terminal(share) {
-            let (in_a, in_b) = (product.a.dense_start(i) + k, product.b.dense_start(j) + k);
+            let in_a = product.a.dense_start(i) + k;
+            let in_b = product.b.dense_start(j) + k;
             if product.a.holds(in_a) && product.b.holds(in_b) {
                 product.add_match(&mut share, [in_a, in_b], anchor, k as u32);
             }
@@ -148,10 +149,13 @@ crate::kernel! {
     /// Copies rows of `parameter` values, and repeats each one's last up to `Mode` quads. A thread moves
     /// a value in each quarter of a row.
     PadRows = "pad_rows", |args: &MapArgs| {
-        let (quads, columns) = (constant!(Mode).max(1) as usize, args.parameter as usize);
-        let (row, first) = (index_1d() / quads, index_1d() % quads);
+        let quads = constant!(Mode).max(1) as usize;
+        let columns = args.parameter as usize;
+        let row = index_1d() / quads;
+        let first = index_1d() % quads;
         if index_1d() < args.count as usize {
-            let (mut at, mut sources) = ([0; 4], [0; 4]);
+            let mut at = [0; 4];
+            let mut sources = [0; 4];
             unroll!(turn in 4 => {
                 at[turn] = (4 * row + turn) * quads + first;
                 sources[turn] = row * columns + (turn * quads + first).min(columns - 1);

@@ -50,18 +50,21 @@ pub struct HubArgs {
 crate::kernel! {
     /// One thread for each row. The warp then stores its rows together.
     HubBitmaps = "hub_bitmaps", |args: &HubArgs| {
-        let (matrix, slots) = (Matrix::new(args.matrix, 0), args.matrix.slots as usize);
+        let matrix = Matrix::new(args.matrix, 0);
+        let slots = args.matrix.slots as usize;
         let words_of = |lane: u32| {
             dynamic_shared_mem::<u32>().offset((thread_idx_x() - lane_id() + lane) * (WORDS + 1))
         };
         // Long rows tend to come last, and would leave a tail if they started last.
         let block = (grid_dim_x() - 1 - block_idx_x()) as usize;
-        let (slot, mine) = (block * block_dim_x() as usize + thread_idx_x() as usize, words_of(lane_id()));
+        let slot = block * block_dim_x() as usize + thread_idx_x() as usize;
+        let mine = words_of(lane_id());
         for word in 0..WORDS {
             mine.store(word, 0);
         }
         if slot < slots {
-            let (row, first) = (matrix.slot(slot as u32), first_hub(args.matrix.columns));
+            let row = matrix.slot(slot as u32);
+            let first = first_hub(args.matrix.columns);
             let hubs = Sorted { start: row.lower_bound(first), ..row };
             let mut position = hubs.start & !3;
             while position < hubs.end {
@@ -97,11 +100,14 @@ fn shared_bits([of_a, of_b]: [Global<u8>; 2], pair: Pair) -> u32 {
     let quad_of = |bitmaps: Global<u8>, row: u32| {
         bitmaps.cast::<u32>().read_quad(row as usize * LANES as usize + lanes.rank() as usize)
     };
-    let (allowed, mut count) = (warp_vote_ballot(FULL_MASK, pair.allowed) >> lanes.first(), 0);
+    let allowed = warp_vote_ballot(FULL_MASK, pair.allowed) >> lanes.first();
+    let mut count = 0;
     // Entries mostly share A's row, which then stays in registers.
-    let (mut held, mut a) = (NO_LABEL, [0; 4]);
+    let mut held = NO_LABEL;
+    let mut a = [0; 4];
     for turn in 0..LANES / 4 {
-        let (mut rows, mut quads) = ([0; 4], [[0; 4]; 4]);
+        let mut rows = [0; 4];
+        let mut quads = [[0; 4]; 4];
         unroll!(entry in 4 => {
             let source = lanes.first() + 4 * turn + entry as u32;
             (rows[entry], quads[entry]) = (from_lane(pair.i, source), quad_of(of_b, from_lane(pair.j, source)));

@@ -13,8 +13,11 @@ crate::kernel! {
     /// One warp for each pair adds up its parts, in an order that never varies.
     JoinParts<S: Semiring> = "dot_join_parts", |args: &DotArgs| {
         for_each_batch::<S>(args, #[inline(always)] |product, pair| {
-            let (Parts { terms, values, count, .. }, monoid) = (args.parts, product.monoid);
-            let (mut mine, mut share, mut part) = (product.empty(), product.empty(), lane_id());
+            let Parts { terms, values, count, .. } = args.parts;
+            let monoid = product.monoid;
+            let mut mine = product.empty();
+            let mut share = product.empty();
+            let mut part = lane_id();
             while part < count {
                 let at = warp_index() * count as usize + part as usize;
                 if product.semiring.only_counts() {

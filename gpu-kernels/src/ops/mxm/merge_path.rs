@@ -35,7 +35,8 @@ fn piece(a: Sorted, b: Sorted) -> (Sorted, Sorted) {
     let total = u64::from(a.len()) + u64::from(b.len());
     let steps = total * u64::from(lane_id()) / u64::from(WARP_SIZE);
     let taken = taken_from_a(a, b, steps);
-    let (from_a, from_b) = (a.start + taken, b.start + (steps - u64::from(taken)) as u32);
+    let from_a = a.start + taken;
+    let from_b = b.start + (steps - u64::from(taken)) as u32;
     let [next_a, next_b] = warp_shuffle_down(FULL_MASK, [from_a, from_b], 1);
     let [a_end, b_end] =
         if lane_id() == WARP_SIZE - 1 { [a.end, b.end] } else { [next_a, b.end.min(next_b + 1)] };

@@ -90,9 +90,11 @@ impl Walk for NarrowRow {
         _: Anchor,
         lanes: Lanes,
     ) -> Partial<S> {
-        let (mut sum, mut position) = (product.empty(), (run.start & !7) + 8 * lanes.rank());
+        let mut sum = product.empty();
+        let mut position = (run.start & !7) + 8 * lanes.rank();
         while position < run.end {
-            let (Quad(codes), mut found) = (self.streamed.read(position as usize / 8), 0);
+            let Quad(codes) = self.streamed.read(position as usize / 8);
+            let mut found = 0;
             unroll!(index in 4 => {
                 found = found >> 1 | self.has(codes[index]);
                 found = found >> 1 | self.has(codes[index] >> 16);

@@ -34,7 +34,8 @@ impl Extent {
 /// Parts of the two rows that hold all their common columns. If there are none, one may be empty.
 #[inline(always)]
 pub(crate) fn overlap(a: Extent, b: Extent) -> (Sorted, Sorted) {
-    let (first, last) = (a.first.max(b.first), a.last.min(b.last));
+    let first = a.first.max(b.first);
+    let last = a.last.min(b.last);
     if first > last {
         return (a.row.emptied(), b.row.emptied());
     }

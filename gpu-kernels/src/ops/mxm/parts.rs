@@ -42,7 +42,8 @@ impl Parts {
         if !is_split() {
             return whole;
         }
-        let (len, count) = (whole.end - whole.start, self.count.max(1));
+        let len = whole.end - whole.start;
+        let count = self.count.max(1);
         let each = len.div_ceil(count).max(self.columns);
         let start_of = |part: u32| whole.start + part.saturating_mul(each).min(len);
         let part = warp_index() as u32 % count;

@@ -103,7 +103,9 @@ fn stream_items<S: Semiring, W: Walk>(
     let mut output = Output::new(product);
     while next + first_of_warp < end {
         let item = next + place_in_batch;
-        let (mut run, mut position, mut anchor) = (Item(0, 0), 0, Anchor([0; 2]));
+        let mut run = Item(0, 0);
+        let mut position = 0;
+        let mut anchor = Anchor([0; 2]);
         if item < end {
             run = args.items.read(item as usize);
             if !Sink::Total.is_current() || product.semiring.is_positional() {
@@ -111,7 +113,8 @@ fn stream_items<S: Semiring, W: Walk>(
             }
             if product.semiring.is_positional() {
                 let mask = args.operands.mask();
-                let (slot, column) = (mask.slot_holding(position), mask.column_at(position));
+                let slot = mask.slot_holding(position);
+                let column = mask.column_at(position);
                 anchor = product.anchor(args.operands.pair(LaneEntry {
                     position,
                     slot,

@@ -125,7 +125,8 @@ impl Ranked {
 impl Table for Ranked {
     #[inline(always)]
     fn find(self, columns: [u32; 4], live: u32) -> Matches {
-        let (mut found, mut positions) = (0, [0; 4]);
+        let mut found = 0;
+        let mut positions = [0; 4];
         unroll!(index in 4 => {
             let cell = (columns[index].wrapping_sub(self.first) >> self.shift).min(self.beyond);
             let word = self.words.load(cell / 32);

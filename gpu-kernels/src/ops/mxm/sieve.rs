@@ -49,10 +49,13 @@ impl Lookup for HeldRow {
     /// The first comparison leaves a power of two to search, so every later step is a constant.
     #[inline(always)]
     fn find(self, columns: [u32; 4], live: u32) -> Matches {
-        let (start, len) = (self.place & 0xffff, self.place >> 16);
-        let (low, width) = (self.held.offset(start), 1 << (len | 1).ilog2());
+        let start = self.place & 0xffff;
+        let len = self.place >> 16;
+        let low = self.held.offset(start);
+        let width = 1 << (len | 1).ilog2();
         let high = low.offset(len - width);
-        let (pivot, mut at) = (high.load(0), [low; 4]);
+        let pivot = high.load(0);
+        let mut at = [low; 4];
         unroll!(index in 4 => if pivot <= columns[index] { at[index] = high });
         if width > 8 {
             if width > 32 {
@@ -130,7 +133,8 @@ crate::kernel! {
                     return product.empty();
                 }
             }
-            let (held, anchor) = (room.offset(DEAL_BYTES / 16), product.anchor(pair));
+            let held = room.offset(DEAL_BYTES / 16);
+            let anchor = product.anchor(pair);
             let rows @ (a, b) = product.rows(pair);
             let (of_a, is_held) = choose(rows);
             hold(of_a, held);

@@ -173,7 +173,8 @@ pub(super) fn add_quad<S: Semiring, L: Lookup>(
     // All loads go out before the first value is used.
     let mut factors: [Factors<S>; 4] = [(Zeroable::zeroed(), Zeroable::zeroed()); 4];
     crate::unroll!(index in 4 => if found >> index & 1 != 0 {
-        let (here, there) = (position as usize + index, positions[index]);
+        let here = position as usize + index;
+        let there = positions[index];
         let (in_a, in_b) = if other.is_b() { (here, there) } else { (there, here) };
         factors[index] = product.visit(in_a, in_b);
     });

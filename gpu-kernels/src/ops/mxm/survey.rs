@@ -53,7 +53,8 @@ pub struct SurveyArgs {
 #[inline(always)]
 fn sample_of(operands: &Operands, pair: Pair) -> Sample {
     let (a, b) = (operands.a().row(pair.i, pair.allowed), operands.b().row(pair.j, pair.allowed));
-    let (shorter, longer) = (a.len().min(b.len()), a.len().max(b.len()));
+    let shorter = a.len().min(b.len());
+    let longer = a.len().max(b.len());
     let fits = |row: Sorted| !row.is_empty() && is_narrow(row.at(row.start), operands.a.columns);
     let hubs_in = |row: Sorted| row.end - row.lower_bound(first_hub(operands.a.columns));
     Sample {

@@ -20,7 +20,8 @@ const LONGEST: u32 = 32;
 /// The first four columns of a run, with `lacking` in place of any that it lacks.
 #[inline(always)]
 fn first_four(run: Sorted, lacking: u32) -> [u32; 4] {
-    let (mut columns, array) = ([lacking; 4], run.array.offset(run.start as usize));
+    let mut columns = [lacking; 4];
+    let array = run.array.offset(run.start as usize);
     unroll!(index in 4 => if run.len() > index as u32 { columns[index] = array.read(index) });
     columns
 }
@@ -35,7 +36,8 @@ fn meet<S: Semiring>(
     anchor: Anchor,
 ) -> [u32; 2] {
     // Neither stand-in is a column, and they differ except at the widest, so a match needs no other test.
-    let ([p, q, r, s], of_b) = (first_four(a, product.a.view.columns), first_four(b, NO_LABEL));
+    let [p, q, r, s] = first_four(a, product.a.view.columns);
+    let of_b = first_four(b, NO_LABEL);
     unroll!(index in 4 => {
         let k = of_b[index];
         let may_match = (constant!(Widest) == 0) | (b.len() > index as u32);
@@ -67,7 +69,8 @@ crate::kernel! {
     /// The thread variant.
     Thread<S: Semiring> = "dot_thread", |args: &DotArgs| {
         for_each_batch::<S>(args, #[inline(always)] |product, pair| {
-            let (rows @ (a, b), anchor) = (product.rows(pair), product.anchor(pair));
+            let rows @ (a, b) = product.rows(pair);
+            let anchor = product.anchor(pair);
             let longer = a.len().max(b.len());
             // Integer instructions bound this kernel, and one step needs no loop around it.
             if !warp_vote_any(FULL_MASK, longer > 4) {

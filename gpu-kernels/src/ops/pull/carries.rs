@@ -48,7 +48,8 @@ impl<M: Monoid> Sums<M> {
     /// The sum of every `step`-th carry in a range.
     #[inline(always)]
     fn of_run(args: &PullArgs, run: Range<usize>, step: usize) -> Self {
-        let (mut sums, mut next) = (Self::empty(), run.start);
+        let mut sums = Self::empty();
+        let mut next = run.start;
         while next < run.end {
             // A hub has thousands, so several are read at once.
             let mut carries = [Self::empty(); 8];
@@ -92,7 +93,8 @@ fn first_to_carry(args: &PullArgs, share: usize) -> Option<u32> {
     if share >= args.shares as usize {
         return None;
     }
-    let (earlier, slot) = (args.cuts.read(share), args.cuts.read(share + 1));
+    let earlier = args.cuts.read(share);
+    let slot = args.cuts.read(share + 1);
     (slot != args.factors.a.slots && (share == 0 || earlier != slot)).then_some(slot)
 }
 
@@ -106,11 +108,14 @@ fn ends_in(args: &PullArgs, slot: u32) -> usize {
 crate::kernel! {
     /// A thread for each carry. The first that carries a slot adds all its carries.
     AddCarries<M: Monoid> = "pull_add_carries", |args: &PullArgs| {
-        let (monoid, width) = (M::current(), args.factors.b.columns as usize);
+        let monoid = M::current();
+        let width = args.factors.b.columns as usize;
         let threads = if taken() == 1 { 1 } else { width.div_ceil(4).max(1) };
-        let (slot, first) = (first_to_carry(args, index_1d() / threads), 4 * (index_1d() % threads));
+        let slot = first_to_carry(args, index_1d() / threads);
+        let first = 4 * (index_1d() % threads);
         // These are asked for beside the run's end, and not after its carries.
-        let (at, mut own) = (slot.unwrap_or(0) as usize * width + first, Sums::<M>::empty());
+        let at = slot.unwrap_or(0) as usize * width + first;
+        let mut own = Sums::<M>::empty();
         unroll!(column in 4 => if slot.is_some() && column < taken() && first + column < width {
             own.found |= (args.present.atomic_load((at + column) / 32) >> ((at + column) % 32) & 1) << column;
             own.values[column] = monoid.codec().load(args.values, at + column);

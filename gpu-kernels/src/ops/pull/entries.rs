@@ -80,7 +80,8 @@ struct Loads<S: Semiring> {
 /// A's values for this lane's quads, in a chunk that ends at position `end`.
 #[inline(always)]
 fn of_a<C: Codec>(factors: &Factors, codec: C, quads: [u32; 2], end: u32) -> [[C::Value; 4]; 2] {
-    let (a, mut values) = (factors.a(), [[Zeroable::zeroed(); 4]; 2]);
+    let a = factors.a();
+    let mut values = [[Zeroable::zeroed(); 4]; 2];
     if end.max(1).div_ceil(4) <= factors.count / 4 && !a.is(Form::ISO) {
         unroll!(step in 2 => values[step] = codec.read_quad_once(a.view.values, quads[step] as usize));
     } else {
@@ -94,13 +95,15 @@ impl<S: Semiring> Loads<S> {
     #[inline(always)]
     fn start(factors: &Factors, hot: Hot, share: &Share, base: u32) -> Self {
         let end = (base + CHUNK).min(share.positions.end);
-        let (mut quads, mut columns) = ([0; 2], [[0; 4]; 2]);
+        let mut quads = [0; 2];
+        let mut columns = [[0; 4]; 2];
         unroll!(step in 2 => {
             // Outside the share, its nearest quad is read again: a branch would keep the loads apart.
             quads[step] = (base + step as u32 * STEP + 4 * lane_id()).max(share.positions.start).min(end.max(1) - 1) / 4;
             columns[step] = factors.a.indices.read_quad_once(quads[step] as usize);
         });
-        let (first, second) = (S::current().a(), S::current().b());
+        let first = S::current().a();
+        let second = S::current().b();
         let (mut x, mut y) = ([[Zeroable::zeroed(); 4]; 2], [[Zeroable::zeroed(); 4]; 2]);
         if is_flipped() {
             y = second.map_or(
@@ -139,7 +142,9 @@ impl<S: Semiring> Loads<S> {
     ) -> [Partial<S::Monoid>; 4] {
         let mut terms = [Partial::empty(); 4];
         unroll!(k in 4 => {
-            let (a, position, column) = (factors.a(), first + k as u32, self.columns[step][k]);
+            let a = factors.a();
+            let position = first + k as u32;
+            let column = self.columns[step][k];
             if share.positions.contains(&position) & factors.b().holds(column as usize) {
                 let row = if S::current().is_positional() { a.row_in(a.slot_holding(position)) } else { 0 };
                 terms[k] = Partial(factors.multiply::<S>((self.x[step][k], self.y[step][k]), [row, column, 0]), true);
@@ -158,7 +163,8 @@ fn scan<M: Monoid>(
     carry: Partial<M>,
     is_tracked: bool,
 ) -> Partial<M> {
-    let (lane, tails) = (lane_id(), stage.tails.cast::<u32>().load(first / 4));
+    let lane = lane_id();
+    let tails = stage.tails.cast::<u32>().load(first / 4);
     stage.tails.cast::<u32>().store(first / 4, 0);
     let is_tail = |k: usize| tails >> (8 * k) & 1 != 0;
     let mut open = if lane == 0 { carry } else { Partial::empty() };
@@ -241,10 +247,14 @@ impl Window {
 
 #[inline(always)]
 fn pull<S: Semiring>(args: &PullArgs, stage: Stage, hot: Hot, number: usize) {
-    let (factors, share, lane) = (&args.factors, args.share(number), lane_id());
-    let (codec, is_tracked) = (monoid_of::<S>().1, factors.b().is(Form::BITMAP));
+    let factors = &args.factors;
+    let share = args.share(number);
+    let lane = lane_id();
+    let codec = monoid_of::<S>().1;
+    let is_tracked = factors.b().is(Form::BITMAP);
     // Steps start with a cache line, and windows with a word of bits.
-    let (mut base, mut asked) = (share.positions.start / 32 * 32, share.slots.start / 32 * 32);
+    let mut base = share.positions.start / 32 * 32;
+    let mut asked = share.slots.start / 32 * 32;
     let mut window = Window::new(factors, &share, asked);
     let [mut carry, mut sum] = [Partial::<S::Monoid>::empty(); 2];
     unroll!(step in 2 => stage.tails.cast::<u32>().store(step as u32 * WARP_SIZE + lane, 0));
@@ -307,7 +317,9 @@ crate::kernel! {
     /// A warp for each share, with [`shared_bytes`] of its own, or if it [`Keeps`] values any number of
     /// warps, and then room for those. It takes no mask.
     PullEntries<S: Semiring> = "pull_entries", |args: &PullArgs| {
-        let (factors, warps, size) = (&args.factors, block_dim_x() / WARP_SIZE, monoid_of::<S>().1.size() as u32);
+        let factors = &args.factors;
+        let warps = block_dim_x() / WARP_SIZE;
+        let size = monoid_of::<S>().1.size() as u32;
         let stage_of = |warp: u32| dynamic_shared_mem::<u8>().offset(warp * shared_bytes(size, factors.b().is(Form::BITMAP)));
         if args.least_repeats != 0 && (args.cuts.read(args.shares as usize + 1) != 0) != Keeps::Sampled.is_current() {
             return;
@@ -317,7 +329,8 @@ crate::kernel! {
             false => Hot::fill(args, stage_of(warps), S::current().b()),
         };
         let warp = warp_in_block();
-        let (sums, tails) = (stage_of(warp), stage_of(warp).offset(CHUNK * size));
+        let sums = stage_of(warp);
+        let tails = stage_of(warp).offset(CHUNK * size);
         // A last turn that is not full is spread over the blocks, unless neighbours can share the L1 cache.
         let mut number = match Keeps::Sampled.is_current() {
             true => warp as usize * grid_dim_x() as usize + block_idx_x() as usize,

@@ -41,9 +41,11 @@ impl Hot {
     /// The whole block calls this.
     #[inline(always)]
     pub(super) fn fill<C: Codec>(args: &PullArgs, values: Shared<u8>, codec: Option<C>) -> Self {
-        let (factors, count) = (&args.factors, args.hot);
+        let factors = &args.factors;
+        let count = args.hot;
         let places = values.offset(count * codec.map_or(0, C::size) as u32).cast();
-        let (columns, mut at) = (Table { places, count }, thread_idx_x());
+        let columns = Table { places, count };
+        let mut at = thread_idx_x();
         let Some(codec) = codec.filter(|_| !Keeps::Nothing.is_current()) else {
             return Self { values, columns };
         };
@@ -68,7 +70,8 @@ impl Hot {
         codec: C,
         columns: [[u32; 4]; 2],
     ) -> [[C::Value; 4]; 2] {
-        let (mut values, mut is_kept) = ([[Zeroable::zeroed(); 4]; 2], [false; 8]);
+        let mut values = [[Zeroable::zeroed(); 4]; 2];
+        let mut is_kept = [false; 8];
         // The kept ones come first: a register that some lanes await from afar would hold the others up.
         unroll!(k in 8 => if let Some(place) = self.place_of(columns[k / 4][k % 4]) {
             (values[k / 4][k % 4], is_kept[k]) = (codec.load_shared(self.values, place), true);

@@ -57,11 +57,15 @@ fn by_warp<S: Semiring>(factors: &Factors, row: u32, mut rest: Sorted) -> Partia
 crate::kernel! {
     /// A thread for each slot.
     PullRows<S: Semiring> = "pull_rows", |args: &PullArgs| {
-        let (factors, a, (monoid, codec)) = (&args.factors, args.factors.a(), monoid_of::<S>());
-        let (slot, live) = (index_1d(), index_1d() < a.view.slots as usize);
+        let factors = &args.factors;
+        let a = args.factors.a();
+        let (monoid, codec) = monoid_of::<S>();
+        let slot = index_1d();
+        let live = index_1d() < a.view.slots as usize;
         let row = if live { a.row_in(slot as u32) } else { 0 };
         let mut rest = if live && factors.allows([row, 0]) { a.slot(slot as u32) } else { a.run(0, 0) };
-        let (mut mine, alone) = (Partial::<S>::empty(), rest.start + rest.len().min(args.per_share));
+        let mut mine = Partial::<S>::empty();
+        let alone = rest.start + rest.len().min(args.per_share);
         while rest.start < alone && !mine.is_terminal() {
             mine.add_entry(factors, row, rest.start);
             rest.start += 1;

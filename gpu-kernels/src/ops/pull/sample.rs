@@ -55,20 +55,23 @@ impl Table {
     /// Gives how many of this thread's claims were such repeats. The whole block calls this.
     #[inline(always)]
     pub(super) fn draw(self, factors: &Factors, quads: u32, unit: Unit) -> u32 {
-        let (all, mut at) = (factors.count.div_ceil(4), thread_idx_x());
+        let all = factors.count.div_ceil(4);
+        let mut at = thread_idx_x();
         while at < self.count {
             self.places.store(at, 0);
             at += block_dim_x();
         }
         sync_threads();
-        let (mut draw, mut repeats) = (thread_idx_x(), 0);
+        let mut draw = thread_idx_x();
+        let mut repeats = 0;
         while draw < quads {
             // Two threads share a sector.
             let spread = ((u64::from((draw / 2).wrapping_mul(MIX)) * u64::from(all)) >> 32) as u32;
             let drawn = factors.a.indices.read_quad((spread ^ (draw & 1)).min(all - 1) as usize);
             unroll!(k in 4 => {
                 let hash = (drawn[k] >> unit as u32).wrapping_mul(MIX);
-                let (place, claim) = (hash >> self.shift(), (draw / WARP_SIZE) << self.shift() | self.rest(hash));
+                let place = hash >> self.shift();
+                let claim = (draw / WARP_SIZE) << self.shift() | self.rest(hash);
                 let earlier = self.places.atomic_max(place, claim) & !TWICE;
                 // Neighbouring rows that share a column, as in a band, are no sign that it is much used.
                 if self.rest(earlier) == self.rest(hash) && (unit == Unit::Sector || earlier != claim) {

@@ -28,12 +28,16 @@ impl PullArgs {
     /// The last slot that has at most this many slots and entries before it.
     #[inline(always)]
     fn last_slot_by(&self, items: u64) -> u32 {
-        let (a, count) = (self.factors.a, self.factors.count);
+        let a = self.factors.a;
+        let count = self.factors.count;
         let spare =
             |slot: u32| items as i64 - i64::from(a.offsets.read(slot as usize)) - i64::from(slot);
         // Where rows are alike, a few guesses spare most of a search's chain of loads.
         let slots_per_item = a.slots as f32 / (a.slots as f32 + count as f32);
-        let (mut low, mut high, mut guess, mut gap) = (0, a.slots, 0, items as i64);
+        let mut low = 0;
+        let mut high = a.slots;
+        let mut guess = 0;
+        let mut gap = items as i64;
         for _ in 0..3 {
             guess = (i64::from(guess) + (gap as f32 * slots_per_item) as i64)
                 .max(low.into())
@@ -46,7 +50,8 @@ impl PullArgs {
                 (true, true) => low = (guess + 1).min(high),
             }
         }
-        let (mut slot, mut bit) = (0, 1 << (high | 1).ilog2());
+        let mut slot = 0;
+        let mut bit = 1 << (high | 1).ilog2();
         while bit > 0 {
             let probe = slot | bit;
             slot = if probe <= low || (probe <= high && spare(probe) >= 0) { probe } else { slot };
@@ -67,7 +72,9 @@ crate::kernel! {
     /// A thread for each share, and one for the end, finds the last slot that starts by its own start.
     /// Together they clear the result's bits. If A is to be tried for skew, one more block does that.
     CutShares = "pull_cut", |args: &PullArgs| {
-        let (a, mut word, blocks) = (args.factors.a, index_1d(), grid_dim_x() - u32::from(args.least_repeats != 0));
+        let a = args.factors.a;
+        let mut word = index_1d();
+        let blocks = grid_dim_x() - u32::from(args.least_repeats != 0);
         if block_idx_x() == blocks {
             let is_skewed = is_skewed(&args.factors, args.least_repeats);
             if thread_idx_x() == 0 {

@@ -42,7 +42,8 @@ impl Columns {
 
     #[inline(always)]
     fn read<C: Codec>(self, b: Matrix, codec: C, row: u32) -> [C::Value; 4] {
-        let (start, mut values) = (self.start(row as usize), [Zeroable::zeroed(); 4]);
+        let start = self.start(row as usize);
+        let mut values = [Zeroable::zeroed(); 4];
         if Self::are_a_quad() {
             return b.value_quad(codec, start / 4);
         }
@@ -54,7 +55,8 @@ impl Columns {
 impl<M: Monoid> Sums<M> {
     #[inline(always)]
     fn store(mut self, args: &PullArgs, columns: Columns, slot: u32) {
-        let (codec, start) = (M::current().codec(), columns.start(slot as usize));
+        let codec = M::current().codec();
+        let start = columns.start(slot as usize);
         unroll!(column in 4 => if self.found >> column & 1 == 0 { self.values[column] = Zeroable::zeroed() });
         if Columns::are_a_quad() {
             codec.store_quad(args.values, start / 4, self.values);
@@ -78,15 +80,23 @@ impl<M: Monoid> Sums<M> {
 
 #[inline(always)]
 fn pull<S: Semiring>(args: &PullArgs, number: usize, columns: Columns) {
-    let (factors, share, (monoid, codec)) = (&args.factors, args.share(number), monoid_of::<S>());
-    let (a, b, mut slot) = (factors.a(), factors.b(), share.slots.start);
+    let factors = &args.factors;
+    let share = args.share(number);
+    let (monoid, codec) = monoid_of::<S>();
+    let a = factors.a();
+    let b = factors.b();
+    let mut slot = share.slots.start;
     let end_of =
         |slot: u32| if slot < share.slots.end { a.offsets().at(slot + 1) } else { u32::MAX };
-    let (mut sums, mut row_end) = (Sums::<S::Monoid>::empty(), end_of(slot));
-    let (entries, mut first) = (a.run(0, share.positions.end), share.positions.start / 4 * 4);
+    let mut sums = Sums::<S::Monoid>::empty();
+    let mut row_end = end_of(slot);
+    let entries = a.run(0, share.positions.end);
+    let mut first = share.positions.start / 4 * 4;
     let mut next = entries.quad_at(first);
     while first < share.positions.end {
-        let (ks, mut x, mut y) = (next, [Zeroable::zeroed(); 4], [[Zeroable::zeroed(); 4]; 4]);
+        let ks = next;
+        let mut x = [Zeroable::zeroed(); 4];
+        let mut y = [[Zeroable::zeroed(); 4]; 4];
         next = entries.quad_at(first + 4);
         if let Some(codec) = S::current().b() {
             unroll!(entry in 4 => y[entry] = columns.read(b, codec, ks[entry]));
@@ -100,7 +110,8 @@ fn pull<S: Semiring>(args: &PullArgs, number: usize, columns: Columns) {
                 slot += 1;
                 row_end = end_of(slot);
             }
-            let (k, row) = (ks[entry], if S::current().is_positional() { a.row_in(slot) } else { 0 });
+            let k = ks[entry];
+            let row = if S::current().is_positional() { a.row_in(slot) } else { 0 };
             unroll!(column in 4 => if columns.has(column) && b.holds(columns.start(k as usize) + column) {
                 let term = factors.multiply::<S>((x[entry], y[entry][column]), [row, k, columns.first + column as u32]);
                 sums.values[column] = monoid.add(sums.values[column], term);

@@ -70,8 +70,8 @@ impl PushArgs {
     /// A slot's terms and entries together, and its method.
     #[inline(always)]
     fn weigh(&self, slot: u32) -> (u64, Method) {
-        let (terms, entries) =
-            (self.terms.read(slot as usize), u64::from(self.factors.a().slot(slot).len()));
+        let terms = self.terms.read(slot as usize);
+        let entries = u64::from(self.factors.a().slot(slot).len());
         // A warp that starts a strip does as much as for 32 entries.
         let visits = u64::from(self.strips) * (entries + 32).div_ceil(4);
         let method = if terms + entries <= self.tile_weight.into() {

@@ -54,8 +54,12 @@ pub struct ClassifyArgs {
 crate::kernel! {
     /// A warp takes a share of A's slots.
     Classify = "push_classify", |args: &ClassifyArgs| {
-        let (push, slots) = (&args.push, args.push.factors.a.slots);
-        let (share, mut terms, mut light, mut bound) = (warp_share(slots, push.share), 0, 0, 0);
+        let push = &args.push;
+        let slots = args.push.factors.a.slots;
+        let share = warp_share(slots, push.share);
+        let mut terms = 0;
+        let mut light = 0;
+        let mut bound = 0;
         let mut heaviest = 0;
         for step in (0..share.len() as u32).step_by(WARP_SIZE as usize) {
             if step + lane_id() < share.len() as u32 {
@@ -74,8 +78,10 @@ crate::kernel! {
                 }
             }
         }
-        let (terms, bound) = (warp_reduce(terms, |a, b| a + b), warp_reduce(bound, |a, b| a + b));
-        let (light, heaviest) = (warp_reduce(light, |a, b| a + b), warp_reduce(heaviest, u64::max));
+        let terms = warp_reduce(terms, |a, b| a + b);
+        let bound = warp_reduce(bound, |a, b| a + b);
+        let light = warp_reduce(light, |a, b| a + b);
+        let heaviest = warp_reduce(heaviest, u64::max);
         if lane_id() == 0 {
             args.totals.atomic_max(Total::LightWeight as usize, heaviest);
         }

@@ -46,9 +46,13 @@ struct Group {
 /// Adds the terms whose entries are among the `count` from the row's `first` on. The whole warp calls this.
 #[inline(always)]
 fn add_terms<S: Semiring>(args: &PushArgs, group: Group, row: Row, [first, count]: [u32; 2]) {
-    let (factors, (monoid, codec)) = (&args.factors, monoid_of::<S>());
+    let factors = &args.factors;
+    let (monoid, codec) = monoid_of::<S>();
     let (a, b) = (factors.a(), factors.b());
-    let (mut of_a, mut ranks, mut first_rank, mut i) = (a.run(0, 0), args.ranks, first, 0);
+    let mut of_a = a.run(0, 0);
+    let mut ranks = args.ranks;
+    let mut first_rank = first;
+    let mut i = 0;
     if count > 0 {
         let start = args.rank_starts.read(row.slot as usize);
         (of_a, i) = (a.slot(row.slot), a.row_in(row.slot));
@@ -56,18 +60,18 @@ fn add_terms<S: Semiring>(args: &PushArgs, group: Group, row: Row, [first, count
             (ranks.offset((start >> 16) as usize), first + u32::from(start as u16));
     }
     while warp_vote_any(FULL_MASK, !of_a.is_empty()) {
-        let (sources, live) = (of_a.len().min(group.lanes), group.member < of_a.len());
+        let sources = of_a.len().min(group.lanes);
+        let live = group.member < of_a.len();
         let mine = b.row(if live { of_a.at(of_a.start + group.member) } else { 0 }, live);
         let mut source = 0;
         while warp_vote_any(FULL_MASK, source < sources) {
-            let (lane, in_a) = (lane_id() - group.member + source, of_a.start + source);
-            let (of_b, mut term) =
-                (b.run(from_lane(mine.start, lane), from_lane(mine.end, lane)), group.member);
+            let lane = lane_id() - group.member + source;
+            let in_a = of_a.start + source;
+            let of_b = b.run(from_lane(mine.start, lane), from_lane(mine.end, lane));
+            let mut term = group.member;
             while term < of_b.len() {
-                let (in_b, at) = (
-                    of_b.start + term,
-                    u32::from(ranks.read(term as usize)).wrapping_sub(first_rank),
-                );
+                let in_b = of_b.start + term;
+                let at = u32::from(ranks.read(term as usize)).wrapping_sub(first_rank);
                 let place = [i, of_a.at(in_a), of_b.at(in_b)];
                 let value = factors.term::<S>([in_a as usize, in_b as usize], place);
                 // The sum is made even if it is not due, or the other loads would wait for the rank's.
@@ -92,7 +96,8 @@ fn add_terms<S: Semiring>(args: &PushArgs, group: Group, row: Row, [first, count
 /// The whole warp calls this.
 #[inline(always)]
 fn make<S: Semiring>(args: &PushArgs, group: Group, row: Row) {
-    let ((monoid, codec), mut done) = (monoid_of::<S>(), 0);
+    let (monoid, codec) = monoid_of::<S>();
+    let mut done = 0;
     while warp_vote_any(FULL_MASK, done < row.entries) {
         let count = (row.entries - done).min(group.lanes * per_lane());
         let mut at = group.member;
@@ -118,9 +123,13 @@ crate::kernel! {
     /// A warp takes a share of at most 32 slots of A, with [`shared_bytes`] of its own. `Mode` is the entries
     /// that a lane holds.
     Ranked<S: Semiring> = "push_ranked", |args: &PushArgs| {
-        let (size, share) = (monoid_of::<S>().1.size() as u32, warp_share(args.factors.a.slots, args.share));
-        let (slot, rows) = (share.start + lane_id(), share.end - share.start);
-        let (mut first_entry, mut entries, mut wanted) = (0, 0, 0);
+        let size = monoid_of::<S>().1.size() as u32;
+        let share = warp_share(args.factors.a.slots, args.share);
+        let slot = share.start + lane_id();
+        let rows = share.end - share.start;
+        let mut first_entry = 0;
+        let mut entries = 0;
+        let mut wanted = 0;
         if lane_id() < rows && let (weight, Method::Tiles) = args.weigh(slot) {
             first_entry = args.offsets.read(slot as usize);
             entries = args.offsets.read(slot as usize + 1) - first_entry;
@@ -135,17 +144,20 @@ crate::kernel! {
             wanted = entries.div_ceil(per_lane()).max(mean_length.saturating_sub(1));
         }
         let sums = dynamic_shared_mem::<u8>().offset(warp_in_block() * shared_bytes(per_lane(), size));
-        let (columns, mut done) = (sums.offset(WARP_SIZE * per_lane() * size).cast::<u32>(), 0);
+        let columns = sums.offset(WARP_SIZE * per_lane() * size).cast::<u32>();
+        let mut done = 0;
         while done < rows {
             let mut shift = 5;
             unroll!(@ smaller, {
                 let too_large = warp_vote_ballot(FULL_MASK, wanted > 1 << smaller) >> done;
                 shift = if too_large.trailing_zeros() >= WARP_SIZE >> smaller { smaller as u32 } else { shift };
             }, 4 3 2);
-            let (member, lane) = (lane_id() % (1 << shift), done + (lane_id() >> shift));
+            let member = lane_id() % (1 << shift);
+            let lane = done + (lane_id() >> shift);
             let first = (lane_id() - member) * per_lane();
             let group = Group { lanes: 1 << shift, member, columns: columns.offset(first), sums: sums.offset(first * size) };
-            let (first_entry, entries) = (from_lane(first_entry, lane), from_lane(entries, lane));
+            let first_entry = from_lane(first_entry, lane);
+            let entries = from_lane(entries, lane);
             make::<S>(args, group, Row { slot: share.start + lane, first_entry, entries: if lane < rows { entries } else { 0 } });
             done += WARP_SIZE >> shift;
         }

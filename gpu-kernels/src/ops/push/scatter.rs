@@ -50,7 +50,8 @@ crate::kernel! {
             let is_entry = live && a.holds(position as usize);
             if warp_vote_any(FULL_MASK, is_entry) {
                 let row = b.row(a.column_at(position), is_entry);
-                let (lanes, (before, terms)) = (warp_vote_ballot(FULL_MASK, !row.is_empty()), warp_scan(row.len()));
+                let lanes = warp_vote_ballot(FULL_MASK, !row.is_empty());
+                let (before, terms) = warp_scan(row.len());
                 let claim = u64::from(lanes.count_ones()) << 32 | u64::from(terms);
                 let first = if lane_id() == 0 { args.listed.atomic_add(0, claim) } else { 0 };
                 let first = warp_shuffle_idx(FULL_MASK, first, 0);
@@ -68,13 +69,15 @@ crate::kernel! {
 crate::kernel! {
     /// However many warps there are, they take equal shares of the terms.
     Scatter = "push_scatter", |args: &ScatterArgs| {
-        let (factors, listed) = (&args.factors, args.listed.read(0));
+        let factors = &args.factors;
+        let listed = args.listed.read(0);
         let list = View { offsets: args.offsets, slots: (listed >> 32) as u32, ..Zeroable::zeroed() };
         let per_warp = (listed as u32).div_ceil((grid_dim_x() * block_dim_x()).max(1)) * WARP_SIZE;
         let mut slice = Slice::of_slots(Matrix::new(list, 0), warp_share(listed as u32, per_warp));
         while let Some(term) = slice.step() {
             let source = args.sources.read(term.slot as usize);
-            let (in_a, in_b) = ((source >> 32) as u32, term.position.wrapping_add(source as u32));
+            let in_a = (source >> 32) as u32;
+            let in_b = term.position.wrapping_add(source as u32);
             let j = factors.b().column_at(in_b);
             if term.live && factors.allows([0, j]) {
                 if args.present.atomic_load(j as usize / 32) >> (j % 32) & 1 == 0 {
@@ -93,7 +96,8 @@ crate::kernel! {
 crate::kernel! {
     /// A thread for each column turns its word into a value.
     ReadTotals = "push_totals", |args: &ScatterArgs| {
-        let (monoid, at) = (BuiltinMonoid::current(), index_1d());
+        let monoid = BuiltinMonoid::current();
+        let at = index_1d();
         if let (Some(atomic), true) = (Atomic::of(monoid), at < args.factors.b.columns as usize) {
             let is_entry = args.present.read(at / 32) >> (at % 32) & 1 != 0;
             monoid.of.store(args.values, at, if is_entry { atomic.total(args.totals.read(at)) } else { 0 });

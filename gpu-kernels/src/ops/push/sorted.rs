@@ -42,12 +42,14 @@ crate::kernel! {
     /// Gives each entry of A its slot, and its number of terms in place of an offset: none, if its row
     /// has another method.
     EntryTerms = "push_entry_terms", |args: &BatchArgs| {
-        let (push, share) = (&args.push, warp_share(args.count, args.push.share));
+        let push = &args.push;
+        let share = warp_share(args.count, args.push.share);
         let positions = args.first_position + share.start..args.first_position + share.end;
         let mut slice = Slice::new(push.factors.a(), positions);
         while let Some(entry) = slice.step() {
             if entry.live {
-                let (at, is_sorted) = ((entry.position - args.first_position) as usize, push.weigh(entry.slot).1 == Method::Sorted);
+                let at = (entry.position - args.first_position) as usize;
+                let is_sorted = push.weigh(entry.slot).1 == Method::Sorted;
                 args.batch.offsets.store(at, push.factors.b().row(entry.column, is_sorted).len());
                 args.slots.store(at, entry.slot - args.first_slot);
             }
@@ -58,14 +60,18 @@ crate::kernel! {
 crate::kernel! {
     /// A lane makes a term's key, and its value.
     Expand<S: Semiring> = "push_expand", |args: &BatchArgs| {
-        let (factors, batch) = (&args.push.factors, Matrix::new(args.batch, 0));
+        let factors = &args.push.factors;
+        let batch = Matrix::new(args.batch, 0);
         let mut slice = Slice::of_slots(batch, warp_share(args.count, args.push.share));
         while let Some(term) = slice.step() {
             if term.live {
-                let (in_a, slot) = (args.first_position + term.slot, args.slots.read(term.slot as usize));
-                let (i, k) = (factors.a().row_in(args.first_slot + slot), factors.a().column_at(in_a));
+                let in_a = args.first_position + term.slot;
+                let slot = args.slots.read(term.slot as usize);
+                let i = factors.a().row_in(args.first_slot + slot);
+                let k = factors.a().column_at(in_a);
                 let in_b = factors.b().row(k, true).start + (term.position - batch.offsets().at(term.slot));
-                let (j, at) = (factors.b().column_at(in_b), term.position as usize);
+                let j = factors.b().column_at(in_b);
+                let at = term.position as usize;
                 args.keys.store(at, key(if factors.allows([i, j]) { slot } else { args.rows }, j));
                 let value = factors.term::<S>([in_a as usize, in_b as usize], [i, k, j]);
                 monoid_of::<S>().1.store(args.batch.values, at, value);
@@ -78,7 +84,8 @@ crate::kernel! {
     /// In the first pass, a thread for each slot of the batch counts its entries. In the second, warps
     /// copy them into C, with values of `ValueSize` bytes.
     PlaceRows = "push_place_rows", |args: &BatchArgs| {
-        let (push, batch) = (&args.push, Matrix::new(args.batch, 0));
+        let push = &args.push;
+        let batch = Matrix::new(args.batch, 0);
         let offsets = push.offsets.offset(args.first_slot as usize);
         if !is_filling() {
             let slot = index_1d();

@@ -68,7 +68,8 @@ impl StripArgs {
 crate::kernel! {
     /// A thread for each word of `cuts`.
     CutRows = "push_cut_rows", |args: &StripArgs| {
-        let (at, per_slot) = (index_1d(), args.push.strips as usize + 1);
+        let at = index_1d();
+        let per_slot = args.push.strips as usize + 1;
         if at / per_slot < args.push.factors.b.slots as usize {
             args.cuts.store(at, args.search((at / per_slot) as u32, (at % per_slot) as u32));
         }
@@ -89,8 +90,12 @@ struct Task {
 /// Adds the terms of 32 entries of A from `first` on. The whole warp calls this.
 #[inline(always)]
 fn add_entries<S: Semiring>(args: &StripArgs, task: Task, first: u32, end: u32) {
-    let (factors, (monoid, codec), lane) = (&args.push.factors, monoid_of::<S>(), lane_id());
-    let (a, b, row) = (factors.a(), factors.b(), factors.a().row_in(task.slot));
+    let factors = &args.push.factors;
+    let (monoid, codec) = monoid_of::<S>();
+    let lane = lane_id();
+    let a = factors.a();
+    let b = factors.b();
+    let row = factors.a().row_in(task.slot);
     let piece = if first + lane < end {
         args.piece(a.column_at(first + lane), task.strips)
     } else {
@@ -100,11 +105,14 @@ fn add_entries<S: Semiring>(args: &StripArgs, task: Task, first: u32, end: u32) 
     let mut base = 0;
     while base < total {
         // Two steps, so that their loads are in flight together. Spare lanes repeat the last term.
-        let (mut sources, mut columns, mut terms) = ([0; 2], [0; 2], [monoid.neutral(); 2]);
+        let mut sources = [0; 2];
+        let mut columns = [0; 2];
+        let mut terms = [monoid.neutral(); 2];
         unroll!(step in 2 => {
             let term = (base + step as u32 * WARP_SIZE + lane).min(total - 1);
             let source = lane_holding(before, term);
-            let (in_a, in_b) = (first + source, from_lane(piece.start.wrapping_sub(before), source).wrapping_add(term));
+            let in_a = first + source;
+            let in_b = from_lane(piece.start.wrapping_sub(before), source).wrapping_add(term);
             (sources[step], columns[step]) = (source, b.column_at(in_b));
             if is_filling() {
                 let place = [row, a.column_at(in_a), columns[step]];
@@ -112,7 +120,8 @@ fn add_entries<S: Semiring>(args: &StripArgs, task: Task, first: u32, end: u32) 
             }
         });
         unroll!(step in 2 => {
-            let (at, mut is_due) = (columns[step] - task.first_column, base + lane < total);
+            let at = columns[step] - task.first_column;
+            let mut is_due = base + lane < total;
             if is_due {
                 task.bits.atomic_or(at / 32, 1 << (at % 32));
             }
@@ -133,9 +142,11 @@ fn add_entries<S: Semiring>(args: &StripArgs, task: Task, first: u32, end: u32) 
 /// Clears the bits that the mask does not allow.
 #[inline(always)]
 fn apply_mask(args: &StripArgs, task: Task, words: u32) {
-    let (factors, mut word) = (&args.push.factors, lane_id());
+    let factors = &args.push.factors;
+    let mut word = lane_id();
     while word < words {
-        let (mut left, mut kept) = (task.bits.load(word), 0);
+        let mut left = task.bits.load(word);
+        let mut kept = 0;
         while left != 0 {
             let bit = left.trailing_zeros();
             let place = [factors.a().row_in(task.slot), task.first_column + 32 * word + bit];
@@ -150,9 +161,11 @@ fn apply_mask(args: &StripArgs, task: Task, words: u32) {
 /// The whole warp calls this.
 #[inline(always)]
 fn count(args: &StripArgs, task: Task, counts: Global<u32>) {
-    let (words, mut all) = (args.width / 32, 0);
+    let words = args.width / 32;
+    let mut all = 0;
     for strip in task.strips[0]..task.strips[1] {
-        let (mut word, mut set) = (lane_id(), 0);
+        let mut word = lane_id();
+        let mut set = 0;
         while word < words {
             set += task.bits.load((strip - task.strips[0]) * words + word).count_ones();
             word += WARP_SIZE;
@@ -171,7 +184,8 @@ fn count(args: &StripArgs, task: Task, counts: Global<u32>) {
 
 #[inline(always)]
 fn fill<S: Semiring>(args: &StripArgs, task: Task, counts: Global<u32>) {
-    let (codec, lane) = (monoid_of::<S>().1, lane_id());
+    let codec = monoid_of::<S>().1;
+    let lane = lane_id();
     let mut next = args.push.offsets.read(task.slot as usize)
         + (counts.read(task.strips[0] as usize) - counts.read(0));
     for word in 0..args.width / 32 {
@@ -188,14 +202,18 @@ fn fill<S: Semiring>(args: &StripArgs, task: Task, counts: Global<u32>) {
 crate::kernel! {
     /// A warp for each listed slot and share of the strips, with [`shared_bytes`] of its own.
     Strips<S: Semiring> = "push_strips", |args: &StripArgs| {
-        let (push, warp, (monoid, codec)) = (&args.push, warp_in_block(), monoid_of::<S>());
+        let push = &args.push;
+        let warp = warp_in_block();
+        let (monoid, codec) = monoid_of::<S>();
         let number = block_idx_x() as usize * (block_dim_x() / WARP_SIZE) as usize + warp as usize;
         let per_row = push.strips.div_ceil(push.share.max(1)).max(1) as usize;
-        let (listed, first) = (number / per_row, (number % per_row) as u32 * push.share);
+        let listed = number / per_row;
+        let first = (number % per_row) as u32 * push.share;
         if listed >= args.rows as usize {
             return;
         }
-        let (columns, size) = (push.share * args.width, if is_filling() { codec.size() as u32 } else { 0 });
+        let columns = push.share * args.width;
+        let size = if is_filling() { codec.size() as u32 } else { 0 };
         let sums = dynamic_shared_mem::<u8>().offset(warp * shared_bytes(columns, size));
         let task = Task {
             slot: args.slots.read(listed),

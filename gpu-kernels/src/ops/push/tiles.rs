@@ -44,7 +44,8 @@ struct Stage {
 impl Stage {
     #[inline(always)]
     fn new() -> Self {
-        let (block, weight) = (block_dim_x(), tile_weight(block_dim_x()));
+        let block = block_dim_x();
+        let weight = tile_weight(block_dim_x());
         let greatest = dynamic_shared_mem::<u32>().offset(WARP_SIZE);
         let weights = greatest.offset(4);
         let starts = weights.offset(block + 4);
@@ -61,7 +62,8 @@ impl Stage {
 /// The last of `count` ascending words that is at most `key`, as the first is.
 #[inline(always)]
 fn last_at_most(words: Shared<u32>, count: u32, key: u32) -> u32 {
-    let (mut at, mut later) = (0, count - 1);
+    let mut at = 0;
+    let mut later = count - 1;
     while later > 0 {
         let probe = at + later - later / 2;
         at = if words.load(probe) <= key { probe } else { at };
@@ -84,7 +86,8 @@ struct Tile {
 /// Lists the sources, and gives the number of terms. The whole block calls this.
 #[inline(always)]
 fn list_sources(args: &PushArgs, stage: Stage, tile: Tile) -> u32 {
-    let (thread, end) = (thread_idx_x(), tile.starts.load(tile.rows));
+    let thread = thread_idx_x();
+    let end = tile.starts.load(tile.rows);
     sync_threads();
     if thread < block_dim_x() / 4 {
         stage.heads.store(thread, 0);
@@ -93,14 +96,17 @@ fn list_sources(args: &PushArgs, stage: Stage, tile: Tile) -> u32 {
         stage.greatest.store(thread, 0);
     }
     // The terms so far, and above them the sources.
-    let (mut first, mut counts) = (tile.starts.load(0), 0);
+    let mut first = tile.starts.load(0);
+    let mut counts = 0;
     while first < end {
-        let (position, live) = (first + thread, first + thread < end);
+        let position = first + thread;
+        let live = first + thread < end;
         let k = if live { args.factors.a().column_at(position) } else { 0 };
         let of_b = args.factors.b().row(k, live);
         let (before, total) = block_scan(of_b.len() | u32::from(!of_b.is_empty()) << 16);
         if !of_b.is_empty() {
-            let (term, source) = ((counts + before) & 0xffff, (counts + before) >> 16);
+            let term = (counts + before) & 0xffff;
+            let source = (counts + before) >> 16;
             let row = last_at_most(tile.starts, tile.rows, position);
             stage
                 .sources
@@ -134,12 +140,16 @@ fn bits_of(greatest: u32) -> u32 {
 /// Stores the ranks of a tile's terms, and counts its entries. The whole block calls this.
 #[inline(always)]
 fn rank(args: &PushArgs, stage: Stage, tile: Tile) -> u32 {
-    let (factors, thread, terms) = (&args.factors, thread_idx_x(), list_sources(args, stage, tile));
+    let factors = &args.factors;
+    let thread = thread_idx_x();
+    let terms = list_sources(args, stage, tile);
     if terms == 0 {
         return 0;
     }
     let term = |item: usize| item as u32 * block_dim_x() + thread;
-    let (mut columns, mut rows, mut greatest) = ([0; ITEMS], [NO_KEY; ITEMS], [0; 2]);
+    let mut columns = [0; ITEMS];
+    let mut rows = [NO_KEY; ITEMS];
+    let mut greatest = [0; 2];
     unroll!(item in 8 => if term(item) < terms {
         let (in_b, row) = locate(stage, term(item));
         (columns[item], rows[item]) = (factors.b().column_at(in_b), row);
@@ -163,12 +173,13 @@ fn rank(args: &PushArgs, stage: Stage, tile: Tile) -> u32 {
     let width = bits_of(stage.greatest.load(0) - least);
     let spare = tile_weight(block_dim_x()).ilog2() - bits_of(tile.rows - 1);
     let mut rest = width.saturating_sub(spare).div_ceil(DIGIT).max(1) * DIGIT;
-    let (top, mut nodes) = (width.saturating_sub(rest), [NO_KEY; ITEMS]);
+    let top = width.saturating_sub(rest);
+    let mut nodes = [NO_KEY; ITEMS];
     unroll!(item in 8 => if rows[item] != NO_KEY {
         nodes[item] = rows[item] << top | (columns[item] - least).unbounded_shr(rest);
     });
-    let (mut trie, mut row) =
-        (Trie { nodes: tile.rows << top, ..stage.trie }, [thread << top, (thread + 1) << top]);
+    let mut trie = Trie { nodes: tile.rows << top, ..stage.trie };
+    let mut row = [thread << top, (thread + 1) << top];
     while rest > 0 {
         rest -= DIGIT;
         trie.descend(
@@ -197,12 +208,16 @@ crate::kernel! {
     /// A block takes a share of A's slots, at most one for each thread, and passes over the heavy ones.
     /// Its size is a power of two, and it needs [`shared_bytes`].
     Tiles = "push_tiles", |args: &PushArgs| {
-        let (stage, thread, a) = (Stage::new(), thread_idx_x(), args.factors.a());
+        let stage = Stage::new();
+        let thread = thread_idx_x();
+        let a = args.factors.a();
         let first_slot = block_idx_x() * args.share;
-        let (rows, too_heavy) = (args.share.min(a.view.slots - first_slot), args.tile_weight + 1);
+        let rows = args.share.min(a.view.slots - first_slot);
+        let too_heavy = args.tile_weight + 1;
         let weight = if thread < rows { args.weigh(first_slot + thread).0.min(too_heavy.into()) as u32 } else { 0 };
         let terms = if thread < rows && weight < too_heavy { args.terms.read((first_slot + thread) as usize) as u32 } else { 0 };
-        let (before, (terms_before, all_terms)) = (block_scan(weight).0, block_scan(terms));
+        let before = block_scan(weight).0;
+        let (terms_before, all_terms) = block_scan(terms);
         if thread < rows {
             stage.weights.store(thread + 1, before + weight);
             stage.starts.store(thread + 1, a.offsets().at(first_slot + thread + 1));
@@ -215,12 +230,14 @@ crate::kernel! {
         }
         sync_threads();
 
-        let (mut row, mut entries) = (0, 0);
+        let mut row = 0;
+        let mut entries = 0;
         while row < rows {
             let weights = stage.weights.offset(row);
             let fitting = last_at_most(weights, rows - row + 1, weights.load(0) + args.tile_weight);
             if fitting > 0 {
-                let (starts, terms) = (stage.starts.offset(row), stage.terms.offset(row));
+                let starts = stage.starts.offset(row);
+                let terms = stage.terms.offset(row);
                 entries += rank(args, stage, Tile { first_slot: first_slot + row, rows: fitting, starts, terms });
             }
             row += fitting.max(1);

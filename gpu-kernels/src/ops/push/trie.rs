@@ -40,7 +40,8 @@ impl Trie {
         digit: impl Fn(usize) -> u32,
         marks: &mut [u32; 2],
     ) {
-        let (thread, quads) = (thread_idx_x(), self.words.cast::<Quad>());
+        let thread = thread_idx_x();
+        let quads = self.words.cast::<Quad>();
         let has_words = thread * (ITEMS as u32) < self.nodes;
         sync_threads();
         if has_words {
@@ -52,7 +53,8 @@ impl Trie {
         });
         sync_threads();
 
-        let (mut before, mut count) = ([0; ITEMS], 0);
+        let mut before = [0; ITEMS];
+        let mut count = 0;
         if has_words {
             let words = [quads.load(2 * thread).0, quads.load(2 * thread + 1).0];
             unroll!(word in 8 => {

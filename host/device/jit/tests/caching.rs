@@ -12,7 +12,8 @@ use tempfile::tempdir;
 use super::*;
 
 fn at_once(threads: usize, work: impl Fn(usize) + Sync) {
-    let (start, work) = (&Barrier::new(threads), &work);
+    let start = &Barrier::new(threads);
+    let work = &work;
     thread::scope(|scope| {
         for number in 0..threads {
             scope.spawn(move || {

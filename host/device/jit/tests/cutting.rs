@@ -69,13 +69,14 @@ fn no_prefix_of_a_module_panics() {
 #[test]
 fn each_operator_gets_its_own_entry_point() {
     let entry = |number: u32, operator| {
-        let (name, tag) = (format!("reduce__{number}"), warpblas_simt::tag::of_name(operator));
+        let name = format!("reduce__{number}");
+        let tag = warpblas_simt::tag::of_name(operator);
         format!(
             ".entry {name}(.param .b64 {name}_param_0) {{\n// for type {tag};\nld [{name}_param_0+{number}];\n}}\n"
         )
     };
-    let (ptx, jit) =
-        (&*(entry(1, "a::Sum") + &entry(2, "b::Sum")).leak(), Jit::without_disk(Echo::default()));
+    let ptx = &*(entry(1, "a::Sum") + &entry(2, "b::Sum")).leak();
+    let jit = Jit::without_disk(Echo::default());
     let cut = |operator| jit.kernel(ptx, ("reduce", Some(operator)), &[0; spec::COUNT], SHAPE);
     for (operator, load) in [("b::Sum", "[reduce_param_0+2]"), ("a::Sum", "[reduce_param_0+1]")] {
         let text = cut(operator).unwrap();

@@ -92,7 +92,8 @@ impl Dialect {
                 return if self.header_fits() { Ok(()) } else { self.refuse_misplaced_names() };
             }
         }
-        let ([a, b], first) = (names.each_ref().map(|name| excerpt(name)), self.rows.first());
+        let [a, b] = names.each_ref().map(|name| excerpt(name));
+        let first = self.rows.first();
         let found = first.map(|row| format!(", and the first row is {}", excerpt(&row.text)));
         let reason = format!(
             "no header has the columns {a} and {b}; --columns takes names, or positions from 1"

@@ -26,7 +26,8 @@ fn is_arrow(word: &str) -> bool {
 impl Dialect {
     /// Refuses rows whose ids would have punctuation in them.
     pub(super) fn refuse_punctuation(&self) -> Result<()> {
-        let (rows, id) = (self.body(), column(self.body(), 0).next().unwrap_or(""));
+        let rows = self.body();
+        let id = column(self.body(), 0).next().unwrap_or("");
         let mut words = rows.iter().filter_map(|row| row.text.split_whitespace().next());
         let kind = if rows.len() > 1 && words.all(|word| word.ends_with(':') && !word.contains('{'))
         {
@@ -56,7 +57,8 @@ impl Dialect {
 
     /// Refuses rows that differ in the words after their ids, or have a name in single quotes.
     pub(super) fn refuse_names_with_spaces(&self) -> Result<()> {
-        let (rows, after) = (self.body(), self.columns[1] + 1);
+        let rows = self.body();
+        let after = self.columns[1] + 1;
         let is_word = |it: &str| {
             !(looks_like_value(it) || is_missing_value(it) || it.starts_with(['%', '{']))
         };
@@ -125,7 +127,8 @@ impl Dialect {
 
 /// Whether no other row has the first row's ids, and some other sign sets that row apart.
 fn starts_apart(rows: &[Row], columns: [usize; 2]) -> bool {
-    let (first, below) = (&rows[0], &rows[1..]);
+    let first = &rows[0];
+    let below = &rows[1..];
     let ids = |row| columns.map(|column| Row::cell(row, column));
     let cells = || below.iter().flat_map(|row| &row.fields);
     let is_new = |id: &str| !is_decimal(id) && !cells().any(|it| it == id);

@@ -67,7 +67,8 @@ fn usual_header(rows: &[Row]) -> Option<usize> {
 /// Whether the first row is like `head relation tail`, `,a,b`, or `,0,1` as pandas writes it.
 fn starts_with_header(rows: &[Row]) -> bool {
     let [first, second, ..] = rows else { return false };
-    let (names, index) = (|| (1..first.width()).map(|at| first.cell(at)), second.cell(0));
+    let names = || (1..first.width()).map(|at| first.cell(at));
+    let index = second.cell(0);
     let is_fact = is_noun(first.cell(0)) && is_noun(first.cell(2));
     let has_index = first.width() > 2 && first.cell(0).is_empty() && !index.is_empty();
     let is_numbered = ["0", index].contains(&first.cell(1)) && counts_up(names());
@@ -113,7 +114,8 @@ fn words_above(rows: &[Row], first: usize, ids: [usize; 2]) -> Option<usize> {
 /// Where ids are names, a row of words with one above a column of weights or dates.
 fn header_of_values(rows: &[Row], ids: [usize; 2]) -> Option<usize> {
     let at = column(top(rows), 1).position(|name| !name.is_empty())?;
-    let (names, body) = (&rows[at].fields, &rows[at + 1..]);
+    let names = &rows[at].fields;
+    let body = &rows[at + 1..];
     let heads_values = |place: usize| {
         // Names in an id column are often a mixture, as in `9q` and `77`.
         !is_missing_value(&names[place])

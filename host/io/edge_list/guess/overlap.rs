@@ -134,7 +134,8 @@ pub(super) fn judge_columns(
         ends = ends.or((3 * distinct(b) <= distinct(b + 1)).then_some((a, b + 1)));
     }
 
-    let (next, header) = (dialect.columns[1] + 1, dialect.header_row());
+    let next = dialect.columns[1] + 1;
+    let header = dialect.header_row();
     let has_rivals = header.is_some_and(|header| {
         next == b + 1 && body[0].fields.len() >= header.width() && candidates(header).len() > 2
     });

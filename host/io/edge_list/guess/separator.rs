@@ -14,7 +14,8 @@ pub(super) fn guess(rows: &[Row]) -> u8 {
         let mut splitter = Splitter::new(separator);
         (separator, rows.iter().map(|row| row.split(&mut splitter)).collect::<Vec<_>>())
     });
-    let (marks, [.., blanks, pipes]) = (&readings[..3], &readings);
+    let marks = &readings[..3];
+    let [.., blanks, pipes] = &readings;
     let headed = marks.iter().chain([pipes]).find(|(_, table)| {
         let header = top(table).iter().position(|row| usual_columns(&row.fields).is_some());
         header.is_some_and(|at| table.get(at + 1).is_none_or(|row| row.width() >= 2))
@@ -49,7 +50,8 @@ fn pipes_read_better(piped: &[Row], other: &[Row]) -> bool {
         return pairs(piped) > pairs(other);
     }
     let ends = |table| [0, 1].map(|end| Values::new(column(table, end)));
-    let ([a, b], [c, d]) = (ends(piped), ends(other));
+    let [a, b] = ends(piped);
+    let [c, d] = ends(other);
     if a.shared(&b) > 0 || c.shared(&d) > 0 {
         return a.shared(&b) > c.shared(&d);
     }

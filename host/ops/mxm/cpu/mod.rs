@@ -34,14 +34,16 @@ type Product<'a> = super::product::Product<'a, HostMatrix>;
 pub(super) fn dot(product: &Product<'_>) -> Result<HostMatrix> {
     let element = product.semiring.monoid().element();
     let Some(mask) = mask::allowed(product)? else {
-        let (mask, rows) = (&product.mask.pattern, product.mask.pattern.rows);
+        let mask = &product.mask.pattern;
+        let rows = product.mask.pattern.rows;
         let hypersparse = mask.format() == Format::Hypersparse || prefers_hypersparse(rows, 0);
         return HostMatrix::empty(mask.shape(), hypersparse, element);
     };
     let hypersparse = mask.format() == Format::Hypersparse;
     let mut found = memory::zeroed::<u8>(mask.entries)?;
     let values = Values::filled_by(element, mask.entries, |values| {
-        let (values, found) = (Scatter::new(values), Scatter::new(&mut found));
+        let values = Scatter::new(values);
+        let found = Scatter::new(&mut found);
         let store = Store { terms: Evaluator::new(product), values, found };
         schedule::run(&mask, [product.a, product.b], &store).map(drop)
     })?;

@@ -166,7 +166,8 @@ impl Overlap<'_> {
             }
             return len;
         };
-        let (start, streamed) = (places.start as u32, &streamed[places]);
+        let start = places.start as u32;
+        let streamed = &streamed[places];
         let everywhere = |batch: &mut Batch| {
             batch.streamed[..streamed.len()].iter_mut().zip(0..).for_each(|(to, at)| *to = at);
             streamed.len()

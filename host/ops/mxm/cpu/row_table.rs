@@ -80,7 +80,8 @@ impl<'a> RowTable<'a> {
     fn rank_each(&self, columns: &[u32], hits: &[u32], places: &mut [u32]) {
         for (&hit, place) in hits.iter().zip(places) {
             let offset = columns[hit as usize] - self.first;
-            let (word, below) = (offset as usize / 32, (1 << (offset % 32)) - 1);
+            let word = offset as usize / 32;
+            let below = (1 << (offset % 32)) - 1;
             *place = self.ranks[word] + (self.words[word] & below).count_ones();
         }
     }

@@ -25,7 +25,8 @@ pub(super) fn run<C: Consumer>(
     // Blocks bound the memory for entries put off. Each may load all of B's rows again.
     let block = (b.pattern.entries / 4).clamp(1 << 20, 1 << 26);
     let per_task = entries_per_task(mask.entries, &a.pattern, &b.pattern);
-    let (mut partials, mut deferred) = (Vec::new(), Vec::new());
+    let mut partials = Vec::new();
+    let mut deferred = Vec::new();
     for block in cut(0..mask.entries, block) {
         let tasks: Vec<_> = cut(block.clone(), per_task).collect();
         let (lists, stopped) = schedule.pass(&tasks, &mut partials, |worker, task| {

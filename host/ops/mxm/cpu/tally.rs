@@ -90,8 +90,11 @@ impl<'a> Pending<'a> {
             self.places.resize(span(row) + 1, row.len() as u32);
             (0..).zip(row).for_each(|(at, column)| self.places[(column - first) as usize] = at);
         }
-        let (places, counts) = (&self.places[..], &mut self.counts[..]);
-        let (outside, miss, mut matches) = (places.len() - 1, row.len(), 0);
+        let places = &self.places[..];
+        let counts = &mut self.counts[..];
+        let outside = places.len() - 1;
+        let miss = row.len();
+        let mut matches = 0;
         for ((column, byte), total) in columns.iter().zip(bytes).zip(totals) {
             let place = places[outside.min(column.wrapping_sub(first) as usize)] as usize;
             counts[place] = counts[place].wrapping_add(1);
@@ -135,7 +138,8 @@ impl<'a> Consumer for Tally<'a> {
 
     #[inline]
     fn visit(&self, state: &mut Self::State, entry: Entry, overlap: &Overlap<'_>) -> bool {
-        let ((batch, pending, bytes), side) = (state, usize::from(overlap.holds_a));
+        let (batch, pending, bytes) = state;
+        let side = usize::from(overlap.holds_a);
         let of_streamed = &self.of_operands[side][overlap.streamed.start..];
         let bytes = bytes[side].get_mut(overlap.streamed.start..).unwrap_or_default();
         let of_held = &self.of_operands[usize::from(!overlap.holds_a)][overlap.held.start..];

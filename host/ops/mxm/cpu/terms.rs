@@ -119,7 +119,8 @@ impl<'a> Evaluator<'a> {
         if !std::mem::take(&mut sum.found) {
             return None;
         }
-        let (count, size) = (std::mem::take(&mut sum.count), sum.value.len());
+        let count = std::mem::take(&mut sum.count);
+        let size = sum.value.len();
         Some(match &self.kind {
             TermKind::Ones(monoid) => {
                 receive(&monoid.op.of_ones(monoid.of, count).to_le_bytes()[..size])

@@ -68,7 +68,10 @@ fn product<A: Value, B: Value, S: Semiring<A, B>>(
     b: &Matrix<B>,
     semiring: S,
 ) -> (Cells<S::Output>, S::Output) {
-    let (mask, a, b, semiring) = (mask.raw(), a.raw(), b.raw(), &RawSemiring::of(&semiring));
+    let mask = mask.raw();
+    let a = a.raw();
+    let b = b.raw();
+    let semiring = &RawSemiring::of(&semiring);
     let product =
         Product { mask, structural: false, a, b, semiring, origin: [100, 200], window: None };
     (cells(&Matrix::from_raw(dot(&product).unwrap())), scalar(dot_total(&product).unwrap()))
@@ -122,7 +125,9 @@ fn check_products([mask, a, b]: [&Matrix<i64>; 3]) {
 
 #[test]
 fn products_agree_in_every_format_with_gaps() {
-    let (mask, a, b) = (drawn([15, 16], 1, |_| 20), skewed(15, 1), skewed(16, 1));
+    let mask = drawn([15, 16], 1, |_| 20);
+    let a = skewed(15, 1);
+    let b = skewed(16, 1);
     for (x, y) in GAPPED.into_iter().flat_map(|x| GAPPED.map(|y| (x, y))) {
         check_products([
             &mask.to_format(y).unwrap(),
@@ -156,14 +161,15 @@ fn a_huge_inner_dimension_needs_no_huge_table() {
 
 #[test]
 fn an_empty_inner_dimension_gives_no_entries_and_the_identity() {
-    let (mask, none) =
-        (Matrix::iso_full(2, 2, 1).unwrap(), Matrix::from_dense(2, 0, vec![]).unwrap());
+    let mask = Matrix::iso_full(2, 2, 1).unwrap();
+    let none = Matrix::from_dense(2, 0, vec![]).unwrap();
     assert_eq!(product(&mask, &none, &none, MinPlus), (Cells::new(), u8::MAX));
 }
 
 #[test]
 fn results_do_not_depend_on_the_threads() {
-    let (mask, a) = (drawn([300, 300], 1, |_| 100), mapped(&skewed(300, 1), |x| x as f32 / 7.0));
+    let mask = drawn([300, 300], 1, |_| 100);
+    let a = mapped(&skewed(300, 1), |x| x as f32 / 7.0);
     let on = |threads| {
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
             let any = product(&mask, &a, &a, Pairing::new(Any, Times));
@@ -205,7 +211,8 @@ fn reductions_and_transposes_agree_in_every_format() {
     for matrix in gapped.iter().flatten().chain([&full]) {
         let mut sums = Cells::new();
         matrix.iter().for_each(|(i, _, value)| *sums.entry((i, 0)).or_insert(0) += value);
-        let (raw, plus) = (matrix.raw(), &RawMonoid::of::<i64>(&Plus));
+        let raw = matrix.raw();
+        let plus = &RawMonoid::of::<i64>(&Plus);
         assert_eq!(scalar::<i64>(reduce(raw, plus).unwrap()), sums.values().sum::<i64>());
         assert_eq!(
             cells(&Matrix::from_raw(

@@ -78,7 +78,8 @@ impl<'a> Operand<'a> {
     #[inline(always)]
     fn row(&self, row: usize) -> Row<'a> {
         let Some(compressed) = self.compressed else {
-            let (len, present) = (self.matrix.pattern.columns, self.matrix.pattern.bitmap());
+            let len = self.matrix.pattern.columns;
+            let present = self.matrix.pattern.bitmap();
             return Row { start: row * len, columns: Columns::Dense { len, present } };
         };
         let range = compressed.row_range(row);
@@ -105,7 +106,8 @@ impl<'a> Operand<'a> {
 /// The part of a listed row between the first and last of `other`, which is not empty.
 #[inline(always)]
 fn clip<'a>(mut start: usize, mut columns: &'a [u32], other: &[u32]) -> Row<'a> {
-    let (first, last) = (other[0], other[other.len() - 1]);
+    let first = other[0];
+    let last = other[other.len() - 1];
     if columns[columns.len() - 1] > last {
         columns = &columns[..columns.partition_point(|&column| column <= last)];
     }

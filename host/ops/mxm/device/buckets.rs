@@ -28,7 +28,8 @@ pub(super) fn is_worth_its_memory(product: &Product) -> bool {
 }
 
 fn thresholds(launcher: &Launcher, small_table_bytes: u32) -> Thresholds {
-    let (tuning, Product { mask, a, b, .. }) = (&launcher.tuning, launcher.product);
+    let tuning = &launcher.tuning;
+    let Product { mask, a, b, .. } = launcher.product;
     // Even if all rows were long enough to merge, few entries would share each.
     let long_rows = a.pattern.entries.max(b.pattern.entries) / tuning.merge_from.max(1) as usize;
     let is_thin = mask.pattern.entries <= 4 * long_rows;
@@ -85,8 +86,10 @@ impl Pass {
 
 /// `length` is the mean length of a pair's shorter row.
 pub(super) fn run(launcher: &Launcher, length: f64) -> Result<()> {
-    let (cx, Product { mask, a, b, .. }) = (launcher.cx, launcher.product);
-    let (device, tuning) = (&cx.device, &launcher.tuning);
+    let cx = launcher.cx;
+    let Product { mask, a, b, .. } = launcher.product;
+    let device = &cx.device;
+    let tuning = &launcher.tuning;
     let [entries, owners] = [mask.pattern.positions(), a.pattern.slots() + b.pattern.slots()]
         .map(|count| Pass { count, spread: cx.spread(count, WARP_SIZE) });
     if owners.count >= 1 << 31 {

@@ -10,10 +10,12 @@ use crate::ops::prelude::*;
 
 /// A copy of the values with each row `quads` long.
 fn padded(cx: &Context, matrix: &DeviceMatrix, quads: u32) -> Result<Buffer<u8>> {
-    let (columns, size) = (matrix.pattern.columns, matrix.value_size());
+    let columns = matrix.pattern.columns;
+    let size = matrix.value_size();
     let count = matrix.pattern.rows * quads as usize;
     let copy = cx.device.allocate(4 * count * size)?;
-    let (from, to) = (matrix.values.pointer(), copy.pointer());
+    let from = matrix.values.pointer();
+    let to = copy.pointer();
     let args = MapArgs { from, to, count: count as u64, parameter: columns as u64 };
     let constants =
         Constants::default().with(Constant::ValueSize, size as u32).with(Constant::Mode, quads);
@@ -32,7 +34,8 @@ pub(super) fn run(mut launcher: Launcher) -> Result<()> {
     if !takes_quads {
         return launcher.dense();
     }
-    let ([reads_a, reads_b], quads) = (semiring.reads(), padded_quads(columns));
+    let [reads_a, reads_b] = semiring.reads();
+    let quads = padded_quads(columns);
     let copy = |matrix: &DeviceMatrix, is_read: bool| {
         let is_needed = quads > 0 && is_read && matrix.value_size() > 0;
         is_needed.then(|| padded(launcher.cx, matrix, quads)).transpose()

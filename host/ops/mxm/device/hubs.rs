@@ -36,10 +36,11 @@ pub(super) fn may_apply(launcher: &Launcher) -> bool {
 /// A bitmap for each row, and the row's end without its hub columns.
 fn split(cx: &Context, matrix: &DeviceMatrix) -> Result<(Buffer<u32>, Buffer<u32>)> {
     let rows = matrix.pattern.rows;
-    let (bitmaps, ends) = (cx.device.allocate(rows * WORDS as usize)?, cx.device.allocate(rows)?);
+    let bitmaps = cx.device.allocate(rows * WORDS as usize)?;
+    let ends = cx.device.allocate(rows)?;
     let args = HubArgs { matrix: matrix.view(), bitmaps: bitmaps.pointer(), ends: ends.pointer() };
-    let (grid, shared_bytes) =
-        (rows.div_ceil(BLOCK as usize) as u32, BLOCK / WARP_SIZE * SHARED_PER_WARP);
+    let grid = rows.div_ceil(BLOCK as usize) as u32;
+    let shared_bytes = BLOCK / WARP_SIZE * SHARED_PER_WARP;
     let shape = Shape { grid, block: BLOCK, shared_bytes, blocks_per_sm: 0 };
     // SAFETY: the matrix is sparse, and both outputs have their places for each of its rows.
     unsafe { cx.launch::<HubBitmaps>(Constants::default(), shape, &args)? };

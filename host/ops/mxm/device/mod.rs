@@ -42,7 +42,8 @@ impl Product<'_> {
         cx: &Context,
         iso: Option<&Values>,
     ) -> Result<(DeviceMatrix, Option<Buffer<u32>>)> {
-        let (positions, pattern) = (self.mask.pattern.positions(), Arc::clone(&self.mask.pattern));
+        let positions = self.mask.pattern.positions();
+        let pattern = Arc::clone(&self.mask.pattern);
         let element = self.semiring.monoid().element();
         let c = match iso {
             Some(value) => DeviceMatrix::iso(&cx.device, pattern, value.clone())?,
@@ -59,7 +60,8 @@ impl Product<'_> {
             (Some(_), Some(_)) => Sink::Bits,
             (Some(_), None) => return Ok((c, bits)),
         };
-        let (values, present) = (c.values.pointer(), Buffer::pointer_or_null(bits.as_ref()));
+        let values = c.values.pointer();
+        let present = Buffer::pointer_or_null(bits.as_ref());
         // SAFETY: the outputs that the sink uses have a place for each position of the mask.
         unsafe { plan::run(cx, self, sink, Outputs { values, present, ..Zeroable::zeroed() })? };
         Ok((c, bits))

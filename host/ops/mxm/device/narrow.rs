@@ -37,7 +37,8 @@ pub(super) fn with_codes(
     run: impl FnOnce(&Launcher) -> Result<()>,
 ) -> Result<()> {
     let codes = launcher.product.distinct_operands().map(|matrix| codes_of(launcher.cx, matrix));
-    let (codes, mut launcher) = (codes.collect::<Result<Vec<_>>>()?, *launcher);
+    let codes = codes.collect::<Result<Vec<_>>>()?;
+    let mut launcher = *launcher;
     launcher.args.codes = [codes[0].pointer(), codes[codes.len() - 1].pointer()];
     run(&launcher)
 }

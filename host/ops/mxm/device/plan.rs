@@ -48,7 +48,8 @@ fn sparse_dense(launcher: &Launcher, length: f64) -> Result<()> {
 }
 
 fn choose(launcher: &Launcher, Findings { allowed, shorter, longer, .. }: Findings) -> Variant {
-    let (tuning, pairs) = (&launcher.tuning, f64::from(launcher.args.count) * allowed);
+    let tuning = &launcher.tuning;
+    let pairs = f64::from(launcher.args.count) * allowed;
     if longer <= tuning.thread_up_to.into() {
         Variant::Thread
     } else if longer <= tuning.sieve_up_to.into() && launcher.rows_are_near(allowed) {
@@ -64,7 +65,9 @@ fn choose(launcher: &Launcher, Findings { allowed, shorter, longer, .. }: Findin
 }
 
 fn sparse_sparse(launcher: &Launcher) -> Result<()> {
-    let (tuning, forced, product) = (&launcher.tuning, launcher.tuning.forced(), launcher.product);
+    let tuning = &launcher.tuning;
+    let forced = launcher.tuning.forced();
+    let product = launcher.product;
     let pairs = product.mask.pattern.positions() as f64;
     let guessed = Findings::guessed(mean_length(product.a), mean_length(product.b));
     let surveyed = pairs * guessed.shorter.max(1.0) >= tuning.survey_from.into()

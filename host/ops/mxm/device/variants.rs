@@ -90,8 +90,10 @@ impl Launcher<'_> {
 
     /// Runs a kernel that does little for each entry over the whole mask.
     fn lightly(&self, run: Run) -> Result<()> {
-        let (tuning, entries) = (&self.tuning, self.whole_mask());
-        let (most, block) = (tuning.light_most_per_warp, tuning.light_block);
+        let tuning = &self.tuning;
+        let entries = self.whole_mask();
+        let most = tuning.light_most_per_warp;
+        let block = tuning.light_block;
         let spread = self.cx.spread_up_to(entries.count, WARP_SIZE, most, block);
         self.launch(run, self.compiled.constants, entries, spread, Sharing::THREAD)
     }
@@ -147,7 +149,8 @@ impl Launcher<'_> {
 
     /// One column at a time.
     pub(super) fn dense(&self) -> Result<()> {
-        let (columns, entries) = (self.product.a.pattern.columns, self.whole_mask());
+        let columns = self.product.a.pattern.columns;
+        let entries = self.whole_mask();
         let run = Run::new(self.compiled.kernels.dot_dense, self.dense_registers());
         let group = (columns / 4).clamp(1, WARP_SIZE as usize).next_power_of_two() as u32;
         match self.parts(entries) {
@@ -159,7 +162,8 @@ impl Launcher<'_> {
     /// # Safety
     /// Both operands must be full, with each row whole quads, or `padded` to so many.
     pub(super) unsafe fn dense_quads(mut self, padded: u32) -> Result<()> {
-        let (columns, tuning) = (self.product.a.pattern.columns, self.tuning);
+        let columns = self.product.a.pattern.columns;
+        let tuning = self.tuning;
         let most = if columns > 1024 { WARP_SIZE } else { tuning.dense_group };
         let group = (columns as u32 / 8).max(padded / 2).clamp(4, most).next_power_of_two();
         self.compiled.constants = (self.compiled.constants)
@@ -208,7 +212,8 @@ impl Launcher<'_> {
 
     /// Gives each part of each pair a warp. The kernel must be one that keeps to its part.
     fn in_parts(mut self, run: Run, entries: Entries, sharing: Sharing) -> Result<()> {
-        let (parts, is_joined) = (self.parts(entries), self.sink != Sink::Total);
+        let parts = self.parts(entries);
+        let is_joined = self.sink != Sink::Total;
         tracing::debug!(parts, "the pairs are few, so each is cut up");
         let sums = if is_joined { parts * entries.count } else { 0 };
         let terms = self.cx.device.allocate(sums)?;

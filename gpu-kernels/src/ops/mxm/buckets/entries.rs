@@ -31,7 +31,8 @@ fn classify(args: &BucketArgs, pair: Pair) -> Class {
         return Class::Zombie;
     };
     let Quad([start, end, first, last]) = args.extents.read(slot_b as usize);
-    let (row_a, row_b) = (a.slot(slot_a), b.run(start, end));
+    let row_a = a.slot(slot_a);
+    let row_b = b.run(start, end);
     if row_a.is_empty() || row_b.is_empty() {
         return Class::Zombie;
     }
@@ -42,7 +43,8 @@ fn classify(args: &BucketArgs, pair: Pair) -> Class {
         return Class::Short;
     }
     let (part_a, part_b) = overlap(Extent::of(row_a), Extent { row: row_b, first, last });
-    let (shorter, longer) = (part_a.len().min(part_b.len()), part_a.len().max(part_b.len()));
+    let shorter = part_a.len().min(part_b.len());
+    let longer = part_a.len().max(part_b.len());
     if shorter == 0 {
         Class::Zombie
     } else if shorter >= limits.merge_from && longer / 2 <= shorter {
@@ -62,7 +64,8 @@ crate::kernel! {
         let mut slice = Slice::new(args.operands.mask(), warp_share(args.count, args.per_warp));
         while !slice.is_done() {
             let place = slice.take();
-            let (mut pair, word) = (args.operands.pair(place), place.position as usize / 32);
+            let mut pair = args.operands.pair(place);
+            let word = place.position as usize / 32;
             if scatters() {
                 pair.allowed = args.listed.read(word) >> lane_id() & 1 != 0;
             }
@@ -83,7 +86,8 @@ crate::kernel! {
                 }
                 Class::Owned { owner, streamed } => {
                     let cursor = args.owners.atomic_add(shuffled(args, owner), 1);
-                    let (at, resident) = (cursor as u32 as usize, cursor & RESIDENT != 0);
+                    let at = cursor as u32 as usize;
+                    let resident = cursor & RESIDENT != 0;
                     let item = if resident { Item(streamed.start, streamed.end) } else { listed };
                     args.items.store(at, item);
                     if resident && args.positions.address() != 0 {

@@ -10,7 +10,8 @@ use crate::ops::mxm::overlap::Extent;
 crate::kernel! {
     /// One thread for each slot of A and of B. It clears the owners' words too, which spares a launch.
     Extents = "bucket_extents", |args: &BucketArgs| {
-        let (b, slot) = (args.operands.b(), index_1d());
+        let b = args.operands.b();
+        let slot = index_1d();
         if slot < args.operands.a.slots as usize + b.view.slots as usize {
             args.owners.store(slot, 0);
         }

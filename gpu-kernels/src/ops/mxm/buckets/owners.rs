@@ -36,7 +36,9 @@ struct Split {
 
 #[inline(always)]
 fn split(args: &BucketArgs, owner: u32, entries: u32, work: u32) -> Split {
-    let (a, b, limits) = (args.operands.a(), args.operands.b(), args.thresholds);
+    let a = args.operands.a();
+    let b = args.operands.b();
+    let limits = args.thresholds;
     let searched =
         Split { tasks: 0, large: false, extent: Extent { row: a.run(0, 0), first: 0, last: 0 } };
     if entries < limits.resident_entries.max(1) || work < limits.resident_work {
@@ -81,7 +83,8 @@ crate::kernel! {
                 let cursor =
                     if tasks != 0 { RESIDENT | u64::from(in_resident) } else { in_searched.into() };
                 args.owners.store(at as usize, cursor);
-                let (each, extra) = (entries / tasks.max(1), entries % tasks.max(1));
+                let each = entries / tasks.max(1);
+                let extra = entries % tasks.max(1);
                 let start_of = |task: u32| in_resident + task * each + task.min(extra);
                 let first_task = if large { in_large } else { in_small };
                 for task in 0..tasks {

@@ -55,7 +55,8 @@ pub(super) fn count(table: BitTable<'_>, columns: &[u32]) -> usize {
 
 #[target_feature(enable = "avx2,popcnt")]
 pub(super) fn list(table: BitTable<'_>, columns: &[u32], places: &mut [u32]) -> usize {
-    let (mut len, mut start) = (0, _mm256_setzero_si256());
+    let mut len = 0;
+    let mut start = _mm256_setzero_si256();
     let append = |hits: u8| {
         let lanes = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(SET_BITS[usize::from(hits)] as i64));
         let found: [u32; 8] = bytemuck::cast(_mm256_add_epi32(start, lanes));
