@@ -57,7 +57,7 @@ impl EngineBuilder {
         let engine = Engine {
             shared,
             overrides: Vec::new(),
-            is_lenient: false,
+            has_cpu_fallback: false,
             keeps_to_device: false,
             progress: None,
         };

@@ -131,7 +131,9 @@ impl Engine {
                 tracing::warn!("the matrix stays on the host: {error}");
                 matrix.clone().into()
             }
-            Some(Err(Error::OutOfDeviceMemory { .. })) if self.is_lenient => matrix.clone().into(),
+            Some(Err(Error::OutOfDeviceMemory { .. })) if self.has_cpu_fallback => {
+                matrix.clone().into()
+            }
             Some(uploaded) => uploaded?.into(),
             None => matrix.clone().into(),
         };

@@ -59,7 +59,7 @@ impl SpreadNetwork<'_> {
     /// # Errors
     /// As for that, on any rank.
     pub fn bfs(&self, engine: &Engine, source: usize) -> Result<Vector<u64>> {
-        let engine = &engine.lenient();
+        let engine = &engine.with_cpu_fallback();
         self.together(|| {
             let arcs = self.share.adjacency(engine)?;
             let vertices = self.share.vertices();

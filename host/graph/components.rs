@@ -53,7 +53,7 @@ pub struct NumberedComponents {
 /// method of the result.
 #[doc(alias("wcc", "connected_components"))]
 pub fn components(engine: &Engine, network: &Network) -> Result<Components> {
-    let engine = &engine.lenient();
+    let engine = &engine.with_cpu_fallback();
     let roots = Vector::from_array(
         engine,
         engine.run(&Roots, [network.symmetric(engine)?.array(engine)?])?,

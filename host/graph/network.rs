@@ -128,7 +128,7 @@ impl Network {
         matrix: &Matrix<T>,
         direction: Direction,
     ) -> Result<Self> {
-        let engine = &engine.lenient();
+        let engine = &engine.with_cpu_fallback();
         let edges = EdgeList::from_matrix(matrix)?;
         let reals = engine.apply(Mask::NONE, matrix, Cast::<f64>::new())?;
         if reals.is_iso() && reals.iter().take(1).all(|entry| entry.2 == 1.0) {
@@ -145,7 +145,7 @@ impl Network {
     /// # Errors
     /// If the graph belongs to another engine, memory is too small, or the device fails.
     pub fn from_graph(engine: &Engine, graph: &Graph) -> Result<Self> {
-        let engine = &engine.lenient();
+        let engine = &engine.with_cpu_fallback();
         let upper = graph.upper_by_slot(engine)?;
         let arcs = both_ways(engine, &engine.apply(Mask::NONE, &upper, Cast::<f64>::new())?)?;
         let weights = Weights {
@@ -170,7 +170,7 @@ impl Network {
         direction: Direction,
         weights: Option<(&[f64], Repeats<f64>)>,
     ) -> Result<Self> {
-        let engine = &engine.lenient();
+        let engine = &engine.with_cpu_fallback();
         let given = weights.map(|it| it.0);
         let has_negative = given
             .map_or(Ok(false), |given| engine.install(|| check_weights(given, edges.len())))?;
@@ -267,7 +267,7 @@ impl Network {
     }
 
     pub(super) fn arcs_and_loops(&self, engine: &Engine) -> Result<Resident<f64>> {
-        with_loops(&engine.lenient(), self.arcs.clone(), self.loops.as_ref())
+        with_loops(&engine.with_cpu_fallback(), self.arcs.clone(), self.loops.as_ref())
     }
 
     /// The arcs into each vertex.
@@ -277,7 +277,7 @@ impl Network {
 
     /// A matrix with an entry for each way along each edge, whatever its direction.
     pub(super) fn symmetric(&self, engine: &Engine) -> Result<Resident<f64>> {
-        let engine = &engine.lenient();
+        let engine = &engine.with_cpu_fallback();
         match self.is_directed() {
             true => both_ways(engine, &engine.apply(Mask::NONE, &self.arcs, One)?),
             false => self.arcs.array(engine).map(|_| self.arcs.clone()),
@@ -311,7 +311,7 @@ pub(super) fn beside<M: Stored>(
 
 /// The entries in each row.
 pub(super) fn row_lengths(engine: &Engine, a: &Resident<f64>) -> Result<Vec<u64>> {
-    let engine = &engine.lenient();
+    let engine = &engine.with_cpu_fallback();
     engine
         .mxv(Mask::NONE, a, &Vector::iso_full(a.columns(), 1.0)?, PlusPair.of::<u64>())?
         .to_dense(0)

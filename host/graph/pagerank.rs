@@ -165,7 +165,7 @@ pub(crate) fn rank<T: Real>(
     settings: &PageRank,
     join: Option<Join>,
 ) -> Result<Ranks<T>> {
-    let engine = &engine.lenient();
+    let engine = &engine.with_cpu_fallback();
     let restart = settings.checked(network)?;
     let numbering = &network.numbering;
     let ordered = if join.is_none() { network.ordered(engine)? } else { None };

@@ -78,7 +78,7 @@ pub fn recommend(
     count: usize,
     vertices: Option<&[usize]>,
 ) -> Result<Vec<(usize, usize, f64)>> {
-    let engine = &engine.lenient();
+    let engine = &engine.with_cpu_fallback();
     let all = Mask::NONE;
     let arcs = network.symmetric(engine)?;
     let numbering = &network.numbering;

@@ -37,7 +37,7 @@ pub struct Search {
 /// fails. So may each method of the result.
 #[doc(alias("breadth_first_search", "LAGr_BreadthFirstSearch"))]
 pub fn bfs(engine: &Engine, network: &Network, source: usize) -> Result<Search> {
-    let engine = &engine.lenient();
+    let engine = &engine.with_cpu_fallback();
     let inputs = [network.arcs.array(engine)?.into(), network.incoming(engine)?];
     let watcher = engine.watcher("rounds", None);
     let search = |slot: usize| {
@@ -130,7 +130,7 @@ impl Search {
 /// [`Error::NegativeCycle`] if the source reaches one, and as for [`bfs`].
 #[doc(alias("sssp", "dijkstra", "bellman_ford"))]
 pub fn shortest_paths(engine: &Engine, network: &Network, source: usize) -> Result<Vector<f64>> {
-    let engine = &engine.lenient();
+    let engine = &engine.with_cpu_fallback();
     let arcs = network.arcs.array(engine)?;
     let weights = &network.weights;
     let Some(slot) = network.slot_of(source)? else {

@@ -32,7 +32,7 @@ pub struct Engine {
     pub(crate) shared: Arc<Shared>,
     pub(crate) overrides: Overrides,
     /// Whether a step for which the memory limit is too small runs on the CPU, and does not fail.
-    pub(crate) is_lenient: bool,
+    pub(crate) has_cpu_fallback: bool,
     /// Whether auto uses the GPU however little the work.
     pub(crate) keeps_to_device: bool,
     pub(crate) progress: Option<Arc<dyn Fn(crate::Progress) + Send + Sync>>,
@@ -64,8 +64,8 @@ pub(crate) enum Devices {
 
 impl Engine {
     /// For an algorithm of many steps, where no one of them could name a limit that does for all.
-    pub(crate) fn lenient(&self) -> Self {
-        Self { is_lenient: true, ..self.clone() }
+    pub(crate) fn with_cpu_fallback(&self) -> Self {
+        Self { has_cpu_fallback: true, ..self.clone() }
     }
 
     pub(crate) fn note_cpu_step(&self, name: &'static str) {

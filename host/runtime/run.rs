@@ -46,7 +46,7 @@ impl Engine {
                         return Ok(result);
                     }
                     Ok(None) => "it does not fit in device memory",
-                    Err(Error::MemoryLimitTooSmall { .. }) if self.is_lenient => {
+                    Err(Error::MemoryLimitTooSmall { .. }) if self.has_cpu_fallback => {
                         "the memory limit is too small"
                     }
                     Err(error) if self.shared.settings.backend == Auto && error.is_of_device() => {
