@@ -55,7 +55,7 @@ impl Engine {
     /// ```
     #[must_use]
     pub fn with_variant(&self, variant: Variant) -> Self {
-        self.with_tuning("variant", variant.code())
+        self.with_setting(crate::ops::mxm::Tuning::variant, variant.code())
     }
 
     /// The same engine with one tuning number changed. The names are not a stable

@@ -8,6 +8,7 @@ use super::network::{both_ways, row_lengths, with_loops};
 use crate::algebra::SemiringName;
 use crate::api::sealed::{FromArray, ToArray};
 use crate::cpu::{memory, sort::sort_by_key};
+use crate::ops::pull;
 use crate::ops::relabel::{Relabel, names::invert};
 use crate::storage::HostMatrix;
 use crate::{Engine, Mask, Resident, Result, Select, Vector};
@@ -26,17 +27,15 @@ pub(super) struct Ordered {
 impl Ordered {
     /// The engine as it should multiply by these arcs.
     pub(super) fn suited(&self, engine: &Engine) -> Engine {
-        engine.with_tuning(
-            "pull_hot",
-            if self.has_hubs { engine.tuned("pull_hot", 4 * HUBS as u32) } else { 0 },
-        )
+        let hot_bytes = engine.setting(pull::Tuning::pull_hot).unwrap_or(4 * HUBS as u32);
+        engine.with_setting(pull::Tuning::pull_hot, if self.has_hubs { hot_bytes } else { 0 })
     }
 }
 
 impl Network {
     /// `None` if the vector would fit in a cache anyway.
     pub(super) fn ordered(&self, engine: &Engine) -> Result<Option<&Ordered>> {
-        if self.arcs.rows() < engine.tuned("order_from", 1 << 18) as usize {
+        if self.arcs.rows() < engine.algorithm_tuning().order_from as usize {
             return Ok(None);
         }
         if let Some(ordered) = self.ordered.get() {

@@ -121,7 +121,7 @@ pub fn recommend(
     )?
     .array(engine)?;
 
-    let most = u64::from(engine.tuned("recommend_entries", 1 << 25));
+    let most = u64::from(engine.algorithm_tuning().recommend_entries);
     let mut rest = &slots[..];
     let mut pairs = Vec::new();
     let mut done = 0;

@@ -24,12 +24,12 @@ pub(crate) mod select;
 pub(crate) mod transpose;
 pub(crate) mod walk;
 
-use crate::primitives::tuning::{ALGORITHMS, Common, Table};
+use crate::primitives::tuning::{Algorithms, Common, Table};
 
 /// Every table of tuning numbers.
 pub(crate) const TUNING: &[Table] = &[
     Common::TABLE,
-    ALGORITHMS,
+    Algorithms::TABLE,
     frontier::Tuning::TABLE,
     mxm::Tuning::TABLE,
     peel::Tuning::TABLE,

@@ -1,4 +1,4 @@
-//! Declares tuning numbers, which each operation keeps beside its code.
+//! Declares tuning numbers. An operation keeps its own in the `tuning.rs` of its folder.
 //!
 //! They were measured on an H100 80 GB with `warpblas bench --tune NAME=VALUE`. Those that depend on
 //! the size of a card are derived from its properties. None of them can change a result, except in
@@ -25,25 +25,54 @@ pub(crate) type Table = fn(&str, &Properties) -> Option<Allowed>;
 /// Numbers that have been set by name. The last setting counts.
 pub(crate) type Overrides = Vec<(String, u32)>;
 
-/// Declares a struct of numbers, each as `name: allowed => value`.
+/// Names a tuning number, such as `pull::Tuning::pull_hot`, so that the compiler checks the name.
+#[derive(Clone, Copy)]
+pub(crate) struct Number(pub(crate) &'static str);
+
+impl Number {
+    /// What it was last set to, if it has been set.
+    pub(crate) fn set_in(self, overrides: &Overrides) -> Option<u32> {
+        overrides.iter().rfind(|(name, _)| name == self.0).map(|&(_, value)| value)
+    }
+
+    /// The entry of [`Overrides`] that sets it.
+    pub(crate) fn set_to(self, value: u32) -> (String, u32) {
+        (self.0.to_owned(), value)
+    }
+}
+
+/// Declares a struct of numbers, each as `name: allowed => value`, and a [`Number`] for each. A table
+/// that is read on a device starts with `|card|`, which names the device's properties.
 macro_rules! tuning {
-    ($table:ident, |$card:ident| $($(#[$doc:meta])* $name:ident: $allowed:expr => $value:expr,)*) => {
+    ($table:ident, $(|$card:ident|)? $($(#[$doc:meta])* $name:ident: $allowed:expr => $value:expr,)*) => {
         #[derive(Clone, Copy)]
         pub(crate) struct $table {
             $($(#[$doc])* pub(crate) $name: u32,)*
         }
 
-        #[allow(unused_variables, unused_imports, reason = "a table need not use the card, or each kind")]
+        #[allow(non_upper_case_globals, reason = "a number is spelled one way everywhere")]
+        #[allow(unused, reason = "a table need not use the card, each kind or each function")]
         impl $table {
-            pub(crate) fn new($card: &$crate::device::Properties, overrides: &[(String, u32)]) -> Self {
-                let set = |name| overrides.iter().rfind(|it| it.0 == name).map(|it| it.1);
-                Self { $($name: set(stringify!($name)).unwrap_or($value),)* }
-            }
+            $(pub(crate) const $name: $crate::primitives::tuning::Number =
+                $crate::primitives::tuning::Number(stringify!($name));)*
 
-            pub(crate) const TABLE: $crate::primitives::tuning::Table = |name, $card| {
+            pub(crate) const TABLE: $crate::primitives::tuning::Table = |name, card| {
                 use $crate::primitives::tuning::{ANY, Allowed::*};
+                $(let $card = card;)?
                 [$((stringify!($name), $allowed)),*].into_iter().find(|it| it.0 == name).map(|it| it.1)
             };
+
+            pub(crate) fn new(
+                $($card: &$crate::device::Properties,)?
+                overrides: &$crate::primitives::tuning::Overrides,
+            ) -> Self {
+                Self { $($name: Self::$name.set_in(overrides).unwrap_or($value),)* }
+            }
+
+            $(pub(crate) fn of(cx: &$crate::primitives::Context) -> Self {
+                let $card = cx.device.properties();
+                Self::new($card, &cx.overrides)
+            })?
         }
     };
 }
@@ -66,14 +95,29 @@ tuning! { Common, |card|
     reduce_blocks: Range(1, 1 << 20) => 8 * card.sm_count * card.threads_per_sm / 256,
 }
 
-/// The numbers that are the same on every back end. Each has its value where [`Engine::tuned`] reads it.
-pub(crate) const ALGORITHMS: Table =
-    |name, _| ["order_from", "recommend_entries"].contains(&name).then_some(ANY);
+tuning! { Algorithms,
+    /// The vertices from which PageRank renumbers them. With fewer, its vector fits in a cache anyway.
+    order_from: ANY => 1 << 18,
+    /// The most entries in the product for one batch of recommendations.
+    recommend_entries: ANY => 1 << 25,
+}
 
 impl Engine {
-    /// One of the [`ALGORITHMS`]' numbers.
-    pub(crate) fn tuned(&self, name: &str, usual: u32) -> u32 {
-        self.overrides.iter().rfind(|it| it.0 == name).map_or(usual, |it| it.1)
+    /// The algorithms' numbers, which are the same on every back end.
+    pub(crate) fn algorithm_tuning(&self) -> Algorithms {
+        Algorithms::new(&self.overrides)
+    }
+
+    /// What a number has been set to on this engine, if it has been set.
+    pub(crate) fn setting(&self, number: Number) -> Option<u32> {
+        number.set_in(&self.overrides)
+    }
+
+    /// The same engine with one number set.
+    pub(crate) fn with_setting(&self, number: Number, value: u32) -> Self {
+        let mut engine = self.clone();
+        engine.overrides.push(number.set_to(value));
+        engine
     }
 }
 

@@ -28,7 +28,7 @@ pub(super) unsafe fn run<K: Kernel<Args = FrontierArgs>>(
 ) -> Result<Option<State>> {
     let device = &cx.device;
     let outline = out.outline();
-    let tuning = Tuning::new(device.properties(), &cx.overrides);
+    let tuning = Tuning::of(cx);
     let queues = [device.allocate(pieces(outline))?, device.allocate(pieces(outline))?];
     let rounds = device.zeroed::<Round>(3)?;
     let mut args = FrontierArgs {

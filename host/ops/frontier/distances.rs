@@ -55,7 +55,7 @@ impl Op<1> for Distances<'_> {
     /// that no cycle is negative, and all else is for the CPU to judge.
     fn on_device(&self, cx: &Context, [arcs]: [DeviceMatrix; 1]) -> Result<Option<Array>> {
         let vertices = arcs.pattern.rows;
-        let tuning = Tuning::new(cx.device.properties(), &cx.overrides);
+        let tuning = Tuning::of(cx);
         let most_rounds = match self.scale {
             Scale::Unsigned { .. } => u32::MAX,
             Scale::Signed { exact_rounds: 0 } => {

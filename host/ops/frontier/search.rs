@@ -6,7 +6,8 @@ use warpblas_kernels::ops::frontier::FrontierArgs;
 use warpblas_kernels::ops::frontier::search::{SearchRound, should_pull};
 
 use super::cpu::{Frontier, arcs_of, bitmap_row, claim};
-use super::{SPARING, Tuning, Watcher, device};
+use super::tuning::SPARING;
+use super::{Tuning, Watcher, device};
 use crate::ops::prelude::*;
 use crate::storage::{DevicePattern, bit};
 
@@ -42,7 +43,7 @@ impl Op<2> for Search<'_> {
             values: levels.pointer(),
             marks: [first.pointer(), second.pointer()],
             source: self.source,
-            threshold: Tuning::new(cx.device.properties(), &cx.overrides).search_sparing,
+            threshold: Tuning::of(cx).search_sparing,
             ..Zeroable::zeroed()
         };
         // SAFETY: there is a level and two bits for each vertex.

@@ -1,6 +1,6 @@
 //! Readies the kernels that counting triangles uses, by counting those of a tiny graph.
 
-use super::{Mxm, Variant, device::dot_total};
+use super::{Mxm, Tuning, Variant, device::dot_total};
 use crate::Result;
 use crate::primitives::Context;
 use crate::storage::{Matrix, Uploads};
@@ -12,22 +12,23 @@ pub(crate) fn preload(cx: &Context) -> Result<()> {
     let edges = (0..VERTICES).flat_map(|i| (i + 1..VERTICES).map(move |j| (i, j)));
     let u = Matrix::iso_from_positions(VERTICES, VERTICES, edges, true)?;
     let u = &Uploads::default().upload(&cx.device, u.raw())?;
-    let eager =
-        ["survey_from", "buckets_from_length", "buckets_from_work", "resident_work", "sieve_up_to"]
-            .map(|name| (name, 0));
-    let forced = |variant: Variant| ("variant", variant.code());
+    let eager = [
+        Tuning::survey_from.set_to(0),
+        Tuning::buckets_from_length.set_to(0),
+        Tuning::buckets_from_work.set_to(0),
+        Tuning::resident_work.set_to(0),
+        Tuning::sieve_up_to.set_to(0),
+        Tuning::short.set_to(8),
+        Tuning::search_fewest.set_to(32),
+    ];
     for last in [
-        ("narrow_from", u32::MAX),
-        ("hubs_from", 0),
-        forced(Variant::Sieve),
-        forced(Variant::Thread),
+        Tuning::narrow_from.set_to(u32::MAX),
+        Tuning::hubs_from.set_to(0),
+        Tuning::variant.set_to(Variant::Sieve.code()),
+        Tuning::variant.set_to(Variant::Thread.code()),
     ] {
-        let more = eager
-            .into_iter()
-            .chain([("short", 8), ("search_fewest", 32), last])
-            .map(|(name, value)| (name.into(), value));
-        let cx =
-            Context::new(cx.device.clone(), cx.overrides.iter().cloned().chain(more).collect());
+        let overrides = [&cx.overrides[..], &eager, &[last]].concat();
+        let cx = Context::new(cx.device.clone(), overrides);
         dot_total(&cx, &Mxm::COUNTING.on([u; 3]))?;
     }
     Ok(())

@@ -2,7 +2,7 @@
 
 use super::Variant;
 use crate::primitives::Context;
-use crate::primitives::tuning::tuning;
+use crate::primitives::tuning::{Overrides, tuning};
 
 tuning! { Tuning, |card|
     /// 0 leaves the choice to the planner, and n forces the nth of [`Variant::ALL`].
@@ -92,10 +92,6 @@ tuning! { Tuning, |card|
 }
 
 impl Tuning {
-    pub(super) fn of(cx: &Context) -> Self {
-        Self::new(cx.device.properties(), &cx.overrides)
-    }
-
     /// Into how many parts each of `pairs` is cut, if rows may have up to `longest` columns.
     pub(super) fn parts(&self, cx: &Context, pairs: usize, longest: usize) -> usize {
         let parts =
@@ -105,8 +101,8 @@ impl Tuning {
     }
 
     /// Whether these settings force a variant, and so the dot products.
-    pub(crate) fn is_forced(overrides: &[(String, u32)]) -> bool {
-        overrides.iter().rfind(|(name, _)| name == "variant").is_some_and(|&(_, code)| code != 0)
+    pub(crate) fn is_forced(overrides: &Overrides) -> bool {
+        Self::variant.set_in(overrides).is_some_and(|code| code != 0)
     }
 
     pub(super) fn forced(&self) -> Option<Variant> {

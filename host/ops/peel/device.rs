@@ -11,7 +11,7 @@ use crate::primitives::{compact::compact, keys::gather, transpose};
 pub(super) fn peel(cx: &Context, support: &DeviceMatrix, goal: Peel) -> Result<DeviceMatrix> {
     let device = &cx.device;
     let edges = support.pattern.entries;
-    let tuning = Tuning::new(device.properties(), &cx.overrides);
+    let tuning = Tuning::of(cx);
     let [needed, most_needed] = goal.bars();
     let mut upper =
         DeviceMatrix::new(support.pattern.clone(), support.element, device.allocate(4 * edges)?);

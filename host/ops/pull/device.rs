@@ -26,7 +26,7 @@ pub(super) fn pull(
     let walk = &op.walk;
     let shape = [a.pattern.slots(), b.pattern.columns];
     let element = walk.semiring.monoid().element();
-    let tuning = Tuning::new(cx.device.properties(), &cx.overrides);
+    let tuning = Tuning::of(cx);
     let present = cx.device.allocate((shape[0] * shape[1]).div_ceil(32))?;
     let factors = walk::factors(&inputs, first_row);
     let per_share = tuning.pull_alone;

@@ -171,7 +171,7 @@ pub(super) fn push(
     let [_, a, b] = &inputs;
     let device = &cx.device;
     let monoid = walk.semiring.monoid();
-    let tuning = Tuning::new(device.properties(), &cx.overrides);
+    let tuning = Tuning::of(cx);
     let card = device.properties();
     let element = monoid.element();
     let size = element.size as u32;

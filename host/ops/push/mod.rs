@@ -6,37 +6,15 @@ mod device;
 mod places;
 mod scatter;
 mod sorted;
+mod tuning;
 
 use std::ops::Range;
 
 use warpblas_kernels::view::MAX_POSITIONS;
 
+pub(crate) use self::tuning::Tuning;
 use super::walk::Walk;
 use crate::ops::prelude::*;
-use crate::primitives::tuning::tuning;
-
-tuning! { Tuning, |card|
-    /// The most threads in a block of tiles, each with eight terms.
-    push_block: Power(32, 1024) => 256,
-    /// The fewest.
-    push_least_block: Power(32, 1024) => 64,
-    /// The threads of such blocks on a multiprocessor, or 0 to leave it to the compiler.
-    push_threads: Range(0, 1024) => 1024,
-    /// The entries of a light row that a lane holds.
-    push_window: Range(1, 32) => 16,
-    /// The same where rows are short.
-    push_short_window: Range(1, 32) => 6,
-    /// The tiles that a block should take in turn.
-    push_tiles: Range(1, 1024) => 8,
-    /// The bytes of sums in a strip.
-    strip_bytes: Power(128, 1 << 15) => 8 << 10,
-    /// The strips that a warp counts together.
-    strip_span: Power(1, 32) => 8,
-    /// The fewest terms, for every strip and every four entries of A, that repay the strips.
-    strip_terms: Range(1, u32::MAX) => 1,
-    /// A batch that is sorted has about this many terms, or one row.
-    sorted_terms: Range(1, 1 << 30) => 1 << 26,
-}
 
 pub(crate) struct Push {
     pub(crate) walk: Walk,
@@ -95,8 +73,7 @@ impl Op<3> for Push {
         let inputs = cpu::compressed(inputs)?;
         let plan = cpu::Plan::new(&self.walk, &inputs)?;
         let size = self.walk.semiring.monoid().element().size;
-        let tuning =
-            Tuning::new(tiler.contexts[0].device.properties(), &tiler.contexts[0].overrides);
+        let tuning = Tuning::of(&tiler.contexts[0]);
         let scratch = |rows: Range<usize>| {
             let a = Block::of_rows(&inputs[1], rows);
             let [terms, bound] = plan.sizes(a.slots());
