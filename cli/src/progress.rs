@@ -46,7 +46,7 @@ pub fn show_bytes(done: u64, total: Option<u64>) {
 }
 
 /// Shows how far an algorithm has come.
-pub fn show(Progress { unit, done, total, .. }: Progress) {
+pub fn show(Progress { unit, done, total, k, .. }: Progress) {
     if let Some(bar) = &*CURRENT.lock() {
         bar.set_style(style(match total {
             Some(_) => "{prefix} {wide_bar} {human_pos} of {human_len} {msg}, {eta} left",
@@ -54,14 +54,7 @@ pub fn show(Progress { unit, done, total, .. }: Progress) {
         }));
         bar.set_length(total.unwrap_or(done));
         bar.set_position(done);
-        bar.set_message(unit);
-    }
-}
-
-/// Shows how far a computation has come.
-pub fn show_text(text: String) {
-    if let Some(bar) = &*CURRENT.lock() {
-        bar.set_message(text);
+        bar.set_message(k.map_or(unit.to_owned(), |k| format!("{unit} for k = {k}")));
     }
 }
 

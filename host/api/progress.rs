@@ -10,15 +10,17 @@ use crate::Engine;
 pub struct Progress {
     /// What is counted, such as `rounds`.
     pub unit: &'static str,
-    /// How many are done.
+    /// The count so far.
     pub done: u64,
-    /// How many there will be, if that is known.
+    /// What it will come to, if that is known.
     pub total: Option<u64>,
+    /// The k that a search for a truss is trying. It counts the `edges left` for that k.
+    pub k: Option<u64>,
 }
 
 impl Engine {
-    /// The same engine, on which the algorithms on a [`Network`](crate::graph::Network) call `callback`
-    /// now and then, from any thread.
+    /// The same engine, on which the algorithms in [`graph`](crate::graph) call `callback` now and then,
+    /// from any thread.
     ///
     /// ```
     /// use warpblas::graph::{Direction, Generator, Network, PageRank, pagerank};
@@ -39,8 +41,12 @@ impl Engine {
         unit: &'static str,
         total: Option<u64>,
     ) -> impl Fn(u64) + Sync + '_ {
-        move |done| {
-            self.progress.iter().for_each(|callback| callback(Progress { unit, done, total }))
+        move |done| self.tell(Progress { unit, done, total, k: None })
+    }
+
+    pub(crate) fn tell(&self, progress: Progress) {
+        if let Some(callback) = &self.progress {
+            callback(progress);
         }
     }
 }

@@ -47,9 +47,7 @@ pub use search::{Search, bfs, shortest_paths};
 pub use triangles::{
     Clustering, clustering, count_triangles, support, triangles_by_edge, triangles_by_vertex,
 };
-pub use truss::{
-    Truss, TrussRound, ktruss, ktruss_with, largest_truss, largest_truss_with, truss_numbers,
-};
+pub use truss::{Truss, ktruss, largest_truss, truss_numbers};
 #[doc(hidden)]
 pub use {generate::drawn_weight, jaccard::top_by};
 #[cfg(feature = "mpi")]

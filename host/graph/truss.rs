@@ -9,7 +9,7 @@ use super::{Graph, PerEdge, support};
 use crate::algebra::{Max, Min};
 use crate::api::sealed::{FromArray, ToArray};
 use crate::ops::peel::{Peel, RECOUNT_FROM};
-use crate::{Engine, Error, Resident, Result, Select};
+use crate::{Engine, Error, Progress, Resident, Result, Select};
 
 /// The edges of a k-truss. [`ktruss`] has an example.
 #[derive(Clone, Debug)]
@@ -21,17 +21,7 @@ pub struct Truss {
     pub edges: PerEdge<()>,
 }
 
-/// How far a search for a truss has come. [`ktruss_with`] has an example.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct TrussRound {
-    /// The k that is being tried.
-    pub k: u64,
-    /// The edges that are left for it.
-    pub edges: usize,
-}
-
-/// The k-truss.
+/// The k-truss. Each round tells [`Engine::on_progress`] how many edges are left.
 ///
 /// ```
 /// use warpblas::graph::{EdgeList, Graph, ktruss};
@@ -45,32 +35,10 @@ pub struct TrussRound {
 /// # Errors
 /// If `k` is below 2, and as for [`count_triangles`](super::count_triangles).
 pub fn ktruss(engine: &Engine, graph: &Graph, k: u64) -> Result<Truss> {
-    ktruss_with(engine, graph, k, |_| {})
-}
-
-/// [`ktruss`], calling `progress` in each round.
-///
-/// ```
-/// use warpblas::graph::{Generator, Graph, ktruss_with};
-///
-/// let engine = warpblas::Engine::auto()?;
-/// let graph = Graph::new(&engine, &Generator::Mesh(6).edges(1)?)?;
-/// ktruss_with(&engine, &graph, 4, |round| eprintln!("{} edges left", round.edges))?;
-/// # Ok::<(), warpblas::Error>(())
-/// ```
-///
-/// # Errors
-/// As for [`ktruss`].
-pub fn ktruss_with(
-    engine: &Engine,
-    graph: &Graph,
-    k: u64,
-    mut progress: impl FnMut(TrussRound),
-) -> Result<Truss> {
     match k {
         ..2 => Err(Error::invalid(format!("a k-truss needs a k of at least 2, not {k}"))),
         2 => truss(engine, graph, k, graph.upper()),
-        _ => truss(engine, graph, k, &peel(engine, support(engine, graph)?, k, &mut progress)?),
+        _ => truss(engine, graph, k, &peel(engine, support(engine, graph)?, k)?),
     }
 }
 
@@ -89,28 +57,6 @@ pub fn ktruss_with(
 /// # Errors
 /// As for [`count_triangles`](super::count_triangles).
 pub fn largest_truss(engine: &Engine, graph: &Graph) -> Result<Truss> {
-    largest_truss_with(engine, graph, |_| {})
-}
-
-/// [`largest_truss`], calling `progress` in each round, as [`ktruss_with`] does.
-///
-/// ```
-/// use warpblas::graph::{Generator, Graph, largest_truss_with};
-///
-/// let engine = warpblas::Engine::auto()?;
-/// let square = Graph::new(&engine, &Generator::Mesh(2).edges(1)?)?;
-/// let truss = largest_truss_with(&engine, &square, |round| eprintln!("trying {}", round.k))?;
-/// assert_eq!(truss.k, 3);
-/// # Ok::<(), warpblas::Error>(())
-/// ```
-///
-/// # Errors
-/// As for [`largest_truss`].
-pub fn largest_truss_with(
-    engine: &Engine,
-    graph: &Graph,
-    mut progress: impl FnMut(TrussRound),
-) -> Result<Truss> {
     if graph.edges() == 0 {
         return truss(engine, graph, 0, graph.upper());
     }
@@ -119,7 +65,7 @@ pub fn largest_truss_with(
     let [mut found, mut possible] = bounds(engine, &best)?;
     while found < possible {
         let k = (found + possible).div_ceil(2);
-        let left = peel(engine, best.clone(), k, &mut progress)?;
+        let left = peel(engine, best.clone(), k)?;
         if left.entries() == 0 {
             possible = k - 1;
         } else {
@@ -162,15 +108,10 @@ fn largest_k_with(edges: usize) -> u64 {
 }
 
 /// The k-truss within some edges whose supports are given, with its own supports.
-fn peel(
-    engine: &Engine,
-    mut support: Resident<u32>,
-    k: u64,
-    progress: &mut dyn FnMut(TrussRound),
-) -> Result<Resident<u32>> {
+fn peel(engine: &Engine, mut support: Resident<u32>, k: u64) -> Result<Resident<u32>> {
     loop {
         let edges = support.entries();
-        progress(TrussRound { k, edges });
+        engine.tell(Progress { unit: "edges left", done: edges as u64, total: None, k: Some(k) });
         tracing::debug!(k, edges, "a round of the truss");
         // No support reaches `u32::MAX`, so that drops all of too few edges at once.
         let needed = if k <= largest_k_with(edges) { (k - 2) as u32 } else { u32::MAX };

@@ -95,9 +95,11 @@ fn another_engines_graph_is_refused(engine: &Engine) {
 
 fn progress_shows_the_edges_dwindle(engine: &Engine) {
     let graph = Graph::new(engine, &Generator::Mesh(6).edges(1).unwrap()).unwrap();
-    let mut left = vec![];
-    let truss = graph::ktruss_with(engine, &graph, 4, |round| left.push(round.edges)).unwrap();
-    assert!(truss.edges.is_empty() && left[0] == graph.edges());
+    let (sender, heard) = std::sync::mpsc::channel();
+    let engine = engine.on_progress(move |it| sender.send((it.k, it.done)).unwrap());
+    assert!(graph::ktruss(&engine, &graph, 4).unwrap().edges.is_empty());
+    let left: Vec<_> = heard.try_iter().collect();
+    assert_eq!(left[0], (Some(4), graph.edges() as u64));
     assert!(left.len() > 2 && left.is_sorted_by(|a, b| a > b), "{left:?}");
 }
 

@@ -2,13 +2,12 @@
 
 use std::path::PathBuf;
 
-use warpblas::graph::{TrussRound, ktruss_with, largest_truss_with, truss_numbers};
+use warpblas::graph::{ktruss, largest_truss, truss_numbers};
 
 use crate::failure::Result;
 use crate::histogram::Histogram;
 use crate::input::graph::{GraphArguments, Prepared};
 use crate::output::{Content, table, top::Top};
-use crate::progress;
 use crate::session::{Phase, Session};
 
 /// Find the largest subgraph in which every edge lies in at least k - 2 triangles
@@ -55,12 +54,9 @@ impl Arguments {
             let k = self.k.or_else(|| values().max()).unwrap_or(0);
             (k, values().filter(|&number| number >= k).count())
         } else {
-            let show = |TrussRound { k, edges, .. }| {
-                progress::show_text(format!("k = {k}, {edges} edges left"));
-            };
             let truss = session.on_engine(Phase::Compute, |engine| match self.k {
-                Some(k) => ktruss_with(engine, &graph, k, show),
-                None => largest_truss_with(engine, &graph, show),
+                Some(k) => ktruss(engine, &graph, k),
+                None => largest_truss(engine, &graph),
             })?;
             let table = table::of_edges(&[], &labels, truss.edges.iter());
             table.save(session, output)?;
