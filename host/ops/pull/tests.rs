@@ -23,7 +23,7 @@ fn is_skewed(mut column_of: impl FnMut(u32) -> u32) -> bool {
         cuts: cuts.pointer(),
         shares: 1,
         per_share: 2 * ROWS,
-        least_repeats: Tuning::of(cx).pull_repeats,
+        least_repeats: Tuning::of(&cx).pull_repeats,
         ..Zeroable::zeroed()
     };
     let a = &mut args.factors.a;
