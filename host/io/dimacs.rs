@@ -1,11 +1,11 @@
 //! The graph formats of the DIMACS challenges: a line such as `p sp 5 7`, then one for each edge.
 
+use super::declared::Declared;
 use super::fault::{excerpt, fault, shifted};
-use super::format::Declared;
 use super::number::plain;
 use super::report::Report;
 use super::text::{Lines, Text, is_comment, trim};
-use super::weights::Weights;
+use super::weights::{ThirdField, Weights};
 use crate::Result;
 use crate::cpu::memory;
 
@@ -18,8 +18,7 @@ pub(super) struct Problem {
     pub(super) vertices: usize,
     edges: u64,
     line: u64,
-    has_arcs: bool,
-    has_values: bool,
+    pub(super) declared: Declared,
 }
 
 impl Problem {
@@ -34,10 +33,10 @@ impl Problem {
             }
             let row = trim(&row).to_ascii_lowercase();
             let ["p", kind, n, m] = row.split_whitespace().collect::<Vec<_>>()[..] else { break };
-            let (true, Some(n), Some(edges)) = (PROBLEMS.contains(&kind), plain(n), plain(m))
-            else {
+            let (Some(n), Some(edges)) = (plain(n), plain(m)) else { break };
+            if !PROBLEMS.contains(&kind) {
                 break;
-            };
+            }
             let bytes = lines.at;
             let passed = lines.number;
             let line = before + lines.number;
@@ -46,9 +45,10 @@ impl Problem {
             })? as usize;
             report.add(&counts);
             let has_arcs = ["sp", "max", "min"].contains(&kind);
-            let mut problem = Self { vertices, edges, line, has_arcs, has_values: has_arcs };
+            let declared = Declared { has_weights: has_arcs, is_directed: has_arcs };
+            let mut problem = Self { vertices, edges, line, declared };
             text.consume(bytes, passed);
-            problem.has_values |= problem.starts_with_value(text)?;
+            problem.declared.has_weights |= problem.starts_with_value(text)?;
             return Ok(Some(problem));
         }
         Ok(None)
@@ -65,20 +65,15 @@ impl Problem {
         Ok(false)
     }
 
-    pub(super) fn declared(&self) -> Declared {
-        Declared { has_weights: self.has_values, is_directed: self.has_arcs }
-    }
-
-    /// What `edge` makes of each one left in `text`, given its line and its ends from 0. If `report` has a
-    /// column of weights, they are the rows' last words.
+    /// What `edge` makes of each one left in `text`, given its line and its ends from 0. A row's last word
+    /// counts as its `third` field.
     pub(super) fn read_edges(
         &self,
         text: &mut Text<'_>,
-        looks_for_numbers: bool,
+        third: ThirdField,
         report: &mut Report,
         edge: impl Fn(u64, [u32; 2]) -> Result<[u32; 2]> + Sync,
     ) -> Result<(Vec<[u32; 2]>, Weights)> {
-        let is_weighted = report.weights.is_some();
         let parse = |mut lines: Lines<'_>, count| {
             let mut edges = memory::with_capacity(count)?;
             let mut weights = Weights::default();
@@ -89,10 +84,10 @@ impl Problem {
                 }
                 let (ends, last) = self.ends(trim(&row)).map_err(|why| fault(lines.number, why))?;
                 edges.push(edge(lines.number, ends)?);
-                if is_weighted {
-                    weights.read(lines.number, last);
-                } else if looks_for_numbers {
-                    weights.look_at_third_field(lines.number, last);
+                match third {
+                    ThirdField::Weight => weights.read(lines.number, last),
+                    ThirdField::Undeclared => weights.look_at_third_field(lines.number, last),
+                    ThirdField::Ignored => {}
                 }
             }
             counts.rows = edges.len() as u64;

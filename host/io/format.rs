@@ -2,80 +2,21 @@
 
 use super::choices::{Choices, WantedWeights};
 use super::dimacs::Problem;
-use super::edge_list::{Dialect, Way};
+use super::edge_list::Dialect;
 use super::fault::file_fault;
-use super::ids::RawEdges;
 use super::labels::Labels;
 use super::market::{Header, has_banner};
 use super::report::{Report, WeightColumn};
+use super::rows::{Edges, Rows};
 use super::text::Text;
-use super::weights::Weights;
+use super::weights::ThirdField;
 use crate::Result;
-use crate::cpu::{GRAIN, parallel};
-use crate::graph::EdgeList;
 
 /// A file's format, with all that its head says about the rest.
 pub(super) enum Format {
     Market { header: Header, bipartite: bool },
     Dimacs(Problem),
     EdgeList(Box<Dialect>),
-}
-
-/// A file's edges, in its own order.
-pub(super) enum Edges {
-    /// Among vertices that the file declares: each end counts from 0 on its own side.
-    Declared(Vec<[u32; 2]>, Labels),
-    Ids(RawEdges),
-}
-
-/// All that the rows of a file hold.
-pub(super) struct Rows<E> {
-    pub(super) edges: E,
-    pub(super) weights: Weights,
-    /// One for each row if the file has arrows, and otherwise none.
-    pub(super) ways: Vec<Way>,
-}
-
-impl<E> Rows<E> {
-    pub(super) fn new(edges: E, weights: Weights) -> Self {
-        Self { edges, weights, ways: Vec::new() }
-    }
-}
-
-/// What a format without named columns says in its head.
-pub(super) struct Declared {
-    pub(super) has_weights: bool,
-    pub(super) is_directed: bool,
-}
-
-impl Declared {
-    /// Tells `report` what is read, given what the caller wants.
-    fn settle(self, choices: &Choices, report: &mut Report) -> Result<()> {
-        report.directed = choices.directed.unwrap_or(self.is_directed);
-        let is_weighted = match &choices.weights {
-            WantedWeights::Declared => self.has_weights,
-            WantedWeights::Column(name) if name == "value" || name == "3" => true,
-            WantedWeights::Column(_) => {
-                return Err(file_fault(
-                    "this format has no named columns; --weights value takes its values",
-                ));
-            }
-            WantedWeights::None => false,
-        };
-        report.weights = is_weighted.then(|| WeightColumn::of_values(None));
-        report.ignored_weights = self.has_weights && !is_weighted;
-        Ok(())
-    }
-}
-
-/// [`Edges::Declared`], with the second side's vertices after the first's.
-pub(super) fn declared(mut edges: Vec<[u32; 2]>, labels: &Labels) -> Result<EdgeList> {
-    if let Some(first) = labels.second_side() {
-        parallel::map(edges.chunks_mut(GRAIN), |edges| {
-            edges.iter_mut().for_each(|[_, column]| *column += first as u32)
-        });
-    }
-    EdgeList::new(labels.vertices(), edges)
 }
 
 impl Format {
@@ -98,7 +39,7 @@ impl Format {
                     "--bipartite does not apply to DIMACS, which numbers all vertices together",
                 ));
             }
-            problem.declared().settle(choices, &mut report)?;
+            problem.declared.settle(choices, &mut report)?;
             Self::Dimacs(problem)
         } else {
             Self::EdgeList(Box::new(Dialect::sniff(text, choices, &mut report)?))
@@ -113,18 +54,23 @@ impl Format {
         choices: &Choices,
         report: &mut Report,
     ) -> Result<Rows<Edges>> {
-        let looks_for_numbers =
-            choices.weights == WantedWeights::Declared && report.weights.is_none();
+        let third = if report.weights.is_some() {
+            ThirdField::Weight
+        } else if choices.weights == WantedWeights::Declared {
+            ThirdField::Undeclared
+        } else {
+            ThirdField::Ignored
+        };
         let mut rows = match self {
             Self::Market { header, bipartite } => {
                 let labels = header.labels(*bipartite)?;
-                let (edges, weights) = header.read_edges(text, looks_for_numbers, report)?;
+                let (edges, weights) = header.read_edges(text, third, report)?;
                 Rows::new(Edges::Declared(edges, labels), weights)
             }
             Self::Dimacs(problem) => {
                 let labels = Labels::starting_at(1, problem.vertices);
                 let (edges, weights) =
-                    problem.read_edges(text, looks_for_numbers, report, |_, ends| Ok(ends))?;
+                    problem.read_edges(text, third, report, |_, ends| Ok(ends))?;
                 Rows::new(Edges::Declared(edges, labels), weights)
             }
             Self::EdgeList(dialect) => dialect.read_ids(text, report)?,

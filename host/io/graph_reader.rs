@@ -5,15 +5,16 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::choices::{Choices, Encoding, IdKind, WantedWeights};
-use super::edge_list::follow;
 use super::fault::in_file;
-use super::format::{Edges, Format, Rows, declared};
+use super::format::Format;
 use super::labels::Labels;
 use super::loaded::LoadedGraph;
 use super::lookalikes::warn_of_lookalikes;
 use super::pairs::{self, LoadedPairs};
 use super::report::Report;
+use super::rows::{Edges, Rows, declared};
 use super::text::{Progress, Text};
+use super::ways::follow;
 use crate::Result;
 use crate::cpu::{GRAIN, memory, parallel};
 

@@ -5,6 +5,7 @@
 //! cause of every fault.
 
 mod choices;
+mod declared;
 mod dimacs;
 mod edge_list;
 mod fault;
@@ -19,6 +20,7 @@ mod market;
 mod number;
 mod pairs;
 mod report;
+mod rows;
 #[cfg(any(feature = "mpi", test))]
 mod share;
 #[cfg(feature = "mpi")]
@@ -28,6 +30,8 @@ mod tests;
 mod text;
 mod untyped;
 mod vertices;
+mod warning;
+mod ways;
 mod weights;
 mod write;
 
@@ -37,8 +41,9 @@ pub use labels::{Label, Labels};
 pub use loaded::LoadedGraph;
 pub use market::MatrixFile;
 pub use pairs::LoadedPairs;
-pub use report::{IdColumns, Report, Warning, WeightColumn};
+pub use report::{IdColumns, Report, WeightColumn};
 pub use text::MAX_LINE_BYTES;
+pub use warning::Warning;
 pub use weights::Weighing;
 pub use write::{write_edge_list, write_matrix, write_pattern};
 

@@ -6,6 +6,7 @@ use super::ids::EdgeCollector;
 use super::labels::{Id, Label, Labels, unguarded};
 use super::report::Report;
 use super::text::Text;
+use super::weights::ThirdField;
 use crate::Result;
 use crate::cpu::memory;
 
@@ -67,16 +68,16 @@ pub(super) fn read(
     };
     match format {
         Format::Market { header, .. } => {
-            let mut entries = header.read_positions(text, false, report)?;
+            let mut entries = header.read_positions(text, ThirdField::Ignored, report)?;
             for entry in 0..entries.positions.len() {
                 entries.positions[entry] =
                     of_indices(entries.line(entry), entries.positions[entry])?;
             }
             Ok(entries.positions)
         }
-        Format::Dimacs(problem) => {
-            problem.read_edges(text, false, report, of_indices).map(|(pairs, _)| pairs)
-        }
+        Format::Dimacs(problem) => problem
+            .read_edges(text, ThirdField::Ignored, report, of_indices)
+            .map(|(pairs, _)| pairs),
         Format::EdgeList(dialect) => {
             let lookup = |rows| Ok(Lookup { labels, pairs: memory::with_capacity(rows)? });
             let chunks = dialect.read_rows(text, report, lookup, |_| Ok(()))?.edges;

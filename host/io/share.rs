@@ -7,15 +7,16 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::choices::IdKind;
-use super::edge_list::follow;
 use super::fault::{file_fault, in_file, shifted, system_fault};
-use super::format::{Edges, Format, Rows};
+use super::format::Format;
 use super::graph_reader::GraphReader;
 use super::ids::{Column, Interner, RawEdges};
 use super::keys::Names;
 use super::labels::Labels;
 use super::number::whole;
 use super::report::Report;
+use super::rows::{Edges, Rows};
+use super::ways::follow;
 use super::weights::Weights;
 use crate::cpu::{GRAIN, Threads, memory, parallel};
 use crate::graph::EdgeList;
@@ -67,15 +68,7 @@ impl Share {
                 return Err(file_fault("several processes cannot share a pipe; save it to a file"));
             }
             let (mut text, format, head) = open(part..part + 1)?;
-            let mut report = Report {
-                matrix_market: head.matrix_market,
-                ignored_columns: head.ignored_columns,
-                ignored_weights: head.ignored_weights,
-                directed: head.directed,
-                weights: head.weights.clone(),
-                id_columns: head.id_columns.clone(),
-                ..Report::default()
-            };
+            let mut report = head.without_counts();
             let labels = match &format {
                 Format::Market { header, bipartite } => Some(header.labels(*bipartite)?),
                 _ => None,
@@ -140,7 +133,10 @@ impl Share {
     pub(crate) fn take_edges(&mut self, has_names: [bool; 2]) -> Result<(EdgeList, Labels)> {
         let kinds = self.id_kinds(has_names);
         let raw = match std::mem::replace(&mut self.rows.edges, Edges::Ids(RawEdges::default())) {
-            Edges::Declared(edges, labels) => raw_positions(edges, 1, labels.second.is_some())?,
+            Edges::Declared(edges, labels) => RawEdges {
+                second_spellings: labels.second.map(|_| Interner::default()),
+                ..raw_positions(edges, 1)?
+            },
             Edges::Ids(raw) => raw,
         };
         let (rows, labels) = in_file(&self.name, || raw.number(kinds))?;
@@ -175,7 +171,7 @@ impl Share {
     #[cfg(feature = "mpi")]
     pub(crate) fn take_declared(&mut self) -> Result<Option<(EdgeList, Labels)>> {
         let Edges::Declared(edges, labels) = &mut self.rows.edges else { return Ok(None) };
-        Ok(Some((super::format::declared(std::mem::take(edges), labels)?, labels.clone())))
+        Ok(Some((super::rows::declared(std::mem::take(edges), labels)?, labels.clone())))
     }
 
     /// The checks that need the whole file, given a report with the `rows` of all shares.
@@ -183,6 +179,21 @@ impl Share {
         in_file(&self.name, || self.format.check_totals(vertices, total))?;
         total.finish(&self.name);
         Ok(())
+    }
+}
+
+impl Report {
+    /// What a file's head says about how its rows are read, which holds for every share.
+    fn without_counts(&self) -> Self {
+        Self {
+            matrix_market: self.matrix_market,
+            ignored_columns: self.ignored_columns,
+            ignored_weights: self.ignored_weights,
+            directed: self.directed,
+            weights: self.weights.clone(),
+            id_columns: self.id_columns.clone(),
+            ..Self::default()
+        }
     }
 }
 
@@ -194,10 +205,10 @@ fn is_array(format: &Format) -> bool {
 /// Edges numbered among the vertices that they use, whose ids are their positions plus `first`.
 #[cfg(feature = "mpi")]
 pub(crate) fn number_positions(positions: Vec<[u32; 2]>, first: u32) -> Result<(EdgeList, Labels)> {
-    raw_positions(positions, first, false)?.number([None; 2])
+    raw_positions(positions, first)?.number([None; 2])
 }
 
-fn raw_positions(positions: Vec<[u32; 2]>, first: u32, bipartite: bool) -> Result<RawEdges> {
+fn raw_positions(positions: Vec<[u32; 2]>, first: u32) -> Result<RawEdges> {
     let column = |edges: &[[u32; 2]], end: usize| -> Result<_> {
         let mut ids = memory::with_capacity(edges.len())?;
         ids.extend(edges.iter().map(|edge| edge[end] + first));
@@ -205,6 +216,5 @@ fn raw_positions(positions: Vec<[u32; 2]>, first: u32, bipartite: bool) -> Resul
     };
     let chunks = parallel::map(positions.chunks(GRAIN), |it| Ok([column(it, 0)?, column(it, 1)?]));
     let chunks = chunks.into_iter().collect::<Result<_>>()?;
-    let second_spellings = bipartite.then(Interner::default);
-    Ok(RawEdges { chunks, spellings: Interner::default(), second_spellings })
+    Ok(RawEdges { chunks, ..RawEdges::default() })
 }

@@ -23,7 +23,7 @@ def _has_missing(given: Any) -> bool:
     if isinstance(given, np.ndarray):
         return bool(np.ma.is_masked(given))
     if isinstance(given, SEQUENCES):
-        is_plain = set(map(type, given)) <= {bool, int, float}
+        is_plain = set(map(type, given)) <= {bool, int, float, str}
         return not is_plain and any(map(_has_missing, given))
     pandas = sys.modules.get("pandas")
     if pandas is not None and isinstance(given, pandas.DataFrame):

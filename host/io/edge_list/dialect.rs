@@ -4,12 +4,33 @@ use super::banner::Banner;
 use super::column_names::{is_attribute, is_index};
 use super::fields::Fields;
 use super::sample::Row;
-use super::weight_column::WeightPlace;
 use crate::Result;
 use crate::io::choices::Choices;
 use crate::io::fault::fault;
 use crate::io::number::{is_decimal, plain, whole};
-use crate::io::report::{Report, Warning};
+use crate::io::report::Report;
+use crate::io::warning::Warning;
+use crate::io::weights::attributes;
+
+/// Where the rows of an edge list have their weights.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum WeightPlace {
+    /// From 0.
+    Column(usize),
+    /// Under this key in a closing `{'weight': 3}`.
+    Attribute(String),
+}
+
+impl WeightPlace {
+    pub(super) fn text_in<'a>(&self, row: &'a str, fields: &'a Fields<'_>) -> Option<&'a str> {
+        match self {
+            Self::Column(column) => fields.get(*column).map(|field| &**field),
+            Self::Attribute(wanted) => {
+                attributes(row).find(|(key, _)| key == wanted).map(|(_, value)| value)
+            }
+        }
+    }
+}
 
 #[derive(Default)]
 pub(in crate::io) struct Dialect {
@@ -22,6 +43,8 @@ pub(in crate::io) struct Dialect {
     pub(super) weights: Option<WeightPlace>,
     /// Whether the file declares no weights, so that any other numbers leave lengths in doubt.
     pub(super) looks_for_numbers: bool,
+    /// Whether the sample has such numbers, so that the other rows need not be searched.
+    pub(super) has_other_numbers: bool,
     /// Whether a row must reach the header's last name, for its weight to be under the right one.
     pub(super) needs_full_rows: bool,
     /// The fewest fields in a sampled row that has a weight.

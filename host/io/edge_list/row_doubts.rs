@@ -68,19 +68,23 @@ impl RowDoubts {
         }
     }
 
-    pub(super) fn report(&self, dialect: &Dialect, report: &mut Report) -> Result<()> {
-        let bipartite = dialect.bipartite;
-        let guesses_ids = dialect.choices.ids.is_none();
-        let (rows, columns) = (report.rows, &self.0[..=Cause::NameInSecondColumn as usize]);
-        let names = columns[0].count + columns[1].count;
-        let is_rare = |it: &Occurrences| {
-            if bipartite { 3 * it.count <= rows } else { 3 * names <= 2 * rows }
+    /// The ids in either column that are no whole numbers.
+    fn names(&self) -> [&Occurrences; 2] {
+        [Cause::NameInFirstColumn, Cause::NameInSecondColumn].map(|it| &self.0[it as usize])
+    }
+
+    fn name_count(&self) -> u64 {
+        self.names().iter().map(|it| it.count).sum()
+    }
+
+    /// Warns of a few names among ids that are otherwise whole numbers.
+    fn warn_of_stray_names(&self, dialect: &Dialect, report: &mut Report) {
+        let rows = report.rows;
+        let is_rare = |it: &&Occurrences| {
+            if dialect.bipartite { 3 * it.count <= rows } else { 3 * self.name_count() <= 2 * rows }
         };
-        let mut strays: Vec<_> = columns
-            .iter()
-            .filter(|it| guesses_ids && is_rare(it))
-            .flat_map(|it| &it.examples)
-            .collect();
+        let mut strays: Vec<_> =
+            self.names().into_iter().filter(is_rare).flat_map(|it| &it.examples).collect();
         strays.sort();
         let mut first_strays = Occurrences::default();
         strays.iter().for_each(|(line, text)| first_strays.keep(*line, text));
@@ -89,7 +93,15 @@ impl RowDoubts {
                           own, and ids are compared as text";
             report.warn(*line, format!("the id {} {reason}", excerpt(text)));
         }
+    }
 
+    pub(super) fn report(&self, dialect: &Dialect, report: &mut Report) -> Result<()> {
+        let guesses_ids = dialect.choices.ids.is_none();
+        if guesses_ids {
+            self.warn_of_stray_names(dialect, report);
+        }
+        let rows = report.rows;
+        let names = self.name_count();
         let message = |cause: Cause, reason: &str| {
             let Occurrences { count, examples } = &self.0[cause as usize];
             let (line, text) = examples.first()?;
@@ -103,7 +115,7 @@ impl RowDoubts {
         let refusals = [
             (
                 Cause::RowOfTotals,
-                guesses_ids && !bipartite,
+                guesses_ids && !dialect.bipartite,
                 "looks like a row of totals; delete it, or give --ids text to read it as an edge",
             ),
             (

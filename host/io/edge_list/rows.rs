@@ -3,13 +3,11 @@
 use std::borrow::Cow;
 
 use super::column_names::{is_total, usual_columns};
-use super::dialect::Dialect;
+use super::dialect::{Dialect, WeightPlace};
 use super::fields::{Fields, Splitter, filled_width, is_empty_row};
 use super::plain_rows::{as_text, plain_fields, plain_row};
 use super::row_doubts::{Cause, RowDoubts};
 use super::sample::Row;
-use super::ways::Way;
-use super::weight_column::WeightPlace;
 use crate::Result;
 use crate::io::choices::IdKind;
 use crate::io::fault::{excerpt, fault};
@@ -18,6 +16,7 @@ use crate::io::labels::{Id, Label};
 use crate::io::number::{plain, whole};
 use crate::io::report::Report;
 use crate::io::text::{Lines, is_comment, trim};
+use crate::io::ways::Way;
 use crate::io::weights::{Weights, is_number_but_one};
 
 pub(super) struct RowParser<'a> {
@@ -96,8 +95,7 @@ impl<'a> RowParser<'a> {
         let separator = self.dialect.separator;
         let width = self.width;
         let place = self.dialect.weights.as_ref();
-        let looks_for_numbers =
-            width > 2 && self.dialect.looks_for_numbers && !self.weights.has_other_numbers();
+        let looks_for_numbers = width > 2 && self.dialect.seeks_other_numbers(&self.weights);
         let before = lines.number;
         let mut outcome = Ok(());
         lines.take_while(|text, at, line| {

@@ -1,30 +1,10 @@
 //! Takes a row's weight, or looks for other numbers where the file declares none.
 
-use super::dialect::Dialect;
+use super::dialect::{Dialect, WeightPlace};
 use super::fields::{BLANKS, Fields, filled_width};
 use crate::io::fault::excerpt;
 use crate::io::number::is_digits;
 use crate::io::weights::{Weights, attributes, is_number_but_one, is_weight_name};
-
-/// Where the rows of an edge list have their weights.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum WeightPlace {
-    /// From 0.
-    Column(usize),
-    /// Under this key in a closing `{'weight': 3}`.
-    Attribute(String),
-}
-
-impl WeightPlace {
-    pub(super) fn text_in<'a>(&self, row: &'a str, fields: &'a Fields<'_>) -> Option<&'a str> {
-        match self {
-            Self::Column(column) => fields.get(*column).map(|field| &**field),
-            Self::Attribute(wanted) => {
-                attributes(row).find(|(key, _)| key == wanted).map(|(_, value)| value)
-            }
-        }
-    }
-}
 
 impl Dialect {
     /// Gives `weights` what a row has for them.
@@ -37,12 +17,17 @@ impl Dialect {
             }
         } else if self.looks_for_numbers && attributes(row).any(|(key, _)| is_weight_name(key)) {
             weights.object(line, "this row has a weight, but that of the first rows is missing");
-        } else if self.looks_for_numbers && !weights.has_other_numbers() {
+        } else if self.seeks_other_numbers(weights) {
             let places = self.other_numbers(row, fields);
             if !places.is_empty() {
                 weights.note_other_numbers(line, &places);
             }
         }
+    }
+
+    /// Whether other numbers matter, and none has been found in the sample or for `weights`.
+    pub(super) fn seeks_other_numbers(&self, weights: &Weights) -> bool {
+        self.looks_for_numbers && !self.has_other_numbers && !weights.has_other_numbers()
     }
 
     /// The fields before any remark, such as `# checked`, at the end of a row.

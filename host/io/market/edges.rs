@@ -6,12 +6,13 @@ use super::entries::Entries;
 use super::header::{Field, Header, Symmetry};
 use crate::Result;
 use crate::cpu::memory;
+use crate::io::declared::Declared;
 use crate::io::fault::fault;
-use crate::io::format::Declared;
 use crate::io::labels::Labels;
 use crate::io::report::Report;
 use crate::io::text::Text;
-use crate::io::weights::Weights;
+use crate::io::ways::add_mirror;
+use crate::io::weights::{ThirdField, Weights};
 
 impl Header {
     pub(in crate::io) fn declared(&self, bipartite: bool) -> Declared {
@@ -21,15 +22,15 @@ impl Header {
         }
     }
 
-    /// The entries that are left in `text` and are edges: all but the zeros of an array. If it
-    /// `keeps_values`, they are `f64`.
+    /// The entries that are left in `text` and are edges: all but the zeros of an array. Values
+    /// that are weights are kept, as `f64`.
     pub(in crate::io) fn read_positions(
         &self,
         text: &mut Text<'_>,
-        keeps_values: bool,
+        third: ThirdField,
         report: &mut Report,
     ) -> Result<Entries> {
-        let keep = (keeps_values || self.array).then_some(Type::F64);
+        let keep = (third == ThirdField::Weight || self.array).then_some(Type::F64);
         let entries = self.read_entries(text, keep, report)?;
         if !self.array {
             return Ok(entries);
@@ -59,31 +60,24 @@ impl Header {
     pub(in crate::io) fn read_edges(
         &self,
         text: &mut Text<'_>,
-        looks_for_numbers: bool,
+        third: ThirdField,
         report: &mut Report,
     ) -> Result<(Vec<[u32; 2]>, Weights)> {
-        let is_weighted = report.weights.is_some();
+        let is_weighted = third == ThirdField::Weight;
         let is_skew = self.symmetry == Symmetry::Skew;
-        let mut entries = self.read_positions(text, is_weighted, report)?;
+        let mut entries = self.read_positions(text, third, report)?;
         let mut weights = if is_weighted && self.field != Field::Pattern {
             self.weights_of(&entries)?
-        } else if is_weighted || looks_for_numbers {
+        } else if third != ThirdField::Ignored {
             std::mem::take(&mut entries.third_fields)
         } else {
             Weights::default()
         };
         let mut edges = entries.positions;
         if self.symmetry != Symmetry::General && (report.directed || (is_skew && is_weighted)) {
+            let sign = if is_skew { -1.0 } else { 1.0 };
             for at in 0..edges.len() {
-                let [i, j] = edges[at];
-                if i == j {
-                    continue;
-                }
-                memory::push(&mut edges, [j, i])?;
-                if let Some(&weight) = weights.values.get(at) {
-                    memory::push(&mut weights.values, if is_skew { -weight } else { weight })?;
-                }
-                report.mirrored += 1;
+                add_mirror(&mut edges, &mut weights.values, at, sign, report)?;
             }
         }
         Ok((edges, weights))

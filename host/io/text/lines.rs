@@ -73,9 +73,11 @@ impl<'a> Lines<'a> {
         let mut at = self.at;
         let mut number = self.number;
         while let Some(next) = quick(self.text, at, number + 1) {
-            (at, number) = (next, number + 1);
+            at = next;
+            number += 1;
         }
-        (self.at, self.number) = (at, number);
+        self.at = at;
+        self.number = number;
     }
 
     /// The next line without its end. Bytes that are not UTF-8 become U+FFFD.

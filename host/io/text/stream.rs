@@ -77,10 +77,10 @@ impl<'a> Stream<'a> {
         done: Rc<Cell<u64>>,
         given: Option<Encoding>,
     ) -> Result<Self> {
-        let mut stream = Self::over(Counted { reader, done }, false);
+        let mut stream = Self::over(Counted { reader, done });
         if stream.fetch(GZIP.len())?.starts_with(GZIP) {
             let zipped = BufReader::with_capacity(1 << 17, stream.into_reader());
-            stream = Self::over(MultiGzDecoder::new(zipped), true);
+            stream = Self { gzipped: true, ..Self::over(MultiGzDecoder::new(zipped)) };
         }
         let start = stream.fetch(SIGNATURE_BYTES)?;
         refuse_container(start)?;
@@ -88,14 +88,14 @@ impl<'a> Stream<'a> {
         let gzipped = stream.gzipped;
         let text =
             DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(stream.into_reader());
-        Ok(Self { is_decoded: true, ..Self::over(text, gzipped) })
+        Ok(Self { gzipped, is_decoded: true, ..Self::over(text) })
     }
 
-    fn over(reader: impl Read + 'a, gzipped: bool) -> Self {
+    fn over(reader: impl Read + 'a) -> Self {
         Self {
             reader: Box::new(reader),
             buffer: Vec::new(),
-            gzipped,
+            gzipped: false,
             ended: false,
             is_decoded: false,
         }

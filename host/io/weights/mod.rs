@@ -6,9 +6,18 @@ mod spelling;
 pub(super) use self::objections::Objections;
 pub use self::objections::Weighing;
 pub(super) use self::spelling::{Marks, attributes, is_number_but_one, is_weight_name};
-use super::report::Warning;
+use super::warning::Warning;
 use crate::Result;
 use crate::cpu::memory;
+
+/// What to do with the field after an edge's ends, in a format without named columns.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ThirdField {
+    Weight,
+    /// The head promises no weights, so a number there leaves the lengths in doubt.
+    Undeclared,
+    Ignored,
+}
 
 /// The weights of some rows, with lines counted from the first of them.
 #[derive(Default)]

@@ -1,7 +1,7 @@
 //! Faults of a file's weights. They wait, because only a measure that uses weights suffers from them.
 
 use crate::algebra::{Min, Plus};
-use crate::io::report::Warning;
+use crate::io::warning::Warning;
 use crate::{Error, Repeats, Result};
 
 /// What a measure takes weights to be. [`LoadedGraph::network`](crate::io::LoadedGraph::network) has an

@@ -1,7 +1,8 @@
 //! Lines a header up with its rows, where it has a name too few or too many.
 
-use super::overlap::{Values, have_like_ranges};
+use super::overlap::have_like_ranges;
 use super::table::{column, counts_up, is_words, known_columns};
+use super::values::Values;
 use crate::Result;
 use crate::io::edge_list::dialect::Dialect;
 use crate::io::edge_list::fields::{BLANKS, Fields};

@@ -1,9 +1,10 @@
 //! The id columns that the caller or a header gives.
 
 use super::header::{comment_fits, demanded_header, is_prose, last_top_row};
-use super::overlap::Values;
-use super::table::{column, counts_up, is_words, known_columns, named_columns, paired_ids, top};
+use super::table::{column, counts_up, is_words, known_columns, paired_ids, top};
+use super::values::Values;
 use crate::Result;
+use crate::io::choices::Choices;
 use crate::io::edge_list::column_names::{is_attribute, is_index};
 use crate::io::edge_list::dialect::Dialect;
 use crate::io::edge_list::sample::Row;
@@ -12,10 +13,10 @@ use crate::io::weights::is_weight_name;
 
 impl Dialect {
     /// Applies `--header` and `--columns`. `comment` is the last one above the rows.
-    pub(super) fn find_columns(&mut self, comment: Option<&Row>) -> Result<()> {
-        let choices = self.choices.clone();
+    pub(super) fn find_columns(&mut self, choices: &Choices, comment: Option<&Row>) -> Result<()> {
         let comment = comment.filter(|comment| comment_fits(&self.rows, comment));
-        (self.columns, self.chosen) = ([0, 1], choices.columns.is_some());
+        self.columns = [0, 1];
+        self.chosen = choices.columns.is_some();
         if let Some(wanted) = &choices.columns {
             let [Some(a), Some(b)] = wanted.each_ref().map(|it| position(it)) else {
                 return self.find_names(wanted, choices.header, comment);
@@ -28,13 +29,15 @@ impl Dialect {
         self.end_top(last.or(demanded_header(&self.rows).filter(|_| is_demanded)), comment);
 
         if let Some(header) = self.header.as_ref().filter(|_| !self.chosen) {
-            let named = named_columns(self.body(), header);
             // Where only the weights are named, as in `,,weight`, the index is an end.
             let has_room = header.width() > 2 && !is_weight_name(header.cell(2));
             let first = usize::from(has_room && is_index(header.cell(0)));
             let unnamed = candidates(header).first_chunk().copied().unwrap_or([first, first + 1]);
-            if known_columns(self.body(), header).is_none() {
-                self.refuse_rival_pairs(header, unnamed)?;
+            let mut named = known_columns(self.body(), header);
+            if named.is_none() {
+                let pairs = paired_ids(self.body(), header);
+                named = pairs.first().copied();
+                self.refuse_rival_pairs(header, pairs, unnamed)?;
             }
             self.columns = named.unwrap_or(unnamed);
             self.chosen = named.is_some();
@@ -45,8 +48,12 @@ impl Dialect {
 
     /// Refuses names such as `from_bank,to_bank,from_account,to_account`, unless one pair comes first.
     /// `unnamed` are the columns that would be taken without such names.
-    fn refuse_rival_pairs(&self, header: &Row, unnamed: [usize; 2]) -> Result<()> {
-        let mut pairs = paired_ids(self.body(), header);
+    fn refuse_rival_pairs(
+        &self,
+        header: &Row,
+        mut pairs: Vec<[usize; 2]>,
+        unnamed: [usize; 2],
+    ) -> Result<()> {
         let Some(&first) = pairs.first() else { return Ok(()) };
         if unnamed.iter().all(|at| first.contains(at)) {
             return Ok(());

@@ -3,7 +3,7 @@
 use super::table::{column, is_mostly};
 use crate::io::edge_list::dialect::Dialect;
 use crate::io::edge_list::sample::Row;
-use crate::io::edge_list::ways::Way;
+use crate::io::ways::Way;
 
 /// Whether a column holds arrows, or lines such as `--`.
 pub(super) fn holds_ways(body: &[Row], at: usize) -> bool {
@@ -22,9 +22,9 @@ impl Dialect {
         let named = names.filter(|(_, name)| name.eq_ignore_ascii_case("type")).map(|(at, _)| at);
         let is_arrow = |field| Way::of(field).is_some_and(|way| way != Way::Unmarked);
         let width = body.first().map_or(0, Row::width);
-        let others = (0..width).filter(|&at| self.is_spare(at) && holds_ways(body, at));
-        let others = others.filter(|&at| column(body, at).any(is_arrow));
-        self.ways = others.chain(between).chain(named).find(|&at| holds_ways(body, at));
+        let with_arrows =
+            (0..width).filter(|&at| self.is_spare(at) && column(body, at).any(is_arrow));
+        self.ways = with_arrows.chain(between).chain(named).find(|&at| holds_ways(body, at));
         self.has_arrows = self.ways.is_some_and(|at| column(body, at).any(is_arrow));
         self.choices.directed.unwrap_or(self.has_arrows || self.banner.is_directed)
     }

@@ -1,18 +1,18 @@
 //! Signs that a dialect is not the one meant.
 
 use super::header::has_default_names;
-use super::overlap::Values;
 use super::table::{column, is_mostly};
+use super::values::Values;
 use crate::io::choices::IdKind;
 use crate::io::edge_list::column_names::{
     are_different_things, is_missing_value, is_noun, is_thing,
 };
 use crate::io::edge_list::dialect::Dialect;
 use crate::io::edge_list::sample::Row;
-use crate::io::edge_list::ways::Way;
 use crate::io::fault::{excerpt, fault};
 use crate::io::number::{is_decimal, looks_like_value, whole};
 use crate::io::report::Report;
+use crate::io::ways::Way;
 use crate::{Error, Result};
 
 fn refusal(row: &Row, reason: &str) -> Error {

@@ -9,6 +9,7 @@ mod header;
 mod overlap;
 mod separator;
 mod table;
+mod values;
 mod weights;
 
 use self::direction::holds_ways;
@@ -19,7 +20,8 @@ use super::sample::{Row, Sample};
 use crate::io::choices::{Choices, WantedWeights};
 use crate::io::fault::file_fault;
 use crate::io::number::{is_decimal, plain};
-use crate::io::report::{IdColumns, Report, Warning};
+use crate::io::report::{IdColumns, Report};
+use crate::io::warning::Warning;
 use crate::{Error, Result};
 
 /// The rows that decide the separator and the header.
@@ -48,7 +50,7 @@ pub(super) fn dialect(sample: &Sample, choices: &Choices, report: &mut Report) -
         ..Dialect::default()
     };
     let comment = sample.comments.back().map(|row| row.split(&mut splitter));
-    dialect.find_columns(comment.as_ref())?;
+    dialect.find_columns(choices, comment.as_ref())?;
     if let WantedWeights::Column(name) = &choices.weights {
         dialect.find_named_weights(name, comment.as_ref())?;
     }
@@ -79,20 +81,26 @@ pub(super) fn dialect(sample: &Sample, choices: &Choices, report: &mut Report) -
     report.directed = dialect.settle_direction(body);
     dialect.settle_weights(body, &sample.comments, report);
 
-    let ids = |row: &Row| columns.map(|column| row.cell(column).to_owned());
-    if let Some(first) = body.iter().find(|row| row.fields != dialect.repeated_header) {
-        report.id_columns = Some(IdColumns {
-            positions: columns.map(|id| id + 1),
-            names: dialect.header.as_ref().filter(|_| dialect.header_fits()).map(ids),
-            first_edge: ids(first),
-        });
-        let used = 2 + usize::from(dialect.weights.is_some()) + usize::from(dialect.has_arrows);
-        report.ignored_columns = first.width().saturating_sub(used);
-    }
+    dialect.report_columns(body, report);
     Ok(dialect)
 }
 
 impl Dialect {
+    /// Tells `report` where the ids are, and how many columns are left unread.
+    fn report_columns(&self, body: &[Row], report: &mut Report) {
+        let Some(first) = body.iter().find(|row| row.fields != self.repeated_header) else {
+            return;
+        };
+        let ids = |row: &Row| self.columns.map(|column| row.cell(column).to_owned());
+        report.id_columns = Some(IdColumns {
+            positions: self.columns.map(|id| id + 1),
+            names: self.header.as_ref().filter(|_| self.header_fits()).map(ids),
+            first_edge: ids(first),
+        });
+        let used = 2 + usize::from(self.weights.is_some()) + usize::from(self.has_arrows);
+        report.ignored_columns = first.width().saturating_sub(used);
+    }
+
     /// Checks the id columns and the top against the values in `body`, and refuses what is in doubt.
     fn judge(&mut self, body: &[Row], report: &mut Report) -> Result<()> {
         if !self.is_vouched_for() {

@@ -1,7 +1,7 @@
 //! Which character separates the fields.
 
-use super::overlap::Values;
 use super::table::{column, top};
+use super::values::Values;
 use crate::io::edge_list::column_names::usual_columns;
 use crate::io::edge_list::fields::{BLANKS, Splitter};
 use crate::io::edge_list::sample::Row;

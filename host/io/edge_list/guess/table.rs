@@ -1,6 +1,6 @@
 //! What can be asked of the sampled rows together.
 
-use super::overlap::Values;
+use super::values::Values;
 use crate::io::edge_list::column_names::{
     is_noun, numbered_columns, paired_columns, usual_columns,
 };

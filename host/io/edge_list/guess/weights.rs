@@ -6,10 +6,9 @@ use super::columns::position;
 use super::header::comment_fits;
 use crate::Result;
 use crate::io::choices::WantedWeights;
-use crate::io::edge_list::dialect::Dialect;
+use crate::io::edge_list::dialect::{Dialect, WeightPlace};
 use crate::io::edge_list::fields::BLANKS;
 use crate::io::edge_list::sample::Row;
-use crate::io::edge_list::weight_column::WeightPlace;
 use crate::io::fault::{excerpt, fault};
 use crate::io::report::{Report, WeightColumn};
 use crate::io::weights::{Weights, attributes, is_weight_name};
@@ -108,7 +107,9 @@ impl Dialect {
         }
         let mut rows = body.iter().filter(|row| row.fields != self.repeated_header);
         if self.looks_for_numbers {
-            report.objections = self.other_numbers_among(rows).objections;
+            let found = self.other_numbers_among(rows);
+            self.has_other_numbers = found.has_other_numbers();
+            report.objections = found.objections;
             return;
         }
         let Some(place) = &self.weights else { return };

@@ -1,4 +1,4 @@
-//! Rows that each say which way their edge leads, as `a <- b` does.
+//! Rows that each say which way their edge leads, as `a <- b` does, and the mirror images of edges.
 
 use crate::Result;
 use crate::cpu::memory;
@@ -6,7 +6,7 @@ use crate::graph::EdgeList;
 use crate::io::report::Report;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::io) enum Way {
+pub(super) enum Way {
     Forward,
     Backward,
     Both,
@@ -30,7 +30,7 @@ impl Way {
 }
 
 /// Turns each row into its arcs. The second arc of a row follows all the first ones.
-pub(in crate::io) fn follow(
+pub(super) fn follow(
     ways: &[Way],
     rows: EdgeList,
     weights: &mut Vec<f64>,
@@ -42,18 +42,30 @@ pub(in crate::io) fn follow(
     let vertices = rows.vertices();
     let mut arcs = rows.into_edges();
     for (row, way) in ways.iter().enumerate() {
-        let [left, right] = arcs[row];
         match way {
-            Way::Backward => arcs[row] = [right, left],
-            Way::Both | Way::Unmarked if left != right => {
-                memory::push(&mut arcs, [right, left])?;
-                if let Some(&weight) = weights.get(row) {
-                    memory::push(weights, weight)?;
-                }
-                report.mirrored += 1;
-            }
-            _ => {}
+            Way::Backward => arcs[row].reverse(),
+            Way::Both | Way::Unmarked => add_mirror(&mut arcs, weights, row, 1.0, report)?,
+            Way::Forward => {}
         }
     }
     EdgeList::new(vertices, arcs)
+}
+
+/// Adds the mirror image of edge `at`, unless it is a loop. If it has a weight, that is times `sign`.
+pub(super) fn add_mirror(
+    edges: &mut Vec<[u32; 2]>,
+    weights: &mut Vec<f64>,
+    at: usize,
+    sign: f64,
+    report: &mut Report,
+) -> Result<()> {
+    let [source, target] = edges[at];
+    if source != target {
+        memory::push(edges, [target, source])?;
+        if let Some(&weight) = weights.get(at) {
+            memory::push(weights, sign * weight)?;
+        }
+        report.mirrored += 1;
+    }
+    Ok(())
 }
