@@ -108,7 +108,7 @@ pub(crate) fn filtered<T: Zeroable + Send>(
 pub(crate) fn check_room<T>(len: usize) -> Result<()> {
     let bytes = bytes_of::<T>(len);
     if bytes >= CHECKED_FROM_BYTES
-        && bytes > available_bytes(true).unwrap_or(isize::MAX as u64).into()
+        && bytes > available_bytes(Swap::Counted).unwrap_or(isize::MAX as u64).into()
     {
         return Err(refusal::<T>(len));
     }
@@ -124,11 +124,20 @@ fn refusal<T>(len: usize) -> Error {
     Error::too_large(format!("host memory cannot hold an array of {len} items ({mebibytes} MiB)"))
 }
 
+/// Whether free swap space counts as memory.
+#[derive(PartialEq)]
+pub(crate) enum Swap {
+    Counted,
+    #[cfg(feature = "cuda")]
+    Ignored,
+}
+
 /// The memory that the system could give, within the container's limit, if it tells.
-pub(crate) fn available_bytes(with_swap: bool) -> Option<u64> {
+pub(crate) fn available_bytes(swap: Swap) -> Option<u64> {
     let mut system = System::new();
     system.refresh_memory();
-    let free = system.available_memory() + if with_swap { system.free_swap() } else { 0 };
+    let free =
+        system.available_memory() + if swap == Swap::Counted { system.free_swap() } else { 0 };
     (free > 0).then(|| system.cgroup_limits().map_or(free, |limits| limits.total_memory.min(free)))
 }
 

@@ -130,7 +130,9 @@ impl Driver for Emulator {
             Error::invalid(format!("{SEED_VARIABLE} must be a whole number, not `{text}`"))
         })?;
         let mut launch = Launch::new(shape.grid, shape.block);
-        (launch.shared_bytes, launch.spec, launch.seed) = (shape.shared_bytes, *spec, seed);
+        launch.shared_bytes = shape.shared_bytes;
+        launch.spec = *spec;
+        launch.seed = seed;
         call.emulate(&self.memory, &launch).map_err(reported)
     }
 

@@ -55,7 +55,7 @@ pub(crate) unsafe fn on_device(
             // Found through axes, the matrix cannot be the frame, which is then the full one.
             let rule = Rule::intersection(RawFunction::First)
                 .through(0, [Axis::rows(rows), Axis::columns(columns)]);
-            let frame = scalar::uniform(cx, shape, Values::from_vec(vec![true]), false)?;
+            let frame = scalar::unread(cx, shape, Values::from_vec(vec![true]))?;
             // SAFETY: both have this shape, and the values are only moved.
             unsafe { combine::on_device(cx, &rule, [matrix, frame], (shape, 0)) }
         }
@@ -66,9 +66,9 @@ pub(crate) unsafe fn on_device(
         _ => {
             let axes = [Axis::rows(rows).unlisted(), Axis::columns(columns).unlisted()];
             let moves = EntryKeysArgs { axes, ..Zeroable::zeroed() };
-            let to = (shape, format == Format::Hypersparse);
+            let to = move_entries::Target { shape, format, unsorted: [1, 1] };
             // SAFETY: each entry stays where it is.
-            unsafe { move_entries::on_device(cx, matrix, moves, to, [1, 1]) }
+            unsafe { move_entries::on_device(cx, matrix, moves, to) }
         }
     }
 }

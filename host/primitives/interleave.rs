@@ -45,7 +45,7 @@ pub(crate) unsafe fn on_device(
         ranks: ranks.pointer(),
     };
     let spread = cx.spread(b.pattern.entries, WARP_SIZE);
-    let mut args = InterleaveArgs {
+    let args = InterleaveArgs {
         a: a.view(),
         b: b.view(),
         union: Zeroable::zeroed(),
@@ -76,7 +76,12 @@ pub(crate) unsafe fn on_device(
     let values = device.allocate(if iso.is_some() { 0 } else { entries * a.element.size })?;
     let union = DeviceMatrix::new(pattern, a.element, values);
     let spread = cx.spread(items, WARP_SIZE);
-    (args.union, args.count, args.per_warp) = (union.view(), items as u32, spread.per_warp);
+    let args = InterleaveArgs {
+        union: union.view(),
+        count: items as u32,
+        per_warp: spread.per_warp,
+        ..args
+    };
     let compiled =
         operators::of_function(device, rule.function.as_ref().filter(|_| iso.is_none()))?
             .with(Constant::FormA, a.form())
@@ -125,7 +130,8 @@ fn merge(a: &[u32], b: &[u32], mut visit: impl FnMut(u32)) {
     let mut in_b = 0;
     while let (Some(&x), Some(&y)) = (a.get(in_a), b.get(in_b)) {
         visit(x.min(y));
-        (in_a, in_b) = (in_a + usize::from(x <= y), in_b + usize::from(y <= x));
+        in_a += usize::from(x <= y);
+        in_b += usize::from(y <= x);
     }
     a[in_a..].iter().chain(&b[in_b..]).copied().for_each(visit);
 }
@@ -174,8 +180,8 @@ pub(crate) fn on_cpu(rule: &Rule, operands: &[HostMatrix; 2]) -> Result<HostMatr
     let element = operands[0].element();
     let isos = operands.each_ref().map(|it| it.iso.then_some(&it.values));
     if let Some(value) = rule.iso(rule.actions.into_iter(), isos, element) {
-        return Ok(HostMatrix::new(pattern, value, true));
+        return Ok(HostMatrix::with_one_value(pattern, value));
     }
     let (_, values) = combine::on_frame(rule, operands, &pattern, Some(element))?;
-    Ok(HostMatrix::new(pattern, values.expect("they were asked for"), false))
+    Ok(HostMatrix::with_values(pattern, values.expect("they were asked for")))
 }

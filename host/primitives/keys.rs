@@ -13,7 +13,7 @@ use super::Context;
 use super::scan::{Weight, scan};
 use crate::Result;
 use crate::device::Buffer;
-use crate::storage::{DeviceLayout, DevicePattern, Indices};
+use crate::storage::{DeviceLayout, DevicePattern, Format, Indices};
 
 /// Launches a kernel with a thread for each of `count` elements.
 ///
@@ -88,15 +88,15 @@ pub(crate) fn runs(cx: &Context, keys: &Buffer<u64>, shift: u32) -> Result<Runs>
     }
 }
 
-/// The pattern of sorted, distinct keys that lie within a shape.
+/// The pattern of sorted, distinct keys that lie within a shape, in a compressed format.
 pub(crate) fn pattern_of(
     cx: &Context,
     keys: Buffer<u64>,
     [rows, columns]: [usize; 2],
-    hypersparse: bool,
+    format: Format,
 ) -> Result<DevicePattern> {
     let entries = keys.len();
-    let (row_ids, offsets) = if hypersparse {
+    let (row_ids, offsets) = if format == Format::Hypersparse {
         let Runs { keys, starts } = runs(cx, &keys, ROW_SHIFT)?;
         let row_ids = cx.device.allocate::<u32>(keys.len())?;
         // SAFETY: both arrays have that length.

@@ -8,7 +8,7 @@ use warpblas_simt::warp::WARP_SIZE;
 
 use super::Context;
 use super::keys::{gather, pattern_of};
-use super::sort::{Sorted, sort};
+use super::sort::{Sorted, sort, sort_with_sources};
 use crate::Result;
 use crate::cpu::{GRAIN, memory, parallel, sort::sort_by_key};
 use crate::device::Buffer;
@@ -39,6 +39,15 @@ pub(crate) unsafe fn keys_of(
     Ok(keys)
 }
 
+/// The matrix that entries move into.
+pub(crate) struct Target {
+    pub(crate) shape: [usize; 2],
+    /// Sparse or hypersparse.
+    pub(crate) format: Format,
+    /// The shape, with 1 for a side that the sort can pass over.
+    pub(crate) unsorted: [usize; 2],
+}
+
 /// # Safety
 /// `moves` must send the entries, which have no gaps, to distinct places within `shape`. A stable
 /// sort by the sides in `unsorted` must put them in order.
@@ -46,20 +55,22 @@ pub(crate) unsafe fn on_device(
     cx: &Context,
     matrix: DeviceMatrix,
     moves: EntryKeysArgs,
-    (shape, hypersparse): ([usize; 2], bool),
-    unsorted: [usize; 2],
+    Target { shape, format, unsorted }: Target,
 ) -> Result<DeviceMatrix> {
     // SAFETY: the caller's promise.
-    let (count, keys) = (matrix.pattern.entries, unsafe { keys_of(cx, &matrix, moves)? });
+    let keys = unsafe { keys_of(cx, &matrix, moves)? };
     let DeviceMatrix { pattern, element, mut values, iso } = matrix;
     drop(pattern);
 
-    let Sorted { keys, sources } = sort(cx, keys, unsorted, iso.is_none())?;
-    if let Some(sources) = sources {
+    let keys = if iso.is_some() {
+        sort(cx, keys, unsorted)?
+    } else {
+        let Sorted { keys, sources } = sort_with_sources(cx, keys, unsorted)?;
         // SAFETY: the sources are a permutation of the entries.
-        values = Arc::new(unsafe { gather(cx, &values, element.size, &sources, count)? });
-    }
-    let pattern = Arc::new(pattern_of(cx, keys, shape, hypersparse)?);
+        values = Arc::new(unsafe { gather(cx, &values, element.size, &sources, keys.len())? });
+        keys
+    };
+    let pattern = Arc::new(pattern_of(cx, keys, shape, format)?);
     Ok(DeviceMatrix { pattern, element, values, iso })
 }
 

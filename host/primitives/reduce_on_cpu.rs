@@ -45,7 +45,7 @@ pub(crate) fn reduce_segments(
 pub(crate) fn combine(totals: &[Option<Values>], monoid: &RawMonoid) -> Result<Values> {
     let bytes: Vec<u8> = totals.iter().flatten().flat_map(Values::bytes).copied().collect();
     let values = Values::from_bytes(monoid.element(), &bytes)?;
-    reduce(&HostMatrix::new(Pattern::full([1, values.len()]), values, false), monoid)
+    reduce(&HostMatrix::with_values(Pattern::full([1, values.len()]), values), monoid)
 }
 
 struct Reducer<'a> {

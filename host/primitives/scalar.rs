@@ -38,17 +38,9 @@ pub(crate) fn or_iso(
     value.map_or(Ok(matrix.clone()), |value| iso(cx, matrix.pattern, value.clone()))
 }
 
-/// A full iso matrix. Unless its value `is_read`, the device does not get it.
-pub(crate) fn uniform(
-    cx: &Context,
-    shape: [usize; 2],
-    value: Values,
-    is_read: bool,
-) -> Result<DeviceMatrix> {
+/// A full iso matrix whose value is not read, so the device does not get it.
+pub(crate) fn unread(cx: &Context, shape: [usize; 2], value: Values) -> Result<DeviceMatrix> {
     let pattern = DevicePattern::dense(shape, None);
-    if is_read {
-        return iso(cx, pattern, value);
-    }
     let matrix = DeviceMatrix::new(pattern, value.element(), cx.device.allocate(0)?);
     Ok(DeviceMatrix { iso: Some(value), ..matrix })
 }

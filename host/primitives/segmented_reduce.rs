@@ -8,6 +8,7 @@ use warpblas_simt::Global;
 use warpblas_simt::warp::WARP_SIZE;
 
 use super::keys::{Runs, gather, runs};
+use super::sort::Sorted;
 use super::{Context, operators};
 use crate::Result;
 use crate::algebra::RawMonoid;
@@ -21,7 +22,8 @@ use crate::device::Buffer;
 /// or has a bit for each slot.
 pub(crate) unsafe fn segmented_reduce(
     cx: &Context,
-    (matrix, form): (View, u32),
+    matrix: View,
+    form: u32,
     count: usize,
     monoid: &RawMonoid,
     present: Global<u32>,
@@ -66,7 +68,7 @@ pub(crate) unsafe fn segmented_reduce(
 /// `values` has one of the monoid's type at each of the sources, of which there is one for each key.
 pub(crate) unsafe fn merge_repeats(
     cx: &Context,
-    (keys, sources): (Buffer<u64>, Buffer<u32>),
+    Sorted { keys, sources }: Sorted,
     values: Buffer<u8>,
     monoid: &RawMonoid,
 ) -> Result<(Buffer<u64>, Buffer<u8>)> {
@@ -83,5 +85,5 @@ pub(crate) unsafe fn merge_repeats(
     let slots = distinct.len() as u32;
     let repeats = View { offsets, slots, values: sorted.pointer(), ..Zeroable::zeroed() };
     // SAFETY: the runs cut the values into slots, as a sparse matrix's offsets would.
-    Ok((distinct, unsafe { segmented_reduce(cx, (repeats, 0), count, monoid, Global::NULL)? }))
+    Ok((distinct, unsafe { segmented_reduce(cx, repeats, 0, count, monoid, Global::NULL)? }))
 }

@@ -67,7 +67,8 @@ pub(super) fn transpose(cx: &Context, matrix: &DeviceMatrix) -> Result<Option<De
         Arc::new(device.allocate(entries * size)?)
     };
     let transpose = DeviceMatrix { pattern, values, ..matrix.clone() };
-    (args.to, args.sources) = (transpose.view(), sources.pointer());
+    args.to = transpose.view();
+    args.sources = sources.pointer();
     let constants = Constants::default()
         .with(Constant::FormA, matrix.pattern_form())
         .with(Constant::ValueSize, size as u32);

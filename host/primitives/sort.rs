@@ -16,8 +16,8 @@ use crate::device::{Buffer, Shape};
 
 pub(crate) struct Sorted {
     pub(crate) keys: Buffer<u64>,
-    /// The position that each key came from, if that was asked for.
-    pub(crate) sources: Option<Buffer<u32>>,
+    /// The position that each key came from.
+    pub(crate) sources: Buffer<u32>,
 }
 
 /// The shift and the width of each digit of the numbers below `bound`, from bit `first` on.
@@ -30,12 +30,33 @@ fn digits(first: u32, bound: usize) -> impl Iterator<Item = (u32, u32)> {
 }
 
 /// Sorts keys that lie within a shape. A side given as 1 is ignored.
-pub(crate) fn sort(
+pub(crate) fn sort(cx: &Context, keys: Buffer<u64>, shape: [usize; 2]) -> Result<Buffer<u64>> {
+    passes(cx, keys, shape, Sources::Dropped).map(|(keys, _)| keys)
+}
+
+/// As [`sort`], and tells where each key came from.
+pub(crate) fn sort_with_sources(
+    cx: &Context,
+    keys: Buffer<u64>,
+    shape: [usize; 2],
+) -> Result<Sorted> {
+    let (keys, sources) = passes(cx, keys, shape, Sources::Kept)?;
+    Ok(Sorted { keys, sources: sources.expect("there is at least one pass") })
+}
+
+#[derive(PartialEq)]
+enum Sources {
+    Kept,
+    Dropped,
+}
+
+fn passes(
     cx: &Context,
     mut keys: Buffer<u64>,
     [rows, columns]: [usize; 2],
-    with_sources: bool,
-) -> Result<Sorted> {
+    wanted: Sources,
+) -> Result<(Buffer<u64>, Option<Buffer<u32>>)> {
+    let with_sources = wanted == Sources::Kept;
     let device = &cx.device;
     let count = keys.len();
     assert!(count <= MAX_POSITIONS);
@@ -82,5 +103,5 @@ pub(crate) fn sort(
         mem::swap(&mut keys, &mut spare_keys);
         mem::swap(&mut sources, &mut spare_sources);
     }
-    Ok(Sorted { keys, sources })
+    Ok((keys, sources))
 }

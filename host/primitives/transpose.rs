@@ -15,8 +15,7 @@ use crate::Result;
 use crate::cpu::memory;
 use crate::device::Buffer;
 use crate::storage::{
-    Bitmap, DeviceLayout, DeviceMatrix, DevicePattern, HostMatrix, Layout, Pattern, bit,
-    prefers_hypersparse,
+    Bitmap, DeviceLayout, DeviceMatrix, DevicePattern, Format, HostMatrix, Layout, Pattern, bit,
 };
 
 pub(crate) fn on_device(cx: &Context, matrix: DeviceMatrix) -> Result<DeviceMatrix> {
@@ -24,15 +23,16 @@ pub(crate) fn on_device(cx: &Context, matrix: DeviceMatrix) -> Result<DeviceMatr
     let DeviceLayout::Dense { present } = layout else {
         let axes = [Axis::columns(columns).unlisted(), Axis::rows(rows).unlisted()];
         let moves = EntryKeysArgs { axes, ..Zeroable::zeroed() };
-        let hypersparse = prefers_hypersparse(columns, entries);
-        if !hypersparse && let Some(transpose) = short_columns::transpose(cx, &matrix)? {
+        let format = Format::compressed_for(columns, entries);
+        if format == Format::Sparse
+            && let Some(transpose) = short_columns::transpose(cx, &matrix)?
+        {
             return Ok(transpose);
         }
         // The new columns already ascend, and the sort is stable.
+        let to = move_entries::Target { shape: [columns, rows], format, unsorted: [columns, 1] };
         // SAFETY: there are no names to read, and a swapped place lies within the swapped shape.
-        return unsafe {
-            move_entries::on_device(cx, matrix, moves, ([columns, rows], hypersparse), [columns, 1])
-        };
+        return unsafe { move_entries::on_device(cx, matrix, moves, to) };
     };
     if rows == 1 || columns == 1 {
         let layout = DeviceLayout::Dense { present: present.clone() };

@@ -122,17 +122,13 @@ impl Engine {
 }
 
 /// Fails unless one of the tables has a number with this name, and allows it this value.
-pub(crate) fn check(
-    tables: &[Table],
-    (name, value): &(String, u32),
-    card: &Properties,
-) -> Result<()> {
+pub(crate) fn check(tables: &[Table], name: &str, value: u32, card: &Properties) -> Result<()> {
     let (least, most, kind) = match tables.iter().find_map(|table| table(name, card)) {
         Some(Allowed::Range(least, most)) => (least, most, ""),
         Some(Allowed::Power(least, most)) => (least, most, "a power of two "),
         None => return Err(Error::invalid(format!("there is no tuning number called {name:?}"))),
     };
-    if !(least..=most).contains(value) || (!kind.is_empty() && value.count_ones() > 1) {
+    if !(least..=most).contains(&value) || (!kind.is_empty() && value.count_ones() > 1) {
         return Err(Error::invalid(format!(
             "{name} must be {kind}from {least} to {most}, not {value}"
         )));

@@ -29,12 +29,13 @@ impl Engine {
         if let Some(mut state) = (!self.is_orphaned()).then(|| self.shared.devices.lock())
             && !matches!(*state, Devices::Started(_))
         {
-            (*state, starts) = (self.start_devices(&state)?, true);
+            *state = self.start_devices(&state)?;
+            starts = true;
         }
         let context = |device: Device| {
-            self.overrides
-                .iter()
-                .try_for_each(|it| tuning::check(settings.tables, it, device.properties()))?;
+            self.overrides.iter().try_for_each(|(name, value)| {
+                tuning::check(settings.tables, name, *value, device.properties())
+            })?;
             let cx = Context::new(device, self.overrides.clone());
             // It only saves time. A call that meets the same fault reports it, or falls back.
             if let Some(Err(error)) =

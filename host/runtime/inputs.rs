@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Cost;
 use crate::Result;
 use crate::primitives::{Context, scalar, transpose};
-use crate::storage::{Array, DeviceMatrix, Format, HostMatrix, Outline, Uploads};
+use crate::storage::{Array, DeviceMatrix, DevicePattern, Format, HostMatrix, Outline, Uploads};
 
 /// An array, or its transpose.
 #[derive(Clone)]
@@ -51,9 +51,13 @@ impl Input {
         let copies = self.array.copies();
         let Some(matrix) = copies.device.clone() else {
             let host = trimmed(self.array.to_host()?, is_read);
-            let matrix = match host.iso && host.pattern.format() == Format::Full {
-                true => scalar::uniform(cx, host.pattern.shape(), host.values, is_read)?,
-                false => uploads.upload_with_values(&cx.device, &host, is_read)?,
+            let shape = host.pattern.shape();
+            let matrix = if !host.iso || host.pattern.format() != Format::Full {
+                uploads.upload_with_values(&cx.device, &host, is_read)?
+            } else if is_read {
+                scalar::iso(cx, DevicePattern::dense(shape, None), host.values)?
+            } else {
+                scalar::unread(cx, shape, host.values)?
             };
             return if self.transposed { transpose::on_device(cx, matrix) } else { Ok(matrix) };
         };

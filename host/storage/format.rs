@@ -57,3 +57,10 @@ impl FromStr for Format {
 pub(crate) fn prefers_hypersparse(rows: usize, entries: usize) -> bool {
     rows / 16 > entries
 }
+
+impl Format {
+    /// The compressed format that suits a matrix of this size.
+    pub(crate) fn compressed_for(rows: usize, entries: usize) -> Self {
+        if prefers_hypersparse(rows, entries) { Self::Hypersparse } else { Self::Sparse }
+    }
+}

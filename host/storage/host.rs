@@ -23,20 +23,30 @@ impl HostMatrix {
         Self { pattern, values, iso }
     }
 
+    /// A matrix with a value for each of the pattern's positions.
+    pub(crate) fn with_values(pattern: impl Into<Arc<Pattern>>, values: Values) -> Self {
+        Self::new(pattern, values, false)
+    }
+
+    /// A matrix with one value for all of the pattern's entries.
+    pub(crate) fn with_one_value(pattern: impl Into<Arc<Pattern>>, value: Values) -> Self {
+        Self::new(pattern, value, true)
+    }
+
     /// `true` at every entry of a pattern.
     pub(crate) fn structure_of(pattern: impl Into<Arc<Pattern>>) -> Self {
-        Self::new(pattern, Values::from_vec(vec![true]), true)
+        Self::with_one_value(pattern, Values::from_vec(vec![true]))
     }
 
     /// A compressed matrix with no entries.
     pub(crate) fn empty(shape: [usize; 2], hypersparse: bool, element: Element) -> Result<Self> {
         let pattern = Pattern::from_sorted(shape, hypersparse, |_| 0, Vec::new())?;
-        Ok(Self::new(pattern, Values::from_bytes(element, &[])?, false))
+        Ok(Self::with_values(pattern, Values::from_bytes(element, &[])?))
     }
 
     /// A full matrix of one column.
     pub(crate) fn column<T: Value>(values: Vec<T>) -> Self {
-        Self::new(Pattern::full([values.len(), 1]), Values::from_vec(values), false)
+        Self::with_values(Pattern::full([values.len(), 1]), Values::from_vec(values))
     }
 
     /// The stored values, which are known to be of type `T`.

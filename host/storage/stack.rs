@@ -19,7 +19,7 @@ pub(crate) fn stack(parts: Vec<HostMatrix>) -> Result<HostMatrix> {
     };
     let pattern = Pattern { rows, columns, entries, layout };
     if parts.iter().all(|part| part.iso) {
-        return Ok(HostMatrix::new(pattern, parts[0].values.clone(), true));
+        return Ok(HostMatrix::with_one_value(pattern, parts[0].values.clone()));
     }
     let values = Values::filled_by(parts[0].element(), pattern.positions(), |values| {
         let pieces = memory::pieces(values, parts.iter().map(|part| part.values.bytes().len()));
@@ -28,7 +28,7 @@ pub(crate) fn stack(parts: Vec<HostMatrix>) -> Result<HostMatrix> {
         });
         Ok(())
     })?;
-    Ok(HostMatrix::new(pattern, values, false))
+    Ok(HostMatrix::with_values(pattern, values))
 }
 
 fn compressed(parts: &[&Pattern], slots: usize, entries: usize) -> Result<Layout> {

@@ -63,8 +63,8 @@ macro_rules! entry {
     };
     ($name:ident = $kernel:ty, $symbol:expr $(, $operator:ty)?) => {
         const _: () = {
-            let (ours, theirs) =
-                (stringify!($name).as_bytes(), <$kernel as $crate::Kernel>::NAME.as_bytes());
+            let ours = stringify!($name).as_bytes();
+            let theirs = <$kernel as $crate::Kernel>::NAME.as_bytes();
             let mut same = 0;
             while same < ours.len() && same < theirs.len() && ours[same] == theirs[same] {
                 same += 1;

@@ -79,7 +79,8 @@ pub fn index_3d() -> UVec3 {
 #[inline(always)]
 #[cfg_attr(not(target_arch = "nvptx64"), track_caller)]
 pub fn index() -> u32 {
-    let (number, size) = (|at: UVec3, of: UVec3| (at.z * of.y + at.y) * of.x + at.x, block_dim());
+    let number = |at: UVec3, of: UVec3| (at.z * of.y + at.y) * of.x + at.x;
+    let size = block_dim();
     number(block_idx(), grid_dim()) * (size.x * size.y * size.z) + number(thread_idx(), size)
 }
 

@@ -2,7 +2,7 @@
 //!
 //! Edges that go are appended to a queue, and each is stamped with its place there. A round takes the
 //! part of the queue that the last one added, and discounts each triangle that it breaks from the two
-//! other edges. A launch that finds nothing added raises the bar, and looks over all that are left.
+//! other edges. A launch that finds nothing added raises the threshold, and looks over all that are left.
 //! Each launch leaves a [`Round`] for the next, so the host can queue many without waiting.
 
 use bytemuck::{Pod, Zeroable};
@@ -73,7 +73,7 @@ pub struct PeelArgs {
     pub rounds: Global<Round>,
     /// Which of them this launch reads.
     pub turn: u32,
-    /// The highest that the bar is raised to.
+    /// The highest that the threshold is raised to.
     pub most_needed: u32,
     /// The number of edges.
     pub edges: u32,

@@ -58,7 +58,7 @@ impl Memory {
         let free = gpu.call(memory::mem_get_info)?.0 as u64;
         // There the driver leaves out the page cache, which the system gives up on demand.
         Ok(if gpu.card.is_integrated() {
-            free.max(cpu::memory::available_bytes(false).unwrap_or(0))
+            free.max(cpu::memory::available_bytes(cpu::memory::Swap::Ignored).unwrap_or(0))
         } else {
             free
         })

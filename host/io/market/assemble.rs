@@ -54,7 +54,7 @@ impl Header {
             }
             Ok(())
         })?;
-        Ok(HostMatrix::new(Pattern::full(self.shape), values, false))
+        Ok(HostMatrix::with_values(Pattern::full(self.shape), values))
     }
 
     fn sparse_matrix(&self, mut entries: Entries, of: Type) -> Result<HostMatrix> {

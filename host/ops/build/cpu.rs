@@ -29,7 +29,7 @@ pub(super) fn build(op @ Build { shape, places, values, merge, .. }: &Build) -> 
         let is_head = at == 0 || sorted[at - 1].place() != sorted[at].place();
         is_head.then_some(Coordinate { source: at, ..sorted[at] })
     })?;
-    let terms = HostMatrix::new(Pattern::full([1, sorted.len()]), terms, false);
+    let terms = HostMatrix::with_values(Pattern::full([1, sorted.len()]), terms);
     let run =
         |run: usize| heads[run].source..heads.get(run + 1).map_or(sorted.len(), |next| next.source);
     let sums = reduce_segments(&terms, monoid, heads.len(), run)?;

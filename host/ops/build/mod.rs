@@ -11,8 +11,8 @@ use crate::algebra::Value;
 use crate::ops::prelude::*;
 use crate::primitives::keys::{gather, pattern_of, runs};
 use crate::primitives::segmented_reduce::merge_repeats;
-use crate::primitives::sort::{Sorted, sort};
-use crate::storage::{check_place, check_shape, prefers_hypersparse};
+use crate::primitives::sort::{sort, sort_with_sources};
+use crate::storage::{check_place, check_shape};
 
 /// Entries that lie inside a checked shape.
 pub(crate) struct Build<'a> {
@@ -125,23 +125,24 @@ impl Op<0> for Build<'_> {
                 .for_each(|(to, &place)| *to = key(self.place(place)[0], self.place(place)[1]));
         })?;
         let pattern = |keys: Buffer<u64>| {
-            let hypersparse = prefers_hypersparse(shape[0], keys.len());
-            pattern_of(cx, keys, shape, hypersparse)
+            let format = Format::compressed_for(shape[0], keys.len());
+            pattern_of(cx, keys, shape, format)
         };
         if self.is_iso {
-            let distinct = runs(cx, &sort(cx, keys, shape, false)?.keys, 0)?.keys;
+            let distinct = runs(cx, &sort(cx, keys, shape)?, 0)?.keys;
             return Ok(DeviceMatrix::iso(device, pattern(distinct)?, values.clone())?.into());
         }
-        let Sorted { keys: sorted, sources } = sort(cx, keys, shape, true)?;
-        let sources = sources.expect("they were asked for");
+        let sorted = sort_with_sources(cx, keys, shape)?;
         let values = device.upload(values.bytes())?;
         let (keys, values) = match merge {
             // SAFETY: the sources are a permutation of the triplets.
-            Some(monoid) => unsafe { merge_repeats(cx, (sorted, sources), values, monoid)? },
+            Some(monoid) => unsafe { merge_repeats(cx, sorted, values, monoid)? },
             // The CPU finds the repeat to name, so that all back ends name the same.
-            None if runs(cx, &sorted, 0)?.keys.len() < count => return self.on_cpu([]),
+            None if runs(cx, &sorted.keys, 0)?.keys.len() < count => return self.on_cpu([]),
             // SAFETY: as above.
-            None => (sorted, unsafe { gather(cx, &values, element.size, &sources, count)? }),
+            None => {
+                (sorted.keys, unsafe { gather(cx, &values, element.size, &sorted.sources, count)? })
+            }
         };
         Ok(DeviceMatrix::new(pattern(keys)?, element, values).into())
     }

@@ -123,6 +123,6 @@ impl Op<1> for Roots {
             }
         });
         forest.flatten();
-        Ok(HostMatrix::new(Pattern::full([1, vertices]), Values::from_vec(roots), false).into())
+        Ok(HostMatrix::with_values(Pattern::full([1, vertices]), Values::from_vec(roots)).into())
     }
 }

@@ -9,7 +9,7 @@ use crate::primitives::axis::Axis;
 use crate::primitives::keys::pattern_of;
 use crate::primitives::move_entries::keys_of;
 use crate::primitives::segmented_reduce::merge_repeats;
-use crate::primitives::sort::{Sorted, sort};
+use crate::primitives::sort::sort_with_sources;
 use crate::storage::{DeviceLayout, DevicePattern, Indices, check_shape};
 
 /// Takes full rows of offsets, columns and values. Gives the matrix, which shares no device memory with
@@ -110,11 +110,10 @@ impl Op<3> for Compress {
         let axes = [Axis::rows(self.shape[0]).unlisted(), Axis::columns(self.shape[1]).unlisted()];
         // SAFETY: there are no names to read, and making keys does not depend on the columns' order.
         let keys = unsafe { keys_of(cx, &unsorted, EntryKeysArgs { axes, ..Zeroable::zeroed() })? };
-        let Sorted { keys, sources } = sort(cx, keys, self.shape, true)?;
-        let sources = sources.expect("they were asked for");
+        let sorted = sort_with_sources(cx, keys, self.shape)?;
         // SAFETY: the sources are a permutation of the entries.
-        let (keys, values) = unsafe { merge_repeats(cx, (keys, sources), values, &self.plus)? };
-        let pattern = pattern_of(cx, keys, self.shape, false)?;
+        let (keys, values) = unsafe { merge_repeats(cx, sorted, values, &self.plus)? };
+        let pattern = pattern_of(cx, keys, self.shape, Format::Sparse)?;
         Ok((DeviceMatrix::new(pattern, element, values).into(), false))
     }
 
@@ -136,7 +135,7 @@ impl Op<3> for Compress {
             |mut rows: std::ops::Range<usize>| rows.all(|it| row(it).is_sorted_by(|a, b| a < b));
         if !parallel::map(parallel::cut(0..rows, GRAIN / 16), rise).contains(&false) {
             let pattern = Pattern::from_compressed(self.shape, None, offsets, indices);
-            return Ok((HostMatrix::new(pattern, values.values, false).into(), true));
+            return Ok((HostMatrix::with_values(pattern, values.values).into(), true));
         }
         let mut places = memory::with_capacity(entries)?;
         (0..rows).for_each(|i| places.extend(row(i).iter().map(|&j| [i as u32, j])));

@@ -59,7 +59,7 @@ impl Op<1> for Unshare {
     }
 
     fn on_cpu(&self, [matrix]: [HostMatrix; 1]) -> Result<Array> {
-        matrix.into_parts().map(|(pattern, values)| HostMatrix::new(pattern, values, false).into())
+        matrix.into_parts().map(|(pattern, values)| HostMatrix::with_values(pattern, values).into())
     }
 }
 
@@ -126,7 +126,7 @@ impl Op<1> for Parts {
         let offsets = memory::tabulated(arrays.offsets.len(), |at| arrays.offsets[at] as u32)?;
         let columns = memory::tabulated(arrays.indices.len(), |at| arrays.indices[at])?;
         Ok([offsets, columns].map(|it| {
-            HostMatrix::new(Pattern::full([1, it.len()]), Values::from_vec(it), false).into()
+            HostMatrix::with_values(Pattern::full([1, it.len()]), Values::from_vec(it)).into()
         }))
     }
 }

@@ -72,6 +72,6 @@ impl Op<1> for Cores<'_> {
             }
             left.retain(|&vertex| degree(vertex) > k);
         }
-        Ok(HostMatrix::new(Pattern::full([1, vertices]), Values::from_vec(cores), false).into())
+        Ok(HostMatrix::with_values(Pattern::full([1, vertices]), Values::from_vec(cores)).into())
     }
 }

@@ -56,8 +56,9 @@ impl<'a> Frontier<'a> {
             ..GRAIN => arcs(&vertices),
             _ => parallel::map(vertices.chunks(GRAIN), arcs).iter().sum(),
         };
-        (self.vertices, self.rounds, self.unreported) =
-            (vertices, self.rounds + 1, self.unreported + self.arcs + 1);
+        self.vertices = vertices;
+        self.rounds += 1;
+        self.unreported += self.arcs + 1;
         if self.unreported >= REPORT_EVERY {
             (self.watcher)(self.rounds);
             self.unreported = 0;
@@ -98,17 +99,24 @@ impl<'a> Frontier<'a> {
     }
 }
 
-/// Sets a vertex's bit, and says whether this call was the one to do so. A thread that is alone
-/// spares the locked instruction.
+/// Who may write a set of bits at the same time.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Writers {
+    /// A thread that is alone spares the locked instruction.
+    One,
+    Many,
+}
+
+/// Sets a vertex's bit, and says whether this call was the one to do so.
 #[inline]
-pub(super) fn claim(words: &[AtomicU32], vertex: u32, is_alone: bool) -> bool {
+pub(super) fn claim(words: &[AtomicU32], vertex: u32, writers: Writers) -> bool {
     let word = &words[vertex as usize / 32];
     let bit = 1 << (vertex % 32);
     let before = word.load(Relaxed);
     if before & bit != 0 {
         return false;
     }
-    if is_alone {
+    if writers == Writers::One {
         word.store(before | bit, Relaxed);
         return true;
     }
@@ -124,5 +132,5 @@ pub(super) fn bitmap_row(values: Values, words: Vec<u32>) -> Array {
         entries,
         layout: Layout::Dense { present: Some(words) },
     };
-    HostMatrix::new(pattern, values, false).into()
+    HostMatrix::with_values(pattern, values).into()
 }

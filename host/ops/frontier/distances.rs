@@ -76,7 +76,7 @@ impl Op<1> for Distances<'_> {
             marks: [stamps.pointer(), words.pointer()],
             step: self.first_step(arcs.outline()),
             source: self.source,
-            threshold: tuning.distance_arcs,
+            tuning: tuning.distance_arcs,
             ..Zeroable::zeroed()
         };
         // SAFETY: there is a distance and a stamp for each vertex.

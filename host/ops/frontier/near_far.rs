@@ -1,6 +1,6 @@
 //! Shortest paths without negative weights on the CPU.
 //!
-//! Rounds relax the vertices that are nearer than a bar, as on a device, and the far ones wait in a list.
+//! Rounds relax the vertices that are nearer than a threshold, as on a device, and the far ones wait in a list.
 //! No step suits all weights: a long one follows arcs again and again, and a short one goes through the
 //! list too often. So the rounds have a budget, and Dijkstra's method finishes what they leave.
 
@@ -9,10 +9,10 @@ use std::collections::BinaryHeap;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use warpblas_kernels::ops::frontier::distances::{UNREACHED, bar_past, distance, ordered};
+use warpblas_kernels::ops::frontier::distances::{UNREACHED, distance, ordered, threshold_past};
 
 use super::Watcher;
-use super::cpu::{Frontier, REPORT_EVERY, arcs_of, claim};
+use super::cpu::{Frontier, REPORT_EVERY, Writers, arcs_of, claim};
 use crate::ops::prelude::*;
 
 /// The steps that the rounds may take for each arc and vertex. With even weights they take 1.05 to 1.25.
@@ -61,17 +61,17 @@ impl Paths<'_> {
         let mut near = Frontier::new(self.arcs, vec![source], watcher)?;
         let mut far = Vec::new();
         let mut step = first_step;
-        let mut bar = bar_past(ordered(0.0), step);
+        let mut threshold = threshold_past(ordered(0.0), step);
         loop {
             let before = self.steps;
             while !near.vertices.is_empty() && self.steps <= budget {
                 near.vertices.iter().for_each(|&vertex| is_near[vertex as usize / 32] = 0);
-                let mut found = self.relax(&near, bar, &mut is_near);
+                let mut found = self.relax(&near, threshold, &mut is_near);
                 far.extend(found.extract_if(.., |it| it.1 == Side::Far).map(|it| it.0));
                 self.steps += near.arcs;
                 near.replace(found.into_iter().map(|it| it.0).collect())?;
             }
-            far.retain(|&vertex| self.value(vertex) >= bar);
+            far.retain(|&vertex| self.value(vertex) >= threshold);
             let least = far.iter().map(|&vertex| self.value(vertex)).min();
             let Some(least) = least.filter(|_| self.steps <= budget) else {
                 far.append(&mut near.vertices);
@@ -80,14 +80,16 @@ impl Paths<'_> {
             // Going through the far vertices must not cost more than the arcs do.
             let followed = self.steps - before;
             step = if followed < 2 * far.len() { 2.0 * step } else { (step / 2.0).max(first_step) };
-            bar = bar_past(least, step);
+            threshold = threshold_past(least, step);
             self.steps += far.len();
-            near.replace(far.extract_if(.., |&mut vertex| self.value(vertex) < bar).collect())?;
+            near.replace(
+                far.extract_if(.., |&mut vertex| self.value(vertex) < threshold).collect(),
+            )?;
         }
     }
 
     /// One round. Gives each near vertex that has improved, and each far one that is new.
-    fn relax(&self, near: &Frontier, bar: u64, is_near: &mut [u32]) -> Vec<(u32, Side)> {
+    fn relax(&self, near: &Frontier, threshold: u64, is_near: &mut [u32]) -> Vec<(u32, Side)> {
         let weights = self.arcs.typed::<f64>();
         let is_iso = self.arcs.iso;
         let values = &self.values[..];
@@ -99,9 +101,9 @@ impl Paths<'_> {
                 return;
             }
             let old = values[target as usize].fetch_min(new, Relaxed);
-            if new < old.min(bar) && claim(is_near, target, false) {
+            if new < old.min(threshold) && claim(is_near, target, Writers::Many) {
                 found.push((target, Side::Near));
-            } else if new >= bar && old == UNREACHED {
+            } else if new >= threshold && old == UNREACHED {
                 found.push((target, Side::Far));
             }
         })

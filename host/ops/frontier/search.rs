@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use warpblas_kernels::ops::frontier::FrontierArgs;
 use warpblas_kernels::ops::frontier::search::{SearchRound, should_pull};
 
-use super::cpu::{Frontier, arcs_of, bitmap_row, claim};
+use super::cpu::{Frontier, Writers, arcs_of, bitmap_row, claim};
 use super::tuning::SPARING;
 use super::{Tuning, Watcher, device};
 use crate::ops::prelude::*;
@@ -43,7 +43,7 @@ impl Op<2> for Search<'_> {
             values: levels.pointer(),
             marks: [first.pointer(), second.pointer()],
             source: self.source,
-            threshold: Tuning::of(cx).search_sparing,
+            tuning: Tuning::of(cx).search_sparing,
             ..Zeroable::zeroed()
         };
         // SAFETY: there is a level and two bits for each vertex.
@@ -64,11 +64,12 @@ impl Op<2> for Search<'_> {
         let into = arcs_of(&into);
         let mut levels = memory::zeroed_on_huge_pages::<u32>(vertices)?;
         let mut seen = memory::zeroed::<u32>(vertices.div_ceil(32))?;
-        claim(memory::atomic(&mut seen), self.source, true);
+        claim(memory::atomic(&mut seen), self.source, Writers::One);
         let mut frontier = Frontier::new(&out, vec![self.source], self.watcher)?;
         let mut level = 0;
         while frontier.arcs > 0 {
-            (left, level) = (left - frontier.arcs, level + 1);
+            left -= frontier.arcs;
+            level += 1;
             let found = if should_pull(frontier.arcs as u64, left as u64, vertices as u64, SPARING)
             {
                 let before = memory::copied(&seen)?;
@@ -81,7 +82,8 @@ impl Op<2> for Search<'_> {
                         if !bit(seen, at)
                             && sources().iter().any(|&source| bit(&before, source as usize))
                         {
-                            (seen[at / 32], *to) = (seen[at / 32] | 1 << (at % 32), level);
+                            seen[at / 32] |= 1 << (at % 32);
+                            *to = level;
                             found.push((first + at) as u32);
                         }
                     }
@@ -91,9 +93,9 @@ impl Op<2> for Search<'_> {
             } else {
                 let seen = memory::atomic(&mut seen);
                 let levels = memory::atomic(&mut levels);
-                let is_alone = frontier.is_light();
+                let writers = if frontier.is_light() { Writers::One } else { Writers::Many };
                 frontier.follow(|_, _, target, found| {
-                    if claim(seen, target, is_alone) {
+                    if claim(seen, target, writers) {
                         levels[target as usize].store(level, Relaxed);
                         found.push(target);
                     }

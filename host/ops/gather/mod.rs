@@ -38,6 +38,6 @@ impl Op<2> for Gather {
     fn on_cpu(&self, [positions, from]: [HostMatrix; 2]) -> Result<Array> {
         let sources = positions.typed::<u32>();
         let values = from.values.gathered(sources.len(), |at| sources[at] as usize)?;
-        Ok(HostMatrix::new(Arc::clone(&positions.pattern), values, false).into())
+        Ok(HostMatrix::with_values(Arc::clone(&positions.pattern), values).into())
     }
 }

@@ -72,7 +72,7 @@ impl Op<3> for Stored {
     fn on_cpu(&self, inputs: [HostMatrix; 3]) -> Result<Array> {
         let mut c = cpu::dot(&self.mxm.on(inputs.each_ref()))?;
         if let Some(value) = &self.iso {
-            (c.values, c.iso) = (value.clone(), true);
+            c = HostMatrix::with_one_value(c.pattern, value.clone());
         }
         Ok(c.into())
     }

@@ -24,7 +24,7 @@ impl<const K: usize> Tally<K> {
         let shared: Vec<_> = counts.iter_mut().map(|counts| memory::atomic(counts)).collect();
         count([0, 1, 2].map(|at| shared[at % K]))?;
         let on = |(input, counts): (&HostMatrix, _)| {
-            HostMatrix::new(Arc::clone(&input.pattern), Values::from_vec(counts), false)
+            HostMatrix::with_values(Arc::clone(&input.pattern), Values::from_vec(counts))
         };
         Ok(inputs.iter().zip(counts).map(on).map(Array::from).collect())
     }

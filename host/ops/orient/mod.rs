@@ -9,7 +9,7 @@ use warpblas_kernels::view::MAX_POSITIONS;
 use super::{degrees::sum_on_device, relabel::Relabel, select::Filter};
 use crate::ops::prelude::*;
 use crate::primitives::keys::{arrays, map, pattern_of, runs};
-use crate::primitives::sort::sort;
+use crate::primitives::sort::{sort, sort_with_sources};
 
 /// The two ends of each edge.
 #[derive(Clone, Copy)]
@@ -79,8 +79,8 @@ impl Op<0> for Orient<'_> {
         // SAFETY: there is an edge for each key.
         unsafe { map::<EdgeKeys>(cx, arrays(&ends, &keys), self.count, 0)? };
         drop(ends);
-        let distinct = runs(cx, &sort(cx, keys, shape, false)?.keys, 0)?.keys;
-        let pattern = pattern_of(cx, distinct, shape, false)?;
+        let distinct = runs(cx, &sort(cx, keys, shape)?, 0)?.keys;
+        let pattern = pattern_of(cx, distinct, shape, Format::Sparse)?;
         let with_loops = DeviceMatrix::iso(device, pattern, Values::from_vec(vec![true]))?;
         let above_diagonal = Filter { rule: Rule { bound: 0, outcomes: Rule::GREATER }, of: None };
         let simple = above_diagonal.launch(cx, with_loops)?;
@@ -88,7 +88,7 @@ impl Op<0> for Orient<'_> {
         let degrees = sum_on_device(cx, &simple)?;
         let by_degree = device.allocate(vertices)?;
         device.copy(&by_degree, 0, &degrees, 0..vertices)?;
-        let order = sort(cx, by_degree, [1, vertices], true)?.sources.expect("they were asked for");
+        let order = sort_with_sources(cx, by_degree, [1, vertices])?.sources;
         let rows = device.allocate::<u32>(vertices)?;
         // SAFETY: the sources of a sort are a permutation, and so is their inverse.
         let upper = unsafe {

@@ -54,7 +54,7 @@ struct Peeler<'a> {
 }
 
 impl Peeler<'_> {
-    /// Raises the bar until some edge is below it, but no higher than `most`, and gives those that are.
+    /// Raises the threshold until some edge is below it, but no higher than `most`, and gives those that are.
     fn raise(&mut self, most: u32) -> Result<Vec<Edge>> {
         let upper = &self.halves[0].pattern;
         let edges = self.halves[0].typed::<u64>();
@@ -121,9 +121,9 @@ fn joined(lists: Vec<Vec<Edge>>) -> Result<Vec<Edge>> {
 
 pub(super) fn peel(support: &HostMatrix, goal: Peel) -> Result<HostMatrix> {
     let edges = support.pattern.entries;
-    let [needed, most_needed] = goal.bars();
+    let [needed, most_needed] = goal.thresholds();
     let positions = Values::from_vec(memory::tabulated(edges, |at| at as u64)?);
-    let upper = HostMatrix::new(support.pattern.clone(), positions, false);
+    let upper = HostMatrix::with_values(support.pattern.clone(), positions);
     let lower = transpose::on_cpu(&upper)?;
     let mut counts = memory::copied(support.typed::<u32>())?;
     let mut peeler = Peeler {
@@ -158,7 +158,7 @@ pub(super) fn peel(support: &HostMatrix, goal: Peel) -> Result<HostMatrix> {
         }
     }
     let stamps = peeler.stamps;
-    let all = HostMatrix::new(support.pattern.clone(), Values::from_vec(counts), false);
+    let all = HostMatrix::with_values(support.pattern.clone(), Values::from_vec(counts));
     match goal {
         Peel::All => Ok(all),
         _ => {

@@ -12,7 +12,7 @@ pub(super) fn peel(cx: &Context, support: &DeviceMatrix, goal: Peel) -> Result<D
     let device = &cx.device;
     let edges = support.pattern.entries;
     let tuning = Tuning::of(cx);
-    let [needed, most_needed] = goal.bars();
+    let [needed, most_needed] = goal.thresholds();
     let mut upper =
         DeviceMatrix::new(support.pattern.clone(), support.element, device.allocate(4 * edges)?);
     let ends = device.allocate(edges)?;
@@ -25,12 +25,7 @@ pub(super) fn peel(cx: &Context, support: &DeviceMatrix, goal: Peel) -> Result<D
         stamps: stamps.pointer(),
         most_needed,
         edges: edges as u32,
-        fewest_lanes: match tuning.peel_lanes {
-            0 => {
-                (edges / support.pattern.slots().max(1) / 8).clamp(1, 32).next_power_of_two() as u32
-            }
-            lanes => lanes,
-        },
+        fewest_lanes: fewest_lanes(&tuning, support),
         per_warp: spread.per_warp,
         ..Zeroable::zeroed()
     };
@@ -45,8 +40,9 @@ pub(super) fn peel(cx: &Context, support: &DeviceMatrix, goal: Peel) -> Result<D
     let numbers = (goal == Peel::All).then(|| device.allocate(edges)).transpose()?;
     let mut round = Round { needed, ..Round::zeroed() };
     let rounds = device.upload(&[round, Round::zeroed(), Round::zeroed()])?;
-    (args.support, args.queue, args.rounds) =
-        (counts.pointer().cast(), queue.pointer(), rounds.pointer());
+    args.support = counts.pointer().cast();
+    args.queue = queue.pointer();
+    args.rounds = rounds.pointer();
     args.numbers = Buffer::pointer_or_null(numbers.as_ref());
 
     let shape = cx.thread_each((tuning.peel_threads as usize).min(8 * edges));
@@ -61,13 +57,15 @@ pub(super) fn peel(cx: &Context, support: &DeviceMatrix, goal: Peel) -> Result<D
         if 100 * left <= (100 - tuning.peel_waste as usize) * upper.pattern.entries {
             // SAFETY: both matrices hold numbers of edges.
             let shed = |matrix| unsafe { without_gone(cx, matrix, &stamps, round.start) };
-            (upper, lower) = (shed(upper)?, shed(lower)?);
+            upper = shed(upper)?;
+            lower = shed(lower)?;
         }
-        (args.upper, args.lower, args.entries) =
-            (upper.view(), lower.view(), upper.pattern.entries as u32);
+        args.upper = upper.view();
+        args.lower = lower.view();
+        args.entries = upper.pattern.entries as u32;
         for _ in 0..batch {
             // SAFETY: the matrices are square and hold numbers of edges, and each array has a place
-            // for each edge. The queue has room, since an edge's support passes the bar only once.
+            // for each edge. The queue has room, since an edge's support passes the threshold only once.
             unsafe { cx.launch::<PeelRound>(constants, shape, &args)? };
             args.turn = (args.turn + 1) % 3;
         }
@@ -76,11 +74,8 @@ pub(super) fn peel(cx: &Context, support: &DeviceMatrix, goal: Peel) -> Result<D
         batch = (2 * batch).min(tuning.peel_rounds);
     }
     if let Some(numbers) = numbers {
-        return Ok(DeviceMatrix::new(
-            support.pattern.clone(),
-            support.element,
-            numbers.into_cast(),
-        ));
+        let numbers = numbers.into_cast();
+        return Ok(DeviceMatrix::new(support.pattern.clone(), support.element, numbers));
     }
     drop((lower, ends, queue));
     let gone = round.start + if round.is_last(&args) { round.count } else { 0 };
@@ -89,6 +84,15 @@ pub(super) fn peel(cx: &Context, support: &DeviceMatrix, goal: Peel) -> Result<D
         let DeviceMatrix { pattern, values, .. } = without_gone(cx, upper, &stamps, gone)?;
         let counts = gather(cx, &counts, size_of::<u32>(), &values, pattern.entries)?;
         Ok(DeviceMatrix::new(pattern, support.element, counts))
+    }
+}
+
+/// The fewest threads that share an edge.
+fn fewest_lanes(tuning: &Tuning, support: &DeviceMatrix) -> u32 {
+    let mean_length = support.pattern.entries / support.pattern.slots().max(1);
+    match tuning.peel_lanes {
+        0 => (mean_length / 8).clamp(1, 32).next_power_of_two() as u32,
+        lanes => lanes,
     }
 }
 

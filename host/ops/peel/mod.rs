@@ -22,8 +22,8 @@ pub(crate) enum Peel {
 }
 
 impl Peel {
-    /// The support needed before the bar is first raised, and the most that it is raised to.
-    fn bars(self) -> [u32; 2] {
+    /// The support needed before the threshold is first raised, and the most that it is raised to.
+    fn thresholds(self) -> [u32; 2] {
         match self {
             Self::Below(needed) => [needed - 1, needed],
             Self::All => [0, u32::MAX],

@@ -66,6 +66,29 @@ pub(super) fn pull(
     unsafe { combine::on_device(cx, &rule, [c, mask.clone()], ([rows, columns], 0)) }
 }
 
+/// How A's slots and entries are cut up.
+struct Shares {
+    count: usize,
+    /// The slots and entries in each.
+    per_share: usize,
+    /// The threads that take each: a warp for a vector, or else one for every four columns of B.
+    threads: usize,
+}
+
+impl Shares {
+    /// `width` is the number of columns in B.
+    fn new(cx: &Context, a: &DeviceMatrix, width: usize, tuning: &Tuning) -> Self {
+        let items = a.pattern.entries + a.pattern.slots();
+        let is_vector = width == 1;
+        let threads = if is_vector { WARP_SIZE as usize } else { width.div_ceil(4) };
+        let least = if is_vector { 8 * LEAST_SHARE } else { LEAST_SHARE };
+        let most = if is_vector { tuning.pull_share } else { tuning.pull_wide_share };
+        let even = items.saturating_mul(threads) / (cx.common.warps as usize * WARP_SIZE as usize);
+        let per_share = even.max(least).min(most as usize);
+        Self { count: items.div_ceil(per_share), per_share, threads }
+    }
+}
+
 /// Gives the values.
 ///
 /// # Safety
@@ -82,24 +105,15 @@ unsafe fn by_shares(
     let device = &cx.device;
     let width = b.pattern.columns;
     let size = monoid.element().size;
-    let items = a.pattern.entries + a.pattern.slots();
-    let (threads, most, least) = match width {
-        1 => (WARP_SIZE as usize, tuning.pull_share, 8 * LEAST_SHARE),
-        _ => (width.div_ceil(4), tuning.pull_wide_share, LEAST_SHARE),
-    };
-    let even = items.saturating_mul(threads) / (cx.common.warps as usize * WARP_SIZE as usize);
-    let per_share = even.max(least).min(most as usize);
+    let Shares { count: shares, per_share, threads } = Shares::new(cx, a, width, tuning);
     let per_warp = entries::shared_bytes(size as u32, b.pattern.bitmap().is_some());
     let table = if width == 1 { Table::new(cx, walk, inputs, per_warp, tuning) } else { None };
     let has_trial =
         table.as_ref().is_some_and(|it| it.keeps == Keeps::Sampled) && tuning.pull_repeats > 0;
-    let shares = items.div_ceil(per_share);
     let cuts = device.allocate::<u32>(shares + 2)?;
-    (args.cuts, args.shares, args.per_share) = (
-        cuts.pointer(),
-        u32::try_from(shares).expect("a share has several items"),
-        per_share as u32,
-    );
+    args.cuts = cuts.pointer();
+    args.shares = u32::try_from(shares).expect("a share has several items");
+    args.per_share = per_share as u32;
     let mut each = cx.thread_each(shares + 1);
     if has_trial {
         args.least_repeats = tuning.pull_repeats;
@@ -110,8 +124,9 @@ unsafe fn by_shares(
     let values = device.allocate(a.pattern.slots() * width * size)?;
     let carried = device.allocate(shares * width.div_ceil(4))?;
     let carries = device.allocate(carried.len() * if width == 1 { size } else { 4 * size })?;
-    (args.values, args.carries, args.carried) =
-        (values.pointer(), carries.pointer(), carried.pointer());
+    args.values = values.pointer();
+    args.carries = carries.pointer();
+    args.carried = carried.pointer();
     let compiled = walk.compiled(cx, inputs)?;
     let block = tuning.pull_block;
     let shape = Shape { block, ..cx.blocks((shares * threads).div_ceil(block as usize)) };
@@ -125,29 +140,18 @@ unsafe fn by_shares(
             }
             if let Some(Table { keeps, count, shape }) = table {
                 let compiled = compiled.with(Constant::Mode, keeps as u32);
-                compiled.launch(
-                    device,
-                    |it| it.pull_entries,
-                    shape,
-                    &PullArgs { hot: count, ..args },
-                )?;
+                let args = PullArgs { hot: count, ..args };
+                compiled.launch(device, |it| it.pull_entries, shape, &args)?;
             }
         } else {
             let in_quads = width.is_multiple_of(4) && b.pattern.format() == Format::Full;
             let shape = Shape { blocks_per_sm: tuning.pull_wide_blocks, ..shape };
-            compiled.with(Constant::Mode, in_quads.into()).launch(
-                device,
-                |it| it.pull_wide,
-                shape,
-                &args,
-            )?;
+            let compiled = compiled.with(Constant::Mode, in_quads.into());
+            compiled.launch(device, |it| it.pull_wide, shape, &args)?;
         }
-        operators::of_monoid(device, &monoid)?.with(Constant::Mode, (width > 1).into()).launch(
-            device,
-            |it| it.pull_add_carries,
-            cx.thread_each(carried.len()),
-            &args,
-        )?;
+        let adding =
+            operators::of_monoid(device, &monoid)?.with(Constant::Mode, (width > 1).into());
+        adding.launch(device, |it| it.pull_add_carries, cx.thread_each(carried.len()), &args)?;
     }
     Ok(values)
 }

@@ -127,10 +127,12 @@ impl<'a> Plan<'a> {
         if width <= most / 16 {
             return Some(0..width as u32);
         }
-        let (mut start, mut end) = (u32::MAX, 0);
+        let mut start = u32::MAX;
+        let mut end = 0;
         for &k in &a.indices[a.range(slot)] {
             if let row @ [first, ..] = &b.indices[b.row_range(k as usize)] {
-                (start, end) = (start.min(*first), end.max(row[row.len() - 1] + 1));
+                start = start.min(*first);
+                end = end.max(row[row.len() - 1] + 1);
             }
         }
         Some(start..end).filter(|span| span.len() <= most)

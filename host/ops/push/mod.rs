@@ -3,7 +3,9 @@
 
 mod cpu;
 mod device;
+mod launcher;
 mod places;
+mod rows;
 mod scatter;
 mod sorted;
 mod tuning;
@@ -107,7 +109,7 @@ impl Op<2> for Terms {
     }
 
     fn on_device(&self, cx: &Context, [a, b]: [DeviceMatrix; 2]) -> Result<u64> {
-        device::count_terms(cx, [a.clone(), a, b])
+        rows::count_terms(cx, [a.clone(), a, b])
     }
 
     fn on_cpu(&self, [a, b]: [HostMatrix; 2]) -> Result<u64> {

@@ -7,12 +7,13 @@ use warpblas_kernels::ops::push::plan::Total;
 use warpblas_kernels::ops::push::sorted::{BatchArgs, EntryTerms, PlaceRows};
 use warpblas_kernels::view::View;
 
-use super::device::{Launcher, Rows};
+use super::launcher::Launcher;
+use super::rows::Rows;
 use crate::ops::prelude::*;
 use crate::primitives::keys::{gather, pattern_of};
 use crate::primitives::scan::{Weight, scan};
 use crate::primitives::segmented_reduce::merge_repeats;
-use crate::primitives::sort::{Sorted, sort};
+use crate::primitives::sort::sort_with_sources;
 use crate::storage::DeviceLayout;
 
 /// For each batch: its first slot, and its rows of C followed by one of the entries that are masked.
@@ -32,8 +33,14 @@ fn cut(cx: &Context, rows: &Rows, most: u64) -> Result<Vec<Range<u32>>> {
     let mut held = 0;
     for (slot, terms) in slots.into_iter().zip(terms) {
         match batches.last_mut() {
-            Some(batch) if held + terms <= most => (batch.end, held) = (slot + 1, held + terms),
-            _ => (_, held) = (batches.push(slot..slot + 1), terms),
+            Some(batch) if held + terms <= most => {
+                batch.end = slot + 1;
+                held += terms;
+            }
+            _ => {
+                batches.push(slot..slot + 1);
+                held = terms;
+            }
         }
     }
     Ok(batches)
@@ -45,10 +52,12 @@ fn multiply(launcher: &Launcher, a: &DeviceMatrix, batch: Range<u32>) -> Result<
     let DeviceLayout::Compressed { offsets, .. } = &a.pattern.layout else {
         unreachable!("A is compressed")
     };
-    let (mut start, mut end) = ([0], [0]);
-    offsets.read(batch.start as usize, &mut start)?;
-    offsets.read(batch.end as usize, &mut end)?;
-    let entries = end[0] - start[0];
+    let offset_of = |slot: u32| {
+        let mut offset = [0];
+        offsets.read(slot as usize, &mut offset).map(|()| offset[0])
+    };
+    let first_position = offset_of(batch.start)?;
+    let entries = offset_of(batch.end)? - first_position;
     let shape = [batch.len() + 1, push.factors.b.columns as usize];
     let offsets = device.allocate(entries as usize + 1)?;
     let slots = device.allocate(entries as usize)?;
@@ -60,7 +69,7 @@ fn multiply(launcher: &Launcher, a: &DeviceMatrix, batch: Range<u32>) -> Result<
         keys: Global::NULL,
         first_slot: batch.start,
         rows: batch.len() as u32,
-        first_position: start[0],
+        first_position,
         count: entries,
     };
     // SAFETY: there is an offset and a slot for each entry of A in the batch.
@@ -70,16 +79,16 @@ fn multiply(launcher: &Launcher, a: &DeviceMatrix, batch: Range<u32>) -> Result<
     let keys = device.allocate(terms)?;
     let values = device.allocate(terms * monoid.element().size)?;
     let spread = cx.spread(terms, WARP_SIZE);
-    (args.keys, args.batch.values, args.count, args.push.share) =
-        (keys.pointer(), values.pointer(), terms as u32, spread.per_warp);
+    args.keys = keys.pointer();
+    args.batch.values = values.pointer();
+    args.count = terms as u32;
+    args.push.share = spread.per_warp;
     // SAFETY: there is a key and a value for each term.
     unsafe { launcher.compiled.launch(device, |it| it.push_expand, spread.shape, &args)? };
-    let Sorted { keys, sources } = sort(cx, keys, shape, true)?;
+    let sorted = sort_with_sources(cx, keys, shape)?;
     // SAFETY: the sources are a permutation of the terms.
-    let (keys, values) = unsafe {
-        merge_repeats(cx, (keys, sources.expect("they were asked for")), values, &monoid)?
-    };
-    Ok(DeviceMatrix::new(pattern_of(cx, keys, shape, false)?, monoid.element(), values))
+    let (keys, values) = unsafe { merge_repeats(cx, sorted, values, &monoid)? };
+    Ok(DeviceMatrix::new(pattern_of(cx, keys, shape, Format::Sparse)?, monoid.element(), values))
 }
 
 impl Batches {

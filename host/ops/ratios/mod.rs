@@ -86,6 +86,6 @@ impl Op<2> for Similarities {
                 scores[at % GRAIN] = similarity(shared[at].into(), degrees[u] + degrees[v]);
             });
         });
-        Ok(HostMatrix::new(pattern.clone(), Values::from_vec::<f64>(scores), false).into())
+        Ok(HostMatrix::with_values(pattern.clone(), Values::from_vec::<f64>(scores)).into())
     }
 }

@@ -38,7 +38,7 @@ impl Op<1> for Reduce {
         let view = matrix.view();
         if let Some(value) = matrix.iso.clone() {
             let entries = count_entries(cx, pattern)?;
-            return self.on_cpu([HostMatrix::new(Pattern::full([1, entries]), value, true)]);
+            return self.on_cpu([HostMatrix::with_one_value(Pattern::full([1, entries]), value)]);
         }
         // SAFETY: a matrix has a value for each position, and a bitmap a bit.
         let sum =
@@ -67,7 +67,7 @@ impl Op<1> for Reduce {
         let layout =
             Layout::Dense { present: matrix.pattern.bitmap().map(memory::copied).transpose()? };
         let column =
-            HostMatrix::new(Pattern { rows, columns: 1, entries, layout }, matrix.values, false);
+            HostMatrix::with_values(Pattern { rows, columns: 1, entries, layout }, matrix.values);
         // A value for each block of threads, which takes at least 512, or an atomic's word.
         let scratch = |rows: Range<usize>| {
             Some((rows.len().div_ceil(512) * self.0.element().size).next_multiple_of(16) as u64)

@@ -24,11 +24,18 @@ impl ReduceRows {
             matrix = scalar::iso(cx, matrix.pattern, value)?;
         }
         let from = &*matrix.pattern;
-        let viewed = (matrix.view(), matrix.form());
         let present = cx.device.zeroed(from.slots().div_ceil(32))?;
         // SAFETY: the view is of a matrix with no gaps, and there is a bit for each slot.
-        let sums =
-            unsafe { segmented_reduce(cx, viewed, from.entries, &self.monoid, present.pointer())? };
+        let sums = unsafe {
+            segmented_reduce(
+                cx,
+                matrix.view(),
+                matrix.form(),
+                from.entries,
+                &self.monoid,
+                present.pointer(),
+            )?
+        };
         if self.may_be_dense && from.format() != Format::Hypersparse {
             let pattern = DevicePattern::dense([from.rows, 1], Some(present));
             return Ok(DeviceMatrix::new(pattern, matrix.element, sums));

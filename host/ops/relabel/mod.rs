@@ -6,7 +6,6 @@ use warpblas_kernels::primitives::keys::EntryKeysArgs;
 
 use crate::ops::prelude::*;
 use crate::primitives::{compact::without_gaps, move_entries};
-use crate::storage::prefers_hypersparse;
 
 /// Takes the matrix, and one or two columns of `u32`: the arrays of [`names::Names`].
 pub(crate) struct Relabel {
@@ -37,9 +36,10 @@ impl Relabel {
             ..Zeroable::zeroed()
         };
         let matrix = without_gaps(cx, matrix)?;
-        let hypersparse = prefers_hypersparse(shape[0], matrix.pattern.entries);
+        let format = Format::compressed_for(shape[0], matrix.pattern.entries);
+        let to = move_entries::Target { shape, format, unsorted: shape };
         // SAFETY: the promise of `new`'s caller.
-        unsafe { move_entries::on_device(cx, matrix, moves, (shape, hypersparse), shape) }
+        unsafe { move_entries::on_device(cx, matrix, moves, to) }
     }
 }
 

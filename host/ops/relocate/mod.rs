@@ -5,7 +5,6 @@ use warpblas_kernels::primitives::keys::EntryKeysArgs;
 use crate::ops::prelude::*;
 use crate::primitives::axis::Axis;
 use crate::primitives::{compact::without_gaps, move_entries};
-use crate::storage::prefers_hypersparse;
 
 /// The result is compressed.
 pub(crate) struct Relocate {
@@ -41,9 +40,10 @@ impl Op<1> for Relocate {
         let matrix = without_gaps(cx, matrix)?;
         let moves = EntryKeysArgs { axes, ..Zeroable::zeroed() };
         let unsorted = if rows.is_listed() || columns.is_listed() { *shape } else { [1, 1] };
-        let to = (*shape, prefers_hypersparse(shape[0], matrix.pattern.entries));
+        let format = Format::compressed_for(shape[0], matrix.pattern.entries);
+        let to = move_entries::Target { shape: *shape, format, unsorted };
         // SAFETY: the promise of `new`'s caller.
-        unsafe { move_entries::on_device(cx, matrix, moves, to, unsorted) }.map(Array::from)
+        unsafe { move_entries::on_device(cx, matrix, moves, to) }.map(Array::from)
     }
 
     fn on_cpu(&self, [matrix]: [HostMatrix; 1]) -> Result<Array> {

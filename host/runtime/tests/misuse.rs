@@ -163,7 +163,8 @@ fn untyped_calls_refuse_what_the_compiler_would() {
 fn a_product_refuses_operands_of_another_type_than_its_semiring_reads() {
     let engine = emulator().build().unwrap();
     let bytes = Matrix::iso_full(2, 2, 1_u8).unwrap();
-    let (array, semiring) = (Array::from(bytes.into_raw()), RawSemiring::of::<u64, u64>(&MinPlus));
+    let array = Array::from(bytes.into_raw());
+    let semiring = RawSemiring::of::<u64, u64>(&MinPlus);
     let stored = Stored::new(Mxm { structural: true, semiring }, &array, &array);
     let error = engine.run(&stored, [(); 3].map(|()| array.clone())).err().unwrap();
     assert_eq!(error.to_string(), "the semiring takes u64, but the matrix holds u8");

@@ -110,7 +110,8 @@ impl Region {
                 bytes.fill(*word);
             }
         }
-        (self.histories, self.by_byte) = (split, true);
+        self.histories = split;
+        self.by_byte = true;
         Ok(())
     }
 }

@@ -1,5 +1,5 @@
 //! Core numbers, by peeling: the vertices with at most `k` neighbours left go, and take one from each
-//! of theirs. When none goes, a look over all vertices raises `k`, which is the bar.
+//! of theirs. When none goes, a look over all vertices raises `k`, which is the threshold.
 //!
 //! The values are `u32` core numbers. The marks hold the neighbours that are left.
 
@@ -20,7 +20,7 @@ fn peel(warp: &mut Warp) -> State {
         return State { is_done: 1, ..state };
     }
     if round.pieces() > 0 {
-        let k = state.bar as u32;
+        let k = state.threshold as u32;
         warp.follow(
             #[inline(always)]
             |_| Some(()),
@@ -37,7 +37,7 @@ fn peel(warp: &mut Warp) -> State {
         return state;
     }
     // Values of k at which no vertex would go are skipped.
-    let k = if state.number == 0 { 0 } else { (state.bar + 1).max(round.least()) as u32 };
+    let k = if state.number == 0 { 0 } else { (state.threshold + 1).max(round.least()) as u32 };
     warp.look_over(
         #[inline(always)]
         |vertex, live| {
@@ -54,7 +54,7 @@ fn peel(warp: &mut Warp) -> State {
             (goes, degree.filter(|_| !goes).map(u64::from))
         },
     );
-    State { bar: k.into(), raised: state.number, ..state }
+    State { threshold: k.into(), raised: state.number, ..state }
 }
 
 crate::kernel! {

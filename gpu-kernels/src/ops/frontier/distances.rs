@@ -1,8 +1,8 @@
-//! Shortest paths, by near and far vertices. Rounds relax the arcs of those nearer than a bar until
-//! none improves. A look over all vertices then raises the bar, by a step that follows the work.
+//! Shortest paths, by near and far vertices. Rounds relax the arcs of those nearer than a threshold until
+//! none improves. A look over all vertices then raises the threshold, by a step that follows the work.
 //!
 //! Weights may differ by any factor, so doubling and halving the step is not enough. It grows ever faster
-//! while it finds little, and crowded rounds bring the bar down to the median of their vertices.
+//! while it finds little, and crowded rounds bring the threshold down to the median of their vertices.
 //!
 //! The values are [`ordered`] distances. The marks hold the last round that queued each vertex.
 
@@ -20,7 +20,7 @@ pub const UNREACHED: u64 = u64::MAX;
 const TOO_MANY: u64 = 64;
 
 /// From this many times, it is crowded if arcs are being followed again and again. That is likely once the
-/// bar has stood for [`LONG_STAND`] rounds, and certain once more have passed under it than the graph has.
+/// threshold has stood for [`LONG_STAND`] rounds, and certain once more have passed under it than the graph has.
 const CROWDED: u64 = 4;
 const LONG_STAND: u32 = 16;
 
@@ -39,13 +39,13 @@ pub fn distance(ordered: u64) -> f64 {
     f64::from_bits(ordered ^ ((!ordered as i64 >> 63) as u64 | 1 << 63))
 }
 
-/// The bar that stands `step` past a distance, and at least just past it.
+/// The threshold that stands `step` past a distance, and at least just past it.
 #[inline(always)]
-pub fn bar_past(least: u64, step: f64) -> u64 {
+pub fn threshold_past(least: u64, step: f64) -> u64 {
     ordered(distance(least) + step).max(least + 1)
 }
 
-/// The state after a raise of the bar past `least`, which no waiting value is below.
+/// The state after a raise of the threshold past `least`, which no waiting value is below.
 #[inline(always)]
 fn raised(state: State, least: u64, wanted: u64) -> State {
     let arcs = u64::from(state.recent);
@@ -53,10 +53,10 @@ fn raised(state: State, least: u64, wanted: u64) -> State {
     let is_light = arcs < wanted * u64::from(state.number - state.raised);
     let growth = 1_u32 << lean_raises.saturating_sub(PATIENCE).clamp(1, 31);
     let step = if is_light { f64::from(growth) * state.step } else { state.step };
-    let floor = state.bar.max(least);
+    let floor = state.threshold.max(least);
     State {
         floor,
-        bar: bar_past(floor, step),
+        threshold: threshold_past(floor, step),
         step,
         recent: 0,
         raised: state.number,
@@ -75,23 +75,23 @@ fn median(value: u64) -> u64 {
     warp_reduce(if below <= WARP_SIZE / 2 { value } else { 0 }, u64::max)
 }
 
-/// The state with a lower bar, if the round has more arcs than it should. The vertices that are then past
-/// the bar are left to the next look.
+/// The state with a lower threshold, if the round has more arcs than it should. The vertices that are then past
+/// the threshold are left to the next look.
 #[inline(always)]
 fn lowered(warp: &Warp, mut state: State, wanted: u64) -> State {
     let arcs = u64::from(warp.round.arcs());
     if arcs > TOO_MANY * wanted {
         state.step = (state.step / 2.0).max(state.step.min(warp.args.step / 64.0));
-        state.bar = state.bar.min(bar_past(state.floor, state.step));
+        state.threshold = state.threshold.min(threshold_past(state.floor, state.step));
     }
     let repeats = state.number - state.raised >= LONG_STAND || state.recent > warp.args.arcs;
-    // The first warp writes the next state. The others keep a higher bar for this round, which loses nothing.
+    // The first warp writes the next state. The others keep a higher threshold for this round, which loses nothing.
     if warp.number == 0 && arcs > CROWDED * wanted && repeats {
         let middle = median(warp.args.values.cast::<u64>().atomic_load(warp.sample() as usize));
         let step = distance(middle) - distance(state.floor);
-        if step > 0.0 && middle < state.bar {
+        if step > 0.0 && middle < state.threshold {
             state.step = step;
-            state.bar = middle + 1;
+            state.threshold = middle + 1;
         }
     }
     state
@@ -104,7 +104,7 @@ fn relax(warp: &mut Warp) -> State {
     let mut state = warp.round.state;
     let values = args.values.cast::<u64>();
     let weights = warp.out();
-    let wanted = u64::from(args.threshold);
+    let wanted = u64::from(args.tuning);
     if state.number == 0 {
         warp.look_over(
             #[inline(always)]
@@ -121,7 +121,7 @@ fn relax(warp: &mut Warp) -> State {
         );
         return State {
             floor: ordered(0.0),
-            bar: bar_past(ordered(0.0), args.step),
+            threshold: threshold_past(ordered(0.0), args.step),
             step: args.step,
             ..state
         };
@@ -131,12 +131,12 @@ fn relax(warp: &mut Warp) -> State {
     }
     if round.pieces() == 0 {
         state = raised(state, round.least(), wanted);
-        let State { floor, bar, .. } = state;
+        let State { floor, threshold, .. } = state;
         warp.look_over(
             #[inline(always)]
             |vertex, live| {
                 let value = if live { values.read(vertex as usize) } else { UNREACHED };
-                ((floor..bar).contains(&value), (value >= floor).then_some(value))
+                ((floor..threshold).contains(&value), (value >= floor).then_some(value))
             },
         );
         return state;
@@ -149,7 +149,7 @@ fn relax(warp: &mut Warp) -> State {
         #[inline(always)]
         |vertex| {
             Some(values.atomic_load(vertex as usize))
-                .filter(|&value| value < state.bar)
+                .filter(|&value| value < state.threshold)
                 .map(distance)
         },
         #[inline(always)]
@@ -157,7 +157,7 @@ fn relax(warp: &mut Warp) -> State {
             let value =
                 ordered(so_far + f64::from_bits(weights.value(Type::F64, position as usize)));
             value < values.atomic_load(target as usize)
-                && value < values.atomic_min(target as usize, value).min(state.bar)
+                && value < values.atomic_min(target as usize, value).min(state.threshold)
                 && args.marks[0].atomic_max(target as usize, state.number) < state.number
         },
     );
@@ -169,7 +169,7 @@ fn relax(warp: &mut Warp) -> State {
 }
 
 crate::kernel! {
-    /// One round, on `f64` weights. With a negative one, the step must be infinite. The threshold is the
+    /// One round, on `f64` weights. With a negative one, the step must be infinite. Its tuning number is the
     /// number of arcs that a round should have.
     DistanceRound = "distance_round", |args: &FrontierArgs| {
         Warp::run(args, #[inline(always)] |warp| relax(warp));

@@ -49,8 +49,8 @@ pub struct Round {
 #[repr(C)]
 pub struct State {
     /// Vertices whose value is past this wait.
-    bar: u64,
-    /// Where the bar stood before it was last raised.
+    threshold: u64,
+    /// Where the threshold stood before it was last raised.
     floor: u64,
     /// How far it is raised next.
     step: f64,
@@ -116,7 +116,7 @@ pub struct FrontierArgs {
     pub values: Global<u8>,
     /// What each kernel notes for a vertex.
     pub marks: [Global<u32>; 2],
-    /// How far the bar is first raised.
+    /// How far the threshold is first raised.
     pub step: f64,
     /// Which of the rounds this launch reads.
     pub turn: u32,
@@ -125,7 +125,7 @@ pub struct FrontierArgs {
     /// The vertex to start from.
     pub source: u32,
     /// A tuning number that each kernel describes.
-    pub threshold: u32,
+    pub tuning: u32,
 }
 
 /// A warp's part in a round. The whole warp calls each method.

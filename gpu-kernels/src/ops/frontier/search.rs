@@ -97,7 +97,7 @@ fn search(warp: &mut Warp) -> State {
         round.arcs().into(),
         u64::from(args.arcs) - arcs,
         args.out.columns.into(),
-        args.threshold,
+        args.tuning,
     ) {
         warp.follow(
             #[inline(always)]
@@ -136,7 +136,7 @@ fn search(warp: &mut Warp) -> State {
 }
 
 crate::kernel! {
-    /// One round. The threshold is the `sparing` of [`should_pull`].
+    /// One round. Its tuning number is the `sparing` of [`should_pull`].
     SearchRound = "search_round", |args: &FrontierArgs| {
         Warp::run(args, #[inline(always)] |warp| search(warp));
     }

@@ -133,8 +133,9 @@ fn processes_that_start_together_leave_one_whole_entry() {
 #[test]
 fn the_cache_is_private_and_what_others_could_write_is_ignored() {
     use std::os::unix::fs::PermissionsExt;
-    let root = tempdir().unwrap();
-    let (root, entry) = (root.path(), &entry(root.path(), "a"));
+    let temporary = tempdir().unwrap();
+    let root = temporary.path();
+    let entry = &entry(root, "a");
     let folder = entry.parent().unwrap();
     assert!(compiles(root, "a"));
     assert_eq!(fs::metadata(folder).unwrap().permissions().mode() & 0o777, 0o700);

@@ -47,7 +47,7 @@ pub(super) fn dot(product: &Product<'_>) -> Result<HostMatrix> {
         let store = Store { terms: Evaluator::new(product), values, found };
         schedule::run(&mask, [product.a, product.b], &store).map(drop)
     })?;
-    HostMatrix::new(mask, values, false).select(hypersparse, |_, _, position| found[position] != 0)
+    HostMatrix::with_values(mask, values).select(hypersparse, |_, _, position| found[position] != 0)
 }
 
 /// C reduced by the semiring's own monoid, without ever storing it.

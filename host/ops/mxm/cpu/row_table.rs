@@ -36,11 +36,14 @@ impl<'a> RowTable<'a> {
             self.words[word] = 0;
         }
         let (Some(&first), Some(&last)) = (row.first(), row.last()) else { return };
-        (self.row, self.first, self.span) = (row, first, last - first + 1);
+        self.row = row;
+        self.first = first;
+        self.span = last - first + 1;
         let bits = (self.span as usize + 1).min(row.len() * BITS_PER_ENTRY).min(MOST_BITS);
         self.used_words = bits.div_ceil(32).next_power_of_two();
         if self.words.len() < self.used_words {
-            (self.words, self.ranks) = (vec![0; self.used_words], vec![0; self.used_words]);
+            self.words = vec![0; self.used_words];
+            self.ranks = vec![0; self.used_words];
         }
         for (place, &column) in row.iter().enumerate().rev() {
             let (word, bit) = self.table().place(column);

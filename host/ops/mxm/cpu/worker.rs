@@ -23,6 +23,13 @@ const SEARCH_COST: usize = 4;
 /// How many entries ahead a row is prefetched.
 const AHEAD: usize = 8;
 
+/// The operand whose row is held, while the other's is streamed past it.
+#[derive(PartialEq)]
+enum Held {
+    A,
+    B,
+}
+
 /// A mask entry.
 #[derive(Clone, Copy)]
 pub(super) struct Entry {
@@ -113,7 +120,8 @@ fn clip<'a>(mut start: usize, mut columns: &'a [u32], other: &[u32]) -> Row<'a> 
     }
     if columns.first().is_some_and(|&column| column < first) {
         let skipped = columns.partition_point(|&column| column < first);
-        (start, columns) = (start + skipped, &columns[skipped..]);
+        start += skipped;
+        columns = &columns[skipped..];
     }
     Row { start, columns: Columns::Listed(columns) }
 }
@@ -160,7 +168,7 @@ impl<'a, C: Consumer> Worker<'_, 'a, C> {
                     if len > 0 {
                         later.push(Deferred { start: part.start, len, place, row, column });
                     }
-                } else if self.visit(entry, of_b, of_a, true, run.end - position) {
+                } else if self.visit(entry, of_b, of_a, Held::A, run.end - position) {
                     return true;
                 }
             }
@@ -181,7 +189,7 @@ impl<'a, C: Consumer> Worker<'_, 'a, C> {
                 }
                 let entry = Entry { position: block + place as usize, row: row as usize, column };
                 let columns = Columns::Listed(&indices[start..][..len as usize]);
-                self.visit(entry, Row { start, columns }, held, false, group.len() - done)
+                self.visit(entry, Row { start, columns }, held, Held::B, group.len() - done)
             })
         })
     }
@@ -193,9 +201,10 @@ impl<'a, C: Consumer> Worker<'_, 'a, C> {
         entry: Entry,
         streamed: Row<'a>,
         held: Row<'a>,
-        holds_a: bool,
+        which: Held,
         uses: usize,
     ) -> bool {
+        let holds_a = which == Held::A;
         let mut overlap = Overlap { streamed, held, holds_a, table: None };
         match (streamed.columns, held.columns) {
             (Columns::Listed([]), _) => return false,
@@ -213,7 +222,8 @@ impl<'a, C: Consumer> Worker<'_, 'a, C> {
                 }
             }
             (Columns::Dense { .. }, Columns::Listed(_)) => {
-                (overlap.streamed, overlap.held, overlap.holds_a) = (held, streamed, !holds_a);
+                overlap =
+                    Overlap { streamed: held, held: streamed, holds_a: !holds_a, table: None };
             }
             _ => {}
         }

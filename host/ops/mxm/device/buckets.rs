@@ -27,7 +27,14 @@ pub(super) fn is_worth_its_memory(product: &Product) -> bool {
     row_bytes(product) <= 24 * product.mask.pattern.positions() && owners < 1 << 31
 }
 
-fn thresholds(launcher: &Launcher, small_table_bytes: u32) -> Thresholds {
+/// The bytes of a resident row's table: at `most` so many, and no more than the widest row needs.
+fn table_bytes(launcher: &Launcher, most: u32) -> u32 {
+    let span = launcher.product.a.pattern.columns as u32 - 1;
+    let widest = exact_table_bytes(span, launcher.needs_row_positions());
+    (most / 16 * 16).min(widest.next_multiple_of(16))
+}
+
+fn thresholds(launcher: &Launcher) -> Thresholds {
     let tuning = &launcher.tuning;
     let Product { mask, a, b, .. } = launcher.product;
     // Even if all rows were long enough to merge, few entries would share each.
@@ -47,7 +54,7 @@ fn thresholds(launcher: &Launcher, small_table_bytes: u32) -> Thresholds {
         small_task_work: tuning.small_task_work,
         large_task_work: tuning.large_task_work,
         large_from: tuning.large_from,
-        small_table_bytes,
+        small_table_bytes: table_bytes(launcher, tuning.small_table_bytes),
     };
     match launcher.tuning.forced() {
         Some(Variant::Resident) => Thresholds {
@@ -60,6 +67,13 @@ fn thresholds(launcher: &Launcher, small_table_bytes: u32) -> Thresholds {
         },
         _ => planned,
     }
+}
+
+/// What a [`Pass`] does, as its `Mode`.
+#[derive(Clone, Copy)]
+enum Stage {
+    Count,
+    Scatter,
 }
 
 /// One of the two kernels that count and then scatter, with the things that it is spread over.
@@ -75,10 +89,10 @@ impl Pass {
         &self,
         launcher: &Launcher,
         args: BucketArgs,
-        scatter: bool,
+        stage: Stage,
     ) -> Result<()> {
         let args = BucketArgs { count: self.count as u32, per_warp: self.spread.per_warp, ..args };
-        let constants = launcher.patterns.with(Constant::Mode, scatter.into());
+        let constants = launcher.patterns.with(Constant::Mode, stage as u32);
         // SAFETY: the caller's promise.
         unsafe { launcher.cx.launch::<K>(constants, self.spread.shape, &args) }
     }
@@ -89,7 +103,6 @@ pub(super) fn run(launcher: &Launcher, length: f64) -> Result<()> {
     let cx = launcher.cx;
     let Product { mask, a, b, .. } = launcher.product;
     let device = &cx.device;
-    let tuning = &launcher.tuning;
     let [entries, owners] = [mask.pattern.positions(), a.pattern.slots() + b.pattern.slots()]
         .map(|count| Pass { count, spread: cx.spread(count, WARP_SIZE) });
     if owners.count >= 1 << 31 {
@@ -97,8 +110,6 @@ pub(super) fn run(launcher: &Launcher, length: f64) -> Result<()> {
             "the resident variant needs under 2³¹ stored rows in A and B",
         ));
     }
-    let widest = exact_table_bytes(a.pattern.columns as u32 - 1, launcher.needs_row_positions());
-    let table = |most: u32| (most / 16 * 16).min(widest.next_multiple_of(16));
 
     let ranges = entries.spread.warps().max(owners.spread.warps()).next_multiple_of(4);
     let extents = device.allocate(b.pattern.slots())?;
@@ -114,7 +125,7 @@ pub(super) fn run(launcher: &Launcher, length: f64) -> Result<()> {
         counts: counts.pointer(),
         short: short.pointer(),
         listed: marks.pointer(),
-        thresholds: thresholds(launcher, table(tuning.small_table_bytes)),
+        thresholds: thresholds(launcher),
         ranges: ranges as u32,
         needs_positions: launcher.needs_row_positions().into(),
         ..Zeroable::zeroed()
@@ -123,8 +134,8 @@ pub(super) fn run(launcher: &Launcher, length: f64) -> Result<()> {
     // two bits for each position.
     unsafe {
         cx.launch::<Extents>(launcher.patterns, cx.thread_each(owners.count), &args)?;
-        entries.launch::<ClassifyEntries>(launcher, args, false)?;
-        owners.launch::<ClassifyOwners>(launcher, args, false)?;
+        entries.launch::<ClassifyEntries>(launcher, args, Stage::Count)?;
+        owners.launch::<ClassifyOwners>(launcher, args, Stage::Count)?;
         scan_rows(cx, &counts, Bucket::COUNT, sizes.pointer().cast())?;
     }
 
@@ -133,12 +144,11 @@ pub(super) fn run(launcher: &Launcher, length: f64) -> Result<()> {
         unsafe { launcher.sieve_marked(short.pointer())? };
     }
 
-    let [resident, search, merge_path, small, large] = sizes.receive()?.map(|size| size as usize);
-    let starts = [0, resident, resident + search, 0, small];
+    let sizes @ [resident, search, merge_path, small, large] =
+        sizes.receive()?.map(|size| size as usize);
     let listed = resident + search + merge_path;
     let unlisted = entries.count - listed;
     tracing::debug!(unlisted, merge_path, search, resident, small, large, "buckets and tasks");
-    let merged_length = length.max(tuning.merge_from.into());
     if listed == 0 {
         return Ok(());
     }
@@ -146,37 +156,57 @@ pub(super) fn run(launcher: &Launcher, length: f64) -> Result<()> {
     let items = device.allocate(listed)?;
     let positions = device.allocate(if launcher.needs_mask_positions() { resident } else { 0 })?;
     let tasks = device.allocate(small + large)?;
-    (args.items, args.positions, args.tasks) =
-        (items.pointer(), positions.pointer(), tasks.pointer());
-    args.starts = starts.map(|start| start as u32);
-    let tasks_of = |bucket: Bucket, count: usize, block, most_bytes, blocks_per_sm| Tasks {
-        tasks: args.tasks.offset(starts[bucket as usize]),
+    args.items = items.pointer();
+    args.positions = positions.pointer();
+    args.tasks = tasks.pointer();
+    args.starts = [0, resident, resident + search, 0, small].map(|start| start as u32);
+    // SAFETY: scattering classifies as counting did, so it fills exactly the places counted.
+    unsafe {
+        owners.launch::<ClassifyOwners>(launcher, args, Stage::Scatter)?;
+        entries.launch::<ClassifyEntries>(launcher, args, Stage::Scatter)?;
+        compute(launcher, &args, sizes, length)
+    }
+}
+
+/// Runs each bucket's variant on it.
+///
+/// # Safety
+/// The lists in `args` must have been scattered, and have these `sizes`.
+unsafe fn compute(
+    launcher: &Launcher,
+    args: &BucketArgs,
+    sizes: [usize; Bucket::COUNT],
+    length: f64,
+) -> Result<()> {
+    let tuning = &launcher.tuning;
+    let start = |bucket: Bucket| args.starts[bucket as usize] as usize;
+    let tasks = |bucket: Bucket, shape| Tasks {
+        tasks: args.tasks.offset(start(bucket)),
         items: args.items,
         positions: args.positions,
-        shape: Shape { grid: count as u32, block, shared_bytes: table(most_bytes), blocks_per_sm },
+        shape,
     };
-    let items_of = |bucket: Bucket| -> Global<_> { args.items.offset(starts[bucket as usize]) };
-    // SAFETY: scattering classifies as counting did, so it fills exactly the places counted, and each
-    // variant gets its own bucket.
+    // SAFETY: the caller's promise.
+    let entries = |bucket: Bucket| unsafe {
+        Entries::listed(args.items.offset(start(bucket)), sizes[bucket as usize])
+    };
+    let large = Shape {
+        grid: sizes[Bucket::LargeTasks as usize] as u32,
+        block: tuning.large_block,
+        shared_bytes: table_bytes(launcher, tuning.large_table_bytes),
+        blocks_per_sm: 0,
+    };
+    let small = Shape {
+        grid: sizes[Bucket::SmallTasks as usize] as u32,
+        block: tuning.small_block,
+        shared_bytes: table_bytes(launcher, tuning.small_table_bytes),
+        blocks_per_sm: launcher.blocks_per_sm(tuning.resident_registers, tuning.small_block),
+    };
+    // SAFETY: the caller's promise, and each variant gets its own bucket.
     unsafe {
-        owners.launch::<ClassifyOwners>(launcher, args, true)?;
-        entries.launch::<ClassifyEntries>(launcher, args, true)?;
-        launcher.resident(tasks_of(
-            Bucket::LargeTasks,
-            large,
-            tuning.large_block,
-            tuning.large_table_bytes,
-            0,
-        ))?;
-        launcher.resident(tasks_of(
-            Bucket::SmallTasks,
-            small,
-            tuning.small_block,
-            tuning.small_table_bytes,
-            launcher.blocks_per_sm(tuning.resident_registers, tuning.small_block),
-        ))?;
-        launcher
-            .merge_path(Entries::listed(items_of(Bucket::MergePath), merge_path), merged_length)?;
-        launcher.search(Entries::listed(items_of(Bucket::Search), search), length.min(32.0))
+        launcher.resident(tasks(Bucket::LargeTasks, large))?;
+        launcher.resident(tasks(Bucket::SmallTasks, small))?;
+        launcher.merge_path(entries(Bucket::MergePath), length.max(tuning.merge_from.into()))?;
+        launcher.search(entries(Bucket::Search), length.min(32.0))
     }
 }
