@@ -24,11 +24,11 @@
 //! |---|---|
 //! | Make a matrix or a vector, and read one | [`Matrix`], [`Format`], [`Vector`] |
 //! | Choose the back end, GPUs, threads or a memory limit | [`Engine`], [`EngineBuilder`] |
-//! | Multiply | [`Engine::mxm`], [`Engine::mxm_reduce`], [`Engine::mxv`], [`Engine::vxm`], [`Mask`], [`Transposed`] |
+//! | Multiply | [`Engine::mxm`], [`Engine::mxm_reduce`], [`Engine::mxv`], [`Engine::vxm`], [`Engine::kronecker`], [`Mask`], [`Transposed`] |
 //! | Work entry by entry | [`Engine::ewise_add`], [`Engine::ewise_mult`], [`Engine::apply`] |
-//! | Write into an output, or accumulate | [`Engine::assign`], [`Update`] |
-//! | Take a part, or change a format | [`Engine::extract`], [`Engine::diag`], [`Engine::to_format`], [`Engine::to_full`] |
-//! | Reduce | [`Engine::reduce`], [`Engine::reduce_to_vector`], [`Engine::reduce_rows`] |
+//! | Write into an output, or accumulate | [`Engine::assign`], [`Update`], [`Matrix::set`] |
+//! | Take a part, or change a format | [`Engine::extract`], [`Engine::diag`], [`Engine::resize`], [`Engine::to_format`], [`Engine::to_full`] |
+//! | Reduce | [`Engine::reduce`], [`Engine::reduce_to_vector`] |
 //! | Sort, filter or permute entries on the device | [`Engine::build`], [`Engine::select`], [`Engine::transpose`], [`Engine::relabel_by_degree`] |
 //! | Keep matrices on the GPU between calls | [`Engine::upload`], [`Resident`], [`Engine::release_memory`] |
 //! | Pick a semiring, or define your own | [`algebra`] |
@@ -54,12 +54,10 @@ pub mod algebra;
 
 mod api;
 pub use api::launch;
-#[doc(hidden)]
-pub use api::untyped;
 pub use api::{
-    BindFirst, BindSecond, Bound, EngineBuilder, Mask, Measurement, Operand, PerColumn, PerRow,
-    Progress, Relabelling, Repeats, Resident, Select, Source, Stored, Subscript, Transposed, Unary,
-    Update, Usage, Vector,
+    BindFirst, BindSecond, Bound, Columns, Csr, EngineBuilder, Matrix, Measurement, Operand,
+    PerColumn, PerRow, Progress, Relabelling, Repeats, Resident, Row, Source, Stored, Transposed,
+    Unary, Update, Usage, Vector,
 };
 
 #[cfg(feature = "mpi")]
@@ -92,7 +90,11 @@ mod runtime;
 pub use runtime::{Backend, Engine};
 
 mod storage;
-pub use storage::{Columns, Csr, Format, Matrix, Row};
+pub use storage::Format;
+
+#[doc(hidden)]
+pub mod untyped;
+pub use untyped::{Mask, Select, Subscript};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -134,7 +134,6 @@ fn all_around_the_launch_is_checked_and_nothing_leaks() -> Result<()> {
     let mut launcher = engine.launcher()?;
     for (error, words) in [
         (Engine::new(Backend::Cpu)?.launcher().err(), "Backend::Emulator"),
-        (launcher.sparse(&emulator().upload(&gap)?).err(), "another engine"),
         (launcher.dense(&gap).err(), "no gaps"),
         (launcher.scratch::<u64>(usize::MAX).err(), "out of device memory"),
         (launcher.new_matrix::<f64>(1 << 31, 1 << 31).err(), "out of device memory"),

@@ -79,6 +79,7 @@ macro_rules! kernels {
             distance_round = ops::frontier::distances::DistanceRound,
             search_round = ops::frontier::search::SearchRound,
             degrees = ops::degrees::Degrees,
+            pair_entries = ops::kronecker::PairEntries,
             check_rows = ops::exchange::CheckRows,
             gather_strided = ops::exchange::GatherStrided,
             narrow_indices = ops::exchange::NarrowIndices,

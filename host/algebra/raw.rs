@@ -163,6 +163,25 @@ impl RawFunction {
         Self::Builtin(BuiltinFunction { op, domain, output })
     }
 
+    pub(crate) const fn cast(from: Type, to: Type) -> Self {
+        Self::builtin(FunctionOp::Cast, from, to)
+    }
+
+    /// Whether it gives its one argument as it is.
+    pub(crate) fn is_identity(&self) -> bool {
+        matches!(self, Self::Builtin(it) if it.op == FunctionOp::Cast && it.domain == it.output)
+    }
+
+    /// The same for a vector, whose index is stored as a column.
+    pub(crate) fn on_a_vector(self) -> Self {
+        match self {
+            Self::Builtin(it) if it.op == FunctionOp::Row => {
+                Self::of_place(FunctionOp::Column, it.output)
+            }
+            other => other,
+        }
+    }
+
     /// The function that gives an entry's row, column or position.
     pub(crate) const fn of_place(op: FunctionOp, output: Type) -> Self {
         Self::builtin(op, Type::Bool, output)

@@ -1,19 +1,14 @@
-//! The output stage: writes a result into an existing matrix or vector.
+//! Writes into an existing matrix or vector.
 
-use super::operand::sealed::{Kind, ToArray, ToInput};
-use super::{Mask, Resident, Stored, Subscript, Transposed, Vector};
+use super::operand::sealed::ToInput;
+use super::{Matrix, Resident, Stored, Transposed, Vector};
 use crate::algebra::{Binary, RawFunction, Value};
-use crate::compose::Assignment;
-use crate::runtime::Input;
-use crate::storage::{Array, Matrix, Values};
-use crate::{Engine, Result};
+use crate::untyped::{self, Calls, Destination, Function, Region};
+use crate::{Engine, Mask, Result, Subscript};
 
 mod sealed {
-    use super::{Array, Engine, Result, Values};
-
     pub(crate) trait ToSource<T> {
-        /// The array to write into a region of this shape, or the one value.
-        fn source(&self, engine: &Engine, region: [usize; 2]) -> Result<Result<Array, Values>>;
+        fn source(&self) -> crate::untyped::Source;
     }
 }
 
@@ -25,8 +20,8 @@ mod sealed {
 pub struct Update<'a, T> {
     mask: Mask<'a>,
     replaces: bool,
-    accumulator: Option<RawFunction>,
-    region: [Subscript<'a>; 2],
+    accumulator: Option<Function>,
+    region: Region<'a>,
     value: std::marker::PhantomData<T>,
 }
 
@@ -36,7 +31,7 @@ impl<'a, T> From<Mask<'a>> for Update<'a, T> {
             mask,
             replaces: false,
             accumulator: None,
-            region: [(..).into(), (..).into()],
+            region: Region::ALL,
             value: Default::default(),
         }
     }
@@ -44,9 +39,10 @@ impl<'a, T> From<Mask<'a>> for Update<'a, T> {
 
 impl<'a, T> Update<'a, T> {
     /// Merges with the old entries: `op(old, new)` where there are both, and a lone one stays.
+    /// The result is cast to the output's type, so a comparison gives 0 or 1.
     #[doc(alias = "accum")]
-    pub fn accumulate(self, op: impl Binary<T, T, Output = T>) -> Self {
-        Self { accumulator: Some(RawFunction::of(&op)), ..self }
+    pub fn accumulate(self, op: impl Binary<T, T>) -> Self {
+        Self { accumulator: Some(RawFunction::of(&op).into()), ..self }
     }
 
     /// Also removes the old entries that the mask does not allow.
@@ -57,18 +53,41 @@ impl<'a, T> Update<'a, T> {
 
     /// Writes only to these rows and columns. The mask still has the shape of the whole output.
     pub fn at(self, rows: impl Into<Subscript<'a>>, columns: impl Into<Subscript<'a>>) -> Self {
-        Self { region: [rows.into(), columns.into()], ..self }
+        Self { region: Region::Block([rows.into(), columns.into()]), ..self }
     }
 
     /// Writes only to these indices of a vector.
     pub fn at_indices(self, indices: impl Into<Subscript<'a>>) -> Self {
         self.at(.., indices)
     }
+
+    /// Writes only to these columns of one row. The mask is a vector with a place for each of the output's
+    /// columns, and neither it nor `replace` touches another row.
+    ///
+    /// ```
+    /// use warpblas::{Engine, Matrix, Vector};
+    ///
+    /// let mut a = Matrix::from_dense(2, 2, vec![1, 2, 3, 4])?;
+    /// let second = Vector::from_entries(2, [(1, true)])?;
+    /// Engine::auto()?.assign(&mut a, second.structure().at_row(0, ..).replace(), 9)?;
+    /// assert_eq!(a.iter().collect::<Vec<_>>(), [(0, 1, 9), (1, 0, 3), (1, 1, 4)]);
+    /// # Ok::<(), warpblas::Error>(())
+    /// ```
+    #[doc(alias = "GrB_Row_assign")]
+    pub fn at_row(self, row: usize, columns: impl Into<Subscript<'a>>) -> Self {
+        Self { region: Region::Row(row, columns.into()), ..self }
+    }
+
+    /// As [`Self::at_row`], for some rows of one column.
+    #[doc(alias = "GrB_Col_assign")]
+    pub fn at_column(self, rows: impl Into<Subscript<'a>>, column: usize) -> Self {
+        Self { region: Region::Column(rows.into(), column), ..self }
+    }
 }
 
 impl<'a> Mask<'a> {
     /// See [`Update::accumulate`].
-    pub fn accumulate<T>(self, op: impl Binary<T, T, Output = T>) -> Update<'a, T> {
+    pub fn accumulate<T>(self, op: impl Binary<T, T>) -> Update<'a, T> {
         Update::from(self).accumulate(op)
     }
 
@@ -90,6 +109,16 @@ impl<'a> Mask<'a> {
     pub fn at_indices<T>(self, indices: impl Into<Subscript<'a>>) -> Update<'a, T> {
         Update::from(self).at_indices(indices)
     }
+
+    /// See [`Update::at_row`].
+    pub fn at_row<T>(self, row: usize, columns: impl Into<Subscript<'a>>) -> Update<'a, T> {
+        Update::from(self).at_row(row, columns)
+    }
+
+    /// See [`Update::at_column`].
+    pub fn at_column<T>(self, rows: impl Into<Subscript<'a>>, column: usize) -> Update<'a, T> {
+        Update::from(self).at_column(rows, column)
+    }
 }
 
 /// What [`Engine::assign`] writes: one value, or a reference to a matrix or a vector, or a [`Transposed`]
@@ -101,20 +130,18 @@ impl<'a> Mask<'a> {
 pub trait Source<T>: sealed::ToSource<T> {}
 
 impl<T: Value> sealed::ToSource<T> for T {
-    fn source(&self, _: &Engine, _: [usize; 2]) -> Result<Result<Array, Values>> {
-        Ok(Err(Values::from_vec(vec![*self])))
+    fn source(&self) -> untyped::Source {
+        untyped::Source::Scalar((*self).into())
     }
 }
 
 impl<T: Value> Source<T> for T {}
 
 macro_rules! sources {
-    ($($source:ty: $kind:ident),*) => {$(
+    ($($source:ty),*) => {$(
         impl<T: Value> sealed::ToSource<T> for $source {
-            fn source(&self, engine: &Engine, [rows, columns]: [usize; 2]) -> Result<Result<Array, Values>> {
-                let input: Input = self.input(engine)?;
-                let is_column = Kind::$kind == Kind::Vector && rows != 1 && columns == 1;
-                engine.oriented(if is_column { input.flipped() } else { input }).map(Ok)
+            fn source(&self) -> untyped::Source {
+                untyped::Source::Array(self.operand())
             }
         }
 
@@ -122,8 +149,13 @@ macro_rules! sources {
     )*};
 }
 
-sources!(&Matrix<T>: Matrix, &Resident<T>: Resident, &Vector<T>: Vector,
-    Transposed<'_, Matrix<T>>: Matrix, Transposed<'_, Resident<T>>: Resident);
+sources!(
+    &Matrix<T>,
+    &Resident<T>,
+    &Vector<T>,
+    Transposed<'_, Matrix<T>>,
+    Transposed<'_, Resident<T>>
+);
 
 impl Engine {
     /// `out<mask> = source`, with an accumulator, `replace` or indices if `update` has them. This is how
@@ -131,7 +163,7 @@ impl Engine {
     ///
     /// Inside the mask, `out` gets the source's entries, and without an accumulator loses its own.
     /// Outside, it keeps them unless `replace` is set. To pass `out` as an input too, pass a clone, which
-    /// copies nothing.
+    /// copies nothing. One value for one place, with no mask, waits as in [`Matrix::set`].
     ///
     /// ```
     /// use warpblas::{Engine, Mask, Matrix, Vector, algebra::Min};
@@ -151,8 +183,8 @@ impl Engine {
     /// ```
     ///
     /// # Errors
-    /// If the shapes do not agree, an index is outside or would get two values, an argument belongs to
-    /// another engine, or the device fails. `out` is then unchanged.
+    /// If the shapes do not agree, an index is outside or would get two values, or the device fails.
+    /// `out` is then unchanged.
     #[doc(alias("GrB_assign", "update"))]
     pub fn assign<'a, M: Stored>(
         &self,
@@ -160,13 +192,9 @@ impl Engine {
         update: impl Into<Update<'a, M::Value>>,
         source: impl Source<M::Value>,
     ) -> Result<()> {
-        let old = ToArray::array(out, self)?;
-        let Update { mask, replaces, accumulator, region: [rows, columns], .. } = update.into();
-        let shape = old.outline().shape();
-        let region = [rows.lower(shape[0])?, columns.lower(shape[1])?];
-        let source = source.source(self, region.each_ref().map(|indices| indices.len()))?;
-        let how = Assignment { mask: mask.lower(self, shape)?, replaces, accumulator, region };
-        *out = M::from_array(self, self.assigned(old, &how, source)?)?;
+        let Update { mask, replaces, accumulator, region, .. } = update.into();
+        let destination = Destination { matrix: out.handle(), accumulator, replaces };
+        *out = M::view(Calls(self).assign(destination, mask, region, source.source())?)?;
         Ok(())
     }
 }

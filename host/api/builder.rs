@@ -1,7 +1,5 @@
 //! Configures an engine.
 
-use std::sync::Arc;
-
 use crate::cpu::Threads;
 use crate::runtime::{Settings, Shared};
 use crate::{Backend, Engine, Result, ops};
@@ -53,14 +51,7 @@ impl EngineBuilder {
         let settings = Settings { tables: ops::TUNING, ..self.0 };
         let threads =
             (settings.threads > 0).then(|| Threads::start(settings.threads)).transpose()?;
-        let shared = Arc::new(Shared { settings, threads, ..Shared::default() });
-        let engine = Engine {
-            shared,
-            overrides: Vec::new(),
-            has_cpu_fallback: false,
-            keeps_to_device: false,
-            progress: None,
-        };
+        let engine = Engine::with_state(Shared { settings, threads, ..Shared::default() });
         if matches!(engine.shared.settings.backend, Backend::Gpu | Backend::Emulator) {
             engine.contexts()?;
         }

@@ -1,13 +1,15 @@
 //! Element-wise operations on two matrices, or on two vectors.
 
-use super::operand::{Like, ValueOf};
-use super::{Mask, Operand};
+use super::operand::sealed::FromArray;
+use super::operand::{Like, Retyped, ValueOf};
+use super::{Operand, Stored};
 use crate::algebra::{Binary, RawFunction};
-use crate::primitives::combine::Rule;
-use crate::{Engine, Result};
+use crate::untyped::Calls;
+use crate::{Engine, Mask, Result};
 
 impl Engine {
-    /// The union of two patterns: `op` where both have an entry, and a lone entry as it is.
+    /// The union of two patterns: `op` where both have an entry, and a lone entry as it is. If `op` is a
+    /// comparison, the result is `bool`, and a lone entry is true unless it is zero.
     ///
     /// ```
     /// use warpblas::{Engine, Mask, Vector, algebra::Minus};
@@ -20,16 +22,22 @@ impl Engine {
     /// ```
     ///
     /// # Errors
-    /// If the shapes differ, an argument belongs to another engine, or the device fails.
+    /// If the shapes differ, or the device fails.
     #[doc(alias("GrB_eWiseAdd", "union"))]
-    pub fn ewise_add<A: Operand, B: Operand<Matrix: super::Stored<Value = ValueOf<A>>>>(
+    pub fn ewise_add<A, B, F>(
         &self,
         mask: Mask<'_>,
         a: A,
         b: B,
-        op: impl Binary<ValueOf<A>, ValueOf<A>, Output = ValueOf<A>>,
-    ) -> Result<A::Matrix> {
-        self.under(mask, self.union([a.input(self)?, b.input(self)?], RawFunction::of(&op))?)
+        op: F,
+    ) -> Result<<A::Matrix as Retyped>::To<F::Output>>
+    where
+        A: Operand,
+        B: Operand<Matrix: Stored<Value = ValueOf<A>>>,
+        F: Binary<ValueOf<A>, ValueOf<A>>,
+    {
+        let op = RawFunction::of(&op).into();
+        FromArray::view(Calls(self).ewise_add(mask.into(), [&a.operand(), &b.operand()], op)?)
     }
 
     /// The intersection of two patterns: `op` where both have an entry.
@@ -53,12 +61,7 @@ impl Engine {
         b: B,
         op: F,
     ) -> Result<Like<A, F::Output>> {
-        self.under(
-            mask,
-            self.combine(
-                Rule::intersection(RawFunction::of(&op)),
-                [a.input(self)?, b.input(self)?],
-            )?,
-        )
+        let op = RawFunction::of(&op).into();
+        FromArray::view(Calls(self).ewise_mult(mask.into(), [&a.operand(), &b.operand()], op)?)
     }
 }

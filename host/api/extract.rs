@@ -2,31 +2,12 @@
 
 use super::operand::ValueOf;
 use super::operand::sealed::{FromArray, ToArray};
-use super::{Mask, Operand, Resident, Subscript, Vector};
+use super::{Operand, Resident, Vector};
 use crate::algebra::Value;
-use crate::runtime::Input;
-use crate::storage::Array;
-use crate::{Engine, Result};
-
-/// Where the diagonal this far above the main one starts.
-pub(super) fn diagonal_start(offset: i64) -> [usize; 2] {
-    let distance = usize::try_from(offset.unsigned_abs()).unwrap_or(usize::MAX);
-    if offset < 0 { [distance, 0] } else { [0, distance] }
-}
+use crate::untyped::Calls;
+use crate::{Engine, Mask, Result, Subscript};
 
 impl Engine {
-    pub(super) fn diagonal_of(&self, input: Input, offset: i64) -> Result<Array> {
-        let mut start = diagonal_start(offset);
-        start.rotate_left(input.transposed.into());
-        self.take_diagonal(input.array, start)
-    }
-
-    pub(super) fn part(&self, input: Input, [rows, columns]: [Subscript; 2]) -> Result<Array> {
-        let outline = input.outline();
-        let region = [rows.lower(outline.rows)?, columns.lower(outline.columns)?];
-        self.extract_region(self.oriented(input)?, &region)
-    }
-
     /// The matrix of some rows and columns, in the order given. An index may be repeated. The mask has
     /// the result's shape.
     ///
@@ -40,7 +21,7 @@ impl Engine {
     /// ```
     ///
     /// # Errors
-    /// If an index is outside the shape, an argument belongs to another engine, or the device fails.
+    /// If an index is outside the shape, or the device fails.
     #[doc(alias("GrB_extract", "submatrix", "slice"))]
     pub fn extract<'a, A: Operand>(
         &self,
@@ -49,7 +30,8 @@ impl Engine {
         rows: impl Into<Subscript<'a>>,
         columns: impl Into<Subscript<'a>>,
     ) -> Result<A::Matrix> {
-        self.under(mask, self.part(a.input(self)?, [rows.into(), columns.into()])?)
+        let block = [rows.into(), columns.into()];
+        FromArray::view(Calls(self).extract(mask.into(), &a.operand(), block)?)
     }
 
     /// Some columns of one row, as a vector. A column is a row of the transpose, and a vector has only
@@ -75,10 +57,8 @@ impl Engine {
         row: usize,
         columns: impl Into<Subscript<'a>>,
     ) -> Result<Vector<ValueOf<A>>> {
-        self.under(
-            mask,
-            self.part(a.input(self)?, [(row..row.saturating_add(1)).into(), columns.into()])?,
-        )
+        let block = [Subscript::one(row), columns.into()];
+        Vector::view(Calls(self).extract(mask.into(), &a.operand(), block)?)
     }
 
     /// The square matrix with a vector on the diagonal that is `offset` above the main one.
@@ -94,21 +74,18 @@ impl Engine {
     /// ```
     ///
     /// # Errors
-    /// If that is past the limit on rows, the vector belongs to another engine, or the device fails.
+    /// If that is past the limit on rows, or the device fails.
     #[doc(alias = "GrB_Matrix_diag")]
     pub fn diag<T: Value>(&self, vector: &Vector<T>, offset: i64) -> Result<Resident<T>> {
-        Resident::from_array(
-            self,
-            self.spread_diagonal(vector.array(self)?, diagonal_start(offset))?,
-        )
+        Resident::view(Calls(self).diag(Mask::NONE.into(), vector.handle(), offset)?)
     }
 
     /// The diagonal that is `offset` above the main one. [`Self::diag`] has an example.
     ///
     /// # Errors
-    /// If the matrix belongs to another engine, or the device fails.
+    /// If the device fails.
     #[doc(alias = "GxB_Vector_diag")]
     pub fn diagonal<A: Operand>(&self, a: A, offset: i64) -> Result<Vector<ValueOf<A>>> {
-        Vector::from_array(self, self.diagonal_of(a.input(self)?, offset)?)
+        Vector::view(Calls(self).diagonal(Mask::NONE.into(), &a.operand(), offset)?)
     }
 }

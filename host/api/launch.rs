@@ -84,7 +84,7 @@ impl Shape {
 /// Prepares and runs kernels on an engine's first device. All memory that it points to stays alive until it
 /// is dropped, which need not wait for the kernels. The [module](self) has an example.
 ///
-/// Nothing is tiled. Each method fails if its argument belongs to another engine, the device has no room, or
+/// Nothing is tiled. Each method fails if the device has no room, or
 /// the device fails.
 pub struct Launcher {
     engine: Engine,

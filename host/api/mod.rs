@@ -1,5 +1,5 @@
-//! The public calls on an [`Engine`](crate::Engine). Each checks who owns its matrices, erases their
-//! types, and runs an operation.
+//! The typed public calls on an [`Engine`](crate::Engine). Their bounds let the compiler check types and
+//! operators. Each then converts its arguments for the call of the same name in [`crate::untyped`].
 
 mod apply;
 mod assign;
@@ -10,7 +10,7 @@ mod engine;
 mod ewise;
 mod extract;
 pub mod launch;
-mod mask;
+mod matrix;
 mod measure;
 mod mxm;
 mod mxv;
@@ -20,22 +20,22 @@ mod reduce;
 mod relabel;
 mod resident;
 mod select;
-mod subscript;
 mod transpose;
-pub mod untyped;
+mod unary;
 mod vector;
+mod views;
 
-pub use apply::{BindFirst, BindSecond, Bound, PerColumn, PerRow, Unary};
+pub use apply::{BindFirst, BindSecond, Bound, PerColumn, PerRow};
 pub use assign::{Source, Update};
 pub use build::Repeats;
 pub use builder::EngineBuilder;
-pub use mask::Mask;
+pub use matrix::Matrix;
 pub use measure::{Measurement, Usage};
 pub(crate) use operand::sealed;
 pub use operand::{Operand, Stored, Transposed};
 pub use progress::Progress;
 pub use relabel::Relabelling;
 pub use resident::Resident;
-pub use select::Select;
-pub use subscript::Subscript;
+pub use unary::Unary;
 pub use vector::Vector;
+pub use views::{Columns, Csr, Row};

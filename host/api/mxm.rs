@@ -1,13 +1,11 @@
-//! The product of two matrices, stored or reduced.
+//! The products of two matrices.
 
-use super::operand::ValueOf;
 use super::operand::sealed::FromArray;
-use super::reduce::scalar;
-use super::{Mask, Operand, Stored};
-use crate::algebra::{RawSemiring, Semiring};
-use crate::compose::Product;
-use crate::runtime::Input;
-use crate::{Engine, Result};
+use super::operand::{Like, ValueOf};
+use super::{Operand, Stored};
+use crate::algebra::{Binary, RawFunction, RawSemiring, Semiring};
+use crate::untyped::{self, Calls};
+use crate::{Engine, Mask, Result};
 
 impl Engine {
     /// The masked product `C<M> = A·B`.
@@ -29,8 +27,7 @@ impl Engine {
     /// ```
     ///
     /// # Errors
-    /// If the shapes do not agree, memory cannot hold the result, a matrix belongs to another engine, or
-    /// the device fails.
+    /// If the shapes do not agree, memory cannot hold the result, or the device fails.
     #[doc(alias("GrB_mxm", "spgemm", "spmm", "sddmm"))]
     pub fn mxm<A: Operand, B: Operand, S: Semiring<ValueOf<A>, ValueOf<B>>>(
         &self,
@@ -39,9 +36,8 @@ impl Engine {
         b: B,
         semiring: S,
     ) -> Result<<A::Matrix as Stored>::With<S::Output>> {
-        let product =
-            self.plan(mask, a.input(self)?, b.input(self)?, RawSemiring::of(&semiring))?;
-        FromArray::from_array(self, self.product(&product)?)
+        let semiring = untyped::Semiring(RawSemiring::of(&semiring));
+        FromArray::view(Calls(self).mxm(mask.into(), [&a.operand(), &b.operand()], semiring)?)
     }
 
     /// [`Self::mxm`], reduced by the semiring's own monoid. Under a light mask, C is never stored.
@@ -65,18 +61,34 @@ impl Engine {
         b: B,
         semiring: S,
     ) -> Result<S::Output> {
-        let product =
-            self.plan(mask, a.input(self)?, b.input(self)?, RawSemiring::of(&semiring))?;
-        self.total(&product).map(scalar)
+        let semiring = untyped::Semiring(RawSemiring::of(&semiring));
+        Ok(Calls(self).mxm_reduce(mask, [&a.operand(), &b.operand()], semiring)?.typed())
     }
 
-    pub(super) fn plan(
+    /// The Kronecker product: a copy of B's pattern for each entry of A, with `op(a, b)` as the values. If
+    /// B is `p × q`, the entries `A(i,j)` and `B(k,l)` give `C(i·p + k, j·q + l)`.
+    ///
+    /// ```
+    /// use warpblas::{Engine, Mask, Matrix, algebra::Times};
+    ///
+    /// let a = Matrix::from_dense(1, 2, vec![1, 10])?;
+    /// let b = Matrix::from_dense(1, 2, vec![2, 3])?;
+    /// assert_eq!(Engine::auto()?.kronecker(Mask::NONE, &a, &b, Times)?.into_dense()?, [2, 3, 20, 30]);
+    /// # Ok::<(), warpblas::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the result's shape is past the limit or is not the mask's, memory cannot hold the result without
+    /// its mask, or the device fails.
+    #[doc(alias("GrB_kronecker", "kron"))]
+    pub fn kronecker<A: Operand, B: Operand, F: Binary<ValueOf<A>, ValueOf<B>>>(
         &self,
-        mask: Mask,
-        a: Input,
-        b: Input,
-        semiring: RawSemiring,
-    ) -> Result<Product> {
-        Product::new(mask.lower(self, [a.outline().rows, b.outline().columns])?, a, b, semiring)
+        mask: Mask<'_>,
+        a: A,
+        b: B,
+        op: F,
+    ) -> Result<Like<A, F::Output>> {
+        let op = RawFunction::of(&op).into();
+        FromArray::view(Calls(self).kronecker(mask.into(), [&a.operand(), &b.operand()], op)?)
     }
 }

@@ -1,10 +1,11 @@
 //! Products of a matrix and a vector.
 
 use super::operand::ValueOf;
-use super::operand::sealed::{FromArray, Kind, ToArray};
-use super::{Mask, Operand, Vector};
+use super::operand::sealed::{FromArray, ToArray};
+use super::{Operand, Vector};
 use crate::algebra::{RawSemiring, Semiring, Value};
-use crate::{Engine, Result};
+use crate::untyped::{self, Calls};
+use crate::{Engine, Mask, Result};
 
 impl Engine {
     /// `w<m> = A·x`: an entry for each allowed row of A that shares an index with `x`.
@@ -13,7 +14,7 @@ impl Engine {
     /// one, and the transpose that one of those needs is made once. [`Vector`] has an example.
     ///
     /// # Errors
-    /// If the sizes do not agree, an argument belongs to another engine, or the device fails.
+    /// If the sizes do not agree, or the device fails.
     #[doc(alias("GrB_mxv", "spmv"))]
     pub fn mxv<A: Operand, X: Value, S: Semiring<ValueOf<A>, X>>(
         &self,
@@ -22,18 +23,8 @@ impl Engine {
         x: &Vector<X>,
         semiring: S,
     ) -> Result<Vector<S::Output>> {
-        let a = a.input(self)?.flipped();
-        let is_kept = A::Matrix::KIND != Kind::Matrix;
-        let mask = mask.lower(self, [1, a.outline().columns])?;
-        Vector::from_array(
-            self,
-            self.vector_product(
-                mask,
-                (x.array(self)?, a),
-                RawSemiring::of(&semiring),
-                (true, is_kept),
-            )?,
-        )
+        let semiring = untyped::Semiring(RawSemiring::of(&semiring));
+        Vector::view(Calls(self).mxv(mask.into(), [&a.operand(), x.handle()], semiring)?)
     }
 
     /// `w<m> = x·A`: as [`Self::mxv`] with the transpose, but the multiply takes `x`'s value first.
@@ -60,17 +51,7 @@ impl Engine {
         a: A,
         semiring: S,
     ) -> Result<Vector<S::Output>> {
-        let a = a.input(self)?;
-        let is_kept = A::Matrix::KIND != Kind::Matrix;
-        let mask = mask.lower(self, [1, a.outline().columns])?;
-        Vector::from_array(
-            self,
-            self.vector_product(
-                mask,
-                (x.array(self)?, a),
-                RawSemiring::of(&semiring),
-                (false, is_kept),
-            )?,
-        )
+        let semiring = untyped::Semiring(RawSemiring::of(&semiring));
+        Vector::view(Calls(self).vxm(mask.into(), [x.handle(), &a.operand()], semiring)?)
     }
 }

@@ -1,67 +1,51 @@
 //! The ways to pass a matrix to an operation.
 
-use std::sync::Arc;
-
-use super::{Mask, Resident};
-use crate::algebra::{Scalar, Value};
-use crate::runtime::{Input, Op};
-use crate::storage::{Array, Matrix};
-use crate::{Engine, Error, Result};
+use crate::algebra::Value;
+use crate::untyped;
 
 /// Were these `pub`, a generic bound would let users call them, and give a matrix another type.
 pub(crate) mod sealed {
-    use super::{Array, Engine, Input, Result};
+    use crate::runtime::Input;
+    use crate::storage::Array;
+    use crate::{Engine, Result, untyped};
 
     pub(crate) trait ToArray {
-        /// The matrix, if `engine` may use it.
-        fn array(&self, engine: &Engine) -> Result<Array>;
-    }
+        /// What it is a typed view of.
+        fn handle(&self) -> &untyped::Matrix;
 
-    #[derive(Clone, Copy, PartialEq)]
-    pub(crate) enum Kind {
-        Matrix,
-        Resident,
-        Vector,
+        /// The matrix as `engine` may use it.
+        fn array(&self, engine: &Engine) -> Result<Array> {
+            self.handle().array(engine)
+        }
     }
 
     pub(crate) trait FromArray: Sized {
-        const KIND: Kind = Kind::Resident;
+        /// The typed view of a handle whose values are of its type.
+        fn view(handle: untyped::Matrix) -> Result<Self>;
 
-        fn from_array(engine: &Engine, array: Array) -> Result<Self>;
+        fn from_array(engine: &Engine, array: Array) -> Result<Self> {
+            Self::view(untyped::Matrix::made_by(engine, array)?)
+        }
     }
 
     pub(crate) trait ToInput {
-        fn input(&self, engine: &Engine) -> Result<Input>;
+        fn operand(&self) -> untyped::Matrix;
+
+        fn input(&self, engine: &Engine) -> Result<Input> {
+            self.operand().input(engine)
+        }
     }
 }
 
-impl Engine {
-    /// Runs an operation that makes one matrix from another.
-    pub(crate) fn map<M: sealed::FromArray>(
-        &self,
-        op: &impl Op<1, Out = Array>,
-        matrix: &impl sealed::ToArray,
-    ) -> Result<M> {
-        M::from_array(self, self.run(op, [matrix.array(self)?])?)
-    }
-
-    /// A result, within a mask.
-    pub(super) fn under<M: sealed::FromArray>(&self, mask: Mask, result: Array) -> Result<M> {
-        let mask = mask.lower(self, result.outline().shape())?;
-        M::from_array(self, self.restrict(result, &mask)?)
-    }
-
-    /// Fails unless `other` is this engine or a clone, and so may use its matrices.
-    pub(super) fn check_is(&self, other: &Self) -> Result<()> {
-        let refusal =
-            "this matrix belongs to another engine; download it, and upload it to this one";
-        Arc::ptr_eq(&self.shared, &other.shared)
-            .then_some(())
-            .ok_or_else(|| Error::invalid(refusal))
-    }
+/// As [`Stored::With`]. Through it, generic code knows that a matrix with its own value type is itself.
+#[allow(private_bounds, reason = "it is sealed")]
+pub trait Retyped: sealed::FromArray {
+    /// The same kind of matrix, with values of another type.
+    type To<U: Value>: Stored<Value = U>;
 }
 
-/// A [`Matrix`], a [`Resident`] or a [`Vector`](super::Vector). An operation's result is of the same kind as its first operand.
+/// A [`Matrix`](super::Matrix), a [`Resident`](super::Resident) or a [`Vector`](super::Vector).
+/// An operation's result is of the same kind as its first operand.
 ///
 /// ```
 /// use warpblas::{Engine, Matrix, Result, Select, Stored};
@@ -77,7 +61,7 @@ impl Engine {
 /// # Ok::<(), warpblas::Error>(())
 /// ```
 #[allow(private_bounds, reason = "it is sealed")]
-pub trait Stored: sealed::ToArray + sealed::FromArray {
+pub trait Stored: sealed::ToArray + Retyped<To<<Self as Stored>::Value> = Self> {
     /// The type of the values.
     type Value: Value;
     /// The same kind of matrix, with values of another type.
@@ -121,52 +105,52 @@ impl<M> Clone for Transposed<'_, M> {
 
 impl<M> Copy for Transposed<'_, M> {}
 
+impl<'a, M> Transposed<'a, M> {
+    pub(super) fn of(matrix: &'a M) -> Self {
+        Self(matrix)
+    }
+}
+
+/// Gives a typed view, which has a field `handle`, what all three have.
 macro_rules! stored {
-    ($($kind:ident),*) => {$(
-        impl<T: Value> Stored for $kind<T> {
+    ($kind:ident) => {
+        impl<T: Value> $crate::api::sealed::ToArray for $kind<T> {
+            fn handle(&self) -> &untyped::Matrix {
+                &self.handle
+            }
+        }
+
+        impl<T: Value> $crate::api::operand::Retyped for $kind<T> {
+            type To<U: Value> = $kind<U>;
+        }
+
+        impl<T: Value> $crate::Stored for $kind<T> {
             type Value = T;
             type With<U: Value> = $kind<U>;
         }
 
         impl<T: Value> $kind<T> {
-            /// A view of the transpose.
-            pub fn transposed(&self) -> Transposed<'_, Self> {
-                Transposed(self)
-            }
-
-            /// A [`Mask`] that allows every stored position, whatever its value.
-            pub fn structure(&self) -> Mask<'_> {
-                Mask::of(self, true)
+            /// A [`Mask`](crate::Mask) that allows every entry, whatever its value.
+            #[doc(alias = "S")]
+            pub fn structure(&self) -> $crate::Mask<'_> {
+                self.handle.structure()
             }
         }
 
-        impl<T: Scalar> $kind<T> {
-            /// A [`Mask`] that allows the positions whose stored value is not zero. NaN is not zero.
-            pub fn nonzeros(&self) -> Mask<'_> {
-                Mask::of(self, false)
+        impl<T: $crate::algebra::Scalar> $kind<T> {
+            /// A [`Mask`](crate::Mask) that allows the entries that are not zero. NaN is not zero.
+            #[doc(alias = "V")]
+            pub fn nonzeros(&self) -> $crate::Mask<'_> {
+                self.handle.nonzeros()
             }
         }
-    )*};
+    };
 }
-stored!(Matrix, Resident);
-
-impl<T: Value> sealed::ToArray for Matrix<T> {
-    fn array(&self, _engine: &Engine) -> Result<Array> {
-        Ok(self.raw().clone().into())
-    }
-}
-
-impl<T: Value> sealed::FromArray for Matrix<T> {
-    const KIND: sealed::Kind = sealed::Kind::Matrix;
-
-    fn from_array(engine: &Engine, array: Array) -> Result<Self> {
-        engine.install(|| array.to_host()).map(Self::from_raw)
-    }
-}
+pub(super) use stored;
 
 impl<M: Stored> sealed::ToInput for &M {
-    fn input(&self, engine: &Engine) -> Result<Input> {
-        self.array(engine).map(Input::from)
+    fn operand(&self) -> untyped::Matrix {
+        self.handle().clone()
     }
 }
 
@@ -175,8 +159,8 @@ impl<M: Stored> Operand for &M {
 }
 
 impl<M: Stored> sealed::ToInput for Transposed<'_, M> {
-    fn input(&self, engine: &Engine) -> Result<Input> {
-        Ok(Input { array: self.0.array(engine)?, transposed: true })
+    fn operand(&self) -> untyped::Matrix {
+        self.0.handle().clone().transposed()
     }
 }
 
@@ -185,8 +169,8 @@ impl<M: Stored> Operand for Transposed<'_, M> {
 }
 
 impl<M: Stored> sealed::ToInput for &Transposed<'_, M> {
-    fn input(&self, engine: &Engine) -> Result<Input> {
-        (**self).input(engine)
+    fn operand(&self) -> untyped::Matrix {
+        (**self).operand()
     }
 }
 

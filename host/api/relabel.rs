@@ -97,7 +97,7 @@ impl Engine {
     /// ```
     ///
     /// # Errors
-    /// If the matrix is not square or belongs to another engine, or the device fails.
+    /// If the matrix is not square, or the device fails.
     pub fn relabel_by_degree<M: Stored>(&self, matrix: &M) -> Result<(M, Relabelling)> {
         let matrix = matrix.array(self)?;
         let [rows, columns] = matrix.outline().shape();

@@ -2,14 +2,15 @@
 
 use std::{fmt, marker::PhantomData};
 
-use super::operand::sealed;
+use super::operand::{sealed::FromArray, sealed::ToArray, stored};
+use super::{Matrix, Transposed};
 use crate::algebra::Value;
 use crate::device::Device;
-use crate::storage::{Array, Format, Matrix, Outline, Uploads};
-use crate::{Backend, Engine, Error, Result};
+use crate::storage::{Format, Uploads};
+use crate::{Backend, Engine, Error, Result, untyped};
 
-/// A matrix that an engine keeps where it computes, so that calls need not upload it again. Only
-/// that engine and its clones can use it.
+/// A matrix that an engine keeps where it computes, so that calls need not upload it again. An
+/// engine that is not that one or its clone takes it by way of the host, as it would a [`Matrix`].
 ///
 /// On the CPU back end, and when a result is too large for the device, it is kept on the host.
 ///
@@ -28,35 +29,35 @@ use crate::{Backend, Engine, Error, Result};
 /// ```
 #[derive(Clone)]
 pub struct Resident<T> {
-    engine: Engine,
-    array: Array,
+    handle: untyped::Matrix,
+    entries: usize,
     value: PhantomData<T>,
 }
 
 impl<T: Value> Resident<T> {
     /// The number of rows.
     pub fn rows(&self) -> usize {
-        self.array.outline().rows
+        self.handle.shape()[0]
     }
 
     /// The number of columns.
     pub fn columns(&self) -> usize {
-        self.array.outline().columns
+        self.handle.shape()[1]
     }
 
     /// The number of stored entries.
     pub fn entries(&self) -> usize {
-        self.array.outline().entries
+        self.entries
     }
 
     /// How the entries are stored.
     pub fn format(&self) -> Format {
-        self.array.outline().format
+        self.handle.format()
     }
 
     /// Whether one value stands for all entries.
     pub fn is_iso(&self) -> bool {
-        self.array.outline().is_iso
+        self.handle.is_iso()
     }
 
     /// Copies the matrix to the host.
@@ -64,27 +65,74 @@ impl<T: Value> Resident<T> {
     /// # Errors
     /// If the copy fails, or host memory cannot hold it.
     pub fn download(&self) -> Result<Matrix<T>> {
-        sealed::FromArray::from_array(&self.engine, self.array.clone())
+        self.handle.typed()
+    }
+
+    /// The entry at a position; `None` if that is empty or outside the shape. The first call copies the
+    /// whole matrix to the host, where the copy is kept.
+    ///
+    /// # Errors
+    /// As for [`Self::download`].
+    #[doc(alias = "extractElement")]
+    pub fn get(&self, row: usize, column: usize) -> Result<Option<T>> {
+        if row >= self.rows() || column >= self.columns() {
+            return Ok(None);
+        }
+        Ok(self.handle.get([row, column])?.map(|value| value.typed()))
+    }
+
+    /// As [`Matrix::set`]. It uses the host's copy, as [`Self::get`] does, and the device merges the writes.
+    ///
+    /// # Errors
+    /// Also as for [`Self::download`].
+    #[doc(alias = "setElement")]
+    pub fn set(&mut self, row: usize, column: usize, value: T) -> Result<()> {
+        self.edit(|handle| handle.set([row, column], value.into()))
+    }
+
+    /// As [`Matrix::remove`].
+    ///
+    /// # Errors
+    /// As for [`Self::set`].
+    #[doc(alias = "removeElement")]
+    pub fn remove(&mut self, row: usize, column: usize) -> Result<()> {
+        self.edit(|handle| handle.remove([row, column]))
+    }
+
+    /// A view of the transpose.
+    pub fn transposed(&self) -> Transposed<'_, Self> {
+        Transposed::of(self)
+    }
+
+    fn edit(&mut self, write: impl FnOnce(&mut untyped::Matrix) -> Result<()>) -> Result<()> {
+        let mut handle = self.handle.clone();
+        write(&mut handle)?;
+        *self = Self::view(handle)?;
+        Ok(())
+    }
+}
+
+stored!(Resident);
+
+impl<T> FromArray for Resident<T> {
+    fn view(handle: untyped::Matrix) -> Result<Self> {
+        let entries = handle.entries_without_merging()?;
+        Ok(Self { handle: handle.into_matrix().staying(), entries, value: PhantomData })
+    }
+}
+
+#[doc(hidden)]
+impl<T> From<Resident<T>> for untyped::Matrix {
+    fn from(matrix: Resident<T>) -> Self {
+        matrix.handle.kept()
     }
 }
 
 impl<T> fmt::Debug for Resident<T> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Outline { rows, columns, entries, format, .. } = self.array.outline();
-        write!(formatter, "Resident({rows} × {columns}, {entries} entries, {format})")
-    }
-}
-
-impl<T> sealed::ToArray for Resident<T> {
-    fn array(&self, engine: &Engine) -> Result<Array> {
-        self.engine.check_is(engine).map(|()| self.array.clone())
-    }
-}
-
-impl<T> sealed::FromArray for Resident<T> {
-    fn from_array(engine: &Engine, array: Array) -> Result<Self> {
-        engine.count(&array)?;
-        Ok(Self { engine: engine.clone(), array, value: PhantomData })
+        let [rows, columns] = self.handle.shape();
+        let format = self.handle.format();
+        write!(formatter, "Resident({rows} × {columns}, {} entries, {format})", self.entries)
     }
 }
 
@@ -124,7 +172,7 @@ impl Engine {
         matrix: &Matrix<T>,
         handle: fn(&Device) -> Device,
     ) -> Result<Resident<T>> {
-        let matrix = matrix.raw();
+        let matrix = matrix.handle().on_host()?;
         let upload = |device: Device| self.install(|| Uploads::default().upload(&device, matrix));
         let array = match self.contexts()?.first().map(|cx| upload(handle(&cx.device))) {
             Some(Err(error)) if self.shared.settings.backend == Backend::Auto => {
@@ -137,6 +185,6 @@ impl Engine {
             Some(uploaded) => uploaded?.into(),
             None => matrix.clone().into(),
         };
-        sealed::FromArray::from_array(self, array)
+        Resident::from_array(self, array)
     }
 }

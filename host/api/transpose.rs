@@ -1,8 +1,8 @@
 //! Transposing.
 
 use super::Stored;
-use crate::ops::transpose::Transpose;
-use crate::{Engine, Result};
+use crate::untyped::Calls;
+use crate::{Engine, Mask, Result};
 
 impl Engine {
     /// A copy of a matrix with rows and columns swapped. Products need only the free view,
@@ -19,8 +19,8 @@ impl Engine {
     /// ```
     ///
     /// # Errors
-    /// If the matrix belongs to another engine, or the device fails.
+    /// If the device fails.
     pub fn transpose<M: Stored>(&self, matrix: &M) -> Result<M> {
-        self.map(&Transpose, matrix)
+        M::view(Calls(self).transpose(Mask::NONE.into(), matrix.handle())?)
     }
 }

@@ -2,19 +2,18 @@
 
 use std::{fmt, marker::PhantomData};
 
-use super::operand::sealed::{FromArray, ToArray};
-use super::{Mask, Stored};
-use crate::algebra::{Scalar, Value};
-use crate::storage::{Array, Matrix};
-use crate::{Engine, Error, Result};
+use super::Matrix;
+use super::operand::{sealed::FromArray, stored};
+use crate::algebra::Value;
+use crate::{Engine, Result, untyped};
 
 /// A vector, sparse or dense as suits it. An index either holds an entry or is empty.
 ///
-/// One that you build is on the host. One that a call gives stays where it was computed, and only that
-/// engine and its clones can use it. Even the number of its entries is fetched only when you ask, so
+/// One that you build is on the host. One that a call gives stays where it was computed, and another
+/// engine takes it by way of the host. Even the number of its entries is fetched only when you ask, so
 /// reading it can fail. Clones share their arrays.
 ///
-/// It is [`Stored`], so [`Engine::reduce`] and the element-wise calls take it, as a matrix of one row.
+/// It is [`Stored`](crate::Stored), so [`Engine::reduce`] and the element-wise calls take it, as a matrix of one row.
 ///
 /// ```
 /// use warpblas::{Engine, Mask, Matrix, Vector, algebra::PlusTimes};
@@ -28,15 +27,13 @@ use crate::{Engine, Error, Result};
 #[derive(Clone)]
 #[doc(alias = "GrB_Vector")]
 pub struct Vector<T> {
-    /// `None` if it was built on the host.
-    engine: Option<Engine>,
-    array: Array,
+    handle: untyped::Matrix,
     value: PhantomData<T>,
 }
 
 impl<T: Value> Vector<T> {
-    fn of_row(row: Matrix<T>) -> Self {
-        Self { engine: None, array: row.into_raw().into(), value: PhantomData }
+    fn of_row(row: Matrix<T>) -> Result<Self> {
+        Self::view(row.into())
     }
 
     /// A vector with no entries.
@@ -57,23 +54,23 @@ impl<T: Value> Vector<T> {
         entries: impl IntoIterator<Item = (usize, T)>,
     ) -> Result<Self> {
         let triplets = entries.into_iter().map(|(index, value)| (0, index, value));
-        Matrix::from_triplets(1, size, triplets).map(Self::of_row)
+        Matrix::from_triplets(1, size, triplets).and_then(Self::of_row)
     }
 
     /// Takes a value for every index, without copying them.
     pub fn from_dense(values: Vec<T>) -> Result<Self> {
-        Matrix::from_dense(1, values.len(), values).map(Self::of_row)
+        Matrix::from_dense(1, values.len(), values).and_then(Self::of_row)
     }
 
     /// One value, stored once, at every index.
     #[doc(alias = "from_scalar")]
     pub fn iso_full(size: usize, value: T) -> Result<Self> {
-        Matrix::iso_full(1, size, value).map(Self::of_row)
+        Matrix::iso_full(1, size, value).and_then(Self::of_row)
     }
 
     /// The number of indices.
     pub fn size(&self) -> usize {
-        self.array.outline().columns
+        self.handle.shape()[1]
     }
 
     /// The number of entries, stored zeros too. The first call may wait for the device.
@@ -82,9 +79,7 @@ impl<T: Value> Vector<T> {
     /// If the device fails, as for every way to read it.
     #[doc(alias = "nvals")]
     pub fn entries(&self) -> Result<usize> {
-        self.engine
-            .as_ref()
-            .map_or(Ok(self.array.outline().entries), |engine| engine.count(&self.array))
+        self.handle.entries()
     }
 
     /// Whether it has no entries, whatever its size.
@@ -94,18 +89,35 @@ impl<T: Value> Vector<T> {
 
     /// Its copy on the host, which is made once.
     fn row(&self) -> Result<Matrix<T>> {
-        let fetch = || self.array.kept_on_host().cloned();
-        self.engine
-            .as_ref()
-            .map_or_else(fetch, |engine| engine.install(fetch))
-            .map(Matrix::from_raw)
+        self.handle.on_host().cloned().map(Matrix::from_raw)
     }
 
     /// The entry at an index; `None` if that is empty or outside the size. The first call copies the
     /// whole vector to the host.
     #[doc(alias = "extractElement")]
     pub fn get(&self, index: usize) -> Result<Option<T>> {
-        self.row().map(|row| row.get(0, index))
+        if index >= self.size() {
+            return Ok(None);
+        }
+        Ok(self.handle.get([0, index])?.map(|value| value.typed()))
+    }
+
+    /// Writes one entry. It waits, as in [`Matrix::set`].
+    ///
+    /// # Errors
+    /// If the index is outside the size.
+    #[doc(alias = "setElement")]
+    pub fn set(&mut self, index: usize, value: T) -> Result<()> {
+        self.handle.set([0, index], value.into())
+    }
+
+    /// Removes one entry, if there is one.
+    ///
+    /// # Errors
+    /// As for [`Self::set`].
+    #[doc(alias = "removeElement")]
+    pub fn remove(&mut self, index: usize) -> Result<()> {
+        self.handle.remove([0, index])
     }
 
     /// Every `(index, value)`, by index.
@@ -124,19 +136,13 @@ impl<T: Value> Vector<T> {
         row.iter().for_each(|(_, index, value)| values[index] = value);
         Ok(values)
     }
-
-    /// A [`Mask`] that allows every index that has an entry, whatever its value.
-    #[doc(alias = "S")]
-    pub fn structure(&self) -> Mask<'_> {
-        Mask::of(self, true)
-    }
 }
 
-impl<T: Scalar> Vector<T> {
-    /// A [`Mask`] that allows the indices whose stored value is not zero. NaN is not zero.
-    #[doc(alias = "V")]
-    pub fn nonzeros(&self) -> Mask<'_> {
-        Mask::of(self, false)
+stored!(Vector);
+
+impl<T> FromArray for Vector<T> {
+    fn view(handle: untyped::Matrix) -> Result<Self> {
+        Ok(Self { handle: handle.into_vector()?.staying(), value: PhantomData })
     }
 }
 
@@ -152,38 +158,12 @@ impl Engine {
     /// # Errors
     /// As for [`Self::upload`].
     pub fn upload_vector<T: Value>(&self, vector: &Vector<T>) -> Result<Vector<T>> {
-        Vector::from_array(self, self.upload(&vector.row()?)?.array(self)?)
+        Vector::view(self.upload(&vector.row()?)?.into())
     }
 }
 
 impl<T> fmt::Debug for Vector<T> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let outline = self.array.outline();
-        write!(formatter, "Vector(size {}, {})", outline.columns, outline.format)
+        write!(formatter, "Vector(size {}, {})", self.handle.shape()[1], self.handle.format())
     }
-}
-
-impl<T: Value> Stored for Vector<T> {
-    type Value = T;
-    type With<U: Value> = Vector<U>;
-}
-
-impl<T> ToArray for Vector<T> {
-    fn array(&self, engine: &Engine) -> Result<Array> {
-        self.engine.iter().try_for_each(|owner| owner.check_is(engine)).map(|()| self.array.clone())
-    }
-}
-
-impl<T> FromArray for Vector<T> {
-    const KIND: super::sealed::Kind = super::sealed::Kind::Vector;
-
-    fn from_array(engine: &Engine, array: Array) -> Result<Self> {
-        check_one_row(array.outline().shape())?;
-        Ok(Self { engine: Some(engine.clone()), array, value: PhantomData })
-    }
-}
-
-pub(super) fn check_one_row([rows, _]: [usize; 2]) -> Result<()> {
-    let refusal = || format!("a vector is one row, but this result has {rows}; pass a matrix");
-    (rows == 1).then_some(()).ok_or_else(|| Error::invalid(refusal()))
 }

@@ -4,10 +4,11 @@
 
 use super::SpreadGraph;
 use super::rows::mask;
+use crate::Matrix;
 use crate::algebra::PlusPair;
 use crate::cpu::memory;
 use crate::ops::mxm::Tally;
-use crate::storage::{Array, HostMatrix, Matrix};
+use crate::storage::{Array, HostMatrix};
 use crate::{Engine, Result};
 
 impl SpreadGraph<'_> {

@@ -2,11 +2,12 @@
 
 use crate::algebra::RawFunction;
 use crate::ops::combine::Combine;
+use crate::ops::kronecker::Kronecker;
 use crate::ops::reformat::{Count, Reformat};
 use crate::ops::transpose::AsItIs;
 use crate::primitives::combine::Rule;
 use crate::runtime::Input;
-use crate::storage::{Array, Format, Values};
+use crate::storage::{Array, Format, Values, prefers_hypersparse};
 use crate::{Engine, Result};
 
 impl Engine {
@@ -30,6 +31,11 @@ impl Engine {
         } else {
             self.run(&Reformat(format), [array])
         }
+    }
+
+    /// The array if it is compressed, and else a sparse copy.
+    pub(crate) fn compressed(&self, array: Array) -> Result<Array> {
+        if array.outline().is_dense() { self.reformat(array, Format::Sparse) } else { Ok(array) }
     }
 
     /// A full array, with this value in the gaps.
@@ -60,6 +66,30 @@ impl Engine {
             _ if a.entries == 0 => self.oriented(second),
             RawFunction::Second if b.format == Format::Full => self.oriented(second),
             _ => self.combine(rule, [first, second]),
+        }
+    }
+
+    /// A function of each entry of A with each of B. The result is compressed.
+    pub(crate) fn kronecker_product(
+        &self,
+        [a, b]: [Array; 2],
+        function: RawFunction,
+    ) -> Result<Array> {
+        let shape = Kronecker::shape([a.outline().shape(), b.outline().shape()])?;
+        let entries = self.count(&a)? * self.count(&b)?;
+        if entries == 0 {
+            return Array::empty(
+                shape,
+                function.output([a.outline().element, b.outline().element]),
+            );
+        }
+        let operands =
+            [self.reformat(a, Format::Hypersparse)?, self.reformat(b, Format::Hypersparse)?];
+        let factors = self.run(&Kronecker, operands)?;
+        let product = self.combine(Rule::intersection(function), factors.map(Input::from))?;
+        match prefers_hypersparse(shape[0], entries) {
+            true => Ok(product),
+            false => self.reformat(product, Format::Sparse),
         }
     }
 

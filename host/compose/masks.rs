@@ -28,11 +28,11 @@ impl Masked {
         }
     }
 
-    pub(super) fn structure(array: Array) -> Self {
+    pub(crate) fn structure(array: Array) -> Self {
         Self { array, by_value: false, is_complement: false, is_given: true }
     }
 
-    pub(super) fn complement(self) -> Self {
+    pub(crate) fn complement(self) -> Self {
         Self { is_complement: !self.is_complement, ..self }
     }
 
@@ -59,6 +59,11 @@ impl Masked {
         Some(holds != self.is_complement)
     }
 
+    /// Whether it plainly allows every place.
+    pub(crate) fn allows_all(&self) -> bool {
+        self.uniformly() == Some(true)
+    }
+
     pub(super) fn masking(&self) -> Masking {
         match self.uniformly() {
             Some(true) => Masking::Absent,
@@ -78,7 +83,8 @@ impl Engine {
             Some(true) => Ok(array),
             Some(false) => Array::empty(outline.shape(), outline.element),
             None => {
-                let rule = Rule::masking(mask.by_value, mask.is_complement);
+                let side = if mask.is_complement { Rule::outside() } else { Rule::inside() };
+                let rule = Rule { by_value: mask.by_value, ..side };
                 self.run(&Combine { rule, shape: outline.shape() }, [array, mask.array.clone()])
             }
         }

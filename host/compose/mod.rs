@@ -4,11 +4,14 @@
 //! A vector is an array of one row.
 
 mod elementwise;
+mod extract;
+mod indices;
 mod masks;
+mod placing;
 mod products;
-mod subscripts;
 mod vectors;
 
+pub(crate) use indices::Indices;
 pub(crate) use masks::Masked;
 pub(crate) use products::Product;
-pub(crate) use subscripts::{Assignment, Indices};
+pub(crate) use vectors::{Order, VectorProduct};

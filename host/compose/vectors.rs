@@ -27,31 +27,54 @@ fn stops_soon(monoid: RawMonoid) -> bool {
     op == MonoidOp::Any || (of == Type::Bool && op.is_idempotent(of))
 }
 
-impl Engine {
-    /// `x·A`, or if `is_flipped` `Aᵀ·x` with the matrix's value first. The transpose of a matrix that
-    /// `is_kept` is made once; that of another is not worth making.
-    pub(crate) fn vector_product(
-        &self,
-        mask: Masked,
-        (x, a): (Array, Input),
-        semiring: RawSemiring,
-        (is_flipped, is_kept): (bool, bool),
-    ) -> Result<Array> {
-        let of_a = a.outline();
-        let size = x.outline().columns;
-        if size != of_a.rows {
-            let [rows, columns] = if is_flipped { [of_a.columns, of_a.rows] } else { of_a.shape() };
-            return Err(Error::invalid(format!(
-                "cannot multiply a {rows} × {columns} matrix and a vector of size {size}"
-            )));
+/// Whose value is the multiply's first argument.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Order {
+    VectorFirst,
+    MatrixFirst,
+}
+
+/// `x·A`. With the transpose as its matrix and [`Order::MatrixFirst`], it is `A·x`.
+pub(crate) struct VectorProduct {
+    pub(crate) vector: Array,
+    pub(crate) matrix: Input,
+    pub(crate) semiring: RawSemiring,
+    pub(crate) order: Order,
+    /// Whether the matrix's transpose would be made only once. If not, it is not worth making.
+    pub(crate) keeps_transpose: bool,
+}
+
+impl VectorProduct {
+    pub(crate) fn check(&self) -> Result<()> {
+        let size = self.vector.outline().columns;
+        let matrix = self.matrix.outline();
+        if size == matrix.rows {
+            return Ok(());
         }
+        let [rows, columns] = match self.order {
+            Order::VectorFirst => matrix.shape(),
+            Order::MatrixFirst => matrix.transposed().shape(),
+        };
+        Err(Error::invalid(format!(
+            "cannot multiply a {rows} × {columns} matrix and a vector of size {size}"
+        )))
+    }
+}
+
+impl Engine {
+    /// The product must have passed its check.
+    pub(crate) fn vector_product(&self, mask: &Masked, product: VectorProduct) -> Result<Array> {
+        let VectorProduct { vector: x, matrix: a, semiring, order, keeps_transpose } = product;
+        let is_flipped = order == Order::MatrixFirst;
+        let of_a = a.outline();
+        let size = of_a.rows;
         mask.check([1, of_a.columns])?;
         let (column, row) = (Input::from(x.clone()).flipped(), Input::from(x.clone()));
         if mask.uniformly() == Some(false) {
             return Array::empty([1, of_a.columns], semiring.monoid().element());
         }
         if of_a.is_dense() && is_flipped {
-            let mask = Masked { array: self.flip(mask.array)?, ..mask };
+            let mask = Masked { array: self.flip(mask.array.clone())?, ..*mask };
             return self.flip(self.multiply(&Product::new(
                 mask,
                 a.flipped(),
@@ -60,7 +83,7 @@ impl Engine {
             )?)?);
         }
         if of_a.is_dense() {
-            return self.multiply(&Product::new(mask, row, a, semiring)?);
+            return self.multiply(&Product::new(mask.clone(), row, a, semiring)?);
         }
 
         let masking = mask.masking();
@@ -73,7 +96,7 @@ impl Engine {
         } else {
             usize::MAX
         };
-        let pulls = match is_kept {
+        let pulls = match keeps_transpose {
             _ if !may_be_dense => false,
             false => a.transposed,
             true => {

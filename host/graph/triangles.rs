@@ -47,7 +47,10 @@ pub fn support(engine: &Engine, graph: &Graph) -> Result<Resident<u32>> {
 }
 
 /// [`support`] in the subgraph that has some of U's entries.
-pub(super) fn support_within<T>(engine: &Engine, edges: &Resident<T>) -> Result<Resident<u32>> {
+pub(super) fn support_within<T: crate::algebra::Value>(
+    engine: &Engine,
+    edges: &Resident<T>,
+) -> Result<Resident<u32>> {
     let u = edges.array(engine)?;
     FromArray::from_array(engine, engine.run(&Tally::<1>, [u.clone(), u.clone(), u])?.remove(0))
 }

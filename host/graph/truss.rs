@@ -131,7 +131,12 @@ fn peel(engine: &Engine, mut support: Resident<u32>, k: u64) -> Result<Resident<
     }
 }
 
-fn truss<T>(engine: &Engine, graph: &Graph, k: u64, edges: &Resident<T>) -> Result<Truss> {
+fn truss<T: crate::algebra::Value>(
+    engine: &Engine,
+    graph: &Graph,
+    k: u64,
+    edges: &Resident<T>,
+) -> Result<Truss> {
     let places = graph.by_slot(engine, edges.array(engine)?)?;
     let pattern = engine.install(|| places.to_host())?.pattern;
     Ok(Truss { k, edges: PerEdge::new(graph, pattern.clone(), vec![(); pattern.entries]) })

@@ -19,6 +19,7 @@ impl MatrixFile<'_> {
 impl Matrix {
     /// As [`write_matrix`].
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        with_scalar!(self.value_type(), T => write_matrix(out, &self.typed::<T>().map_err(io::Error::other)?))
+        let of = self.value_type().ok_or_else(|| io::Error::other("its type is not built in"))?;
+        with_scalar!(of, T => write_matrix(out, &self.typed::<T>().map_err(io::Error::other)?))
     }
 }

@@ -6,9 +6,10 @@ use std::ops::Range;
 use warpblas_kernels::algebra::{Scalar, Type};
 
 use super::market::{c_name, print};
+use crate::Matrix;
 use crate::cpu::parallel;
 use crate::graph::EdgeList;
-use crate::storage::{HostMatrix, Matrix};
+use crate::storage::HostMatrix;
 
 const LINES_PER_TASK: usize = 1 << 14;
 

@@ -8,6 +8,7 @@ pub(crate) mod degrees;
 pub(crate) mod exchange;
 pub(crate) mod frontier;
 pub(crate) mod gather;
+pub(crate) mod kronecker;
 pub(crate) mod mxm;
 pub(crate) mod orient;
 pub(crate) mod peel;

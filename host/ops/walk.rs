@@ -63,8 +63,12 @@ impl Walk {
 
     /// The rule that applies the mask to a finished C, if there is one.
     pub(super) fn mask_rule(&self) -> Option<Rule> {
-        (self.masking != Masking::Absent)
-            .then(|| Rule::masking(self.by_value, self.masking == Masking::Outside))
+        let side = match self.masking {
+            Masking::Absent => return None,
+            Masking::Inside => Rule::inside(),
+            Masking::Outside => Rule::outside(),
+        };
+        Some(Rule { by_value: self.by_value, ..side })
     }
 
     /// The semiring's kernels, set for these matrices. Our own take the same constants.

@@ -63,6 +63,27 @@ pub(crate) enum Devices {
 }
 
 impl Engine {
+    /// One for work on the host that no caller's engine is there for. It starts nothing.
+    pub(crate) fn on_cpu() -> Self {
+        let settings = Settings { backend: Backend::Cpu, ..Settings::default() };
+        Self::with_state(Shared { settings, ..Shared::default() })
+    }
+
+    pub(crate) fn with_state(shared: Shared) -> Self {
+        Self {
+            shared: Arc::new(shared),
+            overrides: Overrides::default(),
+            has_cpu_fallback: false,
+            keeps_to_device: false,
+            progress: None,
+        }
+    }
+
+    /// Whether `other` is this engine or a clone, and so has the same devices.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.shared, &other.shared)
+    }
+
     /// For an algorithm of many steps, where no one of them could name a limit that does for all.
     pub(crate) fn with_cpu_fallback(&self) -> Self {
         Self { has_cpu_fallback: true, ..self.clone() }

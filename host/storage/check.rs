@@ -39,7 +39,7 @@ pub(crate) fn check_no_gaps([rows, columns]: [usize; 2], entries: usize) -> Resu
     Ok(())
 }
 
-pub(super) fn check_value_count(pattern: &Pattern, values: usize) -> Result<()> {
+pub(crate) fn check_value_count(pattern: &Pattern, values: usize) -> Result<()> {
     let Pattern { rows, columns, entries, .. } = *pattern;
     if values != entries {
         return Err(Error::invalid(format!(

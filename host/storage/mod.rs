@@ -1,7 +1,6 @@
 //! Matrix formats, their invariants, and their copies on the host and on a device.
 //!
-//! [`Matrix`] is a thin typed shell. Everything under it has its value type erased, so that the
-//! operations are compiled once.
+//! Value types are erased here, so that the operations are compiled once.
 
 mod array;
 pub(crate) mod assemble;
@@ -19,14 +18,12 @@ mod stack;
 #[cfg(test)]
 mod tests;
 mod transfer;
-mod typed;
 mod values;
-mod views;
 
 pub(crate) use array::Array;
 pub(crate) use block::Block;
 pub(crate) use build::{Arrangement, Coordinate};
-pub(crate) use check::{check_no_gaps, check_place, check_shape};
+pub(crate) use check::{check_no_gaps, check_place, check_shape, check_value_count};
 pub(crate) use device::{Bitmap, DeviceLayout, DeviceMatrix, DevicePattern, Indices};
 pub use format::Format;
 pub(crate) use format::prefers_hypersparse;
@@ -35,6 +32,4 @@ pub(crate) use outline::Outline;
 pub(crate) use pattern::{Compressed, Layout, Pattern, bit};
 pub(crate) use stack::stack;
 pub(crate) use transfer::Uploads;
-pub use typed::Matrix;
 pub(crate) use values::{Element, Values, with_scalar};
-pub use views::{Columns, Csr, Row};

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Format, Matrix};
 use crate::{Error, Result};
+use crate::{Format, Matrix};
 
 const HUGE: usize = 4_000_000_000;
 

@@ -55,7 +55,7 @@ impl Element {
     pub(crate) fn check(self, user: &str, takes: Self) -> Result<()> {
         let refusal =
             || format!("{user} takes {}, but the matrix holds {}", (takes.name)(), (self.name)());
-        (self.id == takes.id).then_some(()).ok_or_else(|| Error::invalid(refusal()))
+        (self == takes).then_some(()).ok_or_else(|| Error::invalid(refusal()))
     }
 
     /// Fills `to` with the elements of `from` at `positions`.
@@ -74,6 +74,12 @@ impl Element {
                 to.copy_from_slice(&from[at * size..][..size]);
             }),
         }
+    }
+}
+
+impl PartialEq for Element {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
     }
 }
 

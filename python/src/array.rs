@@ -1,11 +1,13 @@
 //! A matrix or a vector, and its ways in and out.
 
 use numpy::{IntoPyArray, PyReadonlyArray1};
+use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyBufferError;
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
 use warpblas::Format;
-use warpblas::untyped::{Calls, Matrix, Number, Owner, Strided};
+use warpblas::algebra::Type;
+use warpblas::untyped::{AnyValue, Calls, Matrix, Owner, Strided};
 
 use crate::dlpack::{self, Export};
 use crate::engine::{Engine, HOST, engine_for};
@@ -18,15 +20,24 @@ use crate::types::{type_named, with_type};
 pub struct Scalar(String, Vec<u8>);
 
 impl Scalar {
-    pub fn number(&self) -> PyResult<Number> {
-        Number::from_bytes(type_named(&self.0)?, &self.1).map_err(exception)
+    pub fn value(&self) -> PyResult<AnyValue> {
+        AnyValue::from_bytes(type_named(&self.0)?, &self.1).map_err(exception)
     }
+}
+
+/// A value of this type as Python's `bool`, `int` or `float`.
+pub fn to_python(py: Python, value: AnyValue, of: Type) -> PyResult<Py<PyAny>> {
+    with_type!(of, T => value.cast::<T>().map_err(exception)?.into_py_any(py))
 }
 
 #[pyclass(frozen, module = "warpblas._native")]
 pub struct Array(pub Matrix);
 
 impl Array {
+    pub fn value_type(&self) -> Type {
+        self.0.value_type().expect("the package makes arrays only of built-in types")
+    }
+
     /// Runs `work` where the matrix is.
     fn at_home<R: Send>(
         &self,
@@ -38,8 +49,8 @@ impl Array {
 
     /// A full matrix with 0 in the gaps. It shares the values if there are none.
     fn with_zeros(&self, calls: Calls) -> warpblas::Result<Matrix> {
-        let of = self.0.value_type();
-        calls.to_full(&self.0, Number::from_bytes(of, &[0; 8][..of.size()])?)
+        let of = self.value_type();
+        calls.to_full(&self.0, AnyValue::from_bytes(of, &[0; 8][..of.size()])?)
     }
 }
 
@@ -92,11 +103,10 @@ impl Array {
     }
 
     /// A capsule with the dense array, on the device that has the matrix. `copy` is the protocol's.
-    #[pyo3(signature = (is_vector, is_versioned, copy = None))]
+    #[pyo3(signature = (is_versioned, copy = None))]
     fn lend<'py>(
         &self,
         py: Python<'py>,
-        is_vector: bool,
         is_versioned: bool,
         copy: Option<bool>,
     ) -> PyResult<Bound<'py, PyAny>> {
@@ -118,18 +128,13 @@ impl Array {
         dlpack::produce(
             py,
             array,
-            Export { device: self.device(), is_vector, is_versioned, is_copy },
+            Export { device: self.device(), is_vector: self.0.is_vector(), is_versioned, is_copy },
         )
     }
 
     /// A capsule with a copy of the dense array, on the host.
-    fn hand_over<'py>(
-        &self,
-        py: Python<'py>,
-        is_vector: bool,
-        is_versioned: bool,
-    ) -> PyResult<Bound<'py, PyAny>> {
-        let value_type = self.0.value_type();
+    fn hand_over<'py>(&self, py: Python<'py>, is_versioned: bool) -> PyResult<Bound<'py, PyAny>> {
+        let value_type = self.value_type();
         let shape = self.0.shape();
         let array = with_type!(value_type, T => self.at_home(py, |calls, _| {
             let mut values = self.with_zeros(calls)?.typed::<T>()?.into_dense()?;
@@ -138,7 +143,11 @@ impl Array {
             Ok(Strided { address, value_type, shape, strides: [shape[1] as i64, 1], owner })
         }))?;
         let device = dlpack::device_of(None);
-        dlpack::produce(py, array, Export { device, is_vector, is_versioned, is_copy: true })
+        dlpack::produce(
+            py,
+            array,
+            Export { device, is_vector: self.0.is_vector(), is_versioned, is_copy: true },
+        )
     }
 
     #[getter]
@@ -148,7 +157,7 @@ impl Array {
 
     #[getter]
     fn r#type(&self) -> &str {
-        self.0.value_type().name()
+        self.value_type().name()
     }
 
     #[getter]
@@ -173,6 +182,28 @@ impl Array {
         Self(self.0.clone().transposed())
     }
 
+    /// The same one row, as a vector.
+    fn vector(&self) -> PyResult<Self> {
+        self.0.clone().into_vector().map(Self).map_err(exception)
+    }
+
+    /// The entry at a row and a column, or `None`.
+    fn entry(&self, py: Python, place: [usize; 2]) -> PyResult<Option<Py<PyAny>>> {
+        let entry = self.at_home(py, |_, matrix| matrix.get(place))?;
+        entry.map(|value| to_python(py, value, self.value_type())).transpose()
+    }
+
+    /// The same with this entry at a row and a column, or with none there.
+    fn with_entry(&self, py: Python, place: [usize; 2], entry: Option<Scalar>) -> PyResult<Self> {
+        let entry = entry.map(|it| it.value()).transpose()?;
+        let mut matrix = self.0.clone();
+        self.at_home(py, |_, _| match entry {
+            Some(value) => matrix.set(place, value),
+            None => matrix.remove(place),
+        })?;
+        Ok(Self(matrix))
+    }
+
     fn kept(&self) -> Self {
         Self(self.0.clone().kept())
     }
@@ -186,7 +217,7 @@ impl Array {
     }
 
     fn filled(&self, py: Python, fill: Scalar) -> PyResult<Self> {
-        let fill = fill.number()?;
+        let fill = fill.value()?;
         self.at_home(py, |calls, matrix| calls.to_full(matrix, fill)).map(Self)
     }
 
@@ -207,7 +238,7 @@ impl Array {
 
     /// The values of a full matrix, row after row.
     fn to_numpy<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        with_type!(self.0.value_type(), T => {
+        with_type!(self.value_type(), T => {
             let values = self.at_home(py, |_, matrix| matrix.typed::<T>()?.into_dense())?;
             Ok(values.into_pyarray(py).into_any())
         })

@@ -164,8 +164,7 @@ pub struct Network(warpblas::Engine, graph::Network);
 #[pymethods]
 impl Network {
     fn adjacency(&self, py: Python) -> PyResult<Array> {
-        run(py, &self.0, |calls| calls.copy(&(&self.0, self.1.adjacency(&self.0)?).try_into()?))
-            .map(Array)
+        run(py, &self.0, |calls| calls.copy(&self.1.adjacency(&self.0)?.into())).map(Array)
     }
 
     /// Where there is no path, all bits are set.

@@ -1,17 +1,20 @@
-//! The operations, each followed by the output stage.
+//! The operations: each converts its arguments for the library's call of the same name.
 
 use numpy::PyReadonlyArray1;
-use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use warpblas::algebra::Type;
-use warpblas::untyped::{self, Calls, Function, Matrix, Monoid, Number, Semiring, Writing};
+use warpblas::untyped::{
+    self, AnyValue, Calls, Destination, Function, Matrix, Monoid, Output, Region, Semiring, Side,
+    Source,
+};
 use warpblas::{Mask, Result, Select, Subscript};
 
-use crate::array::{Array, Scalar};
+use crate::array::{Array, Scalar, to_python};
 use crate::engine::{Engine, default, engine_for};
+use crate::errors::exception;
 use crate::guest::run;
-use crate::types::{check_cast, numpy_name, type_named, with_type, wrong_operator};
+use crate::types::{check_cast, type_named, wrong_operator};
 
 /// Some rows, or some columns.
 #[derive(FromPyObject)]
@@ -29,97 +32,136 @@ impl Indices<'_> {
     }
 }
 
+/// The rows and the columns to write to. One index in place of either makes it a row's or a column's call.
+#[derive(FromPyObject)]
+enum Places<'py> {
+    Block(Indices<'py>, Indices<'py>),
+    Row(usize, Indices<'py>),
+    Column(Indices<'py>, usize),
+}
+
+impl Places<'_> {
+    fn region(&self) -> PyResult<Region<'_>> {
+        Ok(match self {
+            Self::Block(rows, columns) => Region::Block([rows.subscript()?, columns.subscript()?]),
+            Self::Row(row, columns) => Region::Row(*row, columns.subscript()?),
+            Self::Column(rows, column) => Region::Column(rows.subscript()?, *column),
+        })
+    }
+}
+
 #[derive(FromPyObject)]
 enum Given {
     Array(Py<Array>),
     Scalar(Scalar),
 }
 
-/// A function for a union, where a lone entry is kept as it is, so the result must have its type.
-fn merging(user: &str, name: &str, of: Type) -> PyResult<Function> {
-    let function = Function::binary(name, of).map_err(wrong_operator)?;
-    if function.output() == of {
-        return Ok(function);
-    }
-    Err(PyValueError::new_err(format!(
-        "{user} cannot use `{name}`, which gives bool, as it keeps a lone {} entry as it is; \
-         ewise_mult compares where both operands have an entry",
-        numpy_name(of)
-    )))
+/// The fields of the package's `Mask`.
+#[derive(FromPyObject)]
+struct Allowed {
+    array: Py<Array>,
+    is_structural: bool,
+    is_complement: bool,
 }
 
-fn monoid_on(name: &str, of: Type) -> PyResult<Monoid> {
+fn binary(name: &str, of: &str) -> PyResult<Function> {
+    Function::binary(name, type_named(of)?).map_err(wrong_operator)
+}
+
+fn semiring(name: &str, of: &str) -> PyResult<Semiring> {
+    let of = type_named(of)?;
+    name.parse().and_then(|name| Semiring::new(name, of)).map_err(wrong_operator)
+}
+
+fn monoid(name: &str, of: Type) -> PyResult<Monoid> {
     name.parse().and_then(|name| Monoid::new(name, of)).map_err(wrong_operator)
+}
+
+fn test(name: &str, bound: Option<AnyValue>) -> PyResult<Select<AnyValue>> {
+    let offset = || bound.clone().map_or(Ok(0), AnyValue::cast).map_err(exception);
+    Ok(match (name, bound.clone()) {
+        ("lower", None) => Select::Lower,
+        ("upper", None) => Select::Upper,
+        ("tril", _) => Select::OnOrBelow(offset()?),
+        ("triu", _) => Select::OnOrAbove(offset()?),
+        ("diag", _) => Select::On(offset()?),
+        ("offdiag", _) => Select::Off(offset()?),
+        ("rowle", Some(_)) => Select::RowAtMost(offset()?),
+        ("rowgt", Some(_)) => Select::RowGreater(offset()?),
+        ("colle", Some(_)) => Select::ColumnAtMost(offset()?),
+        ("colgt", Some(_)) => Select::ColumnGreater(offset()?),
+        ("eq", Some(bound)) => Select::Equal(bound),
+        ("ne", Some(bound)) => Select::NotEqual(bound),
+        ("lt", Some(bound)) => Select::Less(bound),
+        ("le", Some(bound)) => Select::AtMost(bound),
+        ("gt", Some(bound)) => Select::Greater(bound),
+        ("ge", Some(bound)) => Select::AtLeast(bound),
+        _ => {
+            return Err(PyValueError::new_err(
+                "select takes lower or upper; tril, triu, diag or offdiag, with any offset; rowle, \
+                 rowgt, colle or colgt, with an index; or eq, ne, lt, le, gt or ge, with a value",
+            ));
+        }
+    })
 }
 
 /// Where a call runs, and how its result is written.
 #[pyclass(frozen, module = "warpblas._native")]
 pub struct Call {
     engine: Option<Py<Engine>>,
-    /// The matrix, whether it is structural, and whether it is complemented.
-    mask: Option<(Py<Array>, bool, bool)>,
+    mask: Option<Allowed>,
     out: Option<Py<Array>>,
     accumulator: Option<Function>,
     replaces: bool,
 }
 
 impl Call {
-    fn mask(&self) -> Mask<'_> {
-        self.mask.as_ref().map_or(Mask::NONE, |(array, structural, is_complement)| {
-            let mask = array.get().0.as_mask(*structural);
-            if *is_complement { !mask } else { mask }
-        })
+    fn output(&self) -> Output<'_> {
+        let mask = self.mask.as_ref().map_or(Mask::NONE, |allowed| {
+            let matrix = &allowed.array.get().0;
+            let mask = if allowed.is_structural { matrix.structure() } else { matrix.nonzeros() };
+            if allowed.is_complement { !mask } else { mask }
+        });
+        let destination = self.out.as_ref().map(|out| Destination {
+            matrix: &out.get().0,
+            accumulator: self.accumulator,
+            replaces: self.replaces,
+        });
+        Output { mask, destination }
     }
 
-    fn writing<'a>(&'a self, region: [Subscript<'a>; 2]) -> Writing<'a> {
-        let accumulator = self.accumulator;
-        Writing { mask: self.mask(), replaces: self.replaces, accumulator, region }
-    }
-
-    fn settled(
-        &self,
-        py: Python,
-        operands: &[&Matrix],
-        work: impl FnOnce(Calls) -> Result<Matrix> + Send,
-    ) -> PyResult<Array> {
-        let others = [self.mask.as_ref().map(|it| &it.0), self.out.as_ref()];
-        let others = others.into_iter().flatten().map(|it| &it.get().0);
-        let all: Vec<&Matrix> = operands.iter().copied().chain(others).collect();
-        let engine = engine_for(self.engine.as_ref().map(Py::get), all.clone(), default());
-        run(py, &engine, |calls| calls.settle(work(calls)?, &all)).map(Array)
-    }
-
-    /// `gives` is the type of the result of `work`.
+    /// `gives` is the type of the result before it is written.
     fn run(
         &self,
         py: Python,
         operands: &[&Matrix],
-        gives: Type,
-        work: impl FnOnce(Calls, Mask) -> Result<Matrix> + Send,
+        gives: Option<Type>,
+        work: impl FnOnce(Calls, Output) -> Result<Matrix> + Send,
     ) -> PyResult<Array> {
-        if let Some(out) = &self.out {
-            check_cast(gives, out.get().0.value_type())?;
+        if let (Some(out), Some(gives)) = (&self.out, gives) {
+            check_cast(gives, out.get().value_type())?;
         }
-        self.settled(py, operands, |calls| {
-            let result = work(calls, self.mask())?;
-            let Some(out) = &self.out else { return Ok(result) };
-            calls.assign(&out.get().0, self.writing([(..).into(), (..).into()]), Ok(&result))
-        })
+        let others = [self.mask.as_ref().map(|it| &it.array), self.out.as_ref()];
+        let others = others.into_iter().flatten().map(|it| &it.get().0);
+        let all: Vec<&Matrix> = operands.iter().copied().chain(others).collect();
+        let engine = engine_for(self.engine.as_ref().map(Py::get), all.clone(), default());
+        run(py, &engine, |calls| calls.settle(work(calls, self.output())?, &all)).map(Array)
     }
 }
 
 #[pymethods]
 impl Call {
     #[new]
+    #[pyo3(signature = (engine = None, mask = None, out = None, accum = None, replace = false))]
     fn new(
         engine: Option<Py<Engine>>,
-        mask: Option<(Py<Array>, bool, bool)>,
+        mask: Option<Allowed>,
         out: Option<Py<Array>>,
         accum: Option<&str>,
         replace: bool,
     ) -> PyResult<Self> {
         let accumulator = match (accum, &out) {
-            (Some(name), Some(out)) => Some(merging("accum", name, out.get().0.value_type())?),
+            (Some(name), Some(out)) => Some(binary(name, out.get().value_type().name())?),
             (Some(_), None) => {
                 return Err(PyValueError::new_err("accum needs an `out` to accumulate into"));
             }
@@ -128,132 +170,124 @@ impl Call {
         Ok(Self { engine, mask, out, accumulator, replaces: replace })
     }
 
-    fn product(
-        &self,
-        py: Python,
-        kind: &str,
-        a: &Array,
-        b: &Array,
-        semiring: &str,
-        of: &str,
-    ) -> PyResult<Array> {
-        let of = type_named(of)?;
-        let semiring = semiring.parse().and_then(|name| Semiring::new(name, of));
-        let semiring = semiring.map_err(wrong_operator)?;
+    /// Of two matrices, or of a matrix and a vector in either order.
+    fn product(&self, py: Python, a: &Array, b: &Array, name: &str, of: &str) -> PyResult<Array> {
+        let semiring = semiring(name, of)?;
         let both = [&a.0, &b.0];
-        self.run(py, &both, semiring.output(), |calls, mask| match kind {
-            "mxv" => calls.mxv(mask, both, semiring),
-            "vxm" => calls.vxm(mask, both, semiring),
-            _ => calls.mxm(mask, both, semiring),
+        self.run(py, &both, semiring.output(), |calls, output| match both.map(Matrix::is_vector) {
+            [false, false] => calls.mxm(output, both, semiring),
+            [false, true] => calls.mxv(output, both, semiring),
+            [true, _] => calls.vxm(output, both, semiring),
         })
     }
 
-    fn ewise(
-        &self,
-        py: Python,
-        is_union: bool,
-        a: &Array,
-        b: &Array,
-        op: &str,
-        of: &str,
-    ) -> PyResult<Array> {
-        let of = type_named(of)?;
-        let op = match is_union {
-            true => merging("ewise_add", op, of)?,
-            false => Function::binary(op, of).map_err(wrong_operator)?,
-        };
+    fn ewise_add(&self, py: Python, a: &Array, b: &Array, op: &str, of: &str) -> PyResult<Array> {
+        let op = binary(op, of)?;
         let both = [&a.0, &b.0];
-        self.run(py, &both, op.output(), |calls, mask| match is_union {
-            true => calls.ewise_add(mask, both, op),
-            false => calls.ewise_mult(mask, both, op),
-        })
+        self.run(py, &both, op.output(), |calls, output| calls.ewise_add(output, both, op))
+    }
+
+    fn ewise_mult(&self, py: Python, a: &Array, b: &Array, op: &str, of: &str) -> PyResult<Array> {
+        let op = binary(op, of)?;
+        let both = [&a.0, &b.0];
+        self.run(py, &both, op.output(), |calls, output| calls.ewise_mult(output, both, op))
+    }
+
+    fn kronecker(&self, py: Python, a: &Array, b: &Array, op: &str, of: &str) -> PyResult<Array> {
+        let op = binary(op, of)?;
+        let both = [&a.0, &b.0];
+        self.run(py, &both, op.output(), |calls, output| calls.kronecker(output, both, op))
     }
 
     fn apply(&self, py: Python, a: &Array, op: &str, of: &str) -> PyResult<Array> {
         let op = Function::unary(op, type_named(of)?).map_err(wrong_operator)?;
-        self.run(py, &[&a.0], op.output(), |calls, mask| calls.apply(mask, &a.0, op))
+        self.run(py, &[&a.0], op.output(), |calls, output| calls.apply(output, &a.0, op))
     }
 
-    /// `given` is the argument's number, its value or values, and whether those go by row.
+    #[pyo3(signature = (a, op, of, given, *, is_left, is_by_row = false))]
+    #[expect(clippy::too_many_arguments, reason = "Python passes the last two by name")]
     fn bind(
         &self,
         py: Python,
         a: &Array,
         op: &str,
         of: &str,
-        given: (bool, Given, bool),
+        given: Given,
+        is_left: bool,
+        is_by_row: bool,
     ) -> PyResult<Array> {
-        let op = Function::binary(op, type_named(of)?).map_err(wrong_operator)?;
-        let (bound, other) = match &given {
-            (_, Given::Scalar(value), _) => (untyped::Bound::All(value.number()?), &a.0),
-            (_, Given::Array(it), true) => (untyped::Bound::PerRow(&it.get().0), &it.get().0),
-            (_, Given::Array(it), false) => (untyped::Bound::PerColumn(&it.get().0), &it.get().0),
+        let op = binary(op, of)?;
+        let side = if is_left { Side::First } else { Side::Second };
+        let mut operands = vec![&a.0];
+        let bound = match &given {
+            Given::Scalar(value) => untyped::Bound::All(value.value()?),
+            Given::Array(vector) => {
+                let vector = &vector.get().0;
+                operands.push(vector);
+                match is_by_row {
+                    true => untyped::Bound::PerRow(vector.clone()),
+                    false => untyped::Bound::PerColumn(vector.clone()),
+                }
+            }
         };
-        self.run(py, &[&a.0, other], op.output(), |calls, mask| {
-            calls.bind(mask, &a.0, op, (given.0.into(), bound))
+        self.run(py, &operands, op.output(), |calls, output| {
+            calls.bind(output, &a.0, op, side, bound)
         })
     }
 
-    fn select(&self, py: Python, a: &Array, test: &str, bound: Option<Scalar>) -> PyResult<Array> {
-        let test = match (test, bound.map(|it| it.number()).transpose()?) {
-            ("lower", None) => Select::Lower,
-            ("upper", None) => Select::Upper,
-            ("offdiag", None) => Select::OffDiagonal,
-            ("eq", Some(bound)) => Select::Equal(bound),
-            ("ne", Some(bound)) => Select::NotEqual(bound),
-            ("lt", Some(bound)) => Select::Less(bound),
-            ("le", Some(bound)) => Select::AtMost(bound),
-            ("gt", Some(bound)) => Select::Greater(bound),
-            ("ge", Some(bound)) => Select::AtLeast(bound),
-            _ => {
-                return Err(PyValueError::new_err(
-                    "select takes lower, upper or offdiag; or eq, ne, lt, le, gt or ge, with a value",
-                ));
-            }
-        };
-        self.run(py, &[&a.0], a.0.value_type(), |calls, mask| calls.select(mask, &a.0, test))
+    fn select(&self, py: Python, a: &Array, name: &str, bound: Option<Scalar>) -> PyResult<Array> {
+        let test = test(name, bound.map(|it| it.value()).transpose()?)?;
+        self.run(py, &[&a.0], a.0.value_type(), |calls, output| calls.select(output, &a.0, test))
     }
 
-    fn reduce(&self, py: Python, a: &Array, monoid: &str) -> PyResult<Py<PyAny>> {
+    fn reduce(&self, py: Python, a: &Array, name: &str, of: &str) -> PyResult<Py<PyAny>> {
         let engine = engine_for(self.engine.as_ref().map(Py::get), [&a.0], default());
-        let monoid = monoid_on(monoid, a.0.value_type())?;
-        let total = run(py, &engine, |calls| calls.reduce(&a.0, monoid))?;
-        with_type!(total.value_type(), T => total.cast::<T>().into_py_any(py))
+        let of = type_named(of)?;
+        let monoid = monoid(name, of)?;
+        to_python(py, run(py, &engine, |calls| calls.reduce(&a.0, monoid))?, of)
     }
 
-    fn reduce_rows(&self, py: Python, a: &Array, monoid: &str) -> PyResult<Array> {
-        let of = a.0.value_type();
-        let monoid = monoid_on(monoid, of)?;
-        self.run(py, &[&a.0], of, |calls, mask| calls.reduce_to_vector(mask, &a.0, monoid))
+    fn reduce_to_vector(&self, py: Python, a: &Array, name: &str, of: &str) -> PyResult<Array> {
+        let of = type_named(of)?;
+        let monoid = monoid(name, of)?;
+        self.run(py, &[&a.0], Some(of), |calls, output| {
+            calls.reduce_to_vector(output, &a.0, monoid)
+        })
     }
 
     fn extract(&self, py: Python, a: &Array, rows: Indices, columns: Indices) -> PyResult<Array> {
-        let region = [rows.subscript()?, columns.subscript()?];
-        self.run(py, &[&a.0], a.0.value_type(), |calls, mask| calls.extract(mask, &a.0, region))
+        let block = [rows.subscript()?, columns.subscript()?];
+        self.run(py, &[&a.0], a.0.value_type(), |calls, output| calls.extract(output, &a.0, block))
     }
 
-    fn diag(&self, py: Python, a: &Array, is_vector: bool, offset: i64) -> PyResult<Array> {
-        self.run(py, &[&a.0], a.0.value_type(), |calls, mask| match is_vector {
-            true => calls.diag(mask, &a.0, offset),
-            false => calls.diagonal(mask, &a.0, offset),
+    /// A matrix's diagonal, or the matrix with a vector as its diagonal.
+    fn diag(&self, py: Python, a: &Array, offset: i64) -> PyResult<Array> {
+        self.run(py, &[&a.0], a.0.value_type(), |calls, output| match a.0.is_vector() {
+            true => calls.diag(output, &a.0, offset),
+            false => calls.diagonal(output, &a.0, offset),
         })
     }
 
-    fn assign(
-        &self,
-        py: Python,
-        source: Given,
-        rows: Indices,
-        columns: Indices,
-    ) -> PyResult<Array> {
-        let out =
-            &self.out.as_ref().ok_or_else(|| PyValueError::new_err("there is no output"))?.get().0;
-        let writing = self.writing([rows.subscript()?, columns.subscript()?]);
-        let source = match &source {
-            Given::Array(array) => Ok(&array.get().0),
-            Given::Scalar(value) => Err(value.number()?),
-        };
-        check_cast(source.map_or_else(Number::value_type, Matrix::value_type), out.value_type())?;
-        self.settled(py, &[source.unwrap_or(out)], |calls| calls.assign(out, writing, source))
+    fn resize(&self, py: Python, a: &Array, shape: [usize; 2]) -> PyResult<Array> {
+        self.run(py, &[&a.0], None, |calls, _| calls.resize(&a.0, shape))
+    }
+
+    fn assign(&self, py: Python, source: Given, places: Places) -> PyResult<Array> {
+        let Output { mask, destination } = self.output();
+        let destination = destination.ok_or_else(|| PyValueError::new_err("there is no output"))?;
+        let region = places.region()?;
+        let assign = |calls: Calls, source| calls.assign(destination, mask, region, source);
+        match &source {
+            Given::Array(array) => {
+                let matrix = &array.get().0;
+                let source = Source::Array(matrix.clone());
+                self.run(py, &[matrix], matrix.value_type(), |calls, _| assign(calls, source))
+            }
+            Given::Scalar(scalar) => {
+                let value = scalar.value()?;
+                let gives = value.value_type();
+                self.run(py, &[], gives, |calls, _| assign(calls, Source::Scalar(value)))
+            }
+        }
     }
 }

@@ -177,7 +177,7 @@ class Lender:
     def __dlpack__(self, stream, **newer):
         if self.is_old and newer:
             raise TypeError("an unexpected keyword")
-        return self.stored._array.lend(self.stored.ndim == 1, bool(newer))
+        return self.stored._array.lend(bool(newer))
 
 
 @pytest.mark.parametrize("is_old", [False, True])

@@ -35,7 +35,7 @@ def tensor_in(capsule):
 def lent(stored, copy=None, is_versioned=True):
     """What `__dlpack__` gives on a GPU. This works on the emulator too."""
     if stored.device == "emulator":
-        return stored._array.lend(stored.ndim == 1, is_versioned, copy)
+        return stored._array.lend(is_versioned, copy)
     return stored.__dlpack__(max_version=(1, 0) if is_versioned else None, copy=copy)
 
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from ._elementwise import apply, ewise_add, ewise_mult, reduce, select
     from ._engine import Engine, release_memory
     from ._graph import Graph, InputWarning
-    from ._products import mxm, mxv, vxm
+    from ._products import kronecker, mxm, mxv, vxm
     from ._subscripts import assign, diag, extract
 
 __version__: str = VERSION
@@ -37,6 +37,7 @@ __all__ = [
     "ewise_add",
     "ewise_mult",
     "extract",
+    "kronecker",
     "mxm",
     "mxv",
     "reduce",

@@ -2,20 +2,22 @@
 
 import sys
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, NoReturn, TypeVar
+from typing import Any, ClassVar, NoReturn, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _dlpack, _sources
-from ._engine import CUDA, EMULATOR, Device
+from ._engine import CUDA, EMULATOR, Device, chosen
+from ._locks import lock_of
 from ._native import Array, Call
 from ._protocols import Guarded, is_scipys_product
-from ._types import DTYPES, DType, Number, is_number, name_of, scalar
+from ._types import DTYPES, MOST_ROWS, DType, Number, common, is_number, name_of, scalar, whole
 from ._values import SEQUENCES, host_array, index_array
-from ._widening import fill_type
+from ._widening import fill_type, fitted
 
 Kind = TypeVar("Kind", bound="Stored")
+Index: TypeAlias = int | tuple[int, ...]
 
 
 class Stored(Guarded):
@@ -32,13 +34,13 @@ class Stored(Guarded):
             source = host_array(source, DTYPES[name_of(dtype)])
         array = operand(source, self.ndim)
         if dtype is not None:
-            array = Call(None, None, None, None, False).apply(array, "identity", name_of(dtype))
+            array = Call().apply(array, "identity", name_of(dtype))
         self._array = array.kept()
 
     @classmethod
     def _of(cls: type[Kind], array: Array) -> Kind:  # noqa: PYI019, as Python 3.10 has no `Self`
         made = object.__new__(cls)
-        made._array = array
+        made._array = array.vector() if cls.ndim == 1 else array
         return made
 
     @property
@@ -69,6 +71,53 @@ class Stored(Guarded):
     def V(self) -> "Mask":
         """A mask that allows the entries that are not zero."""
         return Mask(self, is_structural=False)
+
+    def get(self, index: Index) -> Number | None:
+        """The entry at `(row, column)`, or at a vector's index; None if there is none. The first
+        call on a GPU's array copies it to the host, where the copy is kept.
+
+        >>> A = wb.Matrix([[1, 2]])
+        >>> A.set((0, 0), 7); A.remove((0, 1))
+        >>> A.get((0, 0)), A.get((0, 1))
+        (7, None)
+        """
+        return self._array.entry(self._pair("an index", index, 0))
+
+    def set(self, index: Index, value: Number) -> None:
+        """Writes one entry. Such writes wait, and are merged together when the array is next used
+        as a whole."""
+        if not is_number(value):
+            raise TypeError(f"an entry is a number, not {type(value).__name__}")
+        self._write(index, fitted(value, self._array.type))
+
+    def remove(self, index: Index) -> None:
+        """Removes one entry, if there is one. It waits as `set` does."""
+        self._write(index, None)
+
+    def resize(self, shape: Index) -> None:
+        """Takes another shape, or size, and drops the entries that lie outside it.
+
+        >>> v = wb.Vector([1, 2, 3])
+        >>> v.resize(2); v.to_numpy().tolist()
+        [1, 2]
+        """
+        sides = self._pair("a side", shape, 1)
+        with lock_of(self):
+            self._array = Call(chosen()).resize(self._array, sides)
+
+    def _write(self, index: Index, entry: tuple[str, bytes] | None) -> None:
+        place = self._pair("an index", index, 0)
+        with lock_of(self):
+            self._array = self._array.with_entry(place, entry)
+
+    def _pair(self, what: str, given: Index, of_one_row: int) -> tuple[int, int]:
+        """A number for the rows and one for the columns. A vector is given only the second."""
+        numbers = tuple(given) if isinstance(given, (tuple, list)) else (given,)
+        if len(numbers) != self.ndim:
+            needed = "a pair of integers" if self.ndim == 2 else "one integer"
+            raise TypeError(f"a {type(self).__name__} takes {needed}, not {given!r}")
+        *_, first, second = (whole(what, it, most=MOST_ROWS) for it in (of_one_row, *numbers))
+        return first, second
 
     def to_numpy(self, fill: Number = 0) -> NDArray[Any]:
         """A new array, with `fill` where there is no entry. Its type widens to hold that,
@@ -106,21 +155,16 @@ class Stored(Guarded):
         """The dense array, with 0 where there is no entry. A full one on a GPU shares its memory."""
         return _dlpack.exported(
             self._array,
-            is_vector=self.ndim == 1,
             max_version=max_version,
             dl_device=dl_device,
             copy=copy,
         )
 
     def __matmul__(self, other: object) -> Any:
-        from ._products import matmul
-
-        return matmul(self, other)
+        return _matmul(self, other)
 
     def __rmatmul__(self, other: object) -> Any:
-        from ._products import matmul
-
-        return matmul(other, self)
+        return _matmul(other, self)
 
     def __copy__(self: Kind) -> Kind:  # noqa: PYI019
         return self._of(self._array.copy())
@@ -176,7 +220,7 @@ class Matrix(Stored):
         >>> [part.tolist() for part in wb.Matrix([[5], [6]]).to_entries()]
         [[0, 1], [0, 0], [5, 6]]
         """
-        call = Call(None, None, None, None, False)
+        call = Call()
         rows, columns = (
             call.apply(self._array, op, self._array.type) for op in ("rowindex", "colindex")
         )
@@ -293,7 +337,17 @@ def lowered(source: object) -> tuple[Array, int]:
     if isinstance(source, Stored):
         return source._array, source.ndim
     array, dimensions = _sources.read(source)
-    return array.passing(), dimensions
+    return (array.vector() if dimensions == 1 else array).passing(), dimensions
+
+
+def _matmul(a: object, b: object) -> Stored | float:
+    x, left = lowered(a)
+    y, right = lowered(b)
+    of = common(x.type, y.type)
+    call = Call(chosen())
+    if left == right == 1:
+        return call.reduce(call.ewise_mult(x, y, "times", of), "plus", of)
+    return KINDS[min(left, right)]._of(call.product(x, y, "plus_times", of))
 
 
 def operand(source: object, needed: int) -> Array:

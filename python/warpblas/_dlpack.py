@@ -31,7 +31,6 @@ def device_of(array: Array) -> Device:
 def exported(
     array: Array,
     *,
-    is_vector: bool,
     max_version: tuple[int, int] | None,
     dl_device: Device | None,
     copy: bool | None,
@@ -43,7 +42,7 @@ def exported(
         raise BufferError(f"it cannot be moved from DLPack's device {own} to {wanted}")
     is_versioned = max_version is not None and max_version[0] >= 1
     if wanted[0] == CUDA:
-        return array.lend(is_vector, is_versioned, copy)
+        return array.lend(is_versioned, copy)
     if copy is False:
         raise BufferError("only a full array on a GPU can be exported without a copy")
-    return array.hand_over(is_vector, is_versioned)
+    return array.hand_over(is_versioned)

@@ -3,23 +3,18 @@
 `mask`, `out`, `accum` and `replace` are as for `mxm`.
 """
 
-from typing import Any, overload
+from typing import Any, cast, overload
 
 from numpy.typing import DTypeLike
 
-from ._arrays import KINDS, Mask, Stored, Vector, lowered, operand
+from ._arrays import Mask, Stored, Vector, lowered, operand
 from ._locks import locks_out
-from ._native import Array, Call
 from ._output import call, written
-from ._types import DTYPES, Number, holds, is_number, name_of, scalar, whole
+from ._types import Number, holds, is_number, name_of, scalar, whole
 from ._widening import COMPARISONS, arithmetic_type, comparison, pair_type
 
-
-def _ewise(
-    is_union: bool, how: Call, both: tuple[Array, Array], op: str, dtype: DTypeLike | None
-) -> Array:
-    of = pair_type(*both, op) if dtype is None else name_of(dtype)
-    return how.ewise(is_union, *both, op, of)
+BY_DIAGONAL = ("tril", "triu", "diag", "offdiag")
+BY_INDEX = ("rowle", "rowgt", "colle", "colgt")
 
 
 @locks_out
@@ -34,14 +29,17 @@ def ewise_add(
     accum: str | None = None,
     replace: bool = False,
 ) -> Any:
-    """The union of two patterns: `op` where both have an entry, and a lone entry as it is.
+    """The union of two patterns: `op` where both have an entry, and a lone entry as it is. A
+    comparison gives booleans, so a lone entry is then true unless it is zero.
 
     >>> wb.ewise_add([1, 2], wb.Vector.from_entries(2, [1], [5]), "minus").to_numpy().tolist()
     [1, -3]
     """
     x, dimensions = lowered(a)
     how = call(dimensions, mask, out, accum, replace)
-    return written(dimensions, out, _ewise(True, how, (x, operand(b, dimensions)), op, dtype))
+    y = operand(b, dimensions)
+    of = pair_type(x, y, op) if dtype is None else name_of(dtype)
+    return written(dimensions, out, how.ewise_add(x, y, op, of))
 
 
 @locks_out
@@ -63,7 +61,9 @@ def ewise_mult(
     """
     x, dimensions = lowered(a)
     how = call(dimensions, mask, out, accum, replace)
-    return written(dimensions, out, _ewise(False, how, (x, operand(b, dimensions)), op, dtype))
+    y = operand(b, dimensions)
+    of = pair_type(x, y, op) if dtype is None else name_of(dtype)
+    return written(dimensions, out, how.ewise_mult(x, y, op, of))
 
 
 @locks_out
@@ -102,15 +102,14 @@ def apply(
         raise ValueError("`axis` goes with a matrix, and a vector as `left` or `right`")
     if given is None:
         is_widened = op in ("sqrt", "exp", "log") and not x.type.startswith("f")
-        op = "colindex" if op == "rowindex" and dimensions == 1 else op
         made = how.apply(x, op, of or ("f64" if is_widened else x.type))
     elif axis is None:
         of = of or arithmetic_type(x, given)
-        made = how.bind(x, op, of, (left is None, scalar(given, of), False))
+        made = how.bind(x, op, of, scalar(given, of), is_left=left is not None)
     else:
         vector = operand(given, 1)
         of = of or pair_type(x, vector, op)
-        made = how.bind(x, op, of, (left is None, vector, _is_by_row(axis)))
+        made = how.bind(x, op, of, vector, is_left=left is not None, is_by_row=_is_by_row(axis))
     return written(dimensions, out, made)
 
 
@@ -129,25 +128,32 @@ def select(
     accum: str | None = None,
     replace: bool = False,
 ) -> Any:
-    """The entries that are strictly `lower`, `upper` or `offdiag`; or those that are `eq`, `ne`,
-    `lt`, `le`, `gt` or `ge` a value.
+    """The entries that pass a test:
+
+    - `eq`, `ne`, `lt`, `le`, `gt` or `ge` compare them with `value`.
+    - `lower` and `upper` are the strict triangles.
+    - `tril`, `triu`, `diag` and `offdiag` go by the diagonal that is `value` above the main one,
+      by default 0. The triangles include it.
+    - `rowle`, `rowgt`, `colle` and `colgt` compare the row or the column with `value`. In a vector
+      both are the index.
 
     >>> wb.select([1, 2, 3], "gt", 1.5).to_entries()[1].tolist()
     [2, 3]
     """
     x, dimensions = lowered(a)
     how = call(dimensions, mask, out, accum, replace)
-    if value is None and dimensions == 1:
-        raise ValueError("a vector has no diagonal; select by a value")
-    if value is None or holds(x.type, value) or test not in COMPARISONS:
-        bound = None if value is None else scalar(value, x.type)
-        return written(dimensions, out, how.select(x, test, bound))
-    # The comparison needs a wider type, but the entries keep theirs.
-    own = KINDS[dimensions]._of(x)
-    wide, limit = comparison(x.type, value)
-    passes = apply(own, test, right=limit, dtype=DTYPES[wide])
-    kept = apply(own, "identity", mask=passes.V)
-    return written(dimensions, out, how.apply(kept._array, "identity", x.type))
+    if dimensions == 1 and (value is None or test in BY_DIAGONAL):
+        raise ValueError("a vector has no diagonal; select by a value or an index")
+    if value is None:
+        bound = None
+    elif test in BY_DIAGONAL or test in BY_INDEX:
+        bound = scalar(whole("value", cast(int, value), -(2**63)), "i64")
+    elif holds(x.type, value) or test not in COMPARISONS:
+        bound = scalar(value, x.type)
+    else:
+        wide, limit = comparison(x.type, value)
+        bound = scalar(limit, wide)
+    return written(dimensions, out, how.select(x, test, bound))
 
 
 @overload
@@ -192,10 +198,9 @@ def reduce(
         of = "u64" if x.type[0] == "u" else "i64"
     else:
         of = x.type
-    if of != x.type:
-        x = call(1, None, None, None, False).apply(x, "identity", of)
     if axis is not None:
-        return written(1, out, how.reduce_rows(x if _is_by_row(axis) else x.transposed(), monoid))
+        rows = x if _is_by_row(axis) else x.transposed()
+        return written(1, out, how.reduce_to_vector(rows, monoid, of))
     if mask is not None or out is not None:
         raise ValueError("a number takes no mask or `out`; give an axis")
-    return how.reduce(x, monoid)
+    return how.reduce(x, monoid, of)

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import ParamSpec, TypeVar
 
-from ._arrays import Stored
+from ._protocols import Guarded
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -19,7 +19,7 @@ _locks: dict[int, threading.RLock] = {}
 os.register_at_fork(after_in_child=_locks.clear)
 
 
-def lock_of(out: Stored) -> threading.RLock:
+def lock_of(out: Guarded) -> threading.RLock:
     lock = _locks.get(id(out))
     if lock is None:
         lock = _locks.setdefault(id(out), threading.RLock())
@@ -33,7 +33,7 @@ def locks_out(operation: Callable[Arguments, Result]) -> Callable[Arguments, Res
     @wraps(operation)
     def locked(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
         out = keywords.get("out")
-        if not isinstance(out, Stored):
+        if not isinstance(out, Guarded):
             return operation(*arguments, **keywords)
         with lock_of(out):
             return operation(*arguments, **keywords)

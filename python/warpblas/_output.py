@@ -1,23 +1,37 @@
 """The arguments that say how a result is written, which every operation takes."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from ._arrays import KINDS, Mask, Stored, operand
 from ._engine import chosen
 from ._native import Array, Call
 
 
+class Allowed(NamedTuple):
+    """A mask, as the library takes it."""
+
+    array: Array
+    is_structural: bool
+    is_complement: bool
+
+
 def call(
-    dimensions: int, mask: Mask | None, out: Stored | None, accum: str | None, replace: bool
+    dimensions: int,
+    mask: Mask | None,
+    out: Stored | None,
+    accum: str | None,
+    replace: bool,
+    mask_dimensions: int | None = None,
 ) -> Call:
-    """For a result of these dimensions."""
+    """For a result of these dimensions, which by default are those of its mask too."""
     if out is not None and not isinstance(out, KINDS[dimensions]):
         needed = KINDS[dimensions].__name__
         raise TypeError(f"the output must be a warpblas.{needed}, not {type(out).__name__}")
     if mask is None:
         allowed = None
     elif isinstance(mask, Mask):
-        allowed = operand(mask.of, dimensions), mask.is_structural, mask.is_complement
+        array = operand(mask.of, mask_dimensions or dimensions)
+        allowed = Allowed(array, mask.is_structural, mask.is_complement)
     else:
         raise TypeError("a mask must be A.S, A.V, ~A.S or ~A.V, for a warpblas.Matrix or Vector A")
     return Call(chosen(), allowed, None if out is None else out._array, accum, replace)

@@ -1,12 +1,13 @@
-"""Products over any semiring."""
+"""Products over any semiring, and the Kronecker product."""
 
 from numpy.typing import DTypeLike
 
-from ._arrays import Mask, Matrix, Stored, Vector, lowered, operand
+from ._arrays import Mask, Matrix, Stored, Vector, operand
 from ._locks import locks_out
 from ._native import Array
 from ._output import call, written
 from ._types import common, name_of
+from ._widening import pair_type
 
 
 def _domain(a: Array, b: Array, semiring: str, dtype: DTypeLike | None, out: Stored | None) -> str:
@@ -46,7 +47,7 @@ def mxm(
     """
     x, y = operand(a, 2), operand(b, 2)
     of = _domain(x, y, semiring, dtype, out)
-    made = call(2, mask, out, accum, replace).product("mxm", x, y, semiring, of)
+    made = call(2, mask, out, accum, replace).product(x, y, semiring, of)
     result: Matrix = written(2, out, made)
     return result
 
@@ -71,7 +72,7 @@ def mxv(
     """
     x, y = operand(a, 2), operand(v, 1)
     of = _domain(x, y, semiring, dtype, out)
-    made = call(1, mask, out, accum, replace).product("mxv", x, y, semiring, of)
+    made = call(1, mask, out, accum, replace).product(x, y, semiring, of)
     result: Vector = written(1, out, made)
     return result
 
@@ -95,19 +96,30 @@ def vxm(
     """
     x, y = operand(v, 1), operand(a, 2)
     of = _domain(x, y, semiring, dtype, out)
-    made = call(1, mask, out, accum, replace).product("vxm", x, y, semiring, of)
+    made = call(1, mask, out, accum, replace).product(x, y, semiring, of)
     result: Vector = written(1, out, made)
     return result
 
 
-def matmul(a: object, b: object) -> Stored | float:
-    (x, left) = lowered(a)
-    (y, right) = lowered(b)
-    of = common(x.type, y.type)
-    dimensions = min(left, right)
-    plain = call(dimensions, None, None, None, False)
-    if left + right == 2:
-        return plain.reduce(plain.ewise(False, x, y, "times", of), "plus")
-    kind = {(2, 2): "mxm", (2, 1): "mxv", (1, 2): "vxm"}[left, right]
-    result: Stored = written(dimensions, None, plain.product(kind, x, y, "plus_times", of))
+@locks_out
+def kronecker(
+    a: object,
+    b: object,
+    op: str = "times",
+    *,
+    dtype: DTypeLike | None = None,
+    mask: Mask | None = None,
+    out: Matrix | None = None,
+    accum: str | None = None,
+    replace: bool = False,
+) -> Matrix:
+    """A copy of `b`'s pattern for each entry of `a`, with `op` of the two entries as each value.
+    The other arguments are as for `mxm`.
+
+    >>> wb.kronecker([[1, 10]], [[2, 3]]).to_numpy().tolist()
+    [[2, 3, 20, 30]]
+    """
+    x, y = operand(a, 2), operand(b, 2)
+    of = pair_type(x, y, op) if dtype is None else name_of(dtype)
+    result: Matrix = written(2, out, call(2, mask, out, accum, replace).kronecker(x, y, op, of))
     return result

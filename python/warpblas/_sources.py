@@ -64,7 +64,8 @@ def _on_host(array: np.ndarray) -> tuple[Array, int]:
 def _tensor(tensor: Any, torch: Any) -> tuple[Array, int]:
     if not (tensor.is_cpu or tensor.is_cuda) or tensor.is_nested:
         raise TypeError("a tensor must be an ordinary one, on the CPU or on a CUDA device")
-    tensor, layout = tensor.detach(), tensor.layout
+    tensor = tensor.detach()
+    layout = tensor.layout
     if layout == torch.strided and tensor.is_cpu:
         return _on_host(tensor.resolve_conj().resolve_neg().numpy())
     if layout == torch.strided:

@@ -8,14 +8,16 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arrays import Kind, Mask, Stored, lowered
+from ._arrays import Kind, Mask, Stored, Vector, lowered
 from ._locks import lock_of, locks_out
 from ._output import call, written
-from ._types import DTYPES, Number, holds, is_integer, is_number, scalar, whole
+from ._types import DTYPES, is_integer, is_number, whole
 from ._values import SEQUENCES, host_array, index_array
+from ._widening import fitted
 
 Subscript: TypeAlias = ArrayLike | slice | None
 Lowered: TypeAlias = NDArray[np.uintp] | tuple[int, int]
+Places: TypeAlias = tuple[Lowered | int, Lowered | int]
 
 
 def _indices(given: Subscript, side: int) -> Lowered:
@@ -60,20 +62,21 @@ def extract(
     x, dimensions = lowered(a)
     down, across = _region(x.shape[-dimensions:], rows, columns)
     if dimensions == 2 and is_number(columns) and not is_number(rows):
-        x, down, across = x.transposed(), across, down
+        x = x.transposed()
+        down, across = across, down
     dimensions = 1 if is_number(rows) or is_number(columns) else dimensions
     how = call(dimensions, mask, out, accum, replace)
     return written(dimensions, out, how.extract(x, down, across))
 
 
-def _fitted_number(number: Number, of: str) -> tuple[str, bytes]:
-    own = DTYPES[of]
-    if not holds(of, number) and not np.can_cast(np.result_type(own, number), own, "same_kind"):
-        raise TypeError(
-            f"cannot write {number} into an output of {own}, as NumPy's same_kind rule forbids "
-            "that cast"
+def _line(block: tuple[Lowered, Lowered], rows: Subscript, columns: Subscript) -> Places:
+    """The one row or column that a vector's mask covers."""
+    if is_number(rows) == is_number(columns):
+        raise ValueError(
+            "a vector masks one row or one column of a matrix; give that as an integer, and the "
+            "other side as a list, a slice or None"
         )
-    return scalar(number, of)
+    return (int(block[0][0]), block[1]) if is_number(rows) else (block[0], int(block[1][0]))
 
 
 def _fitted_list(listed: object, of: str) -> NDArray[Any]:
@@ -96,26 +99,28 @@ def assign(
 ) -> Kind:
     """Writes a number, a vector or a matrix to some rows and columns of `out`, and returns that.
 
-    The indices are as for `extract`. The mask has the shape of the whole output. A number, or a
-    list of integers for an integer output, is judged by its values; any other source by NumPy's
-    `same_kind` rule.
+    The indices are as for `extract`. The mask has the shape of the whole output. To write to one
+    row or column it may instead be a vector's, and `replace` then touches only that line.
+
+    A number, or a list of integers for an integer output, is judged by its values; any other source
+    by NumPy's `same_kind` rule.
 
     >>> wb.assign(wb.Matrix([[1, 2], [3, 4]]), [10, 20], None, 0, accum="plus").to_numpy().tolist()
     [[11, 2], [23, 4]]
     """
     if not isinstance(out, Stored):
         raise TypeError(f"only a warpblas.Matrix or Vector is written to, not {type(out).__name__}")
-    region = _region(out.shape, rows, columns)
+    masks_a_line = out.ndim == 2 and isinstance(mask, Mask) and isinstance(mask.of, Vector)
     of = out._array.type
     with lock_of(out):
-        how = call(out.ndim, mask, out, accum, replace)
+        block = _region(out.shape, rows, columns)
+        places = _line(block, rows, columns) if masks_a_line else block
+        how = call(out.ndim, mask, out, accum, replace, 1 if masks_a_line else None)
         if is_number(source):
-            made = how.assign(_fitted_number(source, of), *region)
+            made = how.assign(fitted(source, of), places)
         else:
             is_list = isinstance(source, SEQUENCES)
-            x, dimensions = lowered(_fitted_list(source, of) if is_list else source)
-            height = len(range(*region[0])) if isinstance(region[0], tuple) else len(region[0])
-            made = how.assign(x.transposed() if dimensions == 1 and height != 1 else x, *region)
+            made = how.assign(lowered(_fitted_list(source, of) if is_list else source)[0], places)
         written(out.ndim, out, made)
     return out
 
@@ -138,4 +143,4 @@ def diag(
     x, dimensions = lowered(a)
     how = call(3 - dimensions, mask, out, accum, replace)
     offset = whole("offset", offset, -(2**63))
-    return written(3 - dimensions, out, how.diag(x, dimensions == 1, offset))
+    return written(3 - dimensions, out, how.diag(x, offset))

@@ -6,7 +6,17 @@ import numpy as np
 
 from ._engine import chosen
 from ._native import Array, Call
-from ._types import DTYPES, EXACT_IN_FLOAT64, Number, common, holding, holds, is_integer, promoted
+from ._types import (
+    DTYPES,
+    EXACT_IN_FLOAT64,
+    Number,
+    common,
+    holding,
+    holds,
+    is_integer,
+    promoted,
+    scalar,
+)
 
 COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
 
@@ -24,6 +34,17 @@ def fill_type(array: Array, fill: Number) -> str:
         if all(holds(name, it) for it in (fill, *integers)):
             return name
     raise ValueError(f"no type holds both {fill} and these {DTYPES[array.type]} entries exactly")
+
+
+def fitted(number: Number, of: str) -> tuple[str, bytes]:
+    """The number as a value of an output of this type."""
+    own = DTYPES[of]
+    if not holds(of, number) and not np.can_cast(np.result_type(own, number), own, "same_kind"):
+        raise TypeError(
+            f"cannot write {number} into an output of {own}, as NumPy's same_kind rule forbids "
+            "that cast"
+        )
+    return scalar(number, of)
 
 
 def arithmetic_type(array: Array, number: Number) -> str:
@@ -68,8 +89,9 @@ def _is_integer(number: Number) -> bool:
 
 def _extremes(array: Array) -> list[int]:
     """The entries that float64 is likeliest to round."""
-    call = Call(chosen(), None, None, None, False)
-    return [int(call.reduce(array, it)) for it in ("min", "max")] if array.entries() else []
+    call = Call(chosen())
+    monoids = ("min", "max") if array.entries() else ()
+    return [int(call.reduce(array, monoid, array.type)) for monoid in monoids]
 
 
 def _integers(array: Array, number: Number) -> list[int]:

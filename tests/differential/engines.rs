@@ -5,7 +5,10 @@ use warpblas::{Backend, Engine, Matrix};
 
 use crate::backends::engine;
 
-on_every_backend!(mismatched_shapes_are_both_named, another_engines_matrix_is_refused);
+on_every_backend!(
+    mismatched_shapes_are_both_named,
+    another_engines_matrix_comes_by_way_of_the_host
+);
 
 fn ones(rows: usize, columns: usize) -> Matrix<i32> {
     Matrix::from_dense(rows, columns, vec![1; rows * columns]).unwrap()
@@ -30,20 +33,21 @@ fn mismatched_shapes_are_both_named(backend: Backend) {
     }
 }
 
-fn another_engines_matrix_is_refused(backend: Backend) {
+fn another_engines_matrix_comes_by_way_of_the_host(backend: Backend) {
     let owner = engine(backend);
     let other = Engine::new(Backend::Emulator).unwrap();
     let host = ones(2, 2);
     let kept = owner.upload(&host).unwrap();
     assert_eq!(owner.clone().reduce(&kept, Plus).unwrap(), 4);
-    for error in [
-        other.reduce(&kept, Plus).err(),
-        other.mxm(kept.structure(), &host, &host, PlusTimes).err(),
-        other.mxm(host.structure(), &kept, &host, PlusTimes).err(),
-        other.mxm_reduce(host.structure(), &host, kept.transposed(), PlusTimes).err(),
-    ] {
-        assert!(error.unwrap().to_string().contains("another engine"));
-    }
+    assert_eq!(other.reduce(&kept, Plus).unwrap(), 4);
+    let square = other.mxm(kept.structure(), &kept, &host, PlusTimes).unwrap();
+    assert_eq!(
+        owner.mxm_reduce(host.structure(), &square, kept.transposed(), PlusTimes).unwrap(),
+        16
+    );
+    drop(square);
+    other.release_memory().unwrap();
+    assert_eq!(other.usage().device_bytes, 0);
 }
 
 #[test]

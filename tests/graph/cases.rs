@@ -15,7 +15,7 @@ on_every_backend!(
     a_graph_without_edges_measures_zero,
     three_edges_among_billions_of_vertices_are_measured,
     a_bad_k_or_pair_is_refused,
-    another_engines_graph_is_refused,
+    another_engine_measures_a_graph_too,
     progress_shows_the_edges_dwindle,
     a_mesh_peels_down_to_the_cliques_in_it,
 );
@@ -78,19 +78,13 @@ fn a_bad_k_or_pair_is_refused(engine: &Engine) {
     assert_eq!(error.to_string(), "pair 1, (4, 0), is outside this graph of 4 vertices");
 }
 
-fn another_engines_graph_is_refused(engine: &Engine) {
+fn another_engine_measures_a_graph_too(engine: &Engine) {
     let graph = graph_of(engine, 4, &KITE);
     let other = Engine::new(Backend::Emulator).unwrap();
     let edges = engine.upload_edges(&EdgeList::new(4, KITE.to_vec()).unwrap()).unwrap();
-    for error in [
-        Graph::from_resident(&other, &edges).err(),
-        graph::count_triangles(&other, &graph).err(),
-        graph::clustering(&other, &graph).err(),
-        graph::ktruss(&other, &graph, 2).err(),
-        graph::jaccard_of_pairs(&other, &graph, &[(0, 1)]).err(),
-    ] {
-        assert!(error.unwrap().to_string().contains("another engine"));
-    }
+    assert_eq!(Graph::from_resident(&other, &edges).unwrap().edges(), KITE.len());
+    let [ours, theirs] = [engine, &other].map(|it| graph::count_triangles(it, &graph).unwrap());
+    assert_eq!(ours, theirs);
 }
 
 fn progress_shows_the_edges_dwindle(engine: &Engine) {

@@ -7,7 +7,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 use warpblas::algebra::{CustomMonoid, MonoidName, Plus, Scalar, UserMonoid, UserValue};
-use warpblas::{Backend, Engine, Format, Matrix, Repeats, Select};
+use warpblas::{Backend, Engine, Format, Mask, Matrix, Repeats, Select};
 
 use crate::backends::engine;
 use crate::oracle::{self, Value};
@@ -20,7 +20,7 @@ on_every_backend!(
     a_transposed_bitmap_is_written_whole,
     select_by_place_agrees_with_the_oracle,
     select_by_value_compares_as_rust_does,
-    reduce_rows_agrees_with_the_oracle,
+    reduce_to_vector_agrees_with_the_oracle,
     a_float_hub_row_sums_to_the_same_bits,
     relabelling_orders_rows_by_length,
     user_values_are_moved_but_not_compared,
@@ -169,11 +169,13 @@ fn select_by_value_compares_as_rust_does(engine: &Engine) {
     every_test(engine, &[f64::NEG_INFINITY, 1.0, 1.0 + f64::EPSILON]);
 }
 
-fn reduce_rows_agrees_with_the_oracle(engine: &Engine) {
+fn reduce_to_vector_agrees_with_the_oracle(engine: &Engine) {
     check(engine, 120, (inputs(false), select(vec!["plus", "any"])), |(input, name)| {
         let (matrix, all) = input.matrices();
         let monoid = name.parse::<MonoidName>().unwrap().on().unwrap();
-        let sums = as_oracle(&engine.reduce_rows(&matrix, monoid).unwrap());
+        let sums = engine.reduce_to_vector(Mask::NONE, &matrix, monoid).unwrap();
+        let column = sums.to_entries().unwrap().into_iter().map(|(row, sum)| (row, 0, sum));
+        let sums = as_oracle(&Matrix::from_triplets(sums.size(), 1, column).unwrap());
         let (expected, terms) = all.reduce_rows(name);
         if name == "any" {
             assert!(sums.entries.keys().eq(terms.keys()));
@@ -190,11 +192,13 @@ fn a_float_hub_row_sums_to_the_same_bits(engine: &Engine) {
     let matrix = Matrix::from_triplets(3, 20_000, triplets).unwrap();
     // Many warps leave more pieces of the row than one step of the second pass takes.
     let engine = engine.with_tuning("warps", 1000);
-    let sums = engine.reduce_rows(&matrix, Plus).unwrap();
+    let by_row =
+        || engine.reduce_to_vector(Mask::NONE, &matrix, Plus).unwrap().to_dense(0.0).unwrap();
+    let sums = by_row();
     let exact: f64 = (0..20_000).map(|j| f64::from(term(j))).sum();
-    assert!((f64::from(sums.get(1, 0).unwrap()) - exact).abs() < 1e-4);
-    assert_eq!((sums.get(0, 0), sums.get(2, 0)), (Some(2.0), Some(3.0)));
-    assert_eq!(engine.reduce_rows(&matrix, Plus).unwrap(), sums);
+    assert!((f64::from(sums[1]) - exact).abs() < 1e-4);
+    assert_eq!((sums[0], sums[2]), (2.0, 3.0));
+    assert_eq!(by_row(), sums);
 }
 
 fn relabelling_orders_rows_by_length(engine: &Engine) {
@@ -250,8 +254,8 @@ fn a_users_monoid_merges_repeats_and_reduces_rows() {
         let triplets = (0..300).map(|at| (at % 2, at % 100, Tallies([1, at as u32, 0])));
         let built = engine.build(2, 100, triplets, Repeats::merge(monoid)).unwrap();
         assert_eq!(built.download().unwrap().get(1, 1), Some(Tallies([3, 303, 0])));
-        let sums = engine.reduce_rows(&built, monoid).unwrap().download().unwrap();
-        assert_eq!(sums.get(1, 0), Some(Tallies([150, 22_500, 0])));
+        let sums = engine.reduce_to_vector(Mask::NONE, &built, monoid).unwrap();
+        assert_eq!(sums.get(1).unwrap(), Some(Tallies([150, 22_500, 0])));
     }
 }
 
@@ -271,7 +275,8 @@ fn a_matrix_without_rows_or_columns_passes_through_every_operation() {
             for matrix in [built, Matrix::<i16>::from_dense(rows, columns, vec![]).unwrap()] {
                 assert_eq!(engine.transpose(&matrix).unwrap().rows(), columns);
                 assert_eq!(engine.select(&matrix, Select::Upper).unwrap(), matrix);
-                assert_eq!(engine.reduce_rows(&matrix, Plus).unwrap().entries(), 0);
+                let sums = engine.reduce_to_vector(Mask::NONE, &matrix, Plus).unwrap();
+                assert_eq!((sums.size(), sums.entries().unwrap()), (rows, 0));
                 assert_eq!(engine.relabel_by_degree(&matrix).is_ok(), rows == columns);
             }
         }

@@ -78,16 +78,14 @@ fn an_operand_that_is_not_read_may_be_bool(engine: &Engine) {
 fn a_transposed_view_is_reduced(engine: &Engine) {
     let mut a = Matrix::from_triplets(2, 3, [(0, 0, 1), (0, 2, 2), (1, 2, 5)]).unwrap();
     assert_eq!(engine.reduce(&a.transposed(), Plus).unwrap(), 8);
-    assert_eq!(
-        engine.reduce_rows(&a.transposed(), Plus).unwrap().iter().collect::<Vec<_>>(),
-        [(0, 0, 1), (2, 0, 7)]
-    );
-    // The forms of a call that compiled before views were taken.
-    fn total<M: warpblas::Stored<Value = i32>>(engine: &Engine, matrix: &mut M) -> i32 {
+    let by_column = engine.reduce_to_vector(Mask::NONE, a.transposed(), Plus).unwrap();
+    assert_eq!(by_column.to_entries().unwrap(), [(0, 1), (2, 7)]);
+    // Generic code may name the matrix's type, and get that type from a union.
+    fn doubled_total<M: warpblas::Stored<Value = i32>>(engine: &Engine, matrix: &mut M) -> i32 {
+        *matrix = engine.ewise_add(Mask::NONE, &*matrix, &*matrix, Plus).unwrap();
         engine.reduce::<M>(matrix, Plus).unwrap()
-            + engine.reduce(&engine.reduce_rows(matrix, Plus).unwrap(), Plus).unwrap()
     }
-    assert_eq!(total(engine, &mut a), 16);
+    assert_eq!(doubled_total(engine, &mut a), 16);
 }
 
 fn a_vector_fills_a_row_or_a_column(engine: &Engine) {

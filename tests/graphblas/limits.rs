@@ -13,14 +13,13 @@ fn bad_arguments_are_named_and_change_nothing(engine: &Engine) {
     let none = Mask::NONE;
     let two = Vector::from_dense(vec![1, 2]).unwrap();
     let three = Vector::<i32>::new(3).unwrap();
-    let foreign = Engine::new(Backend::Cpu).unwrap().upload_vector(&two).unwrap();
     let mut out = two.clone();
     let backwards = std::ops::Range { start: 2, end: 1 };
     let refusals = [
         (engine.mxv(none, &a, &two, PlusTimes).err(), "2 × 3 matrix and a vector of size 2"),
         (engine.vxm(none, &three, &a, PlusTimes).err(), "2 × 3 matrix and a vector of size 3"),
         (engine.vxm(two.structure(), &two, &a, PlusTimes).err(), "mask is 1 × 2"),
-        (engine.vxm(none, &foreign, &a, PlusTimes).err(), "another engine"),
+        (engine.resize(&mut two.clone(), 2, 2).err(), "a vector is one row"),
         (engine.mxm(!two.structure(), &a, a.transposed(), PlusTimes).err(), "mask is 1 × 2"),
         (engine.mxm(none, &a, &a, PlusTimes).err(), "inner dimensions"),
         (engine.ewise_add(none, &two, &three, Plus).err(), "1 × 2, and 1 × 3"),

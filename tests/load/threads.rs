@@ -43,7 +43,10 @@ impl Workload {
             4 => scalar(engine.mxm_reduce(host.structure(), host, host, PlusTimes)?),
             5 => scalar(engine.reduce(resident, Plus)?),
             6 => engine.select(host, Select::Less(50)),
-            7 => engine.reduce_rows(resident, Plus)?.download(),
+            7 => {
+                let sums = engine.reduce_to_vector(warpblas::Mask::NONE, resident, Plus)?;
+                Matrix::from_dense(1, sums.size(), sums.to_dense(0)?)
+            }
             8 => scalar(graph::count_triangles(engine, &Graph::new(engine, edges)?)?),
             _ => {
                 let counts = graph::triangles_by_vertex(engine, graph)?;

@@ -172,11 +172,6 @@ fn bad_arguments_are_named(engine: &Engine) {
     let hidden =
         Network::weighted(engine, edges, Undirected, &[-1.0, 2.0], Repeats::merge(Plus)).unwrap();
     says(rank(&hidden, |_| {}), "negative weight");
-
-    let other = &Engine::new(Backend::Cpu).unwrap();
-    says(graph::bfs(other, pair, 0), "another engine");
-    says(graph::components(other, pair), "another engine");
-    says(graph::pagerank::<f32>(other, pair, &PageRank::default()), "another engine");
 }
 
 #[test]

@@ -87,18 +87,20 @@ impl Arguments {
         let (files, of) = self.open(session)?;
         let semiring = Semiring::new(self.semiring, of).map_err(Failure::wrong_type)?;
         let (mask, [a, b]) = &self.read(session, files, of)?;
-        let mask = mask.as_ref().map_or(Mask::NONE, |mask| mask.as_mask(self.structural));
+        let as_mask = if self.structural { Matrix::structure } else { Matrix::nonzeros };
+        let mask = mask.as_ref().map_or(Mask::NONE, as_mask);
         let mask = if self.complement { !mask } else { mask };
         let [a, b] = &[(a, self.transpose_a), (b, self.transpose_b)]
             .map(|(it, is_flipped)| if is_flipped { it.clone().transposed() } else { it.clone() });
         let c = session.on_engine(Phase::Compute, |engine| {
-            Calls(engine).mxm(mask, [a, b], semiring)?.to_host(None)
+            Calls(engine).mxm(mask.into(), [a, b], semiring)?.to_host()
         })?;
         session.write(output, |out, _| c.write(out))?;
         let mut summary = Summary::default();
         let [rows, columns] = c.shape();
         summary.field("rows", rows).field("columns", columns);
-        summary.field("entries", c.entries()?).field("type", c.value_type().name());
+        let gives = c.value_type().expect("the semiring is built in");
+        summary.field("entries", c.entries()?).field("type", gives.name());
         session.finish(summary)
     }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 use warpblas::algebra::{MonoidName, Type};
-use warpblas::untyped::{Calls, Monoid, Number};
+use warpblas::untyped::{AnyValue, Calls, Monoid};
 
 use crate::failure::{Failure, Result};
 use crate::input::matrix::OpenMatrix;
@@ -38,7 +38,7 @@ impl Arguments {
         let total =
             session.on_engine(Phase::Compute, |engine| Calls(engine).reduce(&matrix, monoid))?;
         let mut summary = Summary::default();
-        let (value, text) = show(total, of);
+        let (value, text) = show(total, of)?;
         summary.key("value", value).line("value", text);
         summary.field("entries", matrix.entries()?).field("type", of.name());
         session.finish(summary)
@@ -46,17 +46,17 @@ impl Arguments {
 }
 
 /// A number for JSON, and for people.
-fn show(number: Number, of: Type) -> (Value, String) {
+fn show(number: AnyValue, of: Type) -> Result<(Value, String)> {
     fn both(value: impl Into<Value> + Copy + std::fmt::Debug) -> (Value, String) {
         let text = format!("{value:?}").to_lowercase();
         // JSON has no number for inf, -inf or nan.
         (Some(value.into()).filter(|it| !it.is_null()).unwrap_or(text.as_str().into()), text)
     }
-    match of {
-        Type::Bool => both(number.cast::<bool>()),
-        Type::F32 => both(number.cast::<f32>()),
-        Type::F64 => both(number.cast::<f64>()),
-        Type::U64 => both(number.cast::<u64>()),
-        _ => both(number.cast::<i64>()),
-    }
+    Ok(match of {
+        Type::Bool => both(number.cast::<bool>()?),
+        Type::F32 => both(number.cast::<f32>()?),
+        Type::F64 => both(number.cast::<f64>()?),
+        Type::U64 => both(number.cast::<u64>()?),
+        _ => both(number.cast::<i64>()?),
+    })
 }

@@ -52,6 +52,6 @@ pub fn in_format(
     format: Option<Format>,
 ) -> Result<Matrix> {
     let Some(format) = format else { return Ok(matrix) };
-    let converted = session.on_host(Phase::Prepare, || matrix.to_host(Some(format)));
+    let converted = session.on_host(Phase::Prepare, || matrix.to_format_on_host(format));
     converted.map_err(|error| Failure::Run(format!("{}: {error}", path.display())))
 }

@@ -6,6 +6,7 @@ pub mod degrees;
 pub mod exchange;
 pub mod factors;
 pub mod frontier;
+pub mod kronecker;
 pub mod mxm;
 pub mod peel;
 pub mod pull;

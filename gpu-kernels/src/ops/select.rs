@@ -13,11 +13,11 @@ use crate::collective::{lane_id, warp_share};
 use crate::constants::constant;
 use crate::view::{Matrix, View};
 
-/// A comparison, of the column with the row or of the value with a bound.
+/// A comparison, of the value or of the diagonal with a bound.
 #[derive(Clone, Copy, Debug, DeviceCopy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Rule {
-    /// What values are compared with.
+    /// A value, or the offset of a diagonal as an `i64`.
     pub bound: Bits,
     /// The outcomes that keep an entry, as flags.
     pub outcomes: u64,
@@ -44,10 +44,10 @@ impl Rule {
         self.outcomes & outcome != 0
     }
 
-    /// Compares the column with the row.
+    /// Compares a place's diagonal with the bound.
     #[inline(always)]
     pub fn keeps_place(self, row: u32, column: u32) -> bool {
-        self.keeps(column, row)
+        self.keeps(i64::from(column) - i64::from(row), self.bound as i64)
     }
 
     /// Compares a value with the bound.

@@ -8,11 +8,12 @@ use std::sync::Arc;
 use warpblas_kernels::algebra::{Scalar, Type};
 
 use super::header::{Header, has_banner};
+use crate::Matrix;
 use crate::Result;
 use crate::io::fault::{fault, in_file};
 use crate::io::report::Report;
 use crate::io::text::{Progress, Text};
-use crate::storage::{HostMatrix, Matrix};
+use crate::storage::HostMatrix;
 
 /// An open Matrix Market file, gzipped or not. Look at its type and shape, then [`read`](Self::read) it.
 ///

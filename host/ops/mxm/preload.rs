@@ -3,15 +3,17 @@
 use super::{Mxm, Tuning, Variant, device::dot_total};
 use crate::Result;
 use crate::primitives::Context;
-use crate::storage::{Matrix, Uploads};
+use crate::storage::{HostMatrix, Pattern, Uploads};
 
 /// With the thresholds below, a clique of this size has both short pairs and resident rows.
-const VERTICES: usize = 40;
+const VERTICES: u32 = 40;
 
 pub(crate) fn preload(cx: &Context) -> Result<()> {
-    let edges = (0..VERTICES).flat_map(|i| (i + 1..VERTICES).map(move |j| (i, j)));
-    let u = Matrix::iso_from_positions(VERTICES, VERTICES, edges, true)?;
-    let u = &Uploads::default().upload(&cx.device, u.raw())?;
+    let edges: Vec<_> =
+        (0..VERTICES).flat_map(|i| (i + 1..VERTICES).map(move |j| [i, j])).collect();
+    let columns = edges.iter().map(|edge| edge[1]).collect();
+    let u = Pattern::from_sorted([VERTICES as usize; 2], false, |at| edges[at][0], columns)?;
+    let u = &Uploads::default().upload(&cx.device, &HostMatrix::structure_of(u))?;
     let eager = [
         Tuning::survey_from.set_to(0),
         Tuning::buckets_from_length.set_to(0),

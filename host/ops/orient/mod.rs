@@ -82,7 +82,7 @@ impl Op<0> for Orient<'_> {
         let distinct = runs(cx, &sort(cx, keys, shape)?, 0)?.keys;
         let pattern = pattern_of(cx, distinct, shape, Format::Sparse)?;
         let with_loops = DeviceMatrix::iso(device, pattern, Values::from_vec(vec![true]))?;
-        let above_diagonal = Filter { rule: Rule { bound: 0, outcomes: Rule::GREATER }, of: None };
+        let above_diagonal = Filter::of_diagonals(0, Rule::GREATER);
         let simple = above_diagonal.launch(cx, with_loops)?;
 
         let degrees = sum_on_device(cx, &simple)?;

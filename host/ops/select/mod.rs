@@ -16,6 +16,11 @@ pub(crate) struct Filter {
 }
 
 impl Filter {
+    /// Keeps the places whose diagonal compares so with the one that is `offset` above the main one.
+    pub(crate) fn of_diagonals(offset: i64, outcomes: u64) -> Self {
+        Self { rule: Rule { bound: offset as u64, outcomes }, of: None }
+    }
+
     pub(super) fn launch(&self, cx: &Context, matrix: DeviceMatrix) -> Result<DeviceMatrix> {
         let Self { rule, of } = *self;
         let count = matrix.pattern.positions();

@@ -61,14 +61,14 @@ impl Rule {
         Self::of(Action::Drop, function)
     }
 
-    /// A's entries inside the mask B, or outside it.
-    pub(crate) fn masking(by_value: bool, is_complement: bool) -> Self {
-        let inside = Self { by_value, ..Self::intersection(RawFunction::First) };
-        if is_complement {
-            Self { actions: [Action::TakeA, Action::Drop, Action::Drop], ..inside }
-        } else {
-            inside
-        }
+    /// A's entries inside the mask B.
+    pub(crate) fn inside() -> Self {
+        Self::intersection(RawFunction::First)
+    }
+
+    /// A's entries outside the mask B.
+    pub(crate) fn outside() -> Self {
+        Self { actions: [Action::TakeA, Action::Drop, Action::Drop], ..Self::inside() }
     }
 
     /// The same, with an operand's entries found through these axes.

@@ -14,25 +14,26 @@ use crate::{Backend, Engine, Error, Matrix, Select, Variant};
 const SIDE: usize = u32::MAX as usize;
 
 #[test]
-fn a_graph_is_refused_by_any_other_engine() {
+fn another_engine_takes_a_graph_by_way_of_the_host() {
     let [owner, other] = [(); 2].map(|()| emulator().build().unwrap());
-    let edges = owner.upload_edges(&Generator::Mesh(2).edges(1).unwrap()).unwrap();
+    let edges = owner.upload_edges(&Generator::Mesh(3).edges(1).unwrap()).unwrap();
     let graph = &Graph::from_resident(&owner, &edges).unwrap();
-    for error in [
-        Graph::from_resident(&other, &edges).err(),
-        graph::count_triangles(&other, graph).err(),
-        graph::triangles_by_edge(&other, graph).err(),
-        graph::clustering(&other, graph).err(),
-        graph::ktruss(&other, graph, 2).err(),
-        graph::largest_truss(&other, graph).err(),
-        graph::jaccard(&other, graph).err(),
-        graph::jaccard_of_pairs(&other, graph, &[(0, 1)]).err(),
-        other.transpose(graph.upper()).err(),
-        other.select(graph.upper(), Select::Upper).err(),
-        other.relabel_by_degree(graph.upper()).err(),
-    ] {
-        assert!(error.unwrap().to_string().contains("another engine"));
-    }
+    let [at_home, abroad] = [&owner, &other].map(|engine| {
+        let results: [&dyn std::fmt::Debug; _] = [
+            &Graph::from_resident(engine, &edges).unwrap().upper().download(),
+            &graph::count_triangles(engine, graph).unwrap(),
+            &graph::triangles_by_edge(engine, graph).unwrap().iter().collect::<Vec<_>>(),
+            &graph::clustering(engine, graph).unwrap().average,
+            &graph::largest_truss(engine, graph).unwrap().k,
+            &graph::jaccard(engine, graph).unwrap().iter().collect::<Vec<_>>(),
+            &graph::jaccard_of_pairs(engine, graph, &[(0, 1)]).unwrap(),
+            &engine.transpose(graph.upper()).unwrap().download(),
+            &engine.select(graph.upper(), Select::Upper).unwrap().download(),
+            &engine.relabel_by_degree(graph.upper()).unwrap().0.download(),
+        ];
+        format!("{results:?}")
+    });
+    assert_eq!(at_home, abroad);
 }
 
 struct Panics;
@@ -99,7 +100,8 @@ fn the_last_row_and_column_are_reached_by_every_kernel() {
     }
     assert_eq!(engine.transpose(m).unwrap().download().unwrap(), corners);
     assert_eq!(engine.select(m, Select::Lower).unwrap().entries(), 3);
-    assert_eq!(engine.reduce_rows(&corners, Plus).unwrap().get(SIDE - 1, 0), Some(6));
+    let sums = engine.reduce_to_vector(crate::Mask::NONE, &corners, Plus).unwrap();
+    assert_eq!(sums.get(SIDE - 1).unwrap(), Some(6));
     assert_eq!(engine.relabel_by_degree(&corners).unwrap().0.get(SIDE - 3, SIDE - 1), Some(2));
 }
 
@@ -123,26 +125,30 @@ fn a_product_under_the_largest_full_mask_is_refused() {
     }
 }
 
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct Own(u8);
+
+impl crate::algebra::UserValue for Own {}
+
 #[test]
 fn untyped_calls_refuse_what_the_compiler_would() {
     let [engine, other] = [(); 2].map(|()| emulator().build().unwrap());
     let calls = Calls(&engine);
-    let all = crate::Mask::NONE;
+    let all = || crate::Mask::NONE.into();
     let bytes = untyped::Matrix::from_bytes(Type::U8, [1, 2], &[1, 2]).unwrap();
     let plus = |of| untyped::Monoid::new("plus".parse().unwrap(), of).unwrap();
     let times = untyped::Semiring::new("plus_times".parse().unwrap(), Type::F64).unwrap();
     let column = bytes.clone().transposed();
-    let mask = bytes.as_mask(true);
+    let mask = bytes.structure();
     for (error, words) in [
         (
-            calls.reduce(&bytes, plus(Type::U64)).err(),
-            "the monoid takes u64, but the matrix holds u8",
+            calls.reduce(&Matrix::iso_full(1, 1, Own(1)).unwrap().into(), plus(Type::U8)).err(),
+            "takes u8",
         ),
-        (calls.reduce_to_vector(all, &bytes, plus(Type::F32)).err(), "takes f32"),
-        (calls.select(all, &bytes, Select::Less(2_i64.into())).err(), "the test takes i64"),
-        (calls.mxm(mask, [&bytes; 2], times).err(), "inner dimensions"),
-        (calls.mxm(mask, [&bytes, &column], times).err(), "the mask is 1 × 2"),
-        (calls.mxv(all, [&column; 2], times).err(), "a vector is one row"),
+        (calls.mxm(mask.into(), [&bytes; 2], times).err(), "inner dimensions"),
+        (calls.mxm(mask.into(), [&bytes, &column], times).err(), "the mask is 1 × 2"),
+        (calls.mxv(all(), [&column; 2], times).err(), "a vector is one row"),
         (calls.compressed([1, 2], [&bytes; 3]).err(), "signed integers"),
         (column.typed::<i8>().err(), "takes i8"),
         (untyped::Matrix::from_bytes(Type::U16, [1, 2], &[1, 2]).err(), "2 bytes are not"),
@@ -153,10 +159,10 @@ fn untyped_calls_refuse_what_the_compiler_would() {
         assert!(error.contains(words), "{error}");
     }
 
-    let sums = calls.reduce_to_vector(all, &bytes, plus(Type::U8)).unwrap();
-    let square = Calls(&other).mxm(sums.as_mask(false), [&bytes, &column], times).unwrap();
+    let sums = calls.reduce_to_vector(all(), &bytes, plus(Type::U8)).unwrap();
+    let square = Calls(&other).mxm(sums.nonzeros().into(), [&bytes, &column], times).unwrap();
     assert_eq!(sums.typed::<u8>().unwrap().get(0, 0), Some(3));
-    assert_eq!(calls.reduce(&square, plus(Type::F64)).unwrap().cast::<f64>(), 5.0);
+    assert_eq!(calls.reduce(&square, plus(Type::F64)).unwrap().cast::<f64>().unwrap(), 5.0);
 }
 
 #[test]

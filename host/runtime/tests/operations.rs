@@ -216,7 +216,18 @@ pub(super) const PREPARATION: &[Operation] = &[
     }),
     ("transpose", |it| entries(it.engine.transpose(&it.host)?)),
     ("select", |it| entries(it.engine.select(&it.host, Select::AtLeast(4.0))?)),
-    ("reduce_rows", |it| entries(it.engine.reduce_rows(&it.resident, Plus)?.download()?)),
+    ("kronecker", |it| entries(it.engine.kronecker(Mask::NONE, &it.host, &it.resident, Plus)?)),
+    ("resize", |it| {
+        let mut resized = it.resident.clone();
+        it.engine.resize(&mut resized, 3, 9)?;
+        entries(resized.download()?)
+    }),
+    ("single writes", |it| {
+        let mut edited = it.engine.upload(&it.host)?;
+        edited.set(0, 0, 7.0)?;
+        edited.remove(0, 1)?;
+        entries(edited.download()?)
+    }),
     ("relabel", |it| entries(it.engine.relabel_by_degree(&it.resident)?.0.download()?)),
     ("Graph::new", |it| entries(Graph::new(&it.engine, &it.edges)?.upper().download()?)),
     ("Graph::from_resident", |it| {

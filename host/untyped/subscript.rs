@@ -39,6 +39,16 @@ impl<'a, L: AsRef<[usize]> + ?Sized> From<&'a L> for Subscript<'a> {
 }
 
 impl Subscript<'_> {
+    pub(crate) const ALL: Self = Self(Given::All);
+
+    pub(crate) fn one(index: usize) -> Self {
+        (index..index.saturating_add(1)).into()
+    }
+
+    pub(super) fn is_all(&self) -> bool {
+        matches!(self.0, Given::All)
+    }
+
     /// The indices, if they lie within a side of this size.
     pub(super) fn lower(&self, side: usize) -> Result<Indices> {
         let outside =

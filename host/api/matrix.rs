@@ -1,20 +1,22 @@
-//! The public matrix, which adds a value type to a [`HostMatrix`].
+//! The typed view of a matrix that is on the host.
 
 use std::{fmt, marker::PhantomData, sync::Arc};
 
-use warpblas_kernels::algebra::Value;
-
-use super::check::{check_place, check_value_count};
-use super::check_shape;
-use super::{Arrangement, Coordinate, Format, HostMatrix, Layout, Pattern, Values};
-use crate::Result;
+use super::Transposed;
+use super::operand::{sealed::FromArray, stored};
+use crate::algebra::Value;
 use crate::cpu::memory;
+use crate::storage::{
+    Arrangement, Coordinate, Element, Format, HostMatrix, Layout, Pattern, Values, check_place,
+    check_shape, check_value_count,
+};
+use crate::{Result, untyped};
 
-/// An immutable matrix in host memory, stored by row in one of four [`Format`]s.
+/// A matrix in host memory, stored by row in one of four [`Format`]s.
 ///
 /// A position either holds an entry or is empty; a stored zero is an entry. There are at most
-/// 2³² − 1 rows and columns. Clones share their arrays, and two matrices are equal if they have
-/// the same shape and entries, whatever their formats.
+/// 2³² − 1 rows and columns. Clones share their arrays, but a write to one leaves the others. Two
+/// matrices are equal if they have the same shape and entries, whatever their formats.
 ///
 /// Every constructor checks its input, and returns [`Error::Invalid`](crate::Error::Invalid) for a
 /// broken rule or [`Error::TooLarge`](crate::Error::TooLarge) for what memory cannot hold.
@@ -28,8 +30,33 @@ use crate::cpu::memory;
 /// ```
 #[derive(Clone)]
 pub struct Matrix<T: Value> {
-    raw: HostMatrix,
+    /// It has no owner, and is not transposed.
+    handle: untyped::Matrix,
     value: PhantomData<T>,
+}
+
+stored!(Matrix);
+
+impl<T: Value> FromArray for Matrix<T> {
+    fn view(handle: untyped::Matrix) -> Result<Self> {
+        handle.element().check("the caller", Element::of::<T>())?;
+        Ok(Self { handle: handle.to_host()?.into_matrix(), value: PhantomData })
+    }
+}
+
+#[doc(hidden)]
+impl<T: Value> From<Matrix<T>> for untyped::Matrix {
+    fn from(matrix: Matrix<T>) -> Self {
+        matrix.handle
+    }
+}
+
+impl untyped::Matrix {
+    /// The typed matrix, if its values are `T`.
+    pub fn typed<T: Value>(&self) -> Result<Matrix<T>> {
+        self.element().check("the caller", Element::of::<T>())?;
+        self.fetched().map(Matrix::from_raw)
+    }
 }
 
 impl<T: Value> Matrix<T> {
@@ -149,7 +176,7 @@ impl<T: Value> Matrix<T> {
     /// # Errors
     /// If memory cannot hold those arrays.
     pub fn into_csr(self) -> Result<(Vec<usize>, Vec<u32>, Vec<T>)> {
-        let sparse = self.raw.to_format(Format::Sparse)?;
+        let sparse = self.handle.on_host()?.to_format(Format::Sparse)?;
         drop(self);
         let (pattern, values) = sparse.into_parts()?;
         let (offsets, indices) = match Arc::try_unwrap(pattern).map(|pattern| pattern.layout) {
@@ -168,7 +195,7 @@ impl<T: Value> Matrix<T> {
     /// # Errors
     /// If a position has no entry.
     pub fn into_dense(self) -> Result<Vec<T>> {
-        let full = self.raw.to_format(Format::Full)?;
+        let full = self.handle.on_host()?.to_format(Format::Full)?;
         drop(self);
         full.into_parts()?.1.into_vec()
     }
@@ -186,42 +213,78 @@ impl<T: Value> Matrix<T> {
     /// # Errors
     /// If memory cannot hold that format, or if it is [`Format::Full`] and a position has no entry.
     pub fn to_format(&self, format: Format) -> Result<Self> {
-        self.raw.to_format(format).map(Self::from_raw)
+        self.handle.on_host()?.to_format(format).map(Self::from_raw)
     }
 
     /// The number of rows.
     pub fn rows(&self) -> usize {
-        self.raw.pattern.rows
+        self.handle.shape()[0]
     }
 
     /// The number of columns.
     pub fn columns(&self) -> usize {
-        self.raw.pattern.columns
+        self.handle.shape()[1]
     }
 
     /// The number of entries, stored zeros too.
     pub fn entries(&self) -> usize {
-        self.raw.pattern.entries
+        self.raw().pattern.entries
     }
 
     /// How the entries are stored.
     pub fn format(&self) -> Format {
-        self.raw.pattern.format()
+        self.handle.format()
     }
 
     /// Whether one stored value stands for all entries.
     pub fn is_iso(&self) -> bool {
-        self.raw.iso
+        self.raw().iso
     }
 
     /// The entry at a position; `None` if that is empty or outside the shape.
     pub fn get(&self, row: usize, column: usize) -> Option<T> {
-        self.raw.pattern.position(row, column).map(self.value_at())
+        match self.handle.up_to_date() {
+            Some(_) => self.raw().pattern.position(row, column).map(self.value_at()),
+            None => self.handle.get([row, column]).ok().flatten().map(|value| value.typed()),
+        }
+    }
+
+    /// Writes one entry, in a time that hardly depends on the matrix's size. Such writes wait, and are
+    /// merged in a few passes when the matrix is next used as a whole. [`Self::get`] does not merge them.
+    ///
+    /// ```
+    /// let mut a = warpblas::Matrix::from_dense(1, 3, vec![1, 2, 3])?;
+    /// a.set(0, 0, 9)?;
+    /// a.remove(0, 1)?;
+    /// assert_eq!(a.iter().collect::<Vec<_>>(), [(0, 0, 9), (0, 2, 3)]);
+    /// # Ok::<(), warpblas::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the position is outside the shape, or memory has no room for the merge. Should memory run out
+    /// after that, a read that cannot return an error panics.
+    #[doc(alias = "setElement")]
+    pub fn set(&mut self, row: usize, column: usize, value: T) -> Result<()> {
+        self.handle.set([row, column], value.into())
+    }
+
+    /// Removes one entry, if there is one. It waits as [`Self::set`] does.
+    ///
+    /// # Errors
+    /// As for [`Self::set`].
+    #[doc(alias = "removeElement")]
+    pub fn remove(&mut self, row: usize, column: usize) -> Result<()> {
+        self.handle.remove([row, column])
+    }
+
+    /// A view of the transpose.
+    pub fn transposed(&self) -> Transposed<'_, Self> {
+        Transposed::of(self)
     }
 
     /// Every `(row, column, value)`, by row and then by column.
     pub fn iter(&self) -> impl Iterator<Item = (usize, usize, T)> + '_ {
-        let pattern = &self.raw.pattern;
+        let pattern = &self.raw().pattern;
         let value_at = self.value_at();
         pattern
             .walk(0..pattern.positions())
@@ -231,15 +294,15 @@ impl<T: Value> Matrix<T> {
     /// Panics if the values are of another type.
     pub(crate) fn from_raw(raw: HostMatrix) -> Self {
         assert!(raw.values.as_slice::<T>().is_some(), "the values are of another type");
-        Self { raw, value: PhantomData }
+        Self { handle: raw.into(), value: PhantomData }
     }
 
     pub(crate) fn raw(&self) -> &HostMatrix {
-        &self.raw
+        self.handle.on_host().expect("the first write found room for the merge")
     }
 
     pub(crate) fn into_raw(self) -> HostMatrix {
-        self.raw
+        self.raw().clone()
     }
 
     fn valued(pattern: Pattern, values: Vec<T>) -> Result<Self> {
@@ -252,8 +315,9 @@ impl<T: Value> Matrix<T> {
     }
 
     pub(super) fn value_at(&self) -> impl Fn(usize) -> T + '_ {
-        let values = self.raw.values.as_slice::<T>().expect("`from_raw` checked the type");
-        move |position| values[if self.raw.iso { 0 } else { position }]
+        let raw = self.raw();
+        let values = raw.typed::<T>();
+        move |position| values[if raw.iso { 0 } else { position }]
     }
 }
 

@@ -4,7 +4,8 @@ use std::fmt;
 
 use warpblas_kernels::algebra::Value;
 
-use super::{Format, Matrix};
+use super::Matrix;
+use crate::Format;
 
 /// One row of a [`Matrix`], in any format.
 ///

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::sealed::ToArray;
+use super::Matrix;
 use crate::compose::Masked;
 use crate::{Engine, Result};
 
@@ -22,7 +22,7 @@ use crate::{Engine, Result};
 /// ```
 #[derive(Clone, Copy)]
 pub struct Mask<'a> {
-    matrix: Option<&'a (dyn ToArray + Sync)>,
+    matrix: Option<&'a Matrix>,
     structural: bool,
     is_complement: bool,
 }
@@ -32,8 +32,9 @@ impl<'a> Mask<'a> {
     #[doc(alias = "GrB_NULL")]
     pub const NONE: Self = Self { matrix: None, structural: true, is_complement: false };
 
-    pub(super) fn of(matrix: &'a (dyn ToArray + Sync), structural: bool) -> Self {
-        Self { matrix: Some(matrix), structural, is_complement: false }
+    /// Whether it is [`Self::NONE`].
+    pub(super) fn is_absent(self) -> bool {
+        self.matrix.is_none() && !self.is_complement
     }
 
     /// The mask for a result of this shape, which it need not have.
@@ -48,6 +49,18 @@ impl<'a> Mask<'a> {
             },
             None => Masked { is_complement, is_given: is_complement, ..Masked::none(shape) },
         })
+    }
+}
+
+impl Matrix {
+    /// A mask that allows every entry, whatever its value.
+    pub fn structure(&self) -> Mask<'_> {
+        Mask { matrix: Some(self), ..Mask::NONE }
+    }
+
+    /// A mask that allows the entries that are not zero.
+    pub fn nonzeros(&self) -> Mask<'_> {
+        Mask { structural: false, ..self.structure() }
     }
 }
 

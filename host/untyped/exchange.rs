@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Calls, Matrix, Monoid};
-use crate::algebra::Type;
-use crate::api::sealed::{ToArray, ToInput};
+use warpblas_kernels::algebra::{BuiltinMonoid, MonoidOp};
+
+use super::{Calls, Matrix};
+use crate::algebra::{RawMonoid, Type};
 use crate::cpu::memory;
 use crate::device::{Device, Owner};
 use crate::ops::build::Build;
@@ -58,6 +59,15 @@ impl Drop for Loan {
     }
 }
 
+fn built_in(matrix: &Matrix) -> Result<Type> {
+    matrix.value_type().ok_or_else(|| Error::invalid("only built-in types can be exchanged"))
+}
+
+/// The monoid that adds up repeats of these values.
+fn plus(values: &Matrix) -> Result<RawMonoid> {
+    Ok(RawMonoid::Builtin(BuiltinMonoid { op: MonoidOp::Plus, of: built_in(values)? }))
+}
+
 impl Engine {
     /// The same engine, on which the auto back end leaves even small work on the GPU.
     #[doc(hidden)]
@@ -68,11 +78,6 @@ impl Engine {
 }
 
 impl Calls<'_> {
-    /// Runs `work` where it may use the engine's threads, even after a fork.
-    pub fn install<R: Send>(self, work: impl FnOnce() -> R + Send) -> R {
-        self.0.install(work)
-    }
-
     /// The engine's first device, which this does not start.
     pub fn card(self) -> Option<Card> {
         let settings = &self.0.shared.settings;
@@ -144,7 +149,7 @@ impl Calls<'_> {
         cx.device.wait()?;
         Ok(Strided {
             address: full.values.pointer().address(),
-            value_type: matrix.value_type(),
+            value_type: built_in(matrix)?,
             shape: matrix.shape(),
             strides,
             owner: Owner { is_read_only, keeper: Box::new(Loan(cx.device, full)) },
@@ -154,13 +159,12 @@ impl Calls<'_> {
     /// Ends a call whose operands another library may write to. The result shares no device memory with
     /// them, and the work has finished if it reads borrowed memory.
     pub fn settle(self, result: Matrix, operands: &[&Matrix]) -> Result<Matrix> {
-        let values =
-            |it: &Matrix| it.input.array.copies().device.as_ref().map(|it| it.values.clone());
+        let values = |it: &Matrix| Some(it.up_to_date()?.copies().device.as_ref()?.values.clone());
         let theirs: Vec<_> = operands.iter().filter_map(|it| values(it)).collect();
         let is_shared =
             values(&result).is_some_and(|own| theirs.iter().any(|it| Arc::ptr_eq(it, &own)));
-        let result = match is_shared && !result.input.outline().is_iso {
-            true => self.result(self.0.run(&Unshare, [result.input(self.0)?])?)?,
+        let result = match is_shared && !result.is_iso() {
+            true => self.result(self.0.run(&Unshare, [result.input(self.0)?])?)?.like(&result),
             false => result,
         };
         theirs.iter().try_for_each(|values| values.wait_if_borrowed()).map(|()| result)
@@ -169,7 +173,7 @@ impl Calls<'_> {
     /// A matrix from vectors of offsets, columns and values, which may break any rule. Columns may be in any
     /// order, and repeats add up. It also says whether the entries kept their positions.
     pub fn compressed(self, shape: [usize; 2], arrays: [&Matrix; 3]) -> Result<(Matrix, bool)> {
-        let plus = Monoid::new("plus".parse()?, arrays[2].value_type())?.0;
+        let plus = plus(arrays[2])?;
         let [offsets, columns, values] = arrays.map(|it| it.array(self.0));
         let (array, is_in_order) =
             self.0.run(&Compress { shape, plus }, [offsets?, columns?, values?])?;
@@ -184,8 +188,8 @@ impl Calls<'_> {
         values: &Matrix,
     ) -> Result<Matrix> {
         check_shape(shape)?;
-        let plus = Monoid::new("plus".parse()?, values.value_type())?.0;
-        let values = values.input.on_host()?.into_parts()?.1;
+        let plus = plus(values)?;
+        let values = values.fetched()?.into_parts()?.1;
         if [rows.len(), columns.len()] != [values.len(); 2] {
             return Err(Error::invalid("the indices and the values differ in number"));
         }
@@ -207,13 +211,13 @@ impl Calls<'_> {
         let [offsets, columns] = self
             .0
             .run(&Parts, [sparse])?
-            .map(|it| self.result(self.converted(it.into(), of)?.array));
+            .map(|it| self.result(self.cast(it.into(), Element::of_type(of))?.array));
         Ok([offsets?, columns?])
     }
 
     /// The same entries, sharing no device memory that could be written to.
     pub fn copy(self, matrix: &Matrix) -> Result<Matrix> {
-        self.settle(self.result(matrix.array(self.0)?)?, &[matrix])
+        self.settle(self.result(matrix.array(self.0)?)?.like(matrix), &[matrix])
     }
 
     /// The values of the entries in order, as a vector.

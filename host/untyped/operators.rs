@@ -1,53 +1,15 @@
-//! Built-in values and operators, with their types as data.
+//! Operators, with their types as data.
 
-use warpblas_kernels::algebra::{Bits, BuiltinSemiring, FunctionOp, cast};
+use warpblas_kernels::algebra::FunctionOp;
 
-use crate::algebra::{MonoidName, RawFunction, RawMonoid, Scalar, SemiringName, Type, loops::load};
+use crate::algebra::{MonoidName, RawFunction, RawMonoid, RawSemiring, SemiringName, Type};
 use crate::error::parse_choice;
-use crate::storage::{Element, Values};
+use crate::storage::Element;
 use crate::{Error, Result};
 
-/// A value of a built-in type.
+/// A monoid on one type.
 #[derive(Clone, Copy, Debug)]
-pub struct Number(pub(super) Type, pub(super) Bits);
-
-impl<T: Scalar> From<T> for Number {
-    fn from(value: T) -> Self {
-        Self(T::SCALAR, value.to_bits())
-    }
-}
-
-impl Number {
-    pub(super) fn of(value: Values) -> Self {
-        Self(value.element().scalar.expect("the operator is built in"), load(value.bytes()))
-    }
-
-    /// Fails unless the bytes are those of one value.
-    pub fn from_bytes(of: Type, bytes: &[u8]) -> Result<Self> {
-        match bytes.len() == of.size() {
-            true => Values::from_bytes(Element::of_type(of), bytes).map(Self::of),
-            false => Err(Error::invalid(format!("{} bytes are not one {of}", bytes.len()))),
-        }
-    }
-
-    /// Its type.
-    pub fn value_type(self) -> Type {
-        self.0
-    }
-
-    /// The value, converted as a semiring converts its operands.
-    pub fn cast<T: Scalar>(self) -> T {
-        T::from_bits(cast(self.0, T::SCALAR, self.1))
-    }
-
-    pub(super) fn values(self, of: Type) -> Values {
-        Values::from_bits(of, cast(self.0, of, self.1))
-    }
-}
-
-/// A built-in monoid on one type.
-#[derive(Clone, Copy, Debug)]
-pub struct Monoid(pub(super) RawMonoid);
+pub struct Monoid(pub(crate) RawMonoid);
 
 impl Monoid {
     /// Fails if it is not defined on that type.
@@ -56,28 +18,34 @@ impl Monoid {
     }
 }
 
-/// A built-in semiring that casts its operands to one type.
+/// A semiring, which casts its operands to its domains.
 #[derive(Clone, Copy, Debug)]
-pub struct Semiring(pub(super) BuiltinSemiring);
+pub struct Semiring(pub(crate) RawSemiring);
 
 impl Semiring {
     /// Fails if it is not defined on that type.
     pub fn new(name: SemiringName, domain: Type) -> Result<Self> {
-        name.on_type(domain).map(Self)
+        name.on_type(domain).map(|builtin| Self(RawSemiring::Builtin(builtin)))
     }
 
-    /// The type of its results.
-    pub fn output(self) -> Type {
-        self.0.output()
+    /// The type of its results, if that is built in.
+    pub fn output(self) -> Option<Type> {
+        self.0.monoid().element().scalar
     }
 }
 
-/// A built-in function that casts its arguments to one type.
+/// A function of one value or two, which casts its arguments to its domains.
 #[derive(Clone, Copy, Debug)]
 pub struct Function {
     pub(super) raw: RawFunction,
-    pub(super) domain: Type,
-    output: Type,
+    /// `None` for an argument that it takes as it is.
+    domains: [Option<Element>; 2],
+}
+
+impl From<RawFunction> for Function {
+    fn from(raw: RawFunction) -> Self {
+        Self { raw, domains: raw.operands() }
+    }
 }
 
 impl Function {
@@ -91,9 +59,24 @@ impl Function {
         Self::named(if name == "any" { FunctionOp::Second } else { parse(name, false)? }, domain)
     }
 
-    /// The type of its results.
-    pub fn output(self) -> Type {
-        self.output
+    /// The type of its results, if that is built in and does not depend on the operands.
+    pub fn output(self) -> Option<Type> {
+        let [first, second] = self.domains;
+        self.raw.output([first?, second?]).scalar
+    }
+
+    pub(super) fn domains(self) -> [Option<Element>; 2] {
+        self.domains
+    }
+
+    /// The type of its results for operands of these types.
+    pub(super) fn gives(self, [a, b]: [Element; 2]) -> Element {
+        self.raw.output([self.domains[0].unwrap_or(a), self.domains[1].unwrap_or(b)])
+    }
+
+    /// The same for a vector, whose index is stored as a column.
+    pub(super) fn on_a_vector(self) -> Self {
+        Self { raw: self.raw.on_a_vector(), ..self }
     }
 
     fn named(op: FunctionOp, domain: Type) -> Result<Self> {
@@ -112,7 +95,7 @@ impl Function {
             Row | Column => RawFunction::of_place(op, output),
             _ => RawFunction::builtin(op, domain, output),
         };
-        Ok(Self { raw, domain, output })
+        Ok(Self { raw, domains: [Some(Element::of_type(domain)); 2] })
     }
 }
 

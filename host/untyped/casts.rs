@@ -1,0 +1,55 @@
+//! The standard's casts: an operator takes its operands in its own domains.
+
+use super::{Calls, Function};
+use crate::Result;
+use crate::algebra::RawFunction;
+use crate::primitives::combine::Rule;
+use crate::runtime::Input;
+use crate::storage::{Array, Element};
+
+impl Calls<'_> {
+    /// The input with its values of this type. Only built-in types convert to one another.
+    pub(super) fn cast(self, input: Input, to: Element) -> Result<Input> {
+        let from = input.outline().element;
+        match (from.scalar, to.scalar) {
+            (Some(from), Some(to)) if from != to => {
+                let array = self.0.map_entries(input.array, RawFunction::cast(from, to))?;
+                Ok(Input { array, ..input })
+            }
+            _ => from.check("a cast", to).map(|()| input),
+        }
+    }
+
+    /// As [`Self::cast`], for an operator that takes any type if it names none.
+    pub(super) fn taken_as(self, input: Input, domain: Option<Element>) -> Result<Input> {
+        match domain {
+            Some(domain) => self.cast(input, domain),
+            None => Ok(input),
+        }
+    }
+
+    /// Both operands in a function's domains.
+    pub(super) fn arguments(self, [a, b]: [Input; 2], op: Function) -> Result<[Input; 2]> {
+        let [first, second] = op.domains();
+        Ok([self.taken_as(a, first)?, self.taken_as(b, second)?])
+    }
+
+    /// The function wherever both operands have an entry.
+    pub(super) fn intersection(self, operands: [Input; 2], op: Function) -> Result<Array> {
+        self.0.combine(Rule::intersection(op.raw), self.arguments(operands, op)?)
+    }
+
+    /// The union, of type `to`: the function where both have an entry, and else the lone entry. That is
+    /// cast straight to `to`, so it loses nothing to the function's domains.
+    pub(super) fn union(self, [a, b]: [Input; 2], op: Function, to: Element) -> Result<Array> {
+        let gives = op.gives([a.outline().element, b.outline().element]);
+        let is_closed = gives == to && op.domains().into_iter().flatten().all(|it| it == to);
+        let lone = [self.cast(a.clone(), to)?, self.cast(b.clone(), to)?];
+        if is_closed {
+            return self.0.union(lone, op.raw);
+        }
+        let either = self.0.union(lone, RawFunction::First)?;
+        let both = self.cast(self.intersection([a, b], op)?.into(), to)?;
+        self.0.union([either.into(), both], RawFunction::Second)
+    }
+}

@@ -1,0 +1,42 @@
+//! The one implementation of each GraphBLAS call, with value types known only at run time. The typed
+//! calls, the `warpblas` command and other languages convert their arguments and come here. It may change
+//! in any release.
+//!
+//! A call casts its operands to its operator's domains, computes only what its mask allows, and ends in
+//! the one [`Output`] stage.
+
+mod assign;
+mod calls;
+mod casts;
+mod elementwise;
+mod exchange;
+mod mask;
+mod matrix;
+mod operators;
+mod output;
+mod parts;
+mod pending;
+mod products;
+mod select;
+mod subscript;
+mod value;
+
+pub use assign::{Region, Source};
+pub use calls::Calls;
+pub use elementwise::{Bound, Side};
+pub use exchange::{Card, Strided};
+pub use mask::Mask;
+pub use matrix::Matrix;
+pub use operators::{Function, Monoid, Semiring};
+pub use output::{Destination, Output};
+pub use select::Select;
+pub use subscript::Subscript;
+pub use value::AnyValue;
+
+pub use crate::cpu::interrupt::interrupt_when;
+pub use crate::device::Owner;
+
+/// An empty vector with room for `len` items, or an error if host memory cannot hold them.
+pub fn with_capacity<T>(len: usize) -> crate::Result<Vec<T>> {
+    crate::cpu::memory::with_capacity(len)
+}
