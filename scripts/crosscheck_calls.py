@@ -19,10 +19,23 @@ import numpy as np
 from crosscheck import FORMATS, Entries, entries_of
 
 UNARY = ["ainv", "abs", "minv", "lnot", "one", "sqrt", "exp", "log"]
+SELECTIONS = [
+    "tril",
+    "triu",
+    "on_diagonal",
+    "offdiag",
+    "rowle",
+    "rowgt",
+    "colle",
+    "colgt",
+    "valuegt",
+]
 CALLS = ["mxm", "mxv", "vxm", "ewise_add", "ewise_mult", "less", *UNARY, "rowindex", "colindex"]
 CALLS += ["bind_first", "bind_second", "per_row", "per_column", "reduce_rows", "reduce_columns"]
-CALLS += ["extract", "diag", "diagonal", "transpose", "assign", "assign_scalar"]
-FLAGS = ["masked", "structural", "complement", "accumulate", "replace"]
+CALLS += ["extract", "diag", "diagonal", "transpose", "assign", "assign_scalar", "assign_row"]
+CALLS += ["assign_column", "less_union", "in_integers", "kronecker", "resize", "edit", *SELECTIONS]
+FLAGS = ["masked", "structural", "complement", "replace"]
+ACCUMULATORS = [None, "minus", "lt"]
 CASES_PER_CALL = 24
 MINUS = gb.binary.minus
 
@@ -35,14 +48,15 @@ class Case:
         self.call = call
         self.sent: dict[str, Any] = {flag: bool(rng.random() < 0.6) for flag in FLAGS}
         self.sent.update(call=call, rows=None, columns=None)
+        self.sent["accumulator"] = ACCUMULATORS[rng.integers(len(ACCUMULATORS))]
         self.sent["replace"] &= self.sent["masked"]
 
     def matrix(self, name: str, rows: int, columns: int) -> gb.Matrix:
-        """Of small whole numbers, so that sums are exact in any order."""
+        """Of small halves, so that sums are exact in any order, and a cast to integers shows."""
         form = str(self.rng.choice(FORMATS))
         density = 1.0 if form == "full" else self.rng.choice([0.1, 0.5, 0.9])
         i, j = np.nonzero(self.rng.random((rows, columns)) < density)
-        values = self.rng.integers(-2, 6, len(i)).astype(float)
+        values = self.rng.integers(-4, 12, len(i)) / 2
         self.sent[name] = [rows, columns, form, list(zip(i.tolist(), j.tolist(), values.tolist()))]
         return gb.Matrix.from_coo(i, j, values, float, nrows=rows, ncols=columns)
 
@@ -57,6 +71,44 @@ class Case:
         self.sent[name] = self.rng.choice(side, count, replace=self.call == "extract").tolist()
         return list(self.sent[name])
 
+    def resized(self, a: gb.Matrix) -> gb.Matrix:
+        self.sent["shape"] = self.rng.integers(1, 40, 2).tolist()
+        a.resize(*self.sent["shape"])
+        return a
+
+    def edited(self, a: gb.Matrix) -> gb.Matrix:
+        self.sent["edits"] = []
+        for i, j in self.rng.integers(a.shape, size=(60, 2)).tolist():
+            value = None if self.rng.random() < 0.4 else float(self.rng.integers(9))
+            self.sent["edits"].append((i, j, value))
+            if value is None:
+                del a[i, j]
+            else:
+                a[i, j] = value
+        return a
+
+    def update(self, out: gb.Matrix, given: gb.Matrix | gb.Vector) -> Any:
+        """`out`, under the case's mask, accumulator and `replace`."""
+        mask = given.S if self.sent["structural"] else given.V
+        mask = ~mask if self.sent["complement"] else mask
+        name = self.sent["accumulator"]
+        domain = "INT32" if self.call == "in_integers" else "FP64"
+        return out(
+            mask=mask if self.sent["masked"] else None,
+            accum=name and getattr(gb.binary, name)[domain],
+            replace=self.sent["replace"],
+        )
+
+    def line_assigned(self, rows: int, columns: int) -> gb.Matrix:
+        out = self.matrix("out", rows, columns)
+        is_row = self.call == "assign_row"
+        lines, length = (rows, columns) if is_row else (columns, rows)
+        line = self.sent["line"] = int(self.rng.integers(lines))
+        indices = self.indices("columns" if is_row else "rows", length)
+        update = self.update(out, self.vector("mask", length))
+        update[(line, indices) if is_row else (indices, line)] << self.vector("a", len(indices))
+        return out
+
     def compute(self, rows: int, columns: int) -> Any:
         """The operation's result, before the output stage."""
         offset = self.sent["offset"] = int(self.rng.integers(1 - rows, columns))
@@ -65,6 +117,8 @@ class Case:
         a = self.matrix("a", rows, columns)
         if self.call in UNARY:
             return a.apply(getattr(gb.unary, self.call)).new()
+        if self.call in SELECTIONS:
+            return a.select("diag" if self.call == "on_diagonal" else self.call, offset).new()
         pairing = gb.semiring.min_minus
         scaling = gb.semiring.any_minus
         calls = {
@@ -74,6 +128,11 @@ class Case:
             "ewise_add": lambda: a.ewise_add(self.matrix("b", rows, columns), MINUS),
             "ewise_mult": lambda: a.ewise_mult(self.matrix("b", rows, columns), MINUS),
             "less": lambda: a.ewise_mult(self.matrix("b", rows, columns), gb.binary.lt),
+            "less_union": lambda: a.ewise_add(self.matrix("b", rows, columns), gb.binary.lt),
+            "in_integers": lambda: a.ewise_add(self.matrix("b", rows, columns), MINUS["INT32"]),
+            "kronecker": lambda: a.kronecker(self.matrix("b", 3, 2), MINUS),
+            "resize": lambda: self.resized(a),
+            "edit": lambda: self.edited(a),
             "rowindex": lambda: a.apply(gb.indexunary.rowindex, 0),
             "colindex": lambda: a.apply(gb.indexunary.colindex, 0),
             "bind_first": lambda: a.apply(MINUS, left=3.0),
@@ -87,10 +146,12 @@ class Case:
             "transpose": lambda: a.T,
         }
         result = calls[self.call]()
-        return result if isinstance(result, gb.Vector) else result.new()
+        return result if isinstance(result, (gb.Vector, gb.Matrix)) else result.new()
 
     def expected(self) -> Entries:
         rows, columns = (int(side) for side in self.rng.integers(2, 40, 2))
+        if self.call in ("assign_row", "assign_column"):
+            return entries_of(self.line_assigned(rows, columns))
         if self.call.startswith("assign"):
             region = self.indices("rows", rows), self.indices("columns", columns)
             new = self.matrix("a", *map(len, region))
@@ -100,19 +161,10 @@ class Case:
             if isinstance(new, gb.Vector):
                 at, values = new.to_coo()
                 new = gb.Matrix.from_coo(0 * at, at, values, float, nrows=1, ncols=new.size)
-            (rows, columns) = new.shape
+            rows, columns = new.shape
             region = (list(range(new.nrows)), list(range(new.ncols)))
         out = self.matrix("out", rows, columns)
-        given = self.matrix("mask", rows, columns)
-        mask = given.S if self.sent["structural"] else given.V
-        mask = ~mask if self.sent["complement"] else mask
-        accumulator = MINUS if self.sent["accumulate"] else None
-        update = out(
-            mask=mask if self.sent["masked"] else None,
-            accum=accumulator,
-            replace=self.sent["replace"],
-        )
-        update[region] << new
+        self.update(out, self.matrix("mask", rows, columns))[region] << new
         return entries_of(out)
 
 

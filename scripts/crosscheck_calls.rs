@@ -3,8 +3,9 @@
 
 use serde_json::{Value as Json, json};
 use warpblas::algebra::*;
+use warpblas::untyped::{Calls, Destination, Function, Output};
 use warpblas::{BindFirst, BindSecond, Engine, Mask, Matrix, PerColumn, PerRow, Resident, Result};
-use warpblas::{Subscript, Update, Vector};
+use warpblas::{Select, Subscript, Update, Vector};
 
 type Triplets = Vec<(usize, usize, f64)>;
 
@@ -47,7 +48,9 @@ impl Case<'_> {
             engine.assign(&mut row, Mask::NONE, &vector).map(|()| row)
         };
         let real = |it: Resident<bool>| engine.apply(Mask::NONE, &it, Cast::new());
-        let (b, x) = (|| self.matrix("b"), || self.vector("b"));
+        let b = || self.matrix("b");
+        let x = || self.vector("b");
+        let select = |test| engine.select_masked(mask, a, test);
         match self.json["call"].as_str().expect("a case names its call") {
             "mxm" => engine.mxm(mask, a, &b()?, PlusTimes),
             "mxv" => row(engine.mxv(mask, a, &x()?, Pairing::new(Min, Minus))?),
@@ -55,6 +58,23 @@ impl Case<'_> {
             "ewise_add" => engine.ewise_add(mask, a, &b()?, Minus),
             "ewise_mult" => engine.ewise_mult(mask, a, &b()?, Minus),
             "less" => real(engine.ewise_mult(mask, a, &b()?, Less)?),
+            "less_union" => real(engine.ewise_add(mask, a, &b()?, Less)?),
+            "kronecker" => engine.kronecker(mask, a, &b()?, Minus),
+            "tril" => select(Select::OnOrBelow(offset)),
+            "triu" => select(Select::OnOrAbove(offset)),
+            "on_diagonal" => select(Select::On(offset)),
+            "offdiag" => select(Select::Off(offset)),
+            "rowle" => select(Select::RowAtMost(offset)),
+            "rowgt" => select(Select::RowGreater(offset)),
+            "colle" => select(Select::ColumnAtMost(offset)),
+            "colgt" => select(Select::ColumnGreater(offset)),
+            "valuegt" => select(Select::Greater(offset as f64)),
+            "resize" => {
+                let (rows, columns) = parsed(&self.json["shape"]);
+                let mut resized = a.clone();
+                engine.resize(&mut resized, rows, columns).map(|()| resized)
+            }
+            "edit" => self.edited(a.clone()),
             "ainv" => engine.apply(mask, a, Negate),
             "abs" => engine.apply(mask, a, Abs),
             "minv" => engine.apply(mask, a, Reciprocal),
@@ -75,9 +95,33 @@ impl Case<'_> {
             "diag" => engine.diag(&self.vector("a")?, offset),
             "diagonal" => row(engine.diagonal(a, offset)?),
             "transpose" => engine.transpose(a),
-            "assign" | "assign_scalar" => Ok(a.clone()),
             other => panic!("there is no call {other}"),
         }
+    }
+
+    fn edited(&self, mut matrix: Resident<f64>) -> Result<Resident<f64>> {
+        for (i, j, value) in parsed::<Vec<(usize, usize, Option<f64>)>>(&self.json["edits"]) {
+            match value {
+                Some(value) => matrix.set(i, j, value)?,
+                None => matrix.remove(i, j)?,
+            }
+        }
+        Ok(matrix)
+    }
+
+    /// A union and an accumulator that both work in `i32`, through the untyped calls' output stage.
+    fn in_integers(&self, mask: Mask, out: Resident<f64>) -> Result<Matrix<f64>> {
+        let accumulator = self.json["accumulator"].as_str();
+        let destination = Destination {
+            matrix: &out.into(),
+            accumulator: accumulator.map(|name| Function::binary(name, Type::I32)).transpose()?,
+            replaces: self.is("replace"),
+        };
+        let output = Output { mask, destination: Some(destination) };
+        let operands = [&self.matrix("a")?.into(), &self.matrix("b")?.into()];
+        Calls(self.engine)
+            .ewise_add(output, operands, Function::binary("minus", Type::I32)?)?
+            .typed()
     }
 
     fn run(&self) -> Result<Triplets> {
@@ -86,18 +130,30 @@ impl Case<'_> {
         let mask = if self.is("structural") { given.structure() } else { given.nonzeros() };
         let mask = if self.is("complement") { !mask } else { mask };
         let mask = if self.is("masked") { mask } else { Mask::NONE };
-        let mut update = Update::from(mask);
-        if self.is("accumulate") {
-            update = update.accumulate(Minus);
-        }
+        let mut update = match self.json["accumulator"].as_str() {
+            Some("minus") => mask.accumulate(Minus),
+            Some("lt") => mask.accumulate(Less),
+            _ => Update::from(mask),
+        };
         if self.is("replace") {
             update = update.replace();
         }
         let in_part = update.clone().at(self.subscript(0), self.subscript(1));
+        let line = || parsed(&self.json["line"]);
+        let engine = self.engine;
         match self.json["call"].as_str() {
-            Some("assign_scalar") => self.engine.assign(&mut out, in_part, 3.0)?,
-            Some("assign") => self.engine.assign(&mut out, in_part, &self.compute(mask)?)?,
-            _ => self.engine.assign(&mut out, update, &self.compute(mask)?)?,
+            Some("in_integers") => return Ok(self.in_integers(mask, out)?.iter().collect()),
+            Some("assign_scalar") => engine.assign(&mut out, in_part, 3.0)?,
+            Some("assign") => engine.assign(&mut out, in_part, &self.matrix("a")?)?,
+            Some("assign_row") => {
+                let in_row = update.at_row(line(), self.subscript(1));
+                engine.assign(&mut out, in_row, &self.vector("a")?)?;
+            }
+            Some("assign_column") => {
+                let in_column = update.at_column(self.subscript(0), line());
+                engine.assign(&mut out, in_column, &self.vector("a")?)?;
+            }
+            _ => engine.assign(&mut out, update, &self.compute(mask)?)?,
         }
         Ok(out.download()?.iter().collect())
     }

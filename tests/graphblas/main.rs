@@ -27,10 +27,13 @@ mod scene;
 
 // The tests.
 mod cases;
+mod casts;
 mod elementwise;
+mod entries;
 mod functions;
 mod limits;
 mod paths;
+mod positions;
 mod products;
 mod rounds;
 mod subscripts;

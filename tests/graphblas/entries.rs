@@ -1,0 +1,184 @@
+//! Reading, setting and removing single entries.
+
+use warpblas::algebra::{Minus, Plus};
+use warpblas::{Backend, Engine, Format, Mask, Matrix, Resident, Result, Stored, Vector};
+
+use crate::explore::Verdict;
+use crate::native::Native;
+use crate::oracle;
+use crate::scene::{Read, Scene, Side, judge_exactly};
+use crate::series::Series;
+use crate::trace::Trace;
+
+on_every_backend!(single_writes_agree, a_write_outside_the_shape_is_refused);
+
+/// The calls on one entry, which the three kinds spell differently.
+trait Edited<T: Native>: Stored<Value = T> + Read + Clone {
+    fn entry(&self, place: (usize, usize)) -> Result<Option<T>>;
+    fn write(&mut self, place: (usize, usize), value: Option<T>) -> Result<()>;
+}
+
+impl<T: Native> Edited<T> for Matrix<T> {
+    fn entry(&self, (i, j): (usize, usize)) -> Result<Option<T>> {
+        Ok(self.get(i, j))
+    }
+
+    fn write(&mut self, (i, j): (usize, usize), value: Option<T>) -> Result<()> {
+        match value {
+            Some(value) => self.set(i, j, value),
+            None => self.remove(i, j),
+        }
+    }
+}
+
+impl<T: Native> Edited<T> for Resident<T> {
+    fn entry(&self, (i, j): (usize, usize)) -> Result<Option<T>> {
+        self.get(i, j)
+    }
+
+    fn write(&mut self, (i, j): (usize, usize), value: Option<T>) -> Result<()> {
+        match value {
+            Some(value) => self.set(i, j, value),
+            None => self.remove(i, j),
+        }
+    }
+}
+
+impl<T: Native> Edited<T> for Vector<T> {
+    fn entry(&self, (_, j): (usize, usize)) -> Result<Option<T>> {
+        self.get(j)
+    }
+
+    fn write(&mut self, (_, j): (usize, usize), value: Option<T>) -> Result<()> {
+        match value {
+            Some(value) => self.set(j, value),
+            None => self.remove(j),
+        }
+    }
+}
+
+/// Mixes writes, reads of one entry, whole reads and clones.
+fn edits<T: Native>(
+    scene: &mut Scene,
+    mut edited: impl Edited<T>,
+    mut model: oracle::Matrix,
+    [rows, columns]: [&Side; 2],
+) -> Verdict {
+    let shape = (rows.size, columns.size);
+    let mut clones = vec![(edited.clone(), model.entries.clone())];
+    let text = |error: warpblas::Error| error.to_string();
+    for _ in 0..scene.rng.usize(..40) {
+        let (Some(&i), Some(&j)) = (scene.rng.choice(&rows.used), scene.rng.choice(&columns.used))
+        else {
+            break;
+        };
+        let value = scene.value(T::OF);
+        match scene.rng.u8(..12) {
+            0..4 => {
+                edited.write((i, j), Some(T::from_value(value))).map_err(text)?;
+                model.entries.insert((i, j), value);
+            }
+            4..7 => {
+                edited.write((i, j), None).map_err(text)?;
+                model.entries.remove(&(i, j));
+            }
+            7 => {
+                let there = Mask::NONE.at(i..i + 1, j..j + 1);
+                scene.engine.assign(&mut edited, there, T::from_value(value)).map_err(text)?;
+                model.entries.insert((i, j), value);
+            }
+            8 => clones.push((edited.clone(), model.entries.clone())),
+            9 => {
+                let used = scene.engine.extract(Mask::NONE, &edited, .., ..);
+                judge_exactly(used.and_then(|it| it.read()), shape, model.entries.clone())?;
+            }
+            _ => {
+                let found = edited.entry((i, j)).map_err(text)?.map(T::to_value);
+                match (found, model.entries.get(&(i, j))) {
+                    (None, None) => {}
+                    (Some(found), Some(&expected)) if found.same_as(expected) => {}
+                    both => return Err(format!("at ({i}, {j}), found and expected {both:?}")),
+                }
+            }
+        }
+    }
+    clones.push((edited, model.entries));
+    clones.into_iter().try_for_each(|(clone, entries)| judge_exactly(clone.read(), shape, entries))
+}
+
+fn edits_any_kind<T: Native>(scene: &mut Scene, kind: u8) -> Verdict {
+    let rows = if kind == 0 { Side::packed(1) } else { scene.side() };
+    let columns = scene.side();
+    let given = scene.matrix(T::OF, &rows, &columns);
+    let model = given.model.clone();
+    let engine = &scene.engine.clone();
+    match kind {
+        0 => edits(scene, given.vector::<T>(engine).unwrap(), model, [&rows, &columns]),
+        1 => edits(scene, given.host::<T>().unwrap(), model, [&rows, &columns]),
+        _ => edits(scene, given.resident::<T>(engine).unwrap(), model, [&rows, &columns]),
+    }
+}
+
+fn single_writes_agree(backend: Backend) {
+    Scene::explore(backend, &[0, 1, 2], (40, 12), |scene, kind| match scene.rng.u8(..3) {
+        0 => edits_any_kind::<f64>(scene, kind),
+        1 => edits_any_kind::<bool>(scene, kind),
+        _ => edits_any_kind::<Series<u8, 3>>(scene, kind),
+    });
+}
+
+fn a_write_outside_the_shape_is_refused(engine: &Engine) {
+    let mut a = engine.upload(&Matrix::from_dense(2, 3, vec![1; 6]).unwrap()).unwrap();
+    assert_eq!(a.set(2, 0, 5).unwrap_err().to_string(), "(2, 0) is outside this 2 × 3 matrix");
+    assert!(a.remove(0, usize::MAX).is_err());
+    assert_eq!((a.get(2, 0).unwrap(), a.entries()), (None, 6));
+    let refusal = Vector::new(3).unwrap().set(3, 1).unwrap_err();
+    assert_eq!(refusal.to_string(), "index 3 is outside this vector of size 3");
+}
+
+#[test]
+fn a_matrix_keeps_its_format_unless_it_is_full_and_loses_an_entry() {
+    for &format in Format::ALL {
+        let mut a = Matrix::iso_full(2, 2, 1).unwrap().to_format(format).unwrap();
+        a.remove(0, 0).unwrap();
+        let with_gap = if format == Format::Full { Format::Bitmap } else { format };
+        assert_eq!((a.format(), a.clone().entries(), a.format()), (with_gap, 3, with_gap));
+    }
+}
+
+#[test]
+fn a_write_that_could_never_be_merged_is_refused() {
+    let mut ones = Matrix::iso_full(1 << 31, 1 << 31, 1_u8).unwrap();
+    assert!(ones.set(0, 0, 2).unwrap_err().to_string().contains("memory"));
+    assert_eq!(ones.get(0, 0), Some(1));
+}
+
+#[test]
+fn more_writes_than_may_wait_are_all_kept() {
+    const WRITES: usize = 70_000;
+    let mut vector = Vector::new(2 * WRITES).unwrap();
+    let entries = (0..WRITES).map(|at| (2 * at, at as u32));
+    entries.clone().for_each(|(index, value)| vector.set(index, value).unwrap());
+    assert!(vector.to_entries().unwrap().into_iter().eq(entries));
+}
+
+#[test]
+fn any_number_of_single_writes_cost_one_merge() {
+    let [few, many] = [10, 300].map(|writes| {
+        let engine = Engine::new(Backend::Emulator).unwrap();
+        let diagonal = (0..300).map(|at| (at, at, 1_i64));
+        let mut a = engine.upload(&Matrix::from_triplets(300, 300, diagonal).unwrap()).unwrap();
+        Trace::of(&engine, || {
+            for at in 0..writes {
+                a.set(at, (at + 1) % 300, 5).unwrap();
+                let there = Mask::NONE.at(at..at + 1, at..at + 1);
+                engine.assign(&mut a, there.accumulate(Minus), 3).unwrap();
+                assert_eq!((a.get(at, at).unwrap(), a.entries()), (Some(-2), 301 + at));
+            }
+            assert_eq!(engine.reduce(&a, Plus).unwrap(), 300 + 2 * writes as i64);
+        })
+    });
+    assert!(!few.kernels.is_empty());
+    assert_eq!(few.kernels, many.kernels);
+    assert_eq!(few.events("upload"), many.events("upload"));
+}
