@@ -230,7 +230,8 @@ impl Peeler<'_> {
                     self.enqueue(edge, place);
                 }
             }
-            (least, at) = (least.min(support), at + threads);
+            least = least.min(support);
+            at += threads;
         }
         let least = warp_reduce(least, u32::min);
         if lane_id() == 0 && !least > self.next.atomic_load(NOT_LEAST) {

@@ -118,7 +118,8 @@ crate::kernel! {
                 args.union.indices.store(at, column);
             }
             share.start += WARP_SIZE;
-            (seconds_before, pairs_before) = (seconds_before + seconds.count_ones(), pairs_before + pairs.count_ones());
+            seconds_before += seconds.count_ones();
+            pairs_before += pairs.count_ones();
             follows_pair = pairs >> 31;
         }
     }

@@ -1,8 +1,8 @@
 //! Shortest paths without negative weights on the CPU.
 //!
-//! Rounds relax the vertices that are nearer than a threshold, as on a device, and the far ones wait in a list.
-//! No step suits all weights: a long one follows arcs again and again, and a short one goes through the
-//! list too often. So the rounds have a budget, and Dijkstra's method finishes what they leave.
+//! Rounds relax the vertices that are nearer than a threshold, as on a device, and the far ones wait in
+//! a list. No step suits all weights: a long one follows arcs again and again, and a short one goes
+//! through the list too often. So the rounds have a budget, and Dijkstra's method finishes what they leave.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

@@ -54,7 +54,7 @@ struct Peeler<'a> {
 }
 
 impl Peeler<'_> {
-    /// Raises the threshold until some edge is below it, but no higher than `most`, and gives those that are.
+    /// Raises the threshold, up to `most`, until some edge is below it, and gives those that are.
     fn raise(&mut self, most: u32) -> Result<Vec<Edge>> {
         let upper = &self.halves[0].pattern;
         let edges = self.halves[0].typed::<u64>();

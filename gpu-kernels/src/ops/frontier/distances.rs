@@ -20,7 +20,8 @@ pub const UNREACHED: u64 = u64::MAX;
 const TOO_MANY: u64 = 64;
 
 /// From this many times, it is crowded if arcs are being followed again and again. That is likely once the
-/// threshold has stood for [`LONG_STAND`] rounds, and certain once more have passed under it than the graph has.
+/// threshold has stood for [`LONG_STAND`] rounds, and certain once more have passed under it than the
+/// graph has.
 const CROWDED: u64 = 4;
 const LONG_STAND: u32 = 16;
 
@@ -75,8 +76,8 @@ fn median(value: u64) -> u64 {
     warp_reduce(if below <= WARP_SIZE / 2 { value } else { 0 }, u64::max)
 }
 
-/// The state with a lower threshold, if the round has more arcs than it should. The vertices that are then past
-/// the threshold are left to the next look.
+/// The state with a lower threshold, if the round has more arcs than it should. The vertices that are
+/// then past it are left to the next look.
 #[inline(always)]
 fn lowered(warp: &Warp, mut state: State, wanted: u64) -> State {
     let arcs = u64::from(warp.round.arcs());
@@ -85,7 +86,8 @@ fn lowered(warp: &Warp, mut state: State, wanted: u64) -> State {
         state.threshold = state.threshold.min(threshold_past(state.floor, state.step));
     }
     let repeats = state.number - state.raised >= LONG_STAND || state.recent > warp.args.arcs;
-    // The first warp writes the next state. The others keep a higher threshold for this round, which loses nothing.
+    // The first warp writes the next state. The others keep a higher threshold for this round, which
+    // loses nothing.
     if warp.number == 0 && arcs > CROWDED * wanted && repeats {
         let middle = median(warp.args.values.cast::<u64>().atomic_load(warp.sample() as usize));
         let step = distance(middle) - distance(state.floor);

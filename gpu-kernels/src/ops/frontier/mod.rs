@@ -234,7 +234,8 @@ impl<'a> Warp<'a> {
                 let row = out.row(vertex, true);
                 if let Some(value) = start(vertex) {
                     let end = row.start + (skipped + PIECE).min(row.len());
-                    (passed, piece) = (value, out.run(row.start + skipped, end));
+                    passed = value;
+                    piece = out.run(row.start + skipped, end);
                 }
             }
             let (before, total) = warp_scan(piece.len());
@@ -269,7 +270,8 @@ impl<'a> Warp<'a> {
         while first < vertices {
             let (is_new, waiting) = look(first + lane_id(), first + lane_id() < vertices);
             self.offer(first + lane_id(), is_new);
-            (least, first) = (least.min(waiting.unwrap_or(u64::MAX)), first + warps() * WARP_SIZE);
+            least = least.min(waiting.unwrap_or(u64::MAX));
+            first += warps() * WARP_SIZE;
         }
         let least = warp_reduce(least, u64::min);
         if lane_id() == 0 && least != u64::MAX {

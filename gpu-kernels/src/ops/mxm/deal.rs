@@ -60,7 +60,9 @@ impl Deck {
 pub(super) fn deal<S: Semiring>(
     product: &Multiplier<S>,
     mut mine: Partial<S>,
-    (run, other, anchor): (Sorted, impl Lookup, Anchor),
+    run: Sorted,
+    other: impl Lookup,
+    anchor: Anchor,
     room: Shared<Quad>,
 ) -> Partial<S> {
     #[expect(clippy::manual_div_ceil, reason = "it takes more instructions")]
@@ -84,8 +86,8 @@ pub(super) fn deal<S: Semiring>(
             let at = position as usize / 4;
             let is_long = constant!(Cached) != 0 && run.len() > constant!(Cached);
             let columns = if is_long { array.read_quad_once(at) } else { array.read_quad(at) };
-            let quad = (position, columns, live_columns(run, position, 4));
-            add_quad(product, &mut share, other, quad, anchor);
+            let live = live_columns(run, position, 4);
+            add_quad(product, &mut share, other, position, columns, live, anchor);
         }
         if Sink::Total.is_current() {
             mine = share;
@@ -94,7 +96,8 @@ pub(super) fn deal<S: Semiring>(
             let lanes = [lane_of(first), lane_of(first + quads)];
             collect(product, &mut mine, share, lanes, heads_so_far.leading_zeros().min(lane_id()));
         }
-        (dealt, runs_begun) = (dealt + WARP_SIZE, runs_begun + heads.count_ones());
+        dealt += WARP_SIZE;
+        runs_begun += heads.count_ones();
     }
     mine
 }

@@ -110,11 +110,13 @@ fn shared_bits([of_a, of_b]: [Global<u8>; 2], pair: Pair) -> u32 {
         let mut quads = [[0; 4]; 4];
         unroll!(entry in 4 => {
             let source = lanes.first() + 4 * turn + entry as u32;
-            (rows[entry], quads[entry]) = (from_lane(pair.i, source), quad_of(of_b, from_lane(pair.j, source)));
+            rows[entry] = from_lane(pair.i, source);
+            quads[entry] = quad_of(of_b, from_lane(pair.j, source));
         });
         unroll!(entry in 4 => {
             if rows[entry] != held {
-                (held, a) = (rows[entry], quad_of(of_a, rows[entry]));
+                held = rows[entry];
+                a = quad_of(of_a, rows[entry]);
             }
             if allowed >> (4 * turn + entry as u32) & 1 != 0 {
                 unroll!(word in 4 => count += (a[word] & quads[entry][word]).count_ones());

@@ -27,7 +27,8 @@ pub(super) fn long_pairs<S: Semiring>(
     }
     let sum = pair_by_pair(
         product,
-        (rows, anchor),
+        rows,
+        anchor,
         is_long && shorter > FEW,
         #[inline(always)]
         |rows, anchor| search(product, product.empty(), rows, anchor, Lanes::WARP),

@@ -49,8 +49,8 @@ crate::kernel! {
         for_each_batch::<S>(args, #[inline(always)] |product, pair| {
             let (a, b) = args.parts.of_pair(product, pair);
             let waiting = !a.is_empty() && !b.is_empty();
-            let mine = ((a, b), product.anchor(pair));
-            pair_by_pair(product, mine, waiting, #[inline(always)] |(a, b), anchor| {
+            let anchor = product.anchor(pair);
+            pair_by_pair(product, (a, b), anchor, waiting, #[inline(always)] |(a, b), anchor| {
                 merge(product, product.empty(), piece(a, b), anchor)
             })
         });

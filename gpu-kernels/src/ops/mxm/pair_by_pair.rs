@@ -12,7 +12,8 @@ use crate::operators::Semiring;
 #[inline(always)]
 pub(super) fn pair_by_pair<S: Semiring>(
     product: &Multiplier<S>,
-    ((a, b), anchor): ((Sorted, Sorted), Anchor),
+    (a, b): (Sorted, Sorted),
+    anchor: Anchor,
     waiting: bool,
     share: impl Fn((Sorted, Sorted), Anchor) -> Partial<S>,
 ) -> Partial<S> {

@@ -58,7 +58,8 @@ impl Lookup for Bisection {
             unroll!(index in 4 => {
                 let middle = array.read((bases[index] + half) as usize);
                 if middle <= columns[index] {
-                    (bases[index], at_base[index]) = (bases[index] + half, middle);
+                    bases[index] += half;
+                    at_base[index] = middle;
                 }
             });
             len -= half;

@@ -141,7 +141,7 @@ crate::kernel! {
             let sum = long_pairs(product, rows, anchor, !is_held);
             let place = a.start.wrapping_sub(of_a.start) | a.len() << 16;
             let row = HeldRow { held: held.cast(), base: of_a.start, place };
-            deal(product, sum, (if is_held { b } else { b.emptied() }, row, anchor), room)
+            deal(product, sum, if is_held { b } else { b.emptied() }, row, anchor, room)
         });
     }
 }

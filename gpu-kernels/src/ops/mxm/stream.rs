@@ -90,7 +90,7 @@ pub(super) fn stream<S: Semiring, L: Walk>(
     while long_runs != 0 {
         let source = long_runs.trailing_zeros();
         long_runs &= long_runs - 1;
-        take_turn(product, &mut mine, (run, other, anchor), source, Lanes::WARP, true);
+        take_turn(product, &mut mine, Job { run, other, anchor }, source, Lanes::WARP, true);
     }
     let is_short = short_runs >> lane_id() & 1 != 0;
     let run = if is_short { run } else { run.emptied() };
@@ -98,7 +98,7 @@ pub(super) fn stream<S: Semiring, L: Walk>(
     for turn in 0..group.width {
         if short_runs >> turn & first_lanes != 0 {
             let source = group.first() + turn;
-            take_turn(product, &mut mine, (run, other, anchor), source, group, is_short);
+            take_turn(product, &mut mine, Job { run, other, anchor }, source, group, is_short);
         }
     }
     mine
@@ -110,20 +110,29 @@ pub(super) fn live_columns(run: Sorted, position: u32, count: u32) -> u32 {
     bits_below((run.end - position).min(count)) & !bits_below(run.start.saturating_sub(position))
 }
 
+/// What a lane brings: its run, the row to look that up in, and where the two lie.
+struct Job<L> {
+    run: Sorted,
+    other: L,
+    anchor: Anchor,
+}
+
 /// Each group of `lanes` computes the sum for the run of its lane `source`, which takes it if
 /// it is `waiting` for one.
 #[inline(always)]
 fn take_turn<S: Semiring, L: Walk>(
     product: &Multiplier<S>,
     mine: &mut Partial<S>,
-    (mut run, mut other, mut anchor): (Sorted, L, Anchor),
+    Job { mut run, mut other, mut anchor }: Job<L>,
     source: u32,
     lanes: Lanes,
     waiting: bool,
 ) {
     if lanes.width > 1 {
-        (run.start, run.end) = (from_lane(run.start, source), from_lane(run.end, source));
-        (other, anchor) = (other.of_lane(source), product.anchor_from(anchor, source));
+        run.start = from_lane(run.start, source);
+        run.end = from_lane(run.end, source);
+        other = other.of_lane(source);
+        anchor = product.anchor_from(anchor, source);
     }
     let share = other.walk(product, run, anchor, lanes);
     product.gather(mine, share, lanes, waiting && lane_id() == source);
@@ -146,12 +155,13 @@ fn walk_by_quads<S: Semiring, L: Lookup>(
         let next = run.quad_at(position + 4 * lanes.width);
         if !can_stop || position < run.end {
             let live = live_columns(run, position, 4);
-            add_quad(product, &mut sum, other, (position, columns, live), anchor);
+            add_quad(product, &mut sum, other, position, columns, live, anchor);
         }
         if can_stop && warp_vote_any(lanes.mask(), product.is_terminal(sum)) {
             break;
         }
-        (position, columns) = (position + 4 * lanes.width, next);
+        position += 4 * lanes.width;
+        columns = next;
     }
     sum
 }
@@ -162,7 +172,9 @@ pub(super) fn add_quad<S: Semiring, L: Lookup>(
     product: &Multiplier<S>,
     sum: &mut Partial<S>,
     other: L,
-    (position, columns, live): (u32, [u32; 4], u32),
+    position: u32,
+    columns: [u32; 4],
+    live: u32,
     anchor: Anchor,
 ) {
     let Matches { found, positions } = other.find(columns, live);

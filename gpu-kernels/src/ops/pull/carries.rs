@@ -79,7 +79,8 @@ impl<M: Monoid> Sums<M> {
             let whole = group_reduce(M::current(), part.values[0], WARP_SIZE);
             let has_term = warp_vote_any(FULL_MASK, part.found != 0);
             if lane_id() == owner {
-                (sums.values[0], sums.found) = (whole, has_term.into());
+                sums.values[0] = whole;
+                sums.found = has_term.into();
             }
             waiting &= waiting - 1;
         }

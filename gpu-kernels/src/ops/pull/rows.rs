@@ -30,7 +30,8 @@ impl<S: Semiring> Partial<S> {
         let k = factors.a().column_at(position);
         if factors.b().holds(k as usize) {
             let term = factors.term::<S>([position as usize, k as usize], [row, k, 0]);
-            (self.sum, self.has_term) = (S::Monoid::current().add(self.sum, term), true);
+            self.sum = S::Monoid::current().add(self.sum, term);
+            self.has_term = true;
         }
     }
 

@@ -65,7 +65,8 @@ crate::kernel! {
             if step + lane_id() < share.len() as u32 {
                 let slot = share.start + step + lane_id();
                 let own = push.terms.read(slot as usize);
-                (terms, bound) = (terms + own, bound + own.min(push.factors.b.columns.into()));
+                terms += own;
+                bound += own.min(push.factors.b.columns.into());
                 let next = |total: Total| args.totals.atomic_add(total as usize, 1) as usize;
                 let (weight, method) = push.weigh(slot);
                 match method {
@@ -74,7 +75,10 @@ crate::kernel! {
                         args.heavy.store(slots as usize - 1 - next(Total::SortedRows), slot);
                     }
                     Method::Sorted => {}
- Method::Tiles => (light, heaviest) = (light + own, heaviest.max(weight)),
+                    Method::Tiles => {
+                        light += own;
+                        heaviest = heaviest.max(weight);
+                    }
                 }
             }
         }

@@ -55,9 +55,10 @@ fn add_terms<S: Semiring>(args: &PushArgs, group: Group, row: Row, [first, count
     let mut i = 0;
     if count > 0 {
         let start = args.rank_starts.read(row.slot as usize);
-        (of_a, i) = (a.slot(row.slot), a.row_in(row.slot));
-        (ranks, first_rank) =
-            (ranks.offset((start >> 16) as usize), first + u32::from(start as u16));
+        of_a = a.slot(row.slot);
+        i = a.row_in(row.slot);
+        ranks = ranks.offset((start >> 16) as usize);
+        first_rank = first + u32::from(start as u16);
     }
     while warp_vote_any(FULL_MASK, !of_a.is_empty()) {
         let sources = of_a.len().min(group.lanes);
@@ -87,7 +88,8 @@ fn add_terms<S: Semiring>(args: &PushArgs, group: Group, row: Row, [first, count
                 term += group.lanes;
             }
             sync_warp(FULL_MASK);
-            (ranks, source) = (ranks.offset(of_b.len() as usize), source + 1);
+            ranks = ranks.offset(of_b.len() as usize);
+            source += 1;
         }
         of_a.start += sources;
     }

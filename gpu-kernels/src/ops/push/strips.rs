@@ -113,7 +113,8 @@ fn add_entries<S: Semiring>(args: &StripArgs, task: Task, first: u32, end: u32) 
             let source = lane_holding(before, term);
             let in_a = first + source;
             let in_b = from_lane(piece.start.wrapping_sub(before), source).wrapping_add(term);
-            (sources[step], columns[step]) = (source, b.column_at(in_b));
+            sources[step] = source;
+            columns[step] = b.column_at(in_b);
             if is_filling() {
                 let place = [row, a.column_at(in_a), columns[step]];
                 terms[step] = factors.term::<S>([in_a as usize, in_b as usize], place);

@@ -118,7 +118,8 @@ fn list_sources(args: &PushArgs, stage: Stage, tile: Tile) -> u32 {
                 word += 1;
             }
         }
-        (first, counts) = (first + block_dim_x(), counts + total);
+        first += block_dim_x();
+        counts += total;
     }
     sync_threads();
     counts & 0xffff
@@ -152,7 +153,8 @@ fn rank(args: &PushArgs, stage: Stage, tile: Tile) -> u32 {
     let mut greatest = [0; 2];
     unroll!(item in 8 => if term(item) < terms {
         let (in_b, row) = locate(stage, term(item));
-        (columns[item], rows[item]) = (factors.b().column_at(in_b), row);
+        columns[item] = factors.b().column_at(in_b);
+        rows[item] = row;
     });
     unroll!(item in 8 => if term(item) < terms {
         greatest = [greatest[0].max(columns[item]), greatest[1].max(!columns[item])];
