@@ -1,7 +1,8 @@
 //! Builds a `no_std` Rust crate to PTX, from a build script, with rustc's own NVPTX back end.
 //!
-//! The crate defines its kernels with `warpblas_simt`'s `entry!` or `#[kernel]`, and needs no `#![feature]`. The
-//! build works on stable Rust and needs no CUDA toolkit, only the source of `core`, from the first of:
+//! The crate defines its kernels with `warpblas_simt`'s `entry!` or `#[kernel]`, and needs no `#![feature]`. A
+//! stable toolchain will do, but the build uses unstable features: it sets `RUSTC_BOOTSTRAP=1` for the cargo that
+//! it runs. It needs no CUDA toolkit, only the source of `core`, from the first of:
 //!
 //! 1. the `library` folder that `WARPBLAS_RUST_SRC` names;
 //! 2. the toolchain, after `rustup component add rust-src`;
