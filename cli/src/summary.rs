@@ -3,6 +3,7 @@
 use std::fmt::{Display, Write};
 
 use serde_json::{Map, Value};
+use warpblas::graph::{Fact, Figure};
 
 #[derive(Default)]
 pub struct Summary {
@@ -15,6 +16,14 @@ impl Summary {
     /// Adds a JSON key, and a line that says the same.
     pub fn field(&mut self, key: &str, value: impl Into<Value> + Display) -> &mut Self {
         self.line(key.replace('_', " "), &value).key(key, value)
+    }
+
+    /// Adds a JSON key, and a line unless the account of the input has one with that label.
+    pub fn fact(&mut self, fact: &Fact) -> &mut Self {
+        if self.lines.iter().all(|(label, _)| *label != fact.label) {
+            self.line(&fact.label, fact.figure);
+        }
+        self.key(fact.name, json_of(fact.figure))
     }
 
     /// Adds to the JSON object alone.
@@ -43,6 +52,14 @@ impl Summary {
         let width = self.lines.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
         let lines = self.lines.iter().map(|(label, text)| format!("{label:width$}  {text}\n"));
         lines.chain([self.blocks]).collect()
+    }
+}
+
+pub fn json_of(figure: Figure) -> Value {
+    match figure {
+        Figure::Count(count) => count.into(),
+        Figure::Real(real) => real.into(),
+        Figure::Truth(truth) => truth.into(),
     }
 }
 

@@ -3,13 +3,42 @@
 use mpi::collective::SystemOperation;
 use warpblas_kernels::ops::components::Forest;
 
-use super::SpreadNetwork;
+use super::network::SpreadNetwork;
 use crate::algebra::AnyPair;
 use crate::cpu::memory;
-use crate::graph::{Components, PageRank, Ranks, components, rank};
+use crate::graph::{
+    Algorithm, Bfs, Components, ConnectedComponents, Findings, PageRank, Ranks, components,
+};
 use crate::ops::components::OnHost;
 use crate::storage::bit;
 use crate::{Engine, Error, Mask, Result, Vector};
+
+/// An [`Algorithm`] that also runs on a [`SpreadNetwork`].
+pub trait SpreadAlgorithm: Algorithm {
+    /// As [`Algorithm::run`]. Every rank gets the findings. Collective.
+    ///
+    /// # Errors
+    /// As for that, on any rank.
+    fn run_spread(&self, engine: &Engine, network: &SpreadNetwork) -> Result<Findings>;
+}
+
+impl SpreadAlgorithm for Bfs {
+    fn run_spread(&self, engine: &Engine, network: &SpreadNetwork) -> Result<Findings> {
+        network.together(|| Self::findings(&network.bfs(engine, self.source)?))
+    }
+}
+
+impl SpreadAlgorithm for PageRank {
+    fn run_spread(&self, engine: &Engine, network: &SpreadNetwork) -> Result<Findings> {
+        network.together(|| self.findings(&network.pagerank(engine, self)?))
+    }
+}
+
+impl SpreadAlgorithm for ConnectedComponents {
+    fn run_spread(&self, engine: &Engine, network: &SpreadNetwork) -> Result<Findings> {
+        network.together(|| Self::findings(&network.components(engine)?))
+    }
+}
 
 impl SpreadNetwork<'_> {
     /// Runs `work`, each of whose exchanges starts by agreeing. So a rank that fails between two meets the
@@ -27,7 +56,7 @@ impl SpreadNetwork<'_> {
     /// As for that, on any rank.
     pub fn pagerank(&self, engine: &Engine, settings: &PageRank) -> Result<Ranks<f64>> {
         let add = |numbers: &mut [f64]| self.cluster.all_reduce(numbers, SystemOperation::sum());
-        self.together(|| rank(engine, &self.share, settings, Some(&add)))
+        self.together(|| settings.rank_shared(engine, &self.share, Some(&add)))
     }
 
     /// As [`components`]. Every rank gets the result. Collective.
@@ -64,7 +93,7 @@ impl SpreadNetwork<'_> {
             let arcs = self.share.adjacency(engine)?;
             let vertices = self.share.vertices();
             let watcher = engine.watcher("rounds", None);
-            self.share.slot_of(source)?;
+            self.share.arcs(engine)?.numbering.find(source)?;
             let mut seen = memory::zeroed::<u32>(vertices.div_ceil(32))?;
             let mut frontier = vec![source as u32];
             let mut reached = Vec::new();

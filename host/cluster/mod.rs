@@ -39,6 +39,7 @@ use mpi::environment::Universe;
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::Communicator;
 
+pub use algorithms::SpreadAlgorithm;
 pub use by_vertex::VertexTriangles;
 pub use graph::SpreadGraph;
 pub use network::SpreadNetwork;

@@ -8,8 +8,8 @@ use bytemuck::Pod;
 use super::Cluster;
 use super::vertices::lines;
 use crate::cpu::memory;
-use crate::graph::{Direction, EdgeList, Generator, Network, Numbering};
-use crate::io::{GraphReader, IdOrder, Labels, Report, Share, Weighing, WeightColumn};
+use crate::graph::{Arcs, Direction, EdgeList, Generator, Network, Numbering, Weighted};
+use crate::io::{GraphReader, IdOrder, Labels, LoadedGraph, Report, Share, Weighing};
 use crate::{Engine, Repeats, Result};
 
 /// A [`Network`] of which each rank holds a share of the edges, and a copy of each vector.
@@ -94,8 +94,8 @@ impl Cluster {
         };
         let mut report = self.total_of(&share.report)?;
         self.agree(share.check_totals(labels.vertices(), &mut report))?;
-        let weights = share.take_weights().map(|weights| (weights, repeats));
-        self.deal(engine, (edges, labels, report), weights)
+        let weights = share.take_weights();
+        self.deal(engine, LoadedGraph { edges, weights, labels, report }, repeats)
     }
 
     /// Draws the edges that [`Generator::edges`] gives. With `repeats`, they get their
@@ -112,17 +112,17 @@ impl Cluster {
         repeats: Option<Repeats<f64>>,
     ) -> Result<SpreadNetwork<'_>> {
         let edges = self.agree(self.draw_share(generator, seed))?;
-        let weights = self.agree(
-            repeats.map(|repeats| edges.drawn_weights().map(|it| (it, repeats))).transpose(),
-        )?;
         let labels = Labels::consecutive(edges.vertices());
         let report = Report {
             rows: self.sum(edges.len() as u64),
             directed: direction == Direction::Directed,
-            weights: weights.as_ref().map(|(all, _)| WeightColumn::of_values(all.first().copied())),
             ..Report::default()
         };
-        self.deal(engine, (edges, labels, report), weights)
+        let share = LoadedGraph { edges, weights: None, labels, report };
+        match repeats {
+            Some(repeats) => self.deal(engine, self.agree(share.with_drawn_weights())?, repeats),
+            None => self.deal(engine, share, Repeats::ERROR),
+        }
     }
 
     /// A share's edges, between the ids of all shares.
@@ -150,28 +150,23 @@ impl Cluster {
         self.agree(EdgeList::new(labels.vertices(), edges)).map(|edges| (edges, labels))
     }
 
-    /// Sends each edge to a rank that its ends pick, so that repeats meet.
+    /// Sends each edge of this rank's share to a rank that its ends pick, so that repeats meet. `repeats`
+    /// merges their weights, if they have any.
     fn deal(
         &self,
         engine: &Engine,
-        (list, labels, mut report): (EdgeList, Labels, Report),
-        weights: Option<(Vec<f64>, Repeats<f64>)>,
+        share: LoadedGraph,
+        repeats: Repeats<f64>,
     ) -> Result<SpreadNetwork<'_>> {
+        let LoadedGraph { edges: list, weights, labels, mut report } = share;
         report.loops = self.sum(list.iter().filter(|(u, v)| u == v).count() as u64);
-        let weights = weights
-            .map(|(all, repeats)| self.to_owners(list.edges(), &all).map(|own| (own, repeats)))
-            .transpose()?;
+        let weights = weights.map(|all| self.to_owners(list.edges(), &all)).transpose()?;
         let edges = self.to_owners(list.edges(), list.edges())?;
         drop(list);
         let numbering = Numbering::all(labels.vertices());
-        let weights = weights.as_ref().map(|(own, repeats)| (&own[..], *repeats));
-        let share = self.agree(Network::between_slots(
-            engine,
-            numbering,
-            &edges,
-            report.direction(),
-            weights,
-        ))?;
+        let weighted = weights.as_deref().map(|values| Weighted { values, repeats });
+        let arcs = Arcs::between_indices(engine, numbering, &edges, report.direction(), weighted);
+        let share = Network::of_arcs(self.agree(arcs)?);
         Ok(SpreadNetwork {
             cluster: self,
             edges: self.sum(share.edges() as u64),

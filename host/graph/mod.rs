@@ -1,54 +1,71 @@
 //! Measures and algorithms on graphs.
 //!
 //! An [`EdgeList`] comes from your own pairs, a matrix, a [`Generator`] or a file's
-//! [reader](crate::io::GraphReader). Prepare it once, and use that any number of times:
+//! [reader](crate::io::GraphReader). Make a [`Network`] of it, which keeps direction, weights and loops, and
+//! use that any number of times. It makes each form that a measure needs once.
 //!
-//! | Prepared as | For |
-//! |---|---|
-//! | [`Graph`], which is simple and undirected | [`count_triangles`], [`clustering`], [`ktruss`], [`jaccard`] |
-//! | [`Network`], with any direction and weights | [`bfs`], [`shortest_paths`], [`pagerank`], [`components`], [`core_numbers`], [`recommend`] |
+//! A [`Graph`] is a network's simple, undirected form, ordered by degree. Every measure takes either. If you
+//! want only triangles, clustering, trusses or similarities, [`Graph::new`] is the shortest way there.
 //!
 //! ```
-//! use warpblas::graph::{self, EdgeList, Graph};
+//! use warpblas::graph::{self, Direction, EdgeList, Graph, Network};
 //!
 //! let engine = warpblas::Engine::auto()?;
 //! let edges = EdgeList::from_pairs(4, [(0, 1), (0, 2), (1, 2), (2, 3)])?;
 //! let kite = Graph::new(&engine, &edges)?;
 //! assert_eq!(graph::count_triangles(&engine, &kite)?, 1);
-//! assert_eq!(graph::largest_truss(&engine, &kite)?.k, 3);
+//! assert_eq!(graph::bfs(&engine, &kite, 3)?.depth()?, 2);
+//!
+//! let arcs = Network::new(&engine, &edges, Direction::Directed)?;
+//! assert_eq!(graph::largest_truss(&engine, &arcs)?.k, 3);
+//! assert_eq!(graph::bfs(&engine, &arcs, 3)?.depth()?, 0);
 //! # Ok::<(), warpblas::Error>(())
 //! ```
+//!
+//! Each measure is a function with a result of its own type. It is also an [`Algorithm`]: a struct of settings
+//! that gives named columns and a summary, which is what the command and the Python package show.
+//!
+//! # The numbers of a vertex
+//!
+//! Arguments and results have the *vertex*, unless they say otherwise. The last three are for speed.
+//!
+//! | Word | Is | Kept by |
+//! |---|---|---|
+//! | id | Its name or number in a file | [`Labels`](crate::io::Labels) |
+//! | vertex | Its number in the [`EdgeList`], from 0 | |
+//! | index | Its row and column in a network's matrices. It is the vertex, unless the vertices outnumber the listed edges more than 16 to 1. Then those in no edge have none, and the others close up | `Numbering` |
+//! | row of U | Its row and column in [`Graph::upper`], by ascending degree | [`Graph::vertices_by_row`] |
+//! | place | Its row and column in the copy of the arcs that suits the caches | `Ordered` |
 
-mod components;
+mod algorithm;
+mod algorithms;
 mod edge_list;
+mod findings;
+mod forms;
 mod generate;
-mod jaccard;
+mod listing;
+mod meaning;
 mod network;
 mod numbering;
-mod ordering;
-mod pagerank;
 mod prepared;
-mod recommend;
 mod results;
-mod search;
-mod triangles;
-mod truss;
 
-pub use components::{Components, NumberedComponents, components, core_numbers};
+pub use algorithm::{Algorithm, Needs};
+pub use algorithms::*;
 pub use edge_list::EdgeList;
-pub use generate::Generator;
-pub use jaccard::{jaccard, jaccard_of_pairs, top};
-pub use network::{Direction, Network};
-pub use pagerank::{PageRank, Ranks, Real, pagerank};
-pub use prepared::{Graph, ResidentEdges};
-pub use recommend::{Score, recommend};
-pub use results::{PerEdge, PerVertex};
-pub use search::{Search, bfs, shortest_paths};
-pub use triangles::{
-    Clustering, clustering, count_triangles, support, triangles_by_edge, triangles_by_vertex,
+pub use findings::{
+    Cells, Column, Fact, Figure, Findings, Histogram, Row, Table, Unconverged, Values, top,
 };
-pub use truss::{Truss, ktruss, largest_truss, truss_numbers};
+pub use generate::Generator;
 #[doc(hidden)]
-pub use {generate::drawn_weight, jaccard::top_by};
+pub use generate::drawn_weight;
+pub use listing::Listing;
+pub use meaning::{Direction, Weighing};
+pub use network::{AsNetwork, Network};
+pub use prepared::{Graph, ResidentEdges};
+pub use results::{PerEdge, PerVertex};
 #[cfg(feature = "mpi")]
-pub(crate) use {numbering::Numbering, pagerank::rank};
+pub(crate) use {
+    forms::{Arcs, Weighted},
+    numbering::Numbering,
+};

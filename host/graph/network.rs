@@ -1,33 +1,27 @@
-//! A graph that keeps direction and weights, in the form that searches and rankings need.
+//! The one graph type: it keeps direction, weights and loops, and makes the forms that measures need.
 
 use std::fmt;
+use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
-use super::edge_list::is_edge;
-use super::numbering::Numbering;
-use super::ordering::Ordered;
-use super::{EdgeList, Graph, PerVertex};
-use crate::algebra::{Abs, Cast, Max, Min, One, Plus, PlusPair, Scalar};
-use crate::api::sealed::{FromArray, ToArray};
-use crate::cpu::{GRAIN, memory, parallel};
-use crate::ops::build::Build;
-use crate::ops::frontier::Scale;
-use crate::runtime::Input;
-use crate::{Engine, Error, Mask, Matrix, Repeats, Resident, Result, Select, Stored, Vector};
+use super::edge_list::{EdgeList, is_edge};
+use super::forms::{Arcs, Kept, Simple, Weighted, once, row_lengths};
+use super::listing::Listing;
+use super::meaning::{Direction, Weighing};
+use super::results::PerVertex;
+use crate::algebra::{Cast, Min, Scalar};
+use crate::cpu::memory;
+use crate::{Engine, Mask, Matrix, Repeats, Resident, Result};
 
-/// What the order of an edge's two ends means. [`Network`] has an example.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Direction {
-    /// Nothing: the edge leads both ways.
-    Undirected,
-    /// The edge is an arc from the first to the second.
-    Directed,
-}
-
-/// A graph with any direction and weights, kept where its engine computes. Only that engine can use it.
+/// A graph with any direction, weights and loops.
 ///
 /// It has at most one arc from one vertex to another, and one loop at each. Without weights, each weighs 1.
-/// Components, cores and recommendations take no notice of loops.
+/// Only PageRank, shortest paths and the methods below take notice of loops.
+///
+/// A measure may need another form of it, such as the transpose or the [simple graph](Self::simple). Each is
+/// made once, and kept where the engine computes, until the network and its clones are dropped or another
+/// engine uses them. What the network was made with stays with the engine that made it, and another engine
+/// takes that through the host.
 ///
 /// ```
 /// use warpblas::graph::{Direction, EdgeList, Network};
@@ -43,43 +37,28 @@ pub enum Direction {
 /// # Ok::<(), warpblas::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Network {
-    pub(super) numbering: Numbering,
-    /// By slot, and without loops. It is symmetric unless the network is directed.
-    pub(super) arcs: Resident<f64>,
-    /// A diagonal matrix by slot, if there are any.
-    pub(super) loops: Option<Resident<f64>>,
-    direction: Direction,
-    pub(super) weights: Arc<Weights>,
-    /// Made by the first ranking that repays it.
-    pub(super) ordered: Arc<OnceLock<Ordered>>,
+pub struct Network(Arc<Shared>);
+
+struct Shared {
+    origin: Origin,
+    forms: Kept<Forms>,
 }
 
-/// What the algorithms need to know of the weights.
-pub(super) struct Weights {
-    /// Whether any is negative, as given or after merging.
-    pub(super) has_negative: bool,
-    /// For shortest paths.
-    pub(super) scale: Scale,
-    /// Slots that lie on a negative loop, or on a negative edge that leads both ways.
-    pub(super) on_negative_cycles: Vec<u32>,
+/// What all other forms are made from.
+enum Origin {
+    Listing { listing: Arc<Listing>, distinct_edges: OnceLock<usize> },
+    Arcs(Arcs),
+    Simple(Simple),
 }
 
-/// A matrix and its transpose together. Where both have an entry, the greater stays.
-pub(super) fn both_ways<T: Scalar>(engine: &Engine, a: &Resident<T>) -> Result<Resident<T>> {
-    engine.ewise_add(Mask::NONE, a, a.transposed(), Max)
-}
-
-/// Arcs and loops in one matrix.
-pub(super) fn with_loops(
-    engine: &Engine,
-    arcs: Resident<f64>,
-    loops: Option<&Resident<f64>>,
-) -> Result<Resident<f64>> {
-    match loops {
-        Some(loops) => engine.ewise_add(Mask::NONE, &arcs, loops, Max),
-        None => Ok(arcs),
-    }
+/// What one engine has made of a network.
+#[derive(Default)]
+struct Forms {
+    simple: OnceLock<Simple>,
+    /// Those of the origin. If that is a listing, they have no weights, and the next two do.
+    arcs: OnceLock<Arc<Arcs>>,
+    lengths: OnceLock<Arc<Arcs>>,
+    strengths: OnceLock<Arc<Arcs>>,
 }
 
 impl Network {
@@ -88,8 +67,7 @@ impl Network {
     /// # Errors
     /// If host memory is too small, or the device fails.
     pub fn new(engine: &Engine, edges: &EdgeList, direction: Direction) -> Result<Self> {
-        let (numbering, edges) = engine.install(|| Numbering::of(edges))?;
-        Self::between_slots(engine, numbering, &edges, direction, None)
+        Arcs::new(engine, edges, direction, None).map(Self::of_arcs)
     }
 
     /// Takes a weight for each edge. A negative loop is a negative cycle.
@@ -104,8 +82,8 @@ impl Network {
         weights: &[f64],
         repeats: Repeats<f64>,
     ) -> Result<Self> {
-        let (numbering, edges) = engine.install(|| Numbering::of(edges))?;
-        Self::between_slots(engine, numbering, &edges, direction, Some((weights, repeats)))
+        let weighted = Weighted { values: weights, repeats };
+        Arcs::new(engine, edges, direction, Some(weighted)).map(Self::of_arcs)
     }
 
     /// Takes each entry `(i, j)` of a square matrix as an edge, with its value as the weight. A zero in a
@@ -140,203 +118,146 @@ impl Network {
         Self::weighted(engine, &edges, direction, &weights, Repeats::merge(Min))
     }
 
-    /// The same undirected graph, without a return to its edge list.
+    /// Keeps the edges on the host, and prepares nothing yet. So each measure can merge the weights of
+    /// repeated edges [in its own way](Weighing), and any engine, even in a forked process, can make its own
+    /// forms.
     ///
-    /// # Errors
-    /// If the graph belongs to another engine, memory is too small, or the device fails.
-    pub fn from_graph(engine: &Engine, graph: &Graph) -> Result<Self> {
-        let engine = &engine.with_cpu_fallback();
-        let upper = graph.upper_by_slot(engine)?;
-        let arcs = both_ways(engine, &engine.apply(Mask::NONE, &upper, Cast::<f64>::new())?)?;
-        let weights = Weights {
-            has_negative: false,
-            scale: Scale::UNWEIGHTED,
-            on_negative_cycles: Vec::new(),
-        };
-        Ok(Self {
-            numbering: graph.numbering.clone(),
-            arcs,
-            loops: None,
-            direction: Direction::Undirected,
-            weights: Arc::new(weights),
-            ordered: Arc::default(),
-        })
+    /// ```
+    /// use warpblas::graph::{Direction, EdgeList, Listing, Network, shortest_paths};
+    ///
+    /// let mut listing = Listing::new(EdgeList::new(2, vec![[0, 1], [0, 1]])?, Direction::Directed);
+    /// listing.weights = Some(vec![5.0, 3.0]);
+    /// let network = Network::from_listing(listing);
+    ///
+    /// let engine = warpblas::Engine::auto()?;
+    /// assert_eq!(shortest_paths(&engine, &network, 0)?.get(1)?, Some(3.0));
+    /// assert_eq!(network.adjacency(&engine)?.download()?.get(0, 1), Some(8.0));
+    /// # Ok::<(), warpblas::Error>(())
+    /// ```
+    pub fn from_listing(listing: impl Into<Arc<Listing>>) -> Self {
+        Self::of(Origin::Listing { listing: listing.into(), distinct_edges: OnceLock::new() })
     }
 
-    pub(crate) fn between_slots(
-        engine: &Engine,
-        numbering: Numbering,
-        edges: &[[u32; 2]],
-        direction: Direction,
-        weights: Option<(&[f64], Repeats<f64>)>,
-    ) -> Result<Self> {
-        let engine = &engine.with_cpu_fallback();
-        let given = weights.map(|it| it.0);
-        let has_negative = given
-            .map_or(Ok(false), |given| engine.install(|| check_weights(given, edges.len())))?;
-        let is_undirected = direction == Direction::Undirected;
-        let build = Build::of_edges(
-            numbering.slots(),
-            edges,
-            is_undirected,
-            weights.map(|(all, repeats)| (all, repeats.monoid)),
-        )?;
-        let all = Resident::<f64>::from_array(engine, engine.run(&build, [] as [Input; 0])?)?;
-        drop(build);
-        let mut arcs = engine.select(&all, Select::OffDiagonal)?;
-        let has_loops = arcs.entries() < all.entries();
-        let loops = has_loops.then(|| engine.select(&all, Select::Diagonal)).transpose()?;
-        drop(all);
-        if is_undirected {
-            arcs = both_ways(engine, &arcs)?;
-        }
+    pub(crate) fn of_arcs(arcs: Arcs) -> Self {
+        Self::of(Origin::Arcs(arcs))
+    }
 
-        let mut weights =
-            Weights { has_negative, scale: Scale::UNWEIGHTED, on_negative_cycles: Vec::new() };
-        if let Some(given) = given {
-            weights.has_negative |= engine.reduce(&arcs, Min)? < 0.0;
-            let magnitudes =
-                if weights.has_negative { &engine.apply(Mask::NONE, &arcs, Abs)? } else { &arcs };
-            let total = engine.reduce(magnitudes, Plus)?;
-            if !total.is_finite() {
-                return Err(Error::invalid(
-                    "the weights add up to more than an f64 holds; scale them down",
-                ));
-            }
-            // In an undirected network, a search for paths ends before it follows a negative edge.
-            weights.scale = match weights.has_negative && !is_undirected {
-                true => Scale::signed(arcs.download()?.iter().map(|arc| arc.2), total),
-                false => Scale::unsigned(given, total / arcs.entries().max(1) as f64),
-            };
-            if weights.has_negative {
-                let is_negative_loop = |at: usize| edges[at][0] == edges[at][1] && given[at] < 0.0;
-                weights.on_negative_cycles = engine.install(|| {
-                    memory::filtered(edges.len(), |at| is_negative_loop(at).then_some(edges[at][0]))
-                })?;
-            }
-            if weights.has_negative && is_undirected {
-                let least = engine.reduce_to_vector(Mask::NONE, &arcs, Min)?.to_entries()?;
-                weights
-                    .on_negative_cycles
-                    .extend(least.iter().filter(|it| it.1 < 0.0).map(|it| it.0 as u32));
-            }
-        }
-        Ok(Self {
-            numbering,
-            arcs,
-            loops,
-            direction,
-            weights: Arc::new(weights),
-            ordered: Arc::default(),
-        })
+    pub(super) fn of_simple(simple: Simple) -> Self {
+        Self::of(Origin::Simple(simple))
+    }
+
+    fn of(origin: Origin) -> Self {
+        Self(Arc::new(Shared { origin, forms: Kept::default() }))
     }
 
     /// The number of vertices, isolated ones too.
     pub fn vertices(&self) -> usize {
-        self.numbering.vertices
+        match &self.0.origin {
+            Origin::Listing { listing, .. } => listing.edges.vertices(),
+            Origin::Arcs(arcs) => arcs.numbering.vertices,
+            Origin::Simple(simple) => simple.numbering.vertices,
+        }
     }
 
-    /// The number of arcs, or if it is undirected of edges, each counted once. Loops do not count.
+    /// The number of arcs, or if it is undirected of edges, each counted once. Loops do not count. After
+    /// [`Self::from_listing`], the first call sorts a copy of the edges.
     pub fn edges(&self) -> usize {
-        self.arcs.entries() / if self.is_directed() { 1 } else { 2 }
+        match &self.0.origin {
+            Origin::Listing { listing, distinct_edges } => {
+                *distinct_edges.get_or_init(|| listing.count_distinct())
+            }
+            Origin::Arcs(arcs) => arcs.edges(),
+            Origin::Simple(simple) => simple.upper().entries(),
+        }
     }
 
     /// Whether an edge leads only from its first end to its second.
     pub fn is_directed(&self) -> bool {
-        self.direction == Direction::Directed
+        self.direction() == Direction::Directed
+    }
+
+    fn direction(&self) -> Direction {
+        match &self.0.origin {
+            Origin::Listing { listing, .. } => listing.direction,
+            Origin::Arcs(arcs) => arcs.direction,
+            Origin::Simple(_) => Direction::Undirected,
+        }
     }
 
     /// The weight of each arc, in the row of the vertex that it leaves, with loops on the diagonal. Without
-    /// weights it is iso.
+    /// weights it is iso. A [`Listing`]'s weights are merged as strengths.
     ///
     /// # Errors
-    /// If the network belongs to another engine, memory is too small, or the device fails.
+    /// If memory is too small, the device fails, or a listing's weights will not do.
     pub fn adjacency(&self, engine: &Engine) -> Result<Resident<f64>> {
-        self.numbering.matrix_by_vertex(engine, &self.arcs_and_loops(engine)?)
+        let arcs = self.weighted_arcs(engine, Weighing::Strengths)?;
+        arcs.numbering.matrix_by_vertex(engine, &arcs.with_loops(engine)?)
     }
 
     /// The number of arcs out of each vertex, of which a loop is one.
     ///
     /// # Errors
-    /// As for [`Self::adjacency`].
+    /// If memory is too small, or the device fails.
     pub fn degrees(&self, engine: &Engine) -> Result<PerVertex<u64>> {
-        Ok(PerVertex::new(
-            self.numbering.clone(),
-            row_lengths(engine, &self.arcs_and_loops(engine)?)?,
-        ))
+        let arcs = self.arcs(engine)?;
+        Ok(PerVertex::new(arcs.numbering.clone(), row_lengths(engine, &arcs.with_loops(engine)?)?))
     }
 
-    pub(super) fn arcs_and_loops(&self, engine: &Engine) -> Result<Resident<f64>> {
-        with_loops(&engine.with_cpu_fallback(), self.arcs.clone(), self.loops.as_ref())
+    /// The arcs, for a measure that ignores their weights.
+    pub(crate) fn arcs(&self, engine: &Engine) -> Result<Arc<Arcs>> {
+        let make = || match &self.0.origin {
+            Origin::Listing { listing, .. } => {
+                Arcs::new(engine, &listing.edges, listing.direction, None)
+            }
+            Origin::Arcs(arcs) => Ok(arcs.without_variants()),
+            Origin::Simple(simple) => Arcs::of_simple(engine, simple),
+        };
+        once(&self.0.forms.of(engine).arcs, || make().map(Arc::new))
     }
 
-    /// The arcs into each vertex.
-    pub(super) fn incoming(&self, engine: &Engine) -> Result<Input> {
-        Ok(Input { array: self.arcs.array(engine)?, transposed: self.is_directed() })
+    /// The arcs, for a measure that takes their weights in this way.
+    pub(crate) fn weighted_arcs(&self, engine: &Engine, weighing: Weighing) -> Result<Arc<Arcs>> {
+        // Any other origin has its weights merged already.
+        let Origin::Listing { listing, .. } = &self.0.origin else { return self.arcs(engine) };
+        let Some(values) = &listing.weights else { return self.arcs(engine) };
+        let weighing = listing.merged_as.unwrap_or(weighing);
+        let forms = self.0.forms.of(engine);
+        let kept = match weighing {
+            Weighing::Lengths => &forms.lengths,
+            Weighing::Strengths => &forms.strengths,
+        };
+        once(kept, || {
+            let weighted = Weighted { values, repeats: weighing.repeats() };
+            Arcs::new(engine, &listing.edges, listing.direction, Some(weighted)).map(Arc::new)
+        })
     }
 
-    /// A matrix with an entry for each way along each edge, whatever its direction.
-    pub(super) fn symmetric(&self, engine: &Engine) -> Result<Resident<f64>> {
-        let engine = &engine.with_cpu_fallback();
-        match self.is_directed() {
-            true => both_ways(engine, &engine.apply(Mask::NONE, &self.arcs, One)?),
-            false => self.arcs.array(engine).map(|_| self.arcs.clone()),
+    pub(crate) fn simple_form(&self, engine: &Engine) -> Result<Simple> {
+        let kept = |make: &dyn Fn() -> Result<Simple>| once(&self.0.forms.of(engine).simple, make);
+        match &self.0.origin {
+            Origin::Listing { listing, .. } => kept(&|| Simple::new(engine, &listing.edges)),
+            Origin::Arcs(arcs) => kept(&|| arcs.to_simple(engine)),
+            Origin::Simple(simple) => Ok(simple.clone()),
         }
     }
+}
 
-    /// `None` if the vertex is isolated and was left out.
-    pub(crate) fn slot_of(&self, vertex: usize) -> Result<Option<usize>> {
-        match vertex < self.vertices() {
-            true => Ok(self.numbering.slot_of(vertex)),
-            false => Err(Error::invalid(format!(
-                "vertex {vertex} is outside this graph of {} vertices",
-                self.vertices()
-            ))),
-        }
+/// What every measure takes: a [`Network`], a [`Graph`](super::Graph), or a pointer to either.
+/// [The module](super) has an example.
+pub trait AsNetwork {
+    /// The same graph, at no cost.
+    fn as_network(&self) -> &Network;
+}
+
+impl AsNetwork for Network {
+    fn as_network(&self) -> &Network {
+        self
     }
 }
 
-/// The same values, kept on the device if the arcs are. That spares each round an upload.
-pub(super) fn beside<M: Stored>(
-    engine: &Engine,
-    arcs: &Resident<f64>,
-    values: Matrix<M::Value>,
-) -> Result<M> {
-    let is_on_device = arcs.array(engine)?.copies().device.is_some();
-    M::from_array(
-        engine,
-        if is_on_device { engine.upload(&values)?.array(engine) } else { values.array(engine) }?,
-    )
-}
-
-/// The entries in each row.
-pub(super) fn row_lengths(engine: &Engine, a: &Resident<f64>) -> Result<Vec<u64>> {
-    let engine = &engine.with_cpu_fallback();
-    engine
-        .mxv(Mask::NONE, a, &Vector::iso_full(a.columns(), 1.0)?, PlusPair.of::<u64>())?
-        .to_dense(0)
-}
-
-/// Says whether any is negative.
-fn check_weights(weights: &[f64], edges: usize) -> Result<bool> {
-    if weights.len() != edges {
-        return Err(Error::invalid(format!(
-            "there are {} weights for {edges} edges",
-            weights.len()
-        )));
-    }
-    let is_plain = |part: &[f64]| {
-        part.iter().fold(true, |all, weight| all & (0.0..f64::INFINITY).contains(weight))
-    };
-    if parallel::map(weights.chunks(GRAIN), is_plain).into_iter().all(|it| it) {
-        return Ok(false);
-    }
-    match weights.iter().position(|weight| !weight.is_finite()) {
-        Some(at) => Err(Error::invalid(format!(
-            "the weight of edge {at} is {}, and not a finite number",
-            weights[at]
-        ))),
-        None => Ok(true),
+impl<P: Deref<Target: AsNetwork>> AsNetwork for P {
+    fn as_network(&self) -> &Network {
+        (**self).as_network()
     }
 }
 
@@ -345,7 +266,7 @@ impl fmt::Debug for Network {
         write!(
             formatter,
             "Network({:?}, {} vertices, {} edges)",
-            self.direction,
+            self.direction(),
             self.vertices(),
             self.edges()
         )

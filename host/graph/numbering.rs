@@ -3,18 +3,17 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::EdgeList;
+use super::edge_list::EdgeList;
 use crate::algebra::Value;
-use crate::api::sealed::ToArray;
 use crate::cpu::{memory, sort::sort_by_key};
 use crate::storage::prefers_hypersparse;
-use crate::{Engine, Matrix, Resident, Result, Vector};
+use crate::{Engine, Error, Matrix, Resident, Result, Vector};
 
-/// The vertices that are kept, each in a *slot*. Slots are in the order of their vertices.
+/// The vertices that are kept, each with an *index*. Indices are in the order of their vertices.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Numbering {
-    pub(super) vertices: usize,
-    /// The vertex in each slot, unless all are kept.
+    pub(crate) vertices: usize,
+    /// The vertex at each index, unless all are kept.
     kept: Option<Arc<Vec<u32>>>,
 }
 
@@ -24,8 +23,13 @@ impl Numbering {
         Self { vertices, kept: None }
     }
 
-    /// Also gives the edges, between slots.
-    pub(super) fn of(list: &EdgeList) -> Result<(Self, Cow<'_, [[u32; 2]]>)> {
+    /// One that keeps these vertices, which ascend.
+    pub(crate) fn only(vertices: usize, kept: Vec<u32>) -> Self {
+        Self { vertices, kept: Some(Arc::new(kept)) }
+    }
+
+    /// Also gives the edges, between indices.
+    pub(crate) fn of(list: &EdgeList) -> Result<(Self, Cow<'_, [[u32; 2]]>)> {
         let vertices = list.vertices();
         let edges = list.edges();
         if !prefers_hypersparse(vertices, edges.len()) {
@@ -34,51 +38,51 @@ impl Numbering {
         let mut kept = memory::copied(edges.as_flattened())?;
         sort_by_key(&mut kept, vertices, |&vertex| vertex)?;
         kept.dedup();
-        let slot = |vertex| kept.partition_point(|&other| other < vertex) as u32;
-        let edges = memory::tabulated(edges.len(), |at| edges[at].map(slot))?;
-        Ok((Self { vertices, kept: Some(Arc::new(kept)) }, Cow::Owned(edges)))
+        let index = |vertex| kept.partition_point(|&other| other < vertex) as u32;
+        let edges = memory::tabulated(edges.len(), |at| edges[at].map(index))?;
+        Ok((Self::only(vertices, kept), Cow::Owned(edges)))
     }
 
-    /// The same with slots for some vertices that were left out.
-    pub(super) fn with(&self, more: &[u32]) -> Result<Self> {
+    /// The same with indices for some vertices that were left out.
+    pub(crate) fn with(&self, more: &[u32]) -> Result<Self> {
         let Some(kept) = self.kept.as_ref().filter(|_| !more.is_empty()) else {
             return Ok(self.clone());
         };
         let mut kept = memory::copied(kept)?;
         kept.extend(more);
         kept.sort_unstable();
-        Ok(Self { kept: Some(Arc::new(kept)), ..*self })
+        Ok(Self::only(self.vertices, kept))
     }
 
-    /// Moves entries from slots to vertices. If that changes them, `rename` changes their values.
-    pub(super) fn vector_by_vertex<T: Value>(
+    /// Moves entries from indices to vertices. If that changes them, `rename` changes their values.
+    pub(crate) fn vector_by_vertex<T: Value>(
         &self,
-        by_slot: Vector<T>,
+        by_index: Vector<T>,
         rename: impl Fn(T) -> T,
     ) -> Result<Vector<T>> {
         if self.kept.is_none() {
-            return Ok(by_slot);
+            return Ok(by_index);
         }
-        let entries = by_slot.to_entries()?.into_iter();
+        let entries = by_index.to_entries()?.into_iter();
         Vector::from_entries(
             self.vertices,
-            entries.map(|(slot, value)| (self.vertex_in(slot), rename(value))),
+            entries.map(|(index, value)| (self.vertex_at(index), rename(value))),
         )
     }
 
-    /// Moves entries from slots to vertices.
-    pub(super) fn matrix_by_vertex<T: Value>(
+    /// Moves entries from indices to vertices.
+    pub(crate) fn matrix_by_vertex<T: Value>(
         &self,
         engine: &Engine,
-        by_slot: &Resident<T>,
+        by_index: &Resident<T>,
     ) -> Result<Resident<T>> {
         if self.kept.is_none() {
-            return by_slot.array(engine).map(|_| by_slot.clone());
+            return Ok(by_index.clone());
         }
-        let found = by_slot.array(engine).and_then(|_| by_slot.download())?;
+        let found = by_index.download()?;
         let side = self.vertices;
         let entries =
-            || found.iter().map(|(i, j, value)| (self.vertex_in(i), self.vertex_in(j), value));
+            || found.iter().map(|(i, j, value)| (self.vertex_at(i), self.vertex_at(j), value));
         let iso = entries().next().filter(|_| found.is_iso());
         engine.upload(&match iso {
             Some((.., value)) => {
@@ -88,18 +92,30 @@ impl Numbering {
         })
     }
 
-    pub(super) fn slots(&self) -> usize {
+    /// The number of vertices that are kept.
+    pub(crate) fn indices(&self) -> usize {
         self.kept.as_ref().map_or(self.vertices, |kept| kept.len())
     }
 
     #[inline]
-    pub(super) fn vertex_in(&self, slot: usize) -> usize {
-        self.kept.as_ref().map_or(slot, |kept| kept[slot] as usize)
+    pub(crate) fn vertex_at(&self, index: usize) -> usize {
+        self.kept.as_ref().map_or(index, |kept| kept[index] as usize)
+    }
+
+    /// As [`Self::index_of`], for a vertex that a user has named.
+    pub(crate) fn find(&self, vertex: usize) -> Result<Option<usize>> {
+        match vertex < self.vertices {
+            true => Ok(self.index_of(vertex)),
+            false => Err(Error::invalid(format!(
+                "vertex {vertex} is outside this graph of {} vertices",
+                self.vertices
+            ))),
+        }
     }
 
     /// `None` if the vertex, which is one of the graph's, was left out.
     #[inline]
-    pub(super) fn slot_of(&self, vertex: usize) -> Option<usize> {
+    pub(crate) fn index_of(&self, vertex: usize) -> Option<usize> {
         self.kept.as_ref().map_or(Some(vertex), |kept| kept.binary_search(&(vertex as u32)).ok())
     }
 }

@@ -1,18 +1,17 @@
-//! A graph in the form that the measures need.
+//! A network's simple form, as users hold it.
 
 use std::fmt;
+use std::sync::Arc;
 
-use super::network::both_ways;
+use super::edge_list::EdgeList;
+use super::forms::{Arcs, Simple, both_ways};
+use super::network::{AsNetwork, Network};
 use super::numbering::Numbering;
-use super::{EdgeList, PerVertex};
+use super::results::PerVertex;
 use crate::algebra::Value;
-use crate::api::sealed::{FromArray, ToArray};
+use crate::api::sealed::ToArray;
 use crate::cpu::memory;
-use crate::ops::degrees::WeightedDegrees;
-use crate::ops::orient::{Edges, Orient};
-use crate::ops::relabel::Relabel;
-use crate::runtime::Input;
-use crate::storage::{Array, HostMatrix};
+use crate::ops::orient::Edges;
 use crate::{Engine, Matrix, Resident, Result};
 
 /// An [`EdgeList`] that is kept where an engine computes.
@@ -27,8 +26,9 @@ use crate::{Engine, Matrix, Resident, Result};
 /// ```
 #[derive(Clone, Debug)]
 pub struct ResidentEdges {
+    owner: Engine,
     numbering: Numbering,
-    /// Each value has the bytes of one edge's `[u32; 2]`: the slots of its ends.
+    /// Each value has the bytes of one edge's `[u32; 2]`: the indices of its ends.
     pairs: Resident<u64>,
 }
 
@@ -43,12 +43,13 @@ impl Engine {
             let (numbering, edges) = Numbering::of(edges)?;
             let pairs = memory::tabulated(edges.len(), |at| bytemuck::cast(edges[at]))?;
             let pairs = self.upload(&Matrix::from_dense(edges.len(), 1, pairs)?)?;
-            Ok(ResidentEdges { numbering, pairs })
+            Ok(ResidentEdges { owner: self.clone(), numbering, pairs })
         })
     }
 }
 
-/// A simple undirected graph, kept where its engine computes. Only that engine can measure it.
+/// A simple undirected graph, ordered by degree and kept where its engine computes. Every measure takes it,
+/// as it does a [`Network`].
 ///
 /// Vertices keep the numbers that they have in the [`EdgeList`], everywhere but in [`Self::upper`].
 ///
@@ -63,12 +64,9 @@ impl Engine {
 /// ```
 #[derive(Clone)]
 pub struct Graph {
-    pub(super) numbering: Numbering,
-    upper: Resident<bool>,
-    /// The slot of each row.
-    order: Resident<u32>,
-    /// By slot.
-    pub(super) degrees: Resident<u64>,
+    simple: Simple,
+    /// The same graph.
+    network: Network,
 }
 
 impl Graph {
@@ -78,9 +76,7 @@ impl Graph {
     /// # Errors
     /// If host memory is too small, or the device fails.
     pub fn new(engine: &Engine, edges: &EdgeList) -> Result<Self> {
-        let (numbering, edges) = engine.install(|| Numbering::of(edges))?;
-        // SAFETY: these edges are between slots.
-        unsafe { Self::prepare(engine, numbering, Edges::Host(&edges)) }
+        Simple::new(engine, edges).map(Self::of)
     }
 
     /// As [`Self::new`], with an edge for each entry of a square matrix. [`EdgeList::from_matrix`] has an example.
@@ -94,43 +90,34 @@ impl Graph {
     /// As [`Self::new`], from edges that have been uploaded.
     ///
     /// # Errors
-    /// Also if the edges belong to another engine.
+    /// As for [`Self::new`].
     pub fn from_resident(engine: &Engine, edges: &ResidentEdges) -> Result<Self> {
-        let array = edges.pairs.array(engine)?;
+        let array = edges.pairs.array(&edges.owner)?;
+        let is_own = Arc::ptr_eq(&edges.owner.shared, &engine.shared);
         let on_host;
         let pairs = match &array.copies().device {
-            Some(pairs) => Edges::Device(pairs),
-            None => {
+            Some(pairs) if is_own => Edges::Device(pairs),
+            _ => {
                 on_host = array.values()?;
                 Edges::Host(bytemuck::cast_slice(on_host.bytes()))
             }
         };
-        // SAFETY: the pairs are of slots, and are this engine's.
-        unsafe { Self::prepare(engine, edges.numbering.clone(), pairs) }
+        // SAFETY: the pairs are of indices, and if on a device they are this engine's.
+        unsafe { Simple::between_indices(engine, edges.numbering.clone(), pairs) }.map(Self::of)
     }
 
-    /// # Safety
-    /// As for [`Orient::new`], with the slots as the vertices.
-    unsafe fn prepare(engine: &Engine, numbering: Numbering, edges: Edges) -> Result<Self> {
-        // SAFETY: the caller's promise.
-        let orient = unsafe { Orient::new(edges, numbering.slots()) };
-        let [upper, order, degrees] = engine.run(&orient, [] as [Input; 0])?;
-        Ok(Self {
-            numbering,
-            upper: FromArray::from_array(engine, upper)?,
-            order: FromArray::from_array(engine, order)?,
-            degrees: FromArray::from_array(engine, degrees)?,
-        })
+    fn of(simple: Simple) -> Self {
+        Self { network: Network::of_simple(simple.clone()), simple }
     }
 
     /// The number of vertices, isolated ones too.
     pub fn vertices(&self) -> usize {
-        self.numbering.vertices
+        self.network.vertices()
     }
 
     /// The number of edges, each counted once.
     pub fn edges(&self) -> usize {
-        self.upper.entries()
+        self.network.edges()
     }
 
     /// U: the adjacency matrix above its diagonal, with the vertices in order of ascending degree,
@@ -139,7 +126,7 @@ impl Graph {
     /// It has a row and a column for each vertex, unless the vertices outnumber the listed edges more
     /// than 16 to 1. Then it has none for those that are in no listed edge.
     pub fn upper(&self) -> &Resident<bool> {
-        &self.upper
+        self.simple.upper()
     }
 
     /// The vertex that each row of [`Self::upper`] stands for.
@@ -147,9 +134,9 @@ impl Graph {
     /// # Errors
     /// If host memory is too small, or the device fails.
     pub fn vertices_by_row(&self) -> Result<Vec<usize>> {
-        let order = self.order()?;
+        let order = self.simple.order()?;
         let order = order.typed::<u32>();
-        memory::tabulated(order.len(), |row| self.numbering.vertex_in(order[row] as usize))
+        memory::tabulated(order.len(), |row| self.simple.numbering.vertex_at(order[row] as usize))
     }
 
     /// The symmetric adjacency matrix, by vertex. It is iso.
@@ -165,9 +152,10 @@ impl Graph {
     /// ```
     ///
     /// # Errors
-    /// If the graph belongs to another engine, memory is too small, or the device fails.
+    /// If memory is too small, or the device fails.
     pub fn adjacency(&self, engine: &Engine) -> Result<Resident<bool>> {
-        self.numbering.matrix_by_vertex(engine, &both_ways(engine, &self.upper_by_slot(engine)?)?)
+        let symmetric = both_ways(engine, &self.simple.upper_by_index(engine)?)?;
+        self.simple.numbering.matrix_by_vertex(engine, &symmetric)
     }
 
     /// The number of each vertex's neighbours. [`Self::adjacency`] has an example.
@@ -175,29 +163,46 @@ impl Graph {
     /// # Errors
     /// If host memory is too small, or the device fails.
     pub fn degrees(&self) -> Result<PerVertex<u64>> {
-        Ok(PerVertex::new(self.numbering.clone(), self.degrees.download()?.into_dense()?))
+        self.simple.degrees_by_vertex()
+    }
+}
+
+impl Network {
+    /// The graph without direction, weights or loops.
+    ///
+    /// ```
+    /// use warpblas::graph::{Direction, EdgeList, Network};
+    ///
+    /// let engine = warpblas::Engine::auto()?;
+    /// let edges = EdgeList::new(2, vec![[0, 1], [1, 0], [1, 1]])?;
+    /// assert_eq!(Network::new(&engine, &edges, Direction::Directed)?.simple(&engine)?.edges(), 1);
+    /// # Ok::<(), warpblas::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If memory is too small, or the device fails.
+    pub fn simple(&self, engine: &Engine) -> Result<Graph> {
+        self.simple_form(engine).map(Graph::of)
     }
 
-    pub(super) fn upper_by_slot(&self, engine: &Engine) -> Result<Resident<bool>> {
-        FromArray::from_array(engine, self.by_slot(engine, self.upper.array(engine)?)?)
+    /// The same graph, with its arcs made now and not by the first measure that needs them.
+    ///
+    /// # Errors
+    /// If memory is too small, or the device fails.
+    pub fn from_graph(engine: &Engine, graph: &Graph) -> Result<Self> {
+        Arcs::of_simple(engine, &graph.simple).map(Self::of_arcs)
     }
+}
 
-    /// The slot of each row, as `u32`.
-    pub(super) fn order(&self) -> Result<HostMatrix> {
-        self.order.download().map(Matrix::into_raw)
+impl AsNetwork for Graph {
+    fn as_network(&self) -> &Network {
+        &self.network
     }
+}
 
-    /// Moves values on some of U's entries to the upper triangle of a matrix by slot.
-    pub(super) fn by_slot(&self, engine: &Engine, on_edges: Array) -> Result<Array> {
-        assert_eq!(on_edges.outline().shape(), [self.upper.rows(); 2]);
-        // SAFETY: the order is a permutation of U's rows, and U is triangular.
-        engine.run(&unsafe { Relabel::new(true) }, [on_edges, self.order.array(engine)?])
-    }
-
-    /// A column with the `u64` sum, for each slot, of the `u32` on its edges among U's entries.
-    pub(super) fn sums_by_slot(&self, engine: &Engine, on_edges: Array) -> Result<Array> {
-        // SAFETY: the order is a permutation of U's rows.
-        engine.run(&unsafe { WeightedDegrees::new() }, [on_edges, self.order.array(engine)?])
+impl From<Graph> for Network {
+    fn from(graph: Graph) -> Self {
+        graph.network
     }
 }
 

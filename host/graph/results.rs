@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use super::Graph;
 use super::numbering::Numbering;
-use crate::cpu::memory;
-use crate::storage::{Array, Pattern};
-use crate::{Engine, Result};
+use crate::algebra::Value;
+use crate::storage::{Pattern, prefers_hypersparse};
+use crate::{Result, Vector};
 
 /// A value for every vertex. Isolated ones cost no memory if they are the great majority.
 ///
@@ -22,15 +21,15 @@ use crate::{Engine, Result};
 /// ```
 #[derive(Clone, Debug)]
 pub struct PerVertex<T> {
-    pub(super) numbering: Numbering,
-    /// By slot.
-    pub(super) values: Vec<T>,
-    pub(super) left_out: LeftOut<T>,
+    pub(crate) numbering: Numbering,
+    /// By index.
+    pub(crate) values: Vec<T>,
+    pub(crate) left_out: LeftOut<T>,
 }
 
-/// The values of the vertices that have no slot.
+/// The values of the vertices that have no index.
 #[derive(Clone, Debug)]
-pub(super) enum LeftOut<T> {
+pub(crate) enum LeftOut<T> {
     Same(T),
     /// All vertices but the `skipped`, which ascend, are counted from `first` on.
     Counted {
@@ -40,9 +39,24 @@ pub(super) enum LeftOut<T> {
     },
 }
 
+impl<T: Value> PerVertex<T> {
+    /// Vertices that have no entry get `missing`.
+    pub(crate) fn of_vector(by_vertex: &Vector<T>, missing: T) -> Result<Self> {
+        let vertices = by_vertex.size();
+        let (numbering, values) = if prefers_hypersparse(vertices, by_vertex.entries()?) {
+            let entries = by_vertex.to_entries()?.into_iter();
+            let (kept, values) = entries.map(|(vertex, value)| (vertex as u32, value)).unzip();
+            (Numbering::only(vertices, kept), values)
+        } else {
+            (Numbering::all(vertices), by_vertex.to_dense(missing)?)
+        };
+        Ok(Self { numbering, values, left_out: LeftOut::Same(missing) })
+    }
+}
+
 impl<T: Copy + Default> PerVertex<T> {
-    /// Vertices that have no slot get zero.
-    pub(super) fn new(numbering: Numbering, values: Vec<T>) -> Self {
+    /// Vertices that have no index get zero.
+    pub(crate) fn new(numbering: Numbering, values: Vec<T>) -> Self {
         Self { numbering, values, left_out: LeftOut::Same(T::default()) }
     }
 
@@ -69,12 +83,15 @@ impl<T: Copy + Default> PerVertex<T> {
     /// As [`Self::iter`], but it may skip isolated vertices, whose value is zero unless it is a rank or
     /// a component. Its time grows with the edges, however many vertices there are.
     pub fn stored(&self) -> impl ExactSizeIterator<Item = (usize, T)> + Clone + '_ {
-        self.values.iter().enumerate().map(|(slot, &value)| (self.numbering.vertex_in(slot), value))
+        self.values
+            .iter()
+            .enumerate()
+            .map(|(index, &value)| (self.numbering.vertex_at(index), value))
     }
 
     fn of(&self, vertex: usize) -> T {
-        match (self.numbering.slot_of(vertex), &self.left_out) {
-            (Some(slot), _) => self.values[slot],
+        match (self.numbering.index_of(vertex), &self.left_out) {
+            (Some(index), _) => self.values[index],
             (None, LeftOut::Same(value)) => *value,
             (None, LeftOut::Counted { first, skipped, value }) => {
                 value(first + vertex - skipped.partition_point(|&it| (it as usize) < vertex))
@@ -96,31 +113,11 @@ impl<T: Copy + Default> PerVertex<T> {
 /// ```
 #[derive(Clone, Debug)]
 pub struct PerEdge<T> {
-    numbering: Numbering,
-    /// By slot, and upper triangular.
-    pattern: Arc<Pattern>,
-    values: Vec<T>,
-}
-
-impl PerEdge<u64> {
-    /// Fetches a `u32` for each of U's entries. The host widens them, which halves the download.
-    pub(super) fn of_counts(engine: &Engine, graph: &Graph, counts: Array) -> Result<Self> {
-        let counts = graph.by_slot(engine, counts)?;
-        engine.install(|| {
-            let counts = counts.to_host()?;
-            let narrow = counts.typed::<u32>();
-            let wide = memory::tabulated(narrow.len(), |at| narrow[at].into())?;
-            Ok(Self::new(graph, counts.pattern, wide))
-        })
-    }
+    pub(crate) edges: EdgeSet,
+    pub(crate) values: Vec<T>,
 }
 
 impl<T: Copy> PerEdge<T> {
-    /// There is a value for each entry of the pattern, which is by slot.
-    pub(super) fn new(graph: &Graph, pattern: Arc<Pattern>, values: Vec<T>) -> Self {
-        Self { numbering: graph.numbering.clone(), pattern, values }
-    }
-
     /// The number of edges.
     pub fn len(&self) -> usize {
         self.values.len()
@@ -133,8 +130,30 @@ impl<T: Copy> PerEdge<T> {
 
     /// Each edge once, as its smaller vertex, its larger one and its value, in ascending order.
     pub fn iter(&self) -> impl Iterator<Item = (usize, usize, T)> + '_ {
-        let vertex = |slot| self.numbering.vertex_in(slot);
-        let edges = self.pattern.walk(0..self.len());
-        edges.map(move |(u, v, at)| (vertex(u), vertex(v), self.values[at]))
+        self.edges.iter().map(|(u, v, at)| (u, v, self.values[at]))
+    }
+}
+
+/// Some edges of a simple graph.
+#[derive(Clone, Debug)]
+pub(crate) struct EdgeSet {
+    numbering: Numbering,
+    /// By index, and upper triangular.
+    pattern: Arc<Pattern>,
+}
+
+impl EdgeSet {
+    pub(crate) fn new(numbering: &Numbering, pattern: Arc<Pattern>) -> Self {
+        Self { numbering: numbering.clone(), pattern }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.pattern.entries
+    }
+
+    /// The smaller vertex of each, its larger one, and its position among them.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (usize, usize, usize)> + '_ {
+        let vertex = |index| self.numbering.vertex_at(index);
+        self.pattern.walk(0..self.len()).map(move |(u, v, at)| (vertex(u), vertex(v), at))
     }
 }

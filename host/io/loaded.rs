@@ -1,9 +1,9 @@
 //! A graph as a file gave it, and the network that it means.
 
 use super::labels::Labels;
-use super::report::Report;
-use super::weights::Weighing;
-use crate::graph::{EdgeList, Network};
+use super::report::{Report, WeightColumn};
+use crate::cpu::{GRAIN, parallel};
+use crate::graph::{EdgeList, Generator, Graph, Needs, Network, Weighing};
 use crate::{Engine, Result};
 
 /// A graph as a file gave it.
@@ -33,6 +33,48 @@ pub struct LoadedGraph {
 impl Eq for LoadedGraph {}
 
 impl LoadedGraph {
+    /// A generator's edges, as if an undirected file had listed them under the vertices' numbers.
+    ///
+    /// ```
+    /// use warpblas::{graph::Generator, io::LoadedGraph};
+    ///
+    /// let mesh = LoadedGraph::drawn(Generator::Mesh(2), 1)?.with_drawn_weights()?;
+    /// assert_eq!((mesh.report.rows, mesh.weights.unwrap().len()), (5, 5));
+    /// # Ok::<(), warpblas::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Generator::edges`].
+    pub fn drawn(generator: Generator, seed: u64) -> Result<Self> {
+        let edges = generator.edges(seed)?;
+        let count_loops = |edges: &[[u32; 2]]| edges.iter().filter(|[u, v]| u == v).count() as u64;
+        let loops = parallel::map(edges.edges().chunks(GRAIN), count_loops).into_iter().sum();
+        let report = Report { rows: edges.len() as u64, loops, ..Report::default() };
+        Ok(Self { labels: Labels::consecutive(edges.vertices()), edges, weights: None, report })
+    }
+
+    /// The same edges, with their [drawn weights](EdgeList::drawn_weights).
+    ///
+    /// # Errors
+    /// If host memory is too small.
+    pub fn with_drawn_weights(mut self) -> Result<Self> {
+        let weights = self.edges.drawn_weights()?;
+        self.report.weights = Some(WeightColumn::of_values(weights.first().copied()));
+        Ok(Self { weights: Some(weights), ..self })
+    }
+
+    /// As much of the network as an [`Algorithm`](crate::graph::Algorithm) needs, in the form that it takes.
+    ///
+    /// # Errors
+    /// As for [`Self::network`].
+    pub fn prepare(&self, engine: &Engine, needs: Needs) -> Result<Network> {
+        match needs {
+            Needs::Simple => Graph::new(engine, &self.edges).map(Network::from),
+            Needs::Arcs => Network::new(engine, &self.edges, self.report.direction()),
+            Needs::Weights(weighing) => self.network(engine, weighing),
+        }
+    }
+
     /// The network that the file means, with its direction and any weights.
     ///
     /// ```

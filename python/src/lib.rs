@@ -2,11 +2,13 @@
 //!
 //! The package settles types, shapes and ids. Nothing here trusts it to: a wrong argument is an exception.
 
+mod algorithms;
 mod array;
 mod columns;
 mod dlpack;
 mod engine;
 mod errors;
+mod findings;
 mod graph;
 mod guest;
 mod operations;
@@ -22,10 +24,12 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
+        algorithms::Algorithm,
         array::Array,
         engine::Engine,
         errors::{DeviceError, NegativeCycleError},
-        graph::{Edges, Network, Simple},
+        findings::Findings,
+        graph::Network,
         operations::Call,
         reading::GraphFile,
     };

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use warpblas::Result;
+use warpblas::graph::Listing;
 use warpblas::io::{GraphReader, Labels, LoadedGraph, Weighing};
 
 use crate::columns::{Column, collected, column};
 use crate::engine::HOST;
-use crate::graph::Edges;
+use crate::graph::Network;
 use crate::guest::run;
 
 /// What the caller has settled about a file.
@@ -56,9 +57,7 @@ impl Choices {
 #[pyclass(frozen, module = "warpblas._native")]
 pub struct GraphFile {
     #[pyo3(get)]
-    edges: Py<Edges>,
-    #[pyo3(get)]
-    directed: bool,
+    network: Py<Network>,
     #[pyo3(get)]
     warnings: Vec<String>,
     /// Why the weights will not do as lengths, if they will not.
@@ -83,9 +82,10 @@ impl GraphFile {
         let LoadedGraph { edges, weights, labels, report, .. } =
             run(py, &HOST, |_| choices.reader()?.open(path))?;
         let fault = |weighing| report.check_weights(weighing).err().map(|it| it.to_string());
+        let mut listing = Listing::new(edges, report.direction());
+        listing.weights = weights;
         Ok(Self {
-            edges: Py::new(py, Edges { list: edges, weights })?,
-            directed: report.directed,
+            network: Py::new(py, Network::from(listing))?,
             warnings: report.warnings.iter().map(ToString::to_string).collect(),
             fault_of_lengths: fault(Weighing::Lengths),
             fault_of_strengths: fault(Weighing::Strengths),

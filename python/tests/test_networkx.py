@@ -12,8 +12,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from warpblas import _measuring
 from warpblas._networkx import FUNCTIONS, backend
-from warpblas._prepared import Prepared
 
 NODES = [0, "b", (1, 2), 3.5, 4, 5, 6, 7]
 nodes = st.sampled_from(NODES)
@@ -136,9 +136,9 @@ def test_each_call_really_reaches_us(name, monkeypatch, caplog):
     graph = nx.karate_club_graph().to_directed() if "weakly" in name else nx.karate_club_graph()
     takes_number = "length" in name or name in ("k_truss", "node_connected_component")
     reached = []
-    form = Prepared._form
+    engine = _measuring.engine
     matrix = backend.Converted.matrix
-    monkeypatch.setattr(Prepared, "_form", lambda *it: reached.append(1) or form(*it))
+    monkeypatch.setattr(_measuring, "engine", lambda: reached.append(1) or engine())
     monkeypatch.setattr(backend.Converted, "matrix", lambda *it: reached.append(1) or matrix(*it))
     for kind in ("algos", "generators"):
         monkeypatch.setattr(nx.config.backend_priority, kind, ["warpblas"])

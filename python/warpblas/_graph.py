@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _adjacency, _file_ids, _ids, _reading
 from ._arrays import Matrix
-from ._native import Edges, GraphFile, Network
-from ._prepared import Prepared
+from ._measuring import engine
+from ._native import Algorithm, Findings, GraphFile, Network
 from ._types import truth, whole
 from ._values import check_complete
 
@@ -19,7 +19,8 @@ Counts: TypeAlias = NDArray[np.int64]
 Reals: TypeAlias = NDArray[np.float64]
 Table: TypeAlias = dict[str, NDArray[Any]]
 
-_MOST_ROUNDS = 1000
+_PAGERANK = Algorithm.defaults("pagerank")
+_RECOMMEND = Algorithm.defaults("recommend")
 
 
 class InputWarning(UserWarning):
@@ -37,7 +38,7 @@ class Graph:
     {'ann': 1, 'bob': 1, 'cy': 1, 'di': 0}
     """
 
-    _prepared: Prepared
+    _network: Network
     # None until they are needed, if they are a file's or just the vertices' numbers.
     _known_ids: NDArray[Any] | None = None
     # A file has its ids until they are needed, and the sides then do.
@@ -46,15 +47,16 @@ class Graph:
     # Why a file's weights will not do, for the measures that use them.
     _fault_of_lengths: str | None = None
     _fault_of_strengths: str | None = None
+    # What becomes of the weights of a repeated edge, but in shortest paths. Pickles need it.
     _repeats: Literal["added", "least"] = "added"
 
     def __init__(self, *arguments: object) -> None:
         raise TypeError("use Graph.read, Graph.from_edges or Graph.from_scipy")
 
     @staticmethod
-    def _of(edges: Edges, directed: bool) -> "Graph":
+    def _of(network: Network) -> "Graph":
         graph = object.__new__(Graph)
-        graph._prepared = Prepared(edges, truth("directed", directed))
+        graph._network = network
         return graph
 
     @staticmethod
@@ -88,7 +90,7 @@ class Graph:
         file = _reading.read(path, choices)
         for doubt in file.warnings:
             warnings.warn(_reading.in_python_terms(doubt), InputWarning, stacklevel=2)
-        graph = Graph._of(file.edges, file.directed)
+        graph = Graph._of(file.network)
         graph._file = file
         graph._fault_of_lengths = file.fault_of_lengths
         graph._fault_of_strengths = file.fault_of_strengths
@@ -109,7 +111,8 @@ class Graph:
         [10, 20, 30]
         """
         ids, ends = _ids.numbered(source, target)
-        graph = Graph._of(Edges(len(ids), list(ends), _weights(weights)), directed)
+        directed = truth("directed", directed)
+        graph = Graph._of(Network(len(ids), list(ends), _weights(weights), directed=directed))
         graph._known_ids = ids
         return graph
 
@@ -129,7 +132,8 @@ class Graph:
             ids, numbers = labels
             ends = [numbers[0][ends[0]], numbers[1][ends[1]]]
         weights = None if (values == 1).all() else _weights(values)
-        graph = Graph._of(Edges(vertices, ends, weights), directed)
+        directed = truth("directed", directed)
+        graph = Graph._of(Network(vertices, ends, weights, directed=directed, keeps_least=True))
         graph._known_ids = ids
         graph._repeats = "least"
         return graph
@@ -148,7 +152,7 @@ class Graph:
         """
         if self._known_ids is None:
             sides = self._file_sides()
-            vertices = self._prepared.edges.vertices
+            vertices = self._network.vertices
             self._known_ids = np.arange(vertices) if sides is None else _file_ids.joined(sides)
         view = self._known_ids.view()
         view.flags.writeable = False
@@ -156,7 +160,7 @@ class Graph:
 
     @property
     def directed(self) -> bool:
-        return self._prepared.directed
+        return self._network.directed
 
     def _vertex(self, id_: Any) -> int:
         sides = self._file_sides()
@@ -168,59 +172,67 @@ class Graph:
     def _vertices(self, ids: Iterable[Any]) -> list[int]:
         if isinstance(ids, str):
             raise TypeError(f"a list of ids is needed, such as [{ids!r}]")
-        return list(dict.fromkeys(map(self._vertex, ids)))
+        return list(map(self._vertex, ids))
 
-    def _table(self, name: str, columns: tuple[Counts, Counts, NDArray[Any]]) -> Table:
-        return {"source": self.ids[columns[0]], "target": self.ids[columns[1]], name: columns[2]}
+    def _measure(self, name: str, **settings: Any) -> Findings:
+        """Call it straight from a public method, so that a warning names the user's line."""
+        algorithm = Algorithm(name, settings)
+        if algorithm.weighing == "lengths":
+            _raise_if(self._fault_of_lengths)
+        elif algorithm.weighing == "strengths":
+            _raise_if(self._fault_of_strengths)
+        findings = self._network.measure(engine(), algorithm)
+        if findings.unconverged is not None:
+            what, rounds = findings.unconverged
+            message = f"{what} have not converged after {rounds} rounds"
+            warnings.warn(message, RuntimeWarning, stacklevel=3)
+        return findings
 
-    def _unweighted(self) -> Network:
-        return self._prepared.network("ignored")
+    def _of_pairs(self, findings: Findings) -> Table:
+        columns = findings.columns()
+        return columns | {end: self.ids[columns[end]] for end in ("source", "target")}
 
-    def _weighted(self, repeats: Literal["added", "least"], fault: str | None) -> Network:
-        if fault is not None:
-            raise ValueError(_reading.in_python_terms(fault))
-        return self._prepared.network(repeats)
-
-    def _shares(self, restart: Iterable[Any]) -> list[tuple[int, float]]:
+    def _restarts(self, restart: Iterable[Any]) -> dict[str, list[Any]]:
         if isinstance(restart, Mapping):
             if not restart:
                 raise ValueError("restart has no shares; leave it out to restart at any vertex")
-            return [(self._vertex(id_), share) for id_, share in restart.items()]
-        if _may_be_shares(restart, self._prepared.edges.vertices):
+            vertices = list(map(self._vertex, restart))
+            return {"restart": vertices, "restart_shares": list(restart.values())}
+        if _may_be_shares(restart, self._network.vertices):
             raise TypeError(
                 "restart may hold ids or shares; give restart.tolist() for ids, or for shares a "
                 "dictionary by id, such as restart.to_dict()"
             )
-        return [(vertex, 1.0) for vertex in self._vertices(restart)]
+        return {"restart": self._vertices(restart)}
 
     def degrees(self) -> Counts:
         """The neighbours of each vertex, in either direction."""
-        return self._prepared.simple().degrees().view(np.int64)
+        return self._measure("degrees").columns()["degree"]
 
     def triangles(self) -> int:
         """The number of triangles."""
-        return self._prepared.simple().triangles()
+        return int(self._measure("triangles").summary["triangles"])
 
     def triangles_by_vertex(self) -> Counts:
         """The triangles at each vertex."""
-        return self._prepared.simple().triangles_by_vertex().view(np.int64)
+        return self._measure("triangles", per="vertex").columns()["triangles"]
 
     def clustering(self) -> Reals:
         """The share of the pairs of each vertex's neighbours that are linked."""
-        return self._prepared.simple().clustering()[0]
+        return self._measure("clustering").columns()["clustering"]
 
     def components(self) -> Counts:
         """The component of each vertex, numbered from 0 by descending size."""
-        return self._unweighted().components().view(np.int64)
+        return self._measure("components").columns()["component"]
 
     def cores(self) -> Counts:
         """For each vertex, the highest k for which it is in a subgraph of degrees k or more."""
-        return self._unweighted().cores().view(np.int64)
+        return self._measure("cores").columns()["core"]
 
     def pagerank(
         self,
-        damping: float = 0.85,
-        tolerance: float = 1e-9,
+        damping: float = _PAGERANK["damping"],
+        tolerance: float = _PAGERANK["tolerance"],
         rounds: int | None = None,
         restart: Iterable[Any] | Mapping[Any, float] = (),
     ) -> Reals:
@@ -234,13 +246,14 @@ class Graph:
         [0.26, 0.49, 0.26]
         """
         exact = None if rounds is None else whole("rounds", rounds)
-        shares = self._shares(restart)
-        network = self._weighted(self._repeats, self._fault_of_strengths)
-        ranks, converged = network.pagerank(damping, tolerance, (exact, _MOST_ROUNDS), shares)
-        if not converged and rounds is None:
-            message = f"the ranks have not converged after {_MOST_ROUNDS} rounds"
-            warnings.warn(message, RuntimeWarning, stacklevel=2)
-        return ranks
+        findings = self._measure(
+            "pagerank",
+            damping=damping,
+            tolerance=tolerance,
+            rounds=exact,
+            **self._restarts(restart),
+        )
+        return findings.columns()["pagerank"]
 
     def bfs(self, source: Any) -> Counts:
         """The fewest edges from `source` to each vertex, and -1 where there is no path.
@@ -248,8 +261,7 @@ class Graph:
         >>> wb.Graph.from_edges(["a", "b"], ["b", "c"], directed=True).bfs("b").tolist()
         [-1, 0, 1]
         """
-        vertex = self._vertex(source)
-        return self._unweighted().bfs(vertex).view(np.int64)
+        return self._measure("bfs", source=self._vertex(source)).columns()["distance"]
 
     def shortest_paths(self, source: Any) -> Reals:
         """The least sum of weights from `source` to each vertex, and inf where there is no path.
@@ -259,23 +271,21 @@ class Graph:
         >>> wb.Graph.from_edges([0, 2], [1, 3], weights=[0.5, 1]).shortest_paths(1).tolist()
         [0.5, 0.0, inf, inf]
         """
-        vertex = self._vertex(source)
-        return self._weighted("least", self._fault_of_lengths).shortest_paths(vertex)
+        return self._measure("shortest_paths", source=self._vertex(source)).columns()["distance"]
 
     def truss_numbers(self) -> Table:
         """Columns `source`, `target` and `truss`: the highest k whose k-truss holds each edge."""
-        *ends, numbers = self._prepared.simple().truss_numbers()
-        return self._table("truss", (ends[0], ends[1], numbers.view(np.int64)))
+        return self._of_pairs(self._measure("truss_numbers"))
 
     def jaccard(self) -> Table:
         """Columns `source`, `target` and `jaccard`: the share of their neighbours that the ends of
         each edge have in common."""
-        return self._table("jaccard", self._prepared.simple().jaccard())
+        return self._of_pairs(self._measure("jaccard"))
 
     def recommend(
         self,
-        per_vertex: int = 10,
-        score: Literal["jaccard", "adamic-adar", "common"] = "jaccard",
+        per_vertex: int = _RECOMMEND["per_vertex"],
+        score: Literal["jaccard", "adamic-adar", "common"] = _RECOMMEND["score"],
         vertices: Iterable[Any] | None = None,
     ) -> Table:
         """Columns `source`, `target` and `score`: for each vertex, or each of `vertices`, the best
@@ -286,39 +296,39 @@ class Graph:
         """
         count = whole("per_vertex", per_vertex)
         listed = None if vertices is None else self._vertices(vertices)
-        return self._table("score", self._unweighted().recommend(score, count, listed))
+        findings = self._measure("recommend", score=score, per_vertex=count, vertices=listed)
+        return self._of_pairs(findings)
 
     def stats(self) -> dict[str, float]:
         """The first report, under the keys of `warpblas stats --json`."""
-        simple = self._prepared.simple()
-        size = self._prepared.edges.vertices
-        (_, average, transitivity) = simple.clustering()
-        parts = np.bincount(self.components())
-        return {
-            "vertices": size,
-            "edges": simple.edges,
-            "density": 2 * simple.edges / max(size * (size - 1), 1),
-            "max_degree": int(self.degrees().max(initial=0)),
-            "components": len(parts),
-            "largest_component": int(parts.max(initial=0)),
-            "triangles": simple.triangles(),
-            "average_clustering": average,
-            "transitivity": transitivity,
-            "max_core": int(self.cores().max(initial=0)),
-        }
+        return self._measure("stats").summary
 
     def adjacency(self) -> Matrix:
         """The weight of each arc, or 1, in the row of the vertex that it leaves."""
         # A matrix can hold negative weights, and needs none, so only unreadable ones are a fault.
-        fault = self._fault_of_lengths and self._fault_of_strengths
-        return Matrix._of(self._weighted(self._repeats, fault).adjacency())
+        _raise_if(self._fault_of_lengths and self._fault_of_strengths)
+        return Matrix._of(self._network.adjacency(engine()))
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_sides": self._file_sides(), "_file": None}
+        state = {**vars(self), "_sides": self._file_sides(), "_file": None}
+        network = state.pop("_network")
+        state["_prepared"] = network.vertices, network.ends(), network.weights(), network.directed
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        vertices, ends, weights, directed = vars(self).pop("_prepared")
+        keeps_least = self._repeats == "least"
+        self._network = Network(vertices, ends, weights, directed=directed, keeps_least=keeps_least)
 
     def __repr__(self) -> str:
         kind = "directed" if self.directed else "undirected"
-        return f"<Graph, {kind}, of {self._prepared.edges.vertices} vertices>"
+        return f"<Graph, {kind}, of {self._network.vertices} vertices>"
+
+
+def _raise_if(fault: str | None) -> None:
+    if fault is not None:
+        raise ValueError(_reading.in_python_terms(fault))
 
 
 def _may_be_shares(given: Any, vertices: int) -> bool:

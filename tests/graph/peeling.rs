@@ -31,7 +31,8 @@ fn a_tube_unravels_up_to_a_clique(engine: &Engine) {
         let clique = complete(k).into_iter().map(|ends| ends.map(|end| end + 60 * twins - 1));
         let graph =
             Graph::new(engine, &list([tube(60, twins), clique.collect()].concat())).unwrap();
-        let (k, in_clique) = (u64::from(k), (k * (k - 1) / 2) as usize);
+        let in_clique = (k * (k - 1) / 2) as usize;
+        let k = u64::from(k);
         assert_eq!(graph::ktruss(engine, &graph, k).unwrap().edges.len(), in_clique);
         let numbers = graph::truss_numbers(engine, &graph).unwrap();
         assert_eq!(numbers.iter().filter(|edge| edge.2 >= k).count(), in_clique);

@@ -3,7 +3,7 @@
 use warpblas::graph::{self, Graph, Network, PageRank, Score};
 use warpblas::{Engine, Error};
 
-use crate::scene::{POSITIVE, SIGNED, on_scenes, scenes};
+use crate::scene::{Merge, POSITIVE, SIGNED, on_scenes, scenes};
 
 on_every_backend!(
     matrices_and_degrees_agree,
@@ -15,7 +15,7 @@ on_every_backend!(
 );
 
 fn matrices_and_degrees_agree(engine: &Engine) {
-    on_scenes(engine, scenes(150, SIGNED), true, |scene, engine, network, expected| {
+    on_scenes(engine, scenes(150, SIGNED), Merge::Sum, |scene, engine, network, expected| {
         let arcs = |network: &Network| -> Vec<_> {
             network
                 .adjacency(engine)
@@ -68,7 +68,7 @@ fn matrices_and_degrees_agree(engine: &Engine) {
 }
 
 fn searches_agree(engine: &Engine) {
-    on_scenes(engine, scenes(700, POSITIVE), false, |scene, engine, network, expected| {
+    on_scenes(engine, scenes(700, POSITIVE), Merge::Least, |scene, engine, network, expected| {
         let found = graph::bfs(engine, network, scene.picked[0]).unwrap();
         let levels = expected.levels(scene.picked[0]);
         assert_eq!(
@@ -85,21 +85,27 @@ fn searches_agree(engine: &Engine) {
 
 fn shortest_paths_agree(engine: &Engine) {
     for (most, weights) in [(400, POSITIVE), (150, SIGNED)] {
-        on_scenes(engine, scenes(most, weights), false, |scene, engine, network, expected| {
-            let found = match graph::shortest_paths(engine, network, scene.picked[0]) {
-                Err(Error::NegativeCycle) => None,
-                found => Some(found.unwrap().to_entries().unwrap()),
-            };
-            assert_eq!(found, expected.distances(scene.picked[0]).map(Vec::from_iter));
-        });
+        on_scenes(
+            engine,
+            scenes(most, weights),
+            Merge::Least,
+            |scene, engine, network, expected| {
+                let found = match graph::shortest_paths(engine, network, scene.picked[0]) {
+                    Err(Error::NegativeCycle) => None,
+                    found => Some(found.unwrap().to_entries().unwrap()),
+                };
+                assert_eq!(found, expected.distances(scene.picked[0]).map(Vec::from_iter));
+            },
+        );
     }
 }
 
 fn ranks_agree(engine: &Engine) {
-    on_scenes(engine, scenes(150, POSITIVE), true, |scene, engine, network, expected| {
+    on_scenes(engine, scenes(150, POSITIVE), Merge::Sum, |scene, engine, network, expected| {
         let mut settings = PageRank::default();
-        (settings.damping, settings.tolerance, settings.restart) =
-            (0.6, 1e-3, scene.picked[1..].to_vec());
+        settings.damping = 0.6;
+        settings.tolerance = 1e-3;
+        settings.restart = scene.picked[1..].to_vec();
         let mut shares =
             vec![if settings.restart.is_empty() { 1.0 } else { 0.0 }; expected.vertices];
         for (at, &vertex) in settings.restart.iter().enumerate() {
@@ -129,7 +135,7 @@ fn ranks_agree(engine: &Engine) {
 }
 
 fn components_and_cores_agree(engine: &Engine) {
-    on_scenes(engine, scenes(700, SIGNED), false, |_, engine, network, expected| {
+    on_scenes(engine, scenes(700, SIGNED), Merge::Least, |_, engine, network, expected| {
         let simple = expected.simple();
         let found = graph::components(engine, network).unwrap();
         let parts = simple.components();
@@ -161,7 +167,7 @@ fn components_and_cores_agree(engine: &Engine) {
 }
 
 fn recommendations_agree(engine: &Engine) {
-    on_scenes(engine, scenes(130, SIGNED), false, |scene, engine, network, expected| {
+    on_scenes(engine, scenes(130, SIGNED), Merge::Least, |scene, engine, network, expected| {
         let simple = expected.simple();
         let choice = scene.edges.len() + scene.picked[0];
         let score = Score::ALL[choice % 3];

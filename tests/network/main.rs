@@ -11,6 +11,8 @@ mod seeded;
 mod algorithms;
 mod by_calls;
 mod cases;
+mod findings;
+mod forms;
 mod paths;
 mod scene;
 mod work;

@@ -81,11 +81,18 @@ pub fn scenes(most: u32, weights: &'static [f64]) -> impl Strategy<Value = Scene
     )
 }
 
+/// What becomes of the weights of a repeated edge.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Merge {
+    Sum,
+    Least,
+}
+
 /// Gives `test` the scene, a tuned engine, and both forms of the network.
 pub fn on_scenes(
     engine: &Engine,
     scenes: impl Strategy<Value = Scene>,
-    adds: bool,
+    merge: Merge,
     test: impl Fn(&Scene, &Engine, &Network, &oracle::Network),
 ) {
     for_all(if engine.usage().backend == Backend::Emulator { 48 } else { 128 }, scenes, |scene| {
@@ -95,7 +102,7 @@ pub fn on_scenes(
             .fold(engine.clone(), |engine, &(name, to)| engine.with_tuning(name, to));
         let direction = if scene.is_directed { Direction::Directed } else { Direction::Undirected };
         let (network, merge): (_, fn(f64, f64) -> f64) = match &scene.weights {
-            Some(weights) if adds => (
+            Some(weights) if merge == Merge::Sum => (
                 Network::weighted(engine, &scene.edges, direction, weights, Repeats::merge(Plus)),
                 |a, b| a + b,
             ),

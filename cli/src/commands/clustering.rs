@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use warpblas::graph::clustering;
+use warpblas::graph::ClusteringCoefficients;
 
+use crate::analysis::Analysis;
 use crate::failure::Result;
-use crate::histogram::Histogram;
-use crate::input::graph::{GraphArguments, Prepared};
-use crate::output::{Content, table, top::Top};
-use crate::session::{Phase, Session};
+use crate::input::graph::GraphArguments;
+use crate::output::top::Top;
+use crate::session::Session;
 
 /// Measure how far each vertex's neighbours are linked to one another
 #[derive(clap::Args)]
@@ -27,16 +27,8 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, session: &'static Session) -> Result<()> {
-        let output = session.output(self.output.as_deref(), Content::Table)?;
-        let Prepared { graph, labels, mut summary } = self.input.prepare(session)?;
-        let found = session.on_engine(Phase::Compute, |engine| clustering(engine, &graph))?;
-        let values = found.local.stored().map(|(_, share)| share);
-        summary
-            .field("average_clustering", found.average)
-            .field("transitivity", found.transitivity)
-            .block(Histogram::new(["clustering", "vertices"], found.local.len(), values));
-        let table = table::of_vertices(&["clustering"], &labels, self.top.candidates(&found.local));
-        self.top.deliver(session, output, &mut summary, table)?;
-        session.finish(summary)
+        let analysis =
+            Analysis { top: self.top, ..Analysis::new(&self.input, self.output.as_deref()) };
+        analysis.run(session, |_| Ok(ClusteringCoefficients))
     }
 }

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use warpblas::graph::{EdgeList, Generator, PerEdge, ktruss};
+use warpblas::graph::{Algorithm, EdgeList, Generator, KTruss, Needs, Row, Table};
 use warpblas::io::{write_edge_list, write_pattern};
 
 use crate::failure::{Failure, Result};
-use crate::input::graph::{Prepared, draw};
-use crate::output::{Content, Form, table};
+use crate::input::loaded::{LoadedEdges, LoadedNetwork};
+use crate::output::table::Shown;
+use crate::output::{Content, Form};
 use crate::session::{Phase, Session};
 
 /// Make a synthetic graph
@@ -25,30 +26,36 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, session: &'static Session) -> Result<()> {
         let output = session.output(self.output.as_deref(), Content::Edges)?;
-        let Prepared { graph, labels, mut summary } = draw(session, self.spec)?.prepare(session)?;
+        let LoadedNetwork { network, labels, mut summary } =
+            LoadedEdges::draw(session, self.spec)?.prepare(session, Needs::Simple)?;
         if let Some(target) = &output {
             // Every edge is in the 2-truss.
-            let edges = session.on_engine(Phase::Compute, |it| ktruss(it, &graph, 2))?.edges;
+            let mut all_edges = KTruss::default();
+            all_edges.k = Some(2);
+            let found =
+                session.on_engine(Phase::Compute, |engine| all_edges.run(engine, &network))?;
+            let edges = found.table.expect("a truss has a table");
             if target.form() == Form::Csv {
-                let table = table::of_edges(&[], &labels, edges.iter());
-                table.save(session, output)?;
+                Shown::new(&edges, &labels).save(session, output)?;
             } else {
-                let list = to_list(graph.vertices(), &edges)?;
+                let list = to_list(network.vertices(), &edges)?;
                 session.write(output, |out, output| match output.form() {
                     Form::Market => write_pattern(out, &list),
                     _ => write_edge_list(out, &list),
                 })?;
             }
         }
-        summary.key("vertices", graph.vertices()).key("edges", graph.edges());
+        summary.key("vertices", network.vertices()).key("edges", network.edges());
         session.finish(summary)
     }
 }
 
-fn to_list(vertices: usize, edges: &PerEdge<()>) -> Result<EdgeList> {
+fn to_list(vertices: usize, edges: &Table) -> Result<EdgeList> {
     let mut list = Vec::new();
     list.try_reserve_exact(edges.len())
         .map_err(|_| Failure::Run(format!("host memory cannot hold {} edges", edges.len())))?;
-    list.extend(edges.iter().map(|(u, v, ())| [u as u32, v as u32]));
+    list.resize(edges.len(), [0; 2]);
+    let ends = list.as_flattened_mut().iter_mut();
+    ends.zip(edges.rows().flat_map(Row::vertices)).for_each(|(end, vertex)| *end = vertex as u32);
     Ok(EdgeList::new(vertices, list)?)
 }

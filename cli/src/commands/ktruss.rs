@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use warpblas::graph::{ktruss, largest_truss, truss_numbers};
+use warpblas::graph::{KTruss, TrussNumbers};
 
+use crate::analysis::Analysis;
 use crate::failure::Result;
-use crate::histogram::Histogram;
-use crate::input::graph::{GraphArguments, Prepared};
-use crate::output::{Content, table, top::Top};
-use crate::session::{Phase, Session};
+use crate::input::graph::GraphArguments;
+use crate::output::Content;
+use crate::output::top::Top;
+use crate::session::Session;
 
 /// Find the largest subgraph in which every edge lies in at least k - 2 triangles
 #[derive(clap::Args)]
@@ -38,32 +39,20 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, session: &'static Session) -> Result<()> {
-        let output = session.output(self.output.as_deref(), Content::Edges)?;
-        let Prepared { graph, labels, mut summary } = self.input.prepare(session)?;
-        let (k, edges) = if self.per_edge {
-            let numbers = session.on_engine(Phase::Compute, |it| truss_numbers(it, &graph))?;
-            let listed = || numbers.iter().filter(|edge| edge.2 >= self.k.unwrap_or(0));
-            let values = || listed().map(|edge| edge.2);
-            summary.block(Histogram::new(["truss", "edges"], values().count(), values()));
-            self.top.deliver(
-                session,
-                output,
-                &mut summary,
-                table::of_edges(&["truss"], &labels, listed()),
-            )?;
-            let k = self.k.or_else(|| values().max()).unwrap_or(0);
-            (k, values().filter(|&number| number >= k).count())
-        } else {
-            let truss = session.on_engine(Phase::Compute, |engine| match self.k {
-                Some(k) => ktruss(engine, &graph, k),
-                None => largest_truss(engine, &graph),
-            })?;
-            let table = table::of_edges(&[], &labels, truss.edges.iter());
-            table.save(session, output)?;
-            (truss.k, truss.edges.len())
+        let analysis = Analysis {
+            content: Content::Edges,
+            top: self.top,
+            ..Analysis::new(&self.input, self.output.as_deref())
         };
-        summary.field("k", k).key("edges", edges).line("truss edges", edges);
-        session.finish(summary)
+        if self.per_edge {
+            let mut settings = TrussNumbers::default();
+            settings.k = self.k;
+            analysis.run(session, |_| Ok(settings))
+        } else {
+            let mut settings = KTruss::default();
+            settings.k = self.k;
+            analysis.run(session, |_| Ok(settings))
+        }
     }
 }
 

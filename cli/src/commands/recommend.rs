@@ -5,18 +5,15 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use indicatif::{HumanCount, HumanDuration};
-use warpblas::graph::{Score, recommend};
+use warpblas::graph::{Recommend, Score};
 use warpblas::io::Labels;
 use warpblas::{Backend, Progress};
 
-use crate::failure::{Failure, Result};
+use crate::analysis::Analysis;
+use crate::failure::Result;
 use crate::input::graph::GraphArguments;
-use crate::input::meaning::Meaning;
-use crate::input::network::Linked;
 use crate::input::{STDIN, is_stdin};
 use crate::options::one_of;
-use crate::output::{Content, table};
-use crate::progress;
 use crate::session::{Phase, Session};
 
 /// A run that should take longer is announced.
@@ -31,11 +28,11 @@ pub struct Arguments {
     input: GraphArguments,
 
     /// How two vertices are scored by the neighbours that they share
-    #[arg(long, default_value_t, value_parser = one_of(Score::ALL))]
+    #[arg(long, default_value_t = Recommend::default().score, value_parser = one_of(Score::ALL))]
     score: Score,
 
     /// The most suggestions for one vertex
-    #[arg(long, value_name = "N", default_value_t = 10)]
+    #[arg(long, value_name = "N", default_value_t = Recommend::default().per_vertex)]
     per_vertex: usize,
 
     /// Only for the ids in this file, one on each line
@@ -49,39 +46,25 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, session: &'static Session) -> Result<()> {
-        if is_stdin(&self.input.graph) && self.chosen.as_deref().is_some_and(is_stdin) {
-            return Err(Failure::wrong_call("the graph and --for cannot both be standard input"));
-        }
-        let output = session.output(self.output.as_deref(), Content::Table)?;
-        let listed = self.input.read(session)?;
-        let chosen = session.on_host(Phase::Read, || self.chosen(&listed.labels))?;
-        let Linked { network, labels, mut summary } = listed.link(session, Meaning::PLAIN)?;
-        let pairs = session.on_engine(Phase::Compute, |engine| {
-            let backend = engine.usage().backend;
-            let engine = engine.on_progress(move |progress| {
-                warn_if_long(backend, progress);
-                progress::show(progress);
-            });
-            recommend(&engine, &network, self.score, self.per_vertex, chosen.as_deref())
-        })?;
-        let table = table::of_edges(&["score"], &labels, pairs.iter().copied());
-        table.save(session, output)?;
-        summary.field("pairs", pairs.len());
-        session.finish(summary)
+        self.input.check_beside("--for", self.chosen.as_deref())?;
+        let analysis =
+            Analysis { watch: warn_if_long, ..Analysis::new(&self.input, self.output.as_deref()) };
+        analysis.run(session, |labels| {
+            let mut settings = Recommend::default();
+            settings.score = self.score;
+            settings.per_vertex = self.per_vertex;
+            settings.vertices = session.on_host(Phase::Read, || self.chosen(labels))?;
+            Ok(settings)
+        })
     }
 
-    /// In the order of the file, and each once.
     fn chosen(&self, labels: &Labels) -> Result<Option<Vec<usize>>> {
         let Some(path) = &self.chosen else { return Ok(None) };
         let reader = self.input.decoder();
-        let mut vertices = if is_stdin(path) {
-            reader.read_list(STDIN, io::stdin(), labels)
-        } else {
-            reader.open_list(path, labels)
-        }?;
-        let mut seen = std::collections::HashSet::new();
-        vertices.retain(|&vertex| seen.insert(vertex));
-        Ok(Some(vertices))
+        Ok(Some(match is_stdin(path) {
+            true => reader.read_list(STDIN, io::stdin(), labels)?,
+            false => reader.open_list(path, labels)?,
+        }))
     }
 }
 

@@ -2,15 +2,14 @@
 
 use std::path::PathBuf;
 
-use warpblas::graph::shortest_paths;
-use warpblas::io::Weighing;
+use warpblas::graph::ShortestPaths;
 
+use crate::analysis::Analysis;
 use crate::failure::Result;
+use crate::input::edge_options::{DirectionArguments, WeightsArguments};
 use crate::input::graph::GraphArguments;
-use crate::input::meaning::{DirectionArguments, WeightsArguments};
-use crate::input::network::{Linked, vertex};
-use crate::output::{Content, table};
-use crate::session::{Phase, Session};
+use crate::input::loaded::vertex;
+use crate::session::Session;
 
 /// Find the least sum of weights on the way from one vertex to each that it reaches
 #[derive(clap::Args)]
@@ -38,18 +37,12 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, session: &'static Session) -> Result<()> {
-        let output = session.output(self.output.as_deref(), Content::Table)?;
-        let meaning = self.direction.with(&self.weights, Weighing::Lengths);
-        let listed = self.input.read_as(session, meaning)?;
-        let source = vertex(&listed.labels, "--source", &self.source)?;
-        let Linked { network, labels, mut summary } = listed.link(session, meaning)?;
-        let reached = session.on_engine(Phase::Compute, |engine| {
-            shortest_paths(engine, &network, source)?.to_entries()
-        })?;
-        let table = table::of_vertices(&["distance"], &labels, reached.iter().copied());
-        table.save(session, output)?;
-        let farthest = reached.iter().fold(0.0, |most, &(_, distance)| distance.max(most));
-        summary.field("reached", reached.len()).field("farthest", farthest);
-        session.finish(summary)
+        let edges = self.direction.options().with_weights(&self.weights);
+        let analysis = Analysis { edges, ..Analysis::new(&self.input, self.output.as_deref()) };
+        analysis.run(session, |labels| {
+            let mut settings = ShortestPaths::default();
+            settings.source = vertex(labels, "--source", &self.source)?;
+            Ok(settings)
+        })
     }
 }

@@ -7,7 +7,7 @@ use warpblas::algebra::Type;
 use warpblas::io::MatrixFile;
 use warpblas::{Format, untyped::Matrix};
 
-use super::{STDIN, is_stdin, watch};
+use super::source::{STDIN, is_stdin, watch};
 use crate::failure::{Failure, Result};
 use crate::progress;
 use crate::session::{Phase, Session};

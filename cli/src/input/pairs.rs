@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use warpblas::io::{GraphReader, Labels};
 
-use super::graph::{two_columns, with_layout};
-use super::{STDIN, is_stdin, watch};
+use super::layout::{Layout, two_columns};
+use super::source::{STDIN, is_stdin, watch};
 use crate::failure::{Failure, Result};
 use crate::session::{Phase, Session};
 
@@ -39,12 +39,12 @@ impl PairsArguments {
         labels: &Labels,
     ) -> Result<Option<Vec<(usize, usize)>>> {
         let Some(path) = &self.pairs else { return Ok(None) };
-        let reader = with_layout(
-            reader,
-            [self.pairs_header, self.pairs_no_header],
-            self.pairs_columns.as_ref(),
-        )
-        .on_progress(watch(session));
+        let layout = Layout {
+            header: self.pairs_header,
+            no_header: self.pairs_no_header,
+            columns: self.pairs_columns.as_ref(),
+        };
+        let reader = layout.apply_to(reader).on_progress(watch(session));
         let loaded = session.on_host(Phase::Read, || match is_stdin(path) {
             true => reader.read_pairs(STDIN, io::stdin(), labels),
             false => reader.open_pairs(path, labels),

@@ -15,6 +15,13 @@ pub struct IdWriter {
     met_formula: AtomicBool,
 }
 
+/// Where an id stands in its line.
+#[derive(PartialEq)]
+enum Place {
+    First,
+    Later,
+}
+
 impl IdWriter {
     /// For a table with tabs, and no guard.
     pub fn plain() -> Self {
@@ -29,8 +36,19 @@ impl IdWriter {
         }
     }
 
+    /// Appends the id that opens a line.
+    pub fn append_first(&self, label: Label<'_>, text: &mut Vec<u8>) {
+        self.append(label, Place::First, text);
+    }
+
+    /// Appends the separator and an id.
+    pub fn append_next(&self, label: Label<'_>, text: &mut Vec<u8>) {
+        text.push(self.separator);
+        self.append(label, Place::Later, text);
+    }
+
     /// Appends an id as the input wrote it, with quotes only where it would not read back without.
-    pub fn append(&self, label: Label<'_>, opens_line: bool, text: &mut Vec<u8>) {
+    fn append(&self, label: Label<'_>, place: Place, text: &mut Vec<u8>) {
         let start = text.len();
         write!(text, "{label}").expect("a vector takes any write");
         if label.is_number() {
@@ -48,7 +66,8 @@ impl IdWriter {
         }
         let name = &text[start..];
         let special: &[u8] = if self.separator == b',' { b"\t\r\n,;\"" } else { b"\t\r\n" };
-        let is_comment = opens_line && matches!(name, [b'#' | b'%', ..] | [b'`', b'`', b'`', ..]);
+        let is_comment =
+            place == Place::First && matches!(name, [b'#' | b'%', ..] | [b'`', b'`', b'`', ..]);
         if is_comment || name.starts_with(b"\"") || name.iter().any(|byte| special.contains(byte)) {
             let name = text.split_off(start);
             text.push(b'"');

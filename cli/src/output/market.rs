@@ -2,9 +2,10 @@
 
 use std::io::{self, Write};
 
+use warpblas::graph::{Row, Table, Values};
 use warpblas::io::Labels;
 
-use super::rows::{Cell, write_rows};
+use super::rows::{append_figure, write_rows};
 
 /// The matrix that holds some edges: symmetric, or general for a bipartite graph.
 pub struct Adjacency<'a> {
@@ -27,29 +28,37 @@ impl<'a> Adjacency<'a> {
         Some(Self { labels, shape })
     }
 
-    /// Each edge has its lesser vertex first, and is listed once.
-    pub fn write<const N: usize, T: Cell>(
+    /// Takes `count` of the table's rows. Each is an edge with its lesser vertex first, and is listed once.
+    pub fn write(
         &self,
         out: &mut dyn Write,
-        edges: &[([usize; N], T)],
+        table: &Table,
+        count: usize,
+        edges: impl Iterator<Item = Row>,
     ) -> io::Result<()> {
+        let field = match table.columns().first().map(|column| &column.values) {
+            Some(Values::Counts(_)) => "integer",
+            Some(Values::Reals(_)) => "real",
+            None => "pattern",
+        };
         let is_bipartite = self.labels.second_side().is_some();
         let [rows, columns] = self.shape;
         let (symmetry, columns) =
             if is_bipartite { ("general", columns) } else { ("symmetric", rows) };
-        writeln!(out, "%%MatrixMarket matrix coordinate {} {symmetry}", T::FIELD)?;
-        writeln!(out, "{rows} {columns} {}", edges.len())?;
-        write_rows(out, edges.iter(), |&&(mut ends, value), text| {
-            if !is_bipartite {
-                // A symmetric matrix lists its lower triangle.
-                ends.reverse();
-            }
-            for (place, vertex) in ends.into_iter().enumerate() {
-                text.extend((place > 0).then_some(b' '));
+        writeln!(out, "%%MatrixMarket matrix coordinate {field} {symmetry}")?;
+        writeln!(out, "{rows} {columns} {count}")?;
+        write_rows(out, edges, |&edge, text| {
+            let append = |(place, vertex)| {
+                text.extend((place > 0_usize).then_some(b' '));
                 let index = index(self.labels, vertex).expect("every end has an index");
                 text.extend_from_slice(itoa::Buffer::new().format(index).as_bytes());
+            };
+            match is_bipartite {
+                true => edge.vertices().enumerate().for_each(append),
+                // A symmetric matrix lists its lower triangle.
+                false => edge.vertices().rev().enumerate().for_each(append),
             }
-            value.append(b' ', text);
+            table.figures(edge).take(1).for_each(|figure| append_figure(figure, b' ', text));
         })
     }
 }

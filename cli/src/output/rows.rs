@@ -3,70 +3,20 @@
 use std::io::{self, Write};
 
 use rayon::prelude::*;
-use serde_json::Value;
+use warpblas::graph::Figure;
 
 const ROWS_PER_TASK: usize = 1 << 14;
 
-/// What follows the vertices in a row of a table.
-pub trait Cell: Copy + Sync {
-    /// What a Matrix Market banner calls such values.
-    const FIELD: &str;
-
-    /// Appends the separator and the value.
-    fn append(self, separator: u8, text: &mut Vec<u8>);
-
-    /// What `--top` goes by.
-    fn merit(self) -> f64;
-
-    /// One for each column.
-    fn values(self) -> Vec<Value>;
-}
-
-impl Cell for () {
-    const FIELD: &str = "pattern";
-
-    fn append(self, _: u8, _: &mut Vec<u8>) {}
-
-    fn merit(self) -> f64 {
-        0.0
-    }
-
-    fn values(self) -> Vec<Value> {
-        Vec::new()
-    }
-}
-
-impl Cell for u64 {
-    const FIELD: &str = "integer";
-
-    fn append(self, separator: u8, text: &mut Vec<u8>) {
-        text.push(separator);
-        text.extend_from_slice(itoa::Buffer::new().format(self).as_bytes());
-    }
-
-    fn merit(self) -> f64 {
-        self as f64
-    }
-
-    fn values(self) -> Vec<Value> {
-        vec![self.into()]
-    }
-}
-
-impl Cell for f64 {
-    const FIELD: &str = "real";
-
-    fn append(self, separator: u8, text: &mut Vec<u8>) {
-        text.push(separator);
-        text.extend_from_slice(ryu::Buffer::new().format(self).as_bytes());
-    }
-
-    fn merit(self) -> f64 {
-        self
-    }
-
-    fn values(self) -> Vec<Value> {
-        vec![self.into()]
+/// Appends the separator and the figure.
+#[inline]
+pub fn append_figure(figure: Figure, separator: u8, text: &mut Vec<u8>) {
+    text.push(separator);
+    match figure {
+        Figure::Count(count) => {
+            text.extend_from_slice(itoa::Buffer::new().format(count).as_bytes())
+        }
+        Figure::Real(real) => text.extend_from_slice(ryu::Buffer::new().format(real).as_bytes()),
+        Figure::Truth(truth) => text.extend_from_slice(truth.to_string().as_bytes()),
     }
 }
 

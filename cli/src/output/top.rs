@@ -1,11 +1,7 @@
 //! The `--top` flag, and the way from a measure's table to the output and the summary.
 
-use serde_json::Value;
-use warpblas::graph::PerVertex;
-
 use super::Output;
-use super::rows::Cell;
-use super::table::Table;
+use super::table::Shown;
 use crate::failure::Result;
 use crate::session::{Phase, Session};
 use crate::summary::Summary;
@@ -18,31 +14,23 @@ pub struct Top {
 }
 
 impl Top {
-    /// The vertices in order, without isolated ones that cannot be among the top.
-    pub fn candidates<T: Copy + Default>(
-        self,
-        values: &PerVertex<T>,
-    ) -> impl Iterator<Item = (usize, T)> {
-        let first =
-            self.top.map_or(usize::MAX, |count| count.saturating_add(values.stored().len()));
-        values.iter().take(first).chain(values.stored().filter(move |&(vertex, _)| vertex >= first))
-    }
+    pub const ALL: Self = Self { top: None };
 
     /// Sends all rows or the top ones to the output, and the top ones to the summary.
-    pub fn deliver<const N: usize, T: Cell>(
+    pub fn deliver(
         self,
         session: &Session,
         output: Option<Output>,
         summary: &mut Summary,
-        table: Table<impl Iterator<Item = ([usize; N], T)>>,
+        table: Shown,
     ) -> Result<()> {
         let Some(count) = self.top else {
             return table.save(session, output);
         };
         let best = session.on_host(Phase::Compute, || table.top(count));
-        summary.key("top", best.clone().into_objects().collect::<Value>());
+        summary.key("top", best.to_objects());
         if output.is_none() {
-            summary.block(best.clone().into_text());
+            summary.block(best.to_text());
         }
         best.save(session, output)
     }

@@ -2,22 +2,19 @@
 
 mod triangles;
 
-use warpblas::cluster::{Cluster, SpreadNetwork};
-use warpblas::graph::{Direction, Generator};
-use warpblas::io::{Report, Weighing};
+use warpblas::cluster::{Cluster, SpreadAlgorithm};
+use warpblas::graph::{ConnectedComponents, Generator, Per};
+use warpblas::io::{Labels, Report, Weighing};
 use warpblas::{Backend, list_devices};
 
-use crate::commands::{bfs, components};
+use crate::analysis::Analysis;
+use crate::commands::Command;
 use crate::failure::{Failure, Result};
 use crate::input::account::describe;
-use crate::input::graph::GraphArguments;
 use crate::input::is_stdin;
-use crate::input::meaning::Meaning;
-use crate::input::network::vertex;
-use crate::output::Content;
+use crate::output::Output;
 use crate::session::{Phase, Session};
-use crate::summary::Summary;
-use crate::{Call, Command, logging};
+use crate::{Call, logging};
 
 /// Runs the call if a launcher started this process, and otherwise gives it back.
 pub fn run_if_launched(call: clap::error::Result<Call>) -> clap::error::Result<Call> {
@@ -40,11 +37,13 @@ pub fn run_if_launched(call: clap::error::Result<Call>) -> clap::error::Result<C
 
 fn run(cluster: &Cluster, Call { command, mut options }: Call) -> Result<()> {
     let is_root = cluster.rank() == 0;
-    let output = match &command {
-        Command::Triangles(it) if !it.per_edge && it.top.top.is_none() => &it.output,
-        Command::Bfs(it) => &it.output,
-        Command::Pagerank(it) => &it.output,
-        Command::Components(it) => &it.output,
+    let analysis = match &command {
+        Command::Triangles(it) if it.per() != Per::Edge && it.analysis().top.top.is_none() => {
+            it.analysis()
+        }
+        Command::Bfs(it) => it.analysis(),
+        Command::Pagerank(it) => it.analysis(),
+        Command::Components(it) => it.analysis(),
         _ => {
             return Err(Failure::wrong_call(format!(
                 "only `triangles`, `triangles --per-vertex`, `bfs`, `pagerank` and `components` can run on {} ranks; \
@@ -64,30 +63,14 @@ fn run(cluster: &Cluster, Call { command, mut options }: Call) -> Result<()> {
 
     let session = agree(cluster, Session::new(options))?;
     let output =
-        agree(cluster, session.output(output.as_deref().filter(|_| is_root), Content::Table))?;
+        agree(cluster, session.output(analysis.output.filter(|_| is_root), analysis.content))?;
     agree(cluster, session.start_engine())?;
-    let job = Job { cluster, session };
-    match command {
-        Command::Triangles(arguments) => job.triangles(&arguments, output),
-        Command::Bfs(arguments) => {
-            let (network, summary) = job.link(&arguments.input, arguments.direction.meaning())?;
-            let source = vertex(network.labels(), "--source", &arguments.source)?;
-            let found =
-                session.on_host(Phase::Compute, || network.bfs(session.engine(), source))?;
-            job.on_root(|| bfs::report(session, output, network.labels(), summary, &found))
-        }
-        Command::Pagerank(arguments) => {
-            let (network, summary) = job.link(&arguments.input, arguments.meaning())?;
-            let settings = arguments.settings(network.labels())?;
-            let found = session
-                .on_host(Phase::Compute, || network.pagerank(session.engine(), &settings))?;
-            job.on_root(|| arguments.report(session, output, network.labels(), summary, &found))
-        }
-        Command::Components(arguments) => {
-            let (network, summary) = job.link(&arguments.input, Meaning::PLAIN)?;
-            let found = session.on_host(Phase::Compute, || network.components(session.engine()))?;
-            job.on_root(|| components::report(session, output, network.labels(), summary, &found))
-        }
+    let job = Job { cluster, session, analysis };
+    match &command {
+        Command::Triangles(arguments) => job.triangles(output, arguments.per()),
+        Command::Bfs(arguments) => job.run(output, |labels| arguments.settings(labels)),
+        Command::Pagerank(arguments) => job.run(output, |labels| arguments.settings(labels)),
+        Command::Components(_) => job.run(output, |_| Ok(ConnectedComponents)),
         _ => unreachable!("the others were refused"),
     }
 }
@@ -103,9 +86,10 @@ fn agree<T>(cluster: &Cluster, outcome: Result<T>) -> Result<T> {
 struct Job<'a> {
     cluster: &'a Cluster,
     session: &'a Session,
+    analysis: Analysis<'a>,
 }
 
-impl<'a> Job<'a> {
+impl Job<'_> {
     fn on_root(&self, report: impl FnOnce() -> Result<()>) -> Result<()> {
         if self.cluster.rank() == 0 { report() } else { Ok(()) }
     }
@@ -119,48 +103,48 @@ impl<'a> Job<'a> {
     }
 
     /// `None` if the input is a file.
-    fn generator(&self, input: &GraphArguments, meaning: Meaning) -> Result<Option<Generator>> {
+    fn generator(&self) -> Result<Option<Generator>> {
+        let Analysis { input, edges, .. } = self.analysis;
         if is_stdin(&input.graph) {
             return Err(Failure::wrong_call(
                 "several ranks cannot share standard input; name a file",
             ));
         }
-        agree(self.cluster, input.generator(meaning))
+        agree(self.cluster, input.generator(edges))
     }
 
-    fn link(
+    /// As [`Analysis::run`], on a network that is spread over the ranks.
+    fn run<A: SpreadAlgorithm + Default>(
         &self,
-        input: &GraphArguments,
-        meaning: Meaning,
-    ) -> Result<(SpreadNetwork<'a>, Summary)> {
-        let Self { cluster, session } = *self;
-        let generator = self.generator(input, meaning)?;
+        output: Option<Output>,
+        settings: impl FnOnce(&Labels) -> Result<A>,
+    ) -> Result<()> {
+        let Self { cluster, session, analysis } = *self;
+        let Analysis { input, edges, .. } = analysis;
+        // The ids come only with the network, so its weights are merged as for the default settings.
+        let weighing = A::default().needs().weighing();
+        let generator = self.generator()?;
         let engine = session.engine();
         let network = session.on_host(Phase::Read, || match generator {
             Some(generator) => {
-                let direction = match meaning.directed {
-                    Some(true) => Direction::Directed,
-                    _ => Direction::Undirected,
-                };
-                let repeats = meaning.of_drawn_weights().map(Weighing::repeats);
-                cluster.generate_network(
-                    engine,
-                    generator,
-                    session.options.seed,
-                    direction,
-                    repeats,
-                )
+                let repeats = weighing.filter(|_| edges.draws_weights()).map(Weighing::repeats);
+                let seed = session.options.seed;
+                cluster.generate_network(engine, generator, seed, edges.drawn_direction(), repeats)
             }
             None => {
                 // A reader that takes no weights finds nothing to object to, under any weighing.
-                let weighing = meaning.weighing.unwrap_or(Weighing::Strengths);
-                cluster.read_network(engine, &input.reader(meaning), &input.graph, weighing)
+                let weighing = weighing.unwrap_or(Weighing::Strengths);
+                cluster.read_network(engine, &input.reader(edges), &input.graph, weighing)
             }
         })?;
         self.warn(network.report());
-        let vertices = network.labels().vertices();
+
+        let labels = network.labels();
         let summary =
-            describe(network.report(), meaning.weighing, vertices, network.edges() as usize);
-        Ok((network, summary))
+            describe(network.report(), weighing, labels.vertices(), network.edges() as usize);
+        let algorithm = settings(labels)?;
+        let findings =
+            session.on_host(Phase::Compute, || algorithm.run_spread(engine, &network))?;
+        self.on_root(|| analysis.show(session, output, labels, summary, &findings))
     }
 }

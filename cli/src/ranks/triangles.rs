@@ -4,26 +4,25 @@ use std::collections::BTreeMap;
 use std::io::{self, BufWriter, Write};
 
 use warpblas::cluster::VertexTriangles;
+use warpblas::graph::{Histogram, Per};
 
 use super::Job;
-use crate::commands::triangles::{Arguments, add_totals};
+use crate::analysis::Analysis;
 use crate::failure::Result;
-use crate::histogram::Histogram;
 use crate::input::account::describe;
-use crate::input::meaning::Meaning;
 use crate::output::Output;
 use crate::output::ids::IdWriter;
-use crate::output::rows::Cell;
+use crate::output::rows::append_figure;
 use crate::session::Phase;
 
 impl Job<'_> {
-    pub(super) fn triangles(&self, arguments: &Arguments, output: Option<Output>) -> Result<()> {
-        let Self { cluster, session } = *self;
-        let input = &arguments.input;
-        let generator = self.generator(input, Meaning::PLAIN)?;
+    pub(super) fn triangles(&self, output: Option<Output>, per: Per) -> Result<()> {
+        let Self { cluster, session, analysis } = *self;
+        let Analysis { input, edges: options, .. } = analysis;
+        let generator = self.generator()?;
         let graph = session.on_host(Phase::Read, || match generator {
             Some(generator) => cluster.generate(generator, session.options.seed),
-            None => cluster.open(&input.reader(Meaning::PLAIN), &input.graph),
+            None => cluster.open(&input.reader(options), &input.graph),
         })?;
         self.warn(graph.report());
 
@@ -31,7 +30,7 @@ impl Job<'_> {
         let vertices = graph.vertices();
         let edges = graph.edges() as usize;
         let mut summary = describe(graph.report(), None, vertices, edges);
-        let triangles = if arguments.per_vertex {
+        let triangles = if per == Per::Vertex {
             let counts = session.on_host(Phase::Compute, || graph.triangles_by_vertex(engine))?;
             let mut frequencies = None;
             let written = session.write(output, |out, output| {
@@ -44,16 +43,12 @@ impl Job<'_> {
             // The other ranks send their vertices whether or not rank 0 got as far as writing them.
             let frequencies = frequencies.unwrap_or_else(|| gather(&counts, None))?;
             written?;
-            summary.block(Histogram::of_counts(
-                ["triangles", "vertices"],
-                vertices,
-                frequencies.into_iter(),
-            ));
+            summary.block(Histogram::of_counts("triangles", "vertices", vertices, frequencies));
             counts.total()
         } else {
             session.on_host(Phase::Compute, || graph.count_triangles(engine))?
         };
-        add_totals(&mut summary, vertices, edges, triangles);
+        summary.key("vertices", vertices).key("edges", edges).field("triangles", triangles);
         self.on_root(|| session.finish(summary))
     }
 }
@@ -66,8 +61,8 @@ fn gather(counts: &VertexTriangles, mut table: Option<&mut Rows>) -> Result<BTre
             *frequencies.entry(count).or_default() += 1;
         }
         if let Some(table) = &mut table {
-            table.ids.append(label, true, &mut table.line);
-            count.append(table.ids.separator, &mut table.line);
+            table.ids.append_first(label, &mut table.line);
+            append_figure(count.into(), table.ids.separator, &mut table.line);
             table.end_line();
         }
     })?;

@@ -4,11 +4,11 @@ mod objections;
 mod spelling;
 
 pub(super) use self::objections::Objections;
-pub use self::objections::Weighing;
 pub(super) use self::spelling::{Marks, attributes, is_number_but_one, is_weight_name};
 use super::warning::Warning;
 use crate::Result;
 use crate::cpu::memory;
+pub use crate::graph::Weighing;
 
 /// What to do with the field after an edge's ends, in a format without named columns.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,30 +1,8 @@
 //! Faults of a file's weights. They wait, because only a measure that uses weights suffers from them.
 
-use crate::algebra::{Min, Plus};
+use crate::graph::Weighing;
 use crate::io::warning::Warning;
-use crate::{Error, Repeats, Result};
-
-/// What a measure takes weights to be. [`LoadedGraph::network`](crate::io::LoadedGraph::network) has an
-/// example.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Weighing {
-    /// As in shortest paths. Of repeated edges the least stays. A file that declares no weights must hold
-    /// no other numbers, since those may be the lengths.
-    Lengths,
-    /// As in PageRank. Repeated edges add up, and none may be negative.
-    Strengths,
-}
-
-impl Weighing {
-    /// What becomes of the weights of a repeated edge.
-    pub fn repeats(self) -> Repeats<f64> {
-        match self {
-            Self::Lengths => Repeats::merge(Min),
-            Self::Strengths => Repeats::merge(Plus),
-        }
-    }
-}
+use crate::{Error, Result};
 
 /// The first fault of each kind.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -93,7 +93,7 @@ impl Op<0> for Orient<'_> {
         // SAFETY: the sources of a sort are a permutation, and so is their inverse.
         let upper = unsafe {
             map::<Invert>(cx, arrays(&order, &rows), vertices, 0)?;
-            Relabel::new(true).launch(cx, simple, &[DeviceMatrix::column(rows)])?
+            Relabel::to_upper().launch(cx, simple, &[DeviceMatrix::column(rows)])?
         };
         Ok([upper, DeviceMatrix::column(order), DeviceMatrix::column(degrees)].map(Array::from))
     }

@@ -14,10 +14,17 @@ pub(crate) struct Relabel {
 
 impl Relabel {
     /// # Safety
-    /// It may run only with names that are a permutation of the matrix's rows, and if `to_upper` only
-    /// on a triangular matrix, so that no two entries meet.
-    pub(crate) unsafe fn new(to_upper: bool) -> Self {
-        Self { to_upper }
+    /// It may run only with names that are a permutation of the matrix's rows.
+    pub(crate) unsafe fn new() -> Self {
+        Self { to_upper: false }
+    }
+
+    /// One that mirrors any entry that lands below the diagonal.
+    ///
+    /// # Safety
+    /// As for [`Self::new`], and it may run only on a triangular matrix, so that no two entries meet.
+    pub(crate) unsafe fn to_upper() -> Self {
+        Self { to_upper: true }
     }
 
     pub(super) fn launch(
@@ -38,7 +45,7 @@ impl Relabel {
         let matrix = without_gaps(cx, matrix)?;
         let format = Format::compressed_for(shape[0], matrix.pattern.entries);
         let to = move_entries::Target { shape, format, unsorted: shape };
-        // SAFETY: the promise of `new`'s caller.
+        // SAFETY: the promise that its maker gave.
         unsafe { move_entries::on_device(cx, matrix, moves, to) }
     }
 }

@@ -10,8 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._arrays import Matrix
-from .._native import Edges
-from .._prepared import Prepared
+from .._native import Network
 
 
 def weights_of(graph: Any, key: Hashable) -> list[Any]:
@@ -37,7 +36,7 @@ class Weighted:
     listed: list[Any]
     values: NDArray[np.float64]
     are_whole: bool
-    arcs: Prepared
+    arcs: Network
 
 
 class Converted:
@@ -69,7 +68,7 @@ class Converted:
             listed = weights_of(self.original, key)
             values = np.fromiter(listed, np.float64, len(self.sources))
             are_whole = not any(isinstance(it, float) for it in listed)
-            arcs = self.arcs() if (values == 1).all() else self._prepared(values)
+            arcs = self.arcs() if (values == 1).all() else self._network(values)
             self._by_key[key] = Weighted(listed, values, are_whole, arcs)
         return self._by_key[key]
 
@@ -79,21 +78,20 @@ class Converted:
         if kept is not None and kept.listed != listed:
             self._by_key.pop(key, None)
 
-    def arcs(self, key: Hashable = None) -> Prepared:
+    def arcs(self, key: Hashable = None) -> Network:
         """With the weights under this key, or at None with none."""
         return self._unweighted if key is None else self.weighted(key).arcs
 
     @cached_property
-    def _unweighted(self) -> Prepared:
-        return self._prepared(None)
+    def _unweighted(self) -> Network:
+        return self._network(None)
 
     @cached_property
     def _by_key(self) -> dict[Hashable, Weighted]:
         return {}
 
-    def _prepared(self, weights: NDArray[np.float64] | None) -> Prepared:
-        edges = Edges(len(self.nodes), [self.sources, self.targets], weights)
-        return Prepared(edges, directed=True)
+    def _network(self, weights: NDArray[np.float64] | None) -> Network:
+        return Network(len(self.nodes), [self.sources, self.targets], weights, directed=True)
 
     def matrix(self, values: NDArray[Any]) -> Matrix:
         """With a value for each arc, loops too."""

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from .._arrays import Matrix
 from .._elementwise import apply, ewise_add, ewise_mult, reduce, select
+from .._measuring import measure
 from .._products import mxm
 from .graph import Converted
 
@@ -22,16 +23,16 @@ _PAIRS_AT_ONCE = 1 << 20
 
 
 def triangles(G: Converted, nodes: Any = None) -> Any:
-    return G.by_node(G.arcs().simple().triangles_by_vertex(), nodes)
+    return G.by_node(measure(G.arcs(), "triangles", per="vertex").columns()["triangles"], nodes)
 
 
 def transitivity(G: Converted) -> float:
-    return G.arcs().simple().clustering()[2]
+    return float(measure(G.arcs(), "clustering").summary["transitivity"])
 
 
 def clustering(G: Converted, nodes: Any = None, weight: Hashable = None) -> Any:
     if weight is None and not G.is_directed():
-        return G.by_node(G.arcs().simple().clustering()[0], nodes)
+        return G.by_node(measure(G.arcs(), "clustering").columns()["clustering"], nodes)
     # An edge counts by the cube root of its weight, and once for each of its directions.
     weights = np.ones(len(G.sources)) if weight is None else G.weighted(weight).values
     roots = select(G.matrix(np.cbrt(weights / weights.max(initial=0))), "offdiag")
@@ -59,12 +60,12 @@ def _refuse_loops(G: Converted) -> None:
 
 def core_number(G: Converted) -> Any:
     _refuse_loops(G)
-    return G.by_node(G.arcs().network("ignored").cores())
+    return G.by_node(measure(G.arcs(), "cores").columns()["core"])
 
 
 def k_truss(G: Converted, k: float) -> Any:
     _refuse_loops(G)
-    *ends, numbers = G.arcs().simple().truss_numbers()
+    *ends, numbers = measure(G.arcs(), "truss_numbers").columns().values()
     truss = G.original.copy()
     weak = (map(G.nodes.__getitem__, end[numbers < k].tolist()) for end in ends)
     truss.remove_edges_from(zip(*weak, strict=True))

@@ -7,6 +7,7 @@ import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
+from .._measuring import measure
 from .._native import NegativeCycleError
 from .graph import Converted
 
@@ -26,19 +27,25 @@ def pagerank(
     if not G.nodes:
         return {}
     given = personalization or {}
-    restart = [(G.numbers[it], share) for it, share in given.items() if share and it in G.numbers]
+    restart = {G.numbers[it]: share for it, share in given.items() if share and it in G.numbers}
     if personalization is not None and not restart:
         raise ZeroDivisionError
-    network = G.arcs(weight).network("added")
-    rounds = None, max(max_iter, 0)
-    ranks, converged = network.pagerank(alpha, len(G.nodes) * tol, rounds, restart)
-    if not converged:
+    findings = measure(
+        G.arcs(weight),
+        "pagerank",
+        damping=alpha,
+        tolerance=len(G.nodes) * tol,
+        most_rounds=max(max_iter, 0),
+        restart=list(restart),
+        restart_shares=list(restart.values()),
+    )
+    if findings.unconverged is not None:
         raise nx.PowerIterationFailedConvergence(max_iter)
-    return G.by_node(ranks)
+    return G.by_node(findings.columns()["pagerank"])
 
 
 def _components(G: Converted) -> NDArray[np.int64]:
-    return G.arcs().network("ignored").components().view(np.int64)
+    return measure(G.arcs(), "components").columns()["component"]
 
 
 def connected_components(G: Converted) -> Iterator[set[Hashable]]:
@@ -49,7 +56,7 @@ def connected_components(G: Converted) -> Iterator[set[Hashable]]:
 
 
 def number_connected_components(G: Converted) -> int:
-    return int(_components(G).max(initial=-1)) + 1
+    return int(measure(G.arcs(), "components").summary["components"])
 
 
 def is_connected(G: Converted) -> bool:
@@ -83,7 +90,7 @@ def _nearest_first(G: Converted, distances: NDArray[Any], is_kept: NDArray[np.bo
 def single_source_shortest_path_length(
     G: Converted, source: Hashable, cutoff: float | None = None
 ) -> Any:
-    levels = G.arcs().network("ignored").bfs(_source(G, source)).view(np.int64)
+    levels = measure(G.arcs(), "bfs", source=_source(G, source)).columns()["distance"]
     # NetworkX takes another step from any level below the cutoff.
     is_near = True if cutoff is None else (levels - 1 < cutoff) | (levels == 0)
     return _nearest_first(G, levels, (levels >= 0) & is_near)
@@ -94,7 +101,7 @@ def single_source_dijkstra_path_length(
 ) -> Any:
     start = _source(G, source)
     try:
-        distances: NDArray[Any] = G.arcs(weight).network("least").shortest_paths(start)
+        distances = measure(G.arcs(weight), "shortest_paths", source=start).columns()["distance"]
     except NegativeCycleError:
         raise nx.NetworkXUnbounded("Negative cycle detected.") from None
     is_kept = np.isfinite(distances) & ~(distances > (np.inf if cutoff is None else cutoff))

@@ -1,6 +1,7 @@
 //! The flags that overrule the direction and the weights that a file declares.
 
-use warpblas::io::{GraphReader, Weighing};
+use warpblas::graph::Direction;
+use warpblas::io::GraphReader;
 
 #[derive(clap::Args)]
 pub struct DirectionArguments {
@@ -27,11 +28,9 @@ pub struct WeightsArguments {
 
 /// What a command takes the rows of its input to mean.
 #[derive(Clone, Copy)]
-pub struct Meaning<'a> {
+pub struct EdgeOptions<'a> {
     /// `None` follows the file.
-    pub directed: Option<bool>,
-    /// `None` if the measure takes no weights.
-    pub weighing: Option<Weighing>,
+    pub direction: Option<Direction>,
     pub weights: Weights<'a>,
 }
 
@@ -43,27 +42,29 @@ pub enum Weights<'a> {
 }
 
 impl DirectionArguments {
-    pub fn meaning(&self) -> Meaning<'static> {
-        let is_given = self.directed || self.undirected;
-        Meaning { directed: is_given.then_some(self.directed), ..Meaning::PLAIN }
+    /// This direction, and no weights.
+    pub fn options(&self) -> EdgeOptions<'static> {
+        let directed = self.directed.then_some(Direction::Directed);
+        let undirected = self.undirected.then_some(Direction::Undirected);
+        EdgeOptions { direction: directed.or(undirected), weights: Weights::None }
     }
+}
 
-    pub fn with<'a>(&self, flags: &'a WeightsArguments, weighing: Weighing) -> Meaning<'a> {
+impl EdgeOptions<'_> {
+    pub const PLAIN: Self = Self { direction: Some(Direction::Undirected), weights: Weights::None };
+
+    pub fn with_weights(self, flags: &WeightsArguments) -> EdgeOptions<'_> {
         let weights = match &flags.weights {
             Some(column) => Weights::Column(column),
             None if flags.unweighted => Weights::None,
             None => Weights::Declared,
         };
-        Meaning { weighing: Some(weighing), weights, ..self.meaning() }
+        EdgeOptions { direction: self.direction, weights }
     }
-}
-
-impl Meaning<'_> {
-    pub const PLAIN: Self = Self { directed: Some(false), weighing: None, weights: Weights::None };
 
     pub fn apply_to(self, mut reader: GraphReader) -> GraphReader {
-        if let Some(directed) = self.directed {
-            reader = reader.directed(directed);
+        if let Some(direction) = self.direction {
+            reader = reader.directed(direction == Direction::Directed);
         }
         match self.weights {
             Weights::Declared => reader,
@@ -72,8 +73,13 @@ impl Meaning<'_> {
         }
     }
 
-    /// The weighing, if a generator is to draw weights.
-    pub fn of_drawn_weights(self) -> Option<Weighing> {
-        self.weighing.filter(|_| matches!(self.weights, Weights::Column(_)))
+    /// The direction of a generator's edges.
+    pub fn drawn_direction(self) -> Direction {
+        self.direction.unwrap_or(Direction::Undirected)
+    }
+
+    /// Whether a generator is to draw weights.
+    pub fn draws_weights(self) -> bool {
+        matches!(self.weights, Weights::Column(_))
     }
 }

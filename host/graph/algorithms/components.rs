@@ -1,24 +1,56 @@
-//! Connected components and core numbers, both of which ignore direction.
+//! Connected components, which ignore direction.
+//!
+//! `ops::components` keeps a forest of pointers to smaller vertices. Two arcs of each vertex find the giant
+//! component, which is then passed over.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::numbering::Numbering;
-use super::results::LeftOut;
-use super::{Network, PerVertex};
 use crate::algebra::Cast;
 use crate::api::sealed::{FromArray, ToArray};
 use crate::cpu::memory;
+use crate::graph::findings::{Findings, Histogram, Table};
+use crate::graph::numbering::Numbering;
+use crate::graph::results::LeftOut;
+use crate::graph::{Algorithm, AsNetwork, Needs, Network, PerVertex};
 use crate::ops::components::Roots;
-use crate::ops::frontier::Cores;
 use crate::{Engine, Mask, Result, Vector};
+
+/// [`components`], as an [`Algorithm`]. It gives each vertex's `component` as [`NumberedComponents`] has it, the
+/// number of `components`, and the size of the `largest`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ConnectedComponents;
+
+impl Algorithm for ConnectedComponents {
+    fn needs(&self) -> Needs {
+        Needs::Arcs
+    }
+
+    fn run(&self, engine: &Engine, network: &Network) -> Result<Findings> {
+        Self::findings(&components(engine, network)?)
+    }
+}
+
+impl ConnectedComponents {
+    pub(crate) fn findings(components: &Components) -> Result<Findings> {
+        let found = components.numbered()?;
+        let isolated = found.count - found.sizes.len();
+        let sizes = found.sizes.iter().map(|&size| (size as u64, 1)).chain([(1, isolated)]);
+        let sizes = Histogram::of_counts("vertices", "components", found.count, sizes);
+        let largest = found.largest();
+        Ok(Findings::of(Table::of_vertices("component", found.numbers))
+            .with("components", found.count)
+            .with("largest", largest)
+            .with_histogram(sizes))
+    }
+}
 
 /// A network's components, kept where they were computed. [`components`] has an example.
 #[derive(Clone, Debug)]
 pub struct Components {
     pub(crate) engine: Engine,
     pub(crate) numbering: Numbering,
-    /// The least slot in the component of each.
+    /// The least index in the component of each.
     pub(crate) roots: Vector<u32>,
 }
 
@@ -49,16 +81,15 @@ pub struct NumberedComponents {
 /// ```
 ///
 /// # Errors
-/// If the network belongs to another engine, memory is too small, or the device fails. So may each
-/// method of the result.
+/// If memory is too small, or the device fails. So may each method of the result.
 #[doc(alias("wcc", "connected_components"))]
-pub fn components(engine: &Engine, network: &Network) -> Result<Components> {
+pub fn components(engine: &Engine, graph: &impl AsNetwork) -> Result<Components> {
+    let network = graph.as_network();
     let engine = &engine.with_cpu_fallback();
-    let roots = Vector::from_array(
-        engine,
-        engine.run(&Roots, [network.symmetric(engine)?.array(engine)?])?,
-    )?;
-    Ok(Components { engine: engine.clone(), numbering: network.numbering.clone(), roots })
+    let arcs = network.arcs(engine)?;
+    let roots =
+        Vector::from_array(engine, engine.run(&Roots, [arcs.symmetric(engine)?.array(engine)?])?)?;
+    Ok(Components { engine: engine.clone(), numbering: arcs.numbering.clone(), roots })
 }
 
 #[allow(clippy::missing_errors_doc, reason = "`components` gives them")]
@@ -67,7 +98,7 @@ impl Components {
     pub fn smallest_vertices(&self) -> Result<Vector<u64>> {
         let roots = self.engine.apply(Mask::NONE, &self.roots, Cast::<u64>::new())?;
         self.numbering
-            .vector_by_vertex(roots, |slot| self.numbering.vertex_in(slot as usize) as u64)
+            .vector_by_vertex(roots, |index| self.numbering.vertex_at(index as usize) as u64)
     }
 
     /// Brings the components to the host, and numbers them.
@@ -75,25 +106,26 @@ impl Components {
         let roots = self.roots.to_dense(0)?;
         let numbering = &self.numbering;
         self.engine.install(|| {
-            let slots = roots.len();
+            let indices = roots.len();
             let mut members = memory::zeroed::<u32>(roots.len())?;
             roots.iter().for_each(|&root| members[root as usize] += 1);
             let mut joint =
-                memory::filtered(slots, |slot| (members[slot] > 1).then_some(slot as u32))?;
+                memory::filtered(indices, |index| (members[index] > 1).then_some(index as u32))?;
             joint.sort_by_key(|&root| Reverse(members[root as usize]));
             let sizes: Vec<usize> =
                 joint.iter().map(|&root| members[root as usize] as usize).collect();
 
-            // The isolated vertices come last, whether or not they have slots.
-            let mut values = memory::zeroed::<u64>(slots)?;
-            let mut joined = memory::with_capacity(slots)?;
+            // The isolated vertices come last, whether or not they have indices.
+            let mut values = memory::zeroed::<u64>(indices)?;
+            let mut joined = memory::with_capacity(indices)?;
             joint.iter().zip(0..).for_each(|(&root, number)| values[root as usize] = number);
-            for (slot, &root) in roots.iter().enumerate() {
+            for (index, &root) in roots.iter().enumerate() {
                 if members[root as usize] > 1 {
-                    values[slot] = values[root as usize];
-                    joined.push(numbering.vertex_in(slot) as u32);
+                    values[index] = values[root as usize];
+                    joined.push(numbering.vertex_at(index) as u32);
                 } else {
-                    values[slot] = (sizes.len() + numbering.vertex_in(slot) - joined.len()) as u64;
+                    values[index] =
+                        (sizes.len() + numbering.vertex_at(index) - joined.len()) as u64;
                 }
             }
             let count = sizes.len() + numbering.vertices - joined.len();
@@ -116,34 +148,4 @@ impl NumberedComponents {
     pub fn largest(&self) -> usize {
         self.sizes.first().copied().unwrap_or(self.count.min(1))
     }
-}
-
-/// For each vertex, the highest `k` for which it lies in a subgraph whose degrees are all at least `k`.
-///
-/// ```
-/// use warpblas::graph::{Direction, EdgeList, Network, core_numbers};
-///
-/// let engine = warpblas::Engine::auto()?;
-/// let edges = EdgeList::new(4, vec![[0, 1], [0, 2], [1, 2], [2, 3]])?;
-/// let cores = core_numbers(&engine, &Network::new(&engine, &edges, Direction::Undirected)?)?;
-/// assert!(cores.iter().eq([(0, 2), (1, 2), (2, 2), (3, 1)]));
-/// # Ok::<(), warpblas::Error>(())
-/// ```
-///
-/// # Errors
-/// As for [`components`].
-#[doc(alias("kcore", "coreness"))]
-pub fn core_numbers(engine: &Engine, network: &Network) -> Result<PerVertex<u64>> {
-    let cores = engine.run(
-        &Cores(&engine.watcher("rounds", None)),
-        [network.symmetric(engine)?.array(engine)?],
-    )?;
-    engine.install(|| {
-        let cores = cores.into_host()?;
-        let narrow = cores.typed::<u32>();
-        Ok(PerVertex::new(
-            network.numbering.clone(),
-            memory::tabulated(narrow.len(), |at| narrow[at].into())?,
-        ))
-    })
 }

@@ -1,15 +1,47 @@
 //! Jaccard similarity: the neighbours that two vertices share, over all of their neighbours.
 
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Reverse;
 
 use warpblas_kernels::ops::ratios::similarity;
 
-use super::{Graph, PerEdge, support};
 use crate::algebra::{Lor, PlusPair};
 use crate::api::sealed::ToArray;
 use crate::cpu::memory;
+use crate::graph::findings::{Findings, Table};
+use crate::graph::forms::Simple;
+use crate::graph::results::EdgeSet;
+use crate::graph::{Algorithm, AsNetwork, Needs, Network, PerEdge};
 use crate::ops::{ratios::Similarities, relabel::names::invert};
 use crate::{Engine, Error, Matrix, Repeats, Resident, Result};
+
+/// [`jaccard`] or [`jaccard_of_pairs`], as an [`Algorithm`]. It gives each pair's `jaccard`, and the number of
+/// `pairs`.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Jaccard {
+    /// The pairs to score, in this order. By default they are the edges.
+    pub pairs: Option<Vec<(usize, usize)>>,
+}
+
+impl Algorithm for Jaccard {
+    fn needs(&self) -> Needs {
+        Needs::Simple
+    }
+
+    fn run(&self, engine: &Engine, network: &Network) -> Result<Findings> {
+        let table = match &self.pairs {
+            Some(pairs) => {
+                let scores = jaccard_of_pairs(engine, network, pairs)?;
+                let mut ends = memory::with_capacity(pairs.len())?;
+                ends.extend(pairs.iter().map(|&(u, v)| [u as u32, v as u32]));
+                Table::of_pairs("jaccard", ends, scores)
+            }
+            None => Table::of_edges("jaccard", jaccard(engine, network)?),
+        };
+        let pairs = table.len();
+        Ok(Findings::of(table).with("pairs", pairs).charting("pairs"))
+    }
+}
 
 /// The similarity of the two ends of each edge.
 ///
@@ -25,11 +57,13 @@ use crate::{Engine, Error, Matrix, Repeats, Resident, Result};
 ///
 /// # Errors
 /// As for [`count_triangles`](super::count_triangles).
-pub fn jaccard(engine: &Engine, graph: &Graph) -> Result<PerEdge<f64>> {
-    let support = graph.by_slot(engine, support(engine, graph)?.array(engine)?)?;
+pub fn jaccard(engine: &Engine, graph: &impl AsNetwork) -> Result<PerEdge<f64>> {
+    let graph = graph.as_network().simple_form(engine)?;
+    let support = graph.by_index(engine, graph.support(engine)?)?;
     let scores = engine.run(&Similarities, [support, graph.degrees.array(engine)?])?;
     let scores = engine.install(|| scores.into_host())?;
-    Ok(PerEdge::new(graph, scores.pattern, scores.values.into_vec()?))
+    let edges = EdgeSet::new(&graph.numbering, scores.pattern);
+    Ok(PerEdge { edges, values: scores.values.into_vec()? })
 }
 
 /// The similarity of each pair, which need not be an edge. It is 0 if neither has a neighbour.
@@ -48,22 +82,24 @@ pub fn jaccard(engine: &Engine, graph: &Graph) -> Result<PerEdge<f64>> {
 /// [`count_triangles`](super::count_triangles).
 pub fn jaccard_of_pairs(
     engine: &Engine,
-    graph: &Graph,
+    graph: &impl AsNetwork,
     pairs: &[(usize, usize)],
 ) -> Result<Vec<f64>> {
-    let vertices = graph.vertices();
+    let network = graph.as_network();
+    let vertices = network.vertices();
     if let Some(place) = pairs.iter().position(|&(u, v)| u.max(v) >= vertices) {
         return Err(Error::invalid(format!(
             "pair {place}, {:?}, is outside this graph of {vertices} vertices",
             pairs[place]
         )));
     }
+    let graph = &network.simple_form(engine)?;
     let rows = engine.install(|| invert(graph.order()?.typed()))?;
-    let slots = |(u, v)| graph.numbering.slot_of(u).zip(graph.numbering.slot_of(v));
+    let indices = |(u, v)| graph.numbering.index_of(u).zip(graph.numbering.index_of(v));
     let place =
         |(u, v): (usize, usize)| (rows[u].min(rows[v]) as usize, rows[u].max(rows[v]) as usize);
     let parts =
-        shared_neighbours(engine, graph, pairs.iter().copied().filter_map(slots).map(place))?;
+        shared_neighbours(engine, graph, pairs.iter().copied().filter_map(indices).map(place))?;
 
     let degrees = graph.degrees.download()?.into_raw();
     let degrees = degrees.typed::<u64>();
@@ -72,14 +108,14 @@ pub fn jaccard_of_pairs(
         let shared = parts.iter().filter_map(|part| part.get(i, j)).map(u64::from).sum();
         similarity(shared, degrees[u] + degrees[v])
     };
-    engine.install(|| memory::tabulated(pairs.len(), |at| slots(pairs[at]).map_or(0.0, score)))
+    engine.install(|| memory::tabulated(pairs.len(), |at| indices(pairs[at]).map_or(0.0, score)))
 }
 
 /// For places `(i, j)` of U with `i <= j`, counts the shared neighbours that lie above both rows,
 /// between them, and below both. That spares building the symmetric matrix.
 fn shared_neighbours(
     engine: &Engine,
-    graph: &Graph,
+    graph: &Simple,
     places: impl Iterator<Item = (usize, usize)>,
 ) -> Result<[Matrix<u32>; 3]> {
     let upper = graph.upper();
@@ -97,43 +133,4 @@ fn shared_neighbours(
     });
     let [first, second, third] = parts;
     Ok([first?, second?, third?])
-}
-
-/// The `n` pairs with the highest scores, highest first. Equal scores keep their order. Scores
-/// compare as in [`f64::total_cmp`].
-///
-/// ```
-/// let scores = [(0, 1, 0.5), (0, 2, 0.75), (1, 2, 0.5)];
-/// assert_eq!(warpblas::graph::top(scores, 2), [(0, 2, 0.75), (0, 1, 0.5)]);
-/// ```
-pub fn top(
-    scores: impl IntoIterator<Item = (usize, usize, f64)>,
-    n: usize,
-) -> Vec<(usize, usize, f64)> {
-    top_by(scores, n, |pair| pair.2)
-}
-
-/// [`top`] of any items. Not a stable interface.
-pub fn top_by<T>(
-    items: impl IntoIterator<Item = T>,
-    n: usize,
-    score: impl Fn(&T) -> f64,
-) -> Vec<T> {
-    let cut = |best: &mut Vec<T>| {
-        best.sort_by(|a, b| score(b).total_cmp(&score(a)));
-        best.truncate(n);
-    };
-    let mut best = Vec::new();
-    let mut lowest = None;
-    items.into_iter().for_each(|item| {
-        if lowest.is_none_or(|lowest| score(&item).total_cmp(&lowest) == Ordering::Greater) {
-            best.push(item);
-            if best.len() / 2 >= n {
-                cut(&mut best);
-                lowest = best.last().map(&score);
-            }
-        }
-    });
-    cut(&mut best);
-    best
 }

@@ -1,0 +1,51 @@
+//! What all algorithms have in common, so that a program can run and show any of them.
+
+use super::findings::Findings;
+use super::meaning::Weighing;
+use super::network::Network;
+use crate::{Engine, Result};
+
+/// An algorithm with its settings. Their defaults are those of the command and the Python package.
+///
+/// ```
+/// use warpblas::graph::{Algorithm, AsNetwork, Figure, Generator, Graph, Stats};
+///
+/// let engine = warpblas::Engine::auto()?;
+/// let mesh = Graph::new(&engine, &Generator::Mesh(4).edges(1)?)?;
+/// let found = Stats.run(&engine, mesh.as_network())?;
+/// assert_eq!(found.get("triangles"), Some(Figure::Count(18)));
+/// assert_eq!(found.table.unwrap().columns()[0].name, "degree");
+/// # Ok::<(), warpblas::Error>(())
+/// ```
+pub trait Algorithm {
+    /// What it reads of a network, so that a caller need prepare no more.
+    fn needs(&self) -> Needs;
+
+    /// Runs it, and brings the result to the host.
+    ///
+    /// # Errors
+    /// If a setting is out of its range, memory is too small, or the device fails.
+    fn run(&self, engine: &Engine, network: &Network) -> Result<Findings>;
+}
+
+/// What an [`Algorithm`] reads of a network.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Needs {
+    /// The simple graph, so a [`Graph`](super::Graph) will do.
+    Simple,
+    /// The arcs, whatever they weigh.
+    Arcs,
+    /// The arcs with their weights.
+    Weights(Weighing),
+}
+
+impl Needs {
+    /// What any weights are taken to be. `None` if they are ignored.
+    pub fn weighing(self) -> Option<Weighing> {
+        match self {
+            Self::Weights(weighing) => Some(weighing),
+            Self::Simple | Self::Arcs => None,
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! A file for each algorithm, with its settings and their defaults, its method, and the names of its results.
+//!
+//! `tests/network/by_calls.rs` has several on the public operations, as a second opinion. For speed, some are
+//! operations of their own.
+
+mod bfs;
+mod clustering;
+mod components;
+mod cores;
+mod degrees;
+mod jaccard;
+mod pagerank;
+mod recommend;
+mod shortest_paths;
+mod stats;
+mod triangles;
+mod truss;
+
+pub use bfs::{Bfs, Search, bfs};
+pub use clustering::{Clustering, ClusteringCoefficients, clustering};
+pub use components::{Components, ConnectedComponents, NumberedComponents, components};
+pub use cores::{CoreNumbers, core_numbers};
+pub use degrees::Degrees;
+pub use jaccard::{Jaccard, jaccard, jaccard_of_pairs};
+pub use pagerank::{PageRank, Ranks, Real, pagerank};
+pub use recommend::{Recommend, Score, recommend};
+pub use shortest_paths::{ShortestPaths, shortest_paths};
+pub use stats::Stats;
+pub use triangles::{
+    Per, Triangles, count_triangles, support, triangles_by_edge, triangles_by_vertex,
+};
+pub use truss::{KTruss, Truss, TrussNumbers, ktruss, largest_truss, truss_numbers};

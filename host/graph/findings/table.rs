@@ -1,0 +1,187 @@
+//! Named columns, with a row for each vertex or pair.
+
+use super::column::{Cell, Cells, Column, Values};
+use super::figure::Figure;
+use super::histogram::Histogram;
+use super::top::top_by;
+use crate::graph::results::{EdgeSet, PerEdge, PerVertex};
+use crate::{Result, Vector};
+
+/// Named columns, with a row for each vertex, each vertex that was reached, or each of some pairs.
+///
+/// ```
+/// use warpblas::graph::{Algorithm, Degrees, EdgeList, Figure, Graph};
+///
+/// let engine = warpblas::Engine::auto()?;
+/// let path = Graph::new(&engine, &EdgeList::new(3, vec![[0, 1], [1, 2]])?)?;
+/// let table = Degrees.run(&engine, &path.into())?.table.unwrap();
+/// let middle = table.top(1)[0];
+/// assert!(middle.vertices().eq([1]) && table.figures(middle).eq([Figure::Count(2)]));
+/// # Ok::<(), warpblas::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Table {
+    rows: Rows,
+    len: usize,
+    columns: Vec<Column>,
+}
+
+#[derive(Clone, Debug)]
+enum Rows {
+    Vertices,
+    /// Those that have a distance in the first column.
+    Reached,
+    Edges(EdgeSet),
+    Pairs(Vec<[u32; 2]>),
+}
+
+/// One row of a [`Table`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Row {
+    first: u32,
+    second: Option<u32>,
+    /// Where the columns have its values.
+    at: usize,
+}
+
+impl Row {
+    /// Its vertex, or the two of its pair.
+    #[inline]
+    pub fn vertices(self) -> impl DoubleEndedIterator<Item = usize> {
+        [self.first].into_iter().chain(self.second).map(|vertex| vertex as usize)
+    }
+
+    fn of_vertex(vertex: usize) -> Self {
+        Self { first: vertex as u32, second: None, at: vertex }
+    }
+
+    fn of_pair([first, second]: [u32; 2], at: usize) -> Self {
+        Self { first, second: Some(second), at }
+    }
+}
+
+impl Table {
+    pub(crate) fn of_vertices<T: Cell>(name: &'static str, values: PerVertex<T>) -> Self {
+        Self { rows: Rows::Vertices, len: values.len(), columns: Vec::new() }.with(name, values)
+    }
+
+    /// Adds a column to a table of vertices.
+    pub(crate) fn with<T: Cell>(mut self, name: &'static str, values: PerVertex<T>) -> Self {
+        self.columns.push(Column::by_vertex(name, values));
+        self
+    }
+
+    /// A row for each vertex that has an entry.
+    pub(crate) fn of_reached<T: Cell>(name: &'static str, distances: &Vector<T>) -> Result<Self> {
+        let table = Self { rows: Rows::Reached, len: distances.entries()?, columns: Vec::new() };
+        Ok(table.with(name, PerVertex::of_vector(distances, T::UNREACHED)?))
+    }
+
+    /// Edges without a column.
+    pub(crate) fn of_edge_set(edges: EdgeSet) -> Self {
+        Self { len: edges.len(), rows: Rows::Edges(edges), columns: Vec::new() }
+    }
+
+    pub(crate) fn of_edges<T: Cell>(name: &'static str, values: PerEdge<T>) -> Self {
+        let columns = vec![Column::by_pair(name, values.values)];
+        Self { columns, ..Self::of_edge_set(values.edges) }
+    }
+
+    /// Takes a value for each pair.
+    pub(crate) fn of_pairs<T: Cell>(
+        name: &'static str,
+        pairs: Vec<[u32; 2]>,
+        values: Vec<T>,
+    ) -> Self {
+        let columns = vec![Column::by_pair(name, values)];
+        Self { len: pairs.len(), rows: Rows::Pairs(pairs), columns }
+    }
+
+    /// The number of rows.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether there are no rows.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// The headings of a row's vertices: `vertex`, or `source` and `target`.
+    pub fn keys(&self) -> &'static [&'static str] {
+        match self.rows {
+            Rows::Vertices | Rows::Reached => &["vertex"],
+            Rows::Edges(_) | Rows::Pairs(_) => &["source", "target"],
+        }
+    }
+
+    /// The columns that follow the [keys](Self::keys). A set of edges may have none.
+    pub fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+
+    /// Vertices ascend. So do edges, each with its smaller vertex first. Other pairs are in the order that the
+    /// algorithm gives.
+    pub fn rows(&self) -> Box<dyn Iterator<Item = Row> + '_> {
+        match &self.rows {
+            Rows::Vertices => Box::new((0..self.len).map(Row::of_vertex)),
+            Rows::Reached => {
+                let distances = &self.columns[0];
+                let unreached = [u64::UNREACHED.into(), f64::UNREACHED.into()].map(Some);
+                let is_reached = move |&vertex: &usize| !unreached.contains(&distances.get(vertex));
+                Box::new(distances.stored_vertices().filter(is_reached).map(Row::of_vertex))
+            }
+            Rows::Edges(edges) => {
+                Box::new(edges.iter().map(|(u, v, at)| Row::of_pair([u as u32, v as u32], at)))
+            }
+            Rows::Pairs(pairs) => {
+                Box::new(pairs.iter().enumerate().map(|(at, &pair)| Row::of_pair(pair, at)))
+            }
+        }
+    }
+
+    /// What each column has in one of this table's rows.
+    #[inline]
+    pub fn figures(&self, row: Row) -> impl Iterator<Item = Figure> + '_ {
+        self.columns.iter().filter_map(move |column| column.get(row.at))
+    }
+
+    /// The rows that are highest in the first column: the best first, and in their order in a tie.
+    pub fn top(&self, count: usize) -> Vec<Row> {
+        let merit = |row: &Row| self.figures(*row).next().map_or(0.0, Figure::to_f64);
+        let Rows::Vertices = self.rows else { return top_by(self.rows(), count, merit) };
+        // There may be billions of isolated vertices. They tie, so only the first can be among the top.
+        let stored = self.columns[0].stored_vertices();
+        let first = count.saturating_add(stored.len()).min(self.len);
+        let candidates = (0..first).chain(stored.filter(|&vertex| vertex >= first));
+        top_by(candidates.map(Row::of_vertex), count, merit)
+    }
+
+    /// The greatest value in the first column, or 0 if that is more.
+    pub(crate) fn greatest(&self) -> Figure {
+        match self.columns.first().map(|column| &column.values) {
+            Some(Values::Counts(cells)) => self.present(cells).max().unwrap_or(0).into(),
+            Some(Values::Reals(cells)) => self.present(cells).fold(0.0, f64::max).into(),
+            None => Figure::Count(0),
+        }
+    }
+
+    /// That of the first column.
+    pub(super) fn histogram(&self, items: &'static str) -> Option<Histogram> {
+        let Column { name, values } = self.columns.first()?;
+        Some(match values {
+            Values::Counts(cells) => {
+                Histogram::of_counts(name, items, self.len, self.present(cells).map(|it| (it, 1)))
+            }
+            Values::Reals(cells) => {
+                Histogram::of_shares(name, items, self.len, self.present(cells).map(|it| (it, 1)))
+            }
+        })
+    }
+
+    /// The values in the rows, but perhaps not those of isolated vertices.
+    fn present<'a, T: Cell>(&self, cells: &'a Cells<T>) -> impl Iterator<Item = T> + 'a {
+        let has_all = !matches!(self.rows, Rows::Reached);
+        cells.stored().iter().copied().filter(move |&value| has_all || value != T::UNREACHED)
+    }
+}

@@ -1,0 +1,68 @@
+//! What an algorithm has found, as dictionaries of numbers and of NumPy's columns.
+
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use warpblas::graph::{self, Figure, Row, Table, Values};
+use warpblas::untyped::with_capacity;
+
+use crate::columns::column;
+use crate::engine::HOST;
+use crate::guest::run;
+
+#[pyclass(frozen, module = "warpblas._native")]
+pub struct Findings(pub graph::Findings);
+
+#[pymethods]
+impl Findings {
+    #[getter]
+    fn summary<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let summary = PyDict::new(py);
+        for fact in &self.0.summary {
+            match fact.figure {
+                Figure::Count(count) => summary.set_item(fact.name, count),
+                Figure::Real(real) => summary.set_item(fact.name, real),
+                Figure::Truth(truth) => summary.set_item(fact.name, truth),
+            }?;
+        }
+        Ok(summary)
+    }
+
+    /// What did not converge, and in how many rounds.
+    #[getter]
+    fn unconverged(&self) -> Option<(&'static str, u64)> {
+        self.0.unconverged.map(|it| (it.what, it.rounds))
+    }
+
+    /// A table of pairs starts with their vertices. Any other has a value for every vertex, which is -1 or
+    /// infinity where there is no path.
+    fn columns<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let columns = PyDict::new(py);
+        let Some(table) = &self.0.table else { return Ok(columns) };
+        if let [source, target] = table.keys() {
+            let [sources, targets] = run(py, &HOST, |_| ends(table))?;
+            columns.set_item(source, column(py, sources))?;
+            columns.set_item(target, column(py, targets))?;
+        }
+        for graph::Column { name, values, .. } in table.columns() {
+            match values {
+                Values::Counts(cells) => {
+                    let counts = column(py, run(py, &HOST, |_| cells.to_vec())?);
+                    columns.set_item(name, counts.call_method1(py, "view", ("int64",))?)
+                }
+                Values::Reals(cells) => {
+                    columns.set_item(name, column(py, run(py, &HOST, |_| cells.to_vec())?))
+                }
+            }?;
+        }
+        Ok(columns)
+    }
+}
+
+/// The first vertices of a table's pairs, and the second.
+fn ends(table: &Table) -> warpblas::Result<[Vec<i64>; 2]> {
+    let mut ends = [with_capacity(table.len())?, with_capacity(table.len())?];
+    for vertices in table.rows().map(Row::vertices) {
+        ends.iter_mut().zip(vertices).for_each(|(column, vertex)| column.push(vertex as i64));
+    }
+    Ok(ends)
+}
