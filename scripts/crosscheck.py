@@ -32,9 +32,10 @@ DTYPES = {"bool": "bool", **SIGNED, **UNSIGNED, "f32": "float32", "f64": "float6
 LOGICAL = ["lor", "land", "lxor", "lxnor"]
 BITWISE = ["bor", "band", "bxor"]
 POSITIONAL = ["firsti", "firstj", "secondi", "secondj"]
+COMPARISONS = ["eq", "ne", "lt", "le", "gt", "ge"]
 MONOIDS = ["plus", "times", "min", "max", "any", *LOGICAL, *BITWISE]
 MULTIPLIES = ["times", "plus", "minus", "div", "min", "max", "first", "second", "pair"]
-MULTIPLIES += ["lor", "land", "lxor", *BITWISE, *POSITIONAL]
+MULTIPLIES += ["pow", *LOGICAL, *BITWISE, *POSITIONAL, *COMPARISONS]
 FORMATS = ["hypersparse", "sparse", "bitmap", "full"]
 # SuiteSparse has these monoids on bool under their logical names only.
 BOOL_MONOIDS = {"plus": "lor", "max": "lor", "times": "land", "min": "land"}
@@ -51,15 +52,22 @@ class Case:
     tolerance: tuple[float, float]
 
 
+def result_type(monoid: str, multiply: str, of: str) -> str:
+    if multiply in COMPARISONS and monoid in ["any", *LOGICAL]:
+        return "bool"
+    return "i64" if multiply in POSITIONAL else of
+
+
 def types_of(monoid: str, multiply: str = "first") -> list[str]:
     """The operand types for which a pairing is defined."""
 
     def accepts(of: str) -> bool:
-        term = "i64" if multiply in POSITIONAL else of
+        term = result_type(monoid, multiply, of)
         return (
             (monoid not in LOGICAL or term == "bool")
             and (monoid not in BITWISE or term in UNSIGNED)
             and (multiply not in BITWISE or of in UNSIGNED)
+            and (multiply != "lxnor" or of == "bool")
         )
 
     return [of for of in DTYPES if accepts(of)]
@@ -72,18 +80,18 @@ def monoid_of(name: str, of: str) -> TypedOpBase:
 
 def semiring_of(monoid: str, multiply: str, of: str) -> TypedOpBase:
     """Pairs SuiteSparse's own operators, as it has no name for some pairings."""
-    if multiply in POSITIONAL:
-        of = "i64"
-        symbol = f"{multiply.upper()}_INT64"
-    else:
-        symbol = f"{multiply.upper()}_{gb.dtypes.lookup_dtype(DTYPES[of]).name}"
+    gives = result_type(monoid, multiply, of)
+    takes = gb.dtypes.lookup_dtype(DTYPES["i64" if multiply in POSITIONAL else of])
+    # Its comparisons that give the operands' type are ISEQ, ISLT and so on.
+    prefix = "IS" if multiply in COMPARISONS and gives != "bool" else ""
+    symbol = "LXNOR" if multiply == "lxnor" else f"{prefix}{multiply.upper()}_{takes.name}"
     operator = getattr(lib, f"GrB_{symbol}", None) or getattr(lib, f"GxB_{symbol}")
     handle = ffi.new("GrB_Semiring*")
-    if lib.GrB_Semiring_new(handle, monoid_of(monoid, of).gb_obj, operator) != 0:
+    if lib.GrB_Semiring_new(handle, monoid_of(monoid, gives).gb_obj, operator) != 0:
         sys.exit(f"error: SuiteSparse refuses {monoid}_{multiply} on {of}")
-    dtype = gb.dtypes.lookup_dtype(DTYPES[of])
     name = f"{monoid}_{multiply}"
-    return TypedBuiltinSemiring(gb.semiring.plus_times, name, dtype, dtype, handle[0], symbol)
+    dtype = gb.dtypes.lookup_dtype(DTYPES[gives])
+    return TypedBuiltinSemiring(gb.semiring.plus_times, name, takes, dtype, handle[0], symbol)
 
 
 def random_matrix(
@@ -125,6 +133,12 @@ def tolerance(monoid: str, of: str, terms: int) -> tuple[float, float]:
     return (bound, 0.0) if monoid == "times" else (0.0, bound * 4 * terms)
 
 
+def with_exact_powers(matrix: gb.Matrix) -> gb.Matrix:
+    """Float exponents of 0 and 1, as two libraries may round other powers differently."""
+    is_float = matrix.dtype.np_type.kind == "f"
+    return matrix.apply("abs").apply("floor").new() if is_float else matrix
+
+
 def product_case(rng: np.random.Generator, monoid: str, multiply: str) -> Case:
     of = str(rng.choice(types_of(monoid, multiply)))
     rows, columns, inner = (int(rng.integers(2, most)) for most in (12, 12, 48))
@@ -133,6 +147,8 @@ def product_case(rng: np.random.Generator, monoid: str, multiply: str) -> Case:
     mask = random_matrix(rng, (rows, columns), "bool", forms[0])
     a = random_matrix(rng, (rows, inner), of, forms[1])
     b = random_matrix(rng, (inner, columns), of, forms[2])
+    if multiply == "pow":
+        b = with_exact_powers(b)
 
     # SuiteSparse gets nothing transposed: 9.4.5 has a wrong firsti for some hypersparse A·Bᵀ.
     semiring = semiring_of(monoid, multiply, of)
@@ -161,7 +177,7 @@ def product_case(rng: np.random.Generator, monoid: str, multiply: str) -> Case:
     }
     files = {name: market(matrix) for name, matrix in stored.items()}
     return Case(
-        arguments, files, allowed, tolerance(monoid, "i64" if multiply in POSITIONAL else of, inner)
+        arguments, files, allowed, tolerance(monoid, result_type(monoid, multiply, of), inner)
     )
 
 

@@ -33,7 +33,8 @@ SELECTIONS = [
 CALLS = ["mxm", "mxv", "vxm", "ewise_add", "ewise_mult", "less", *UNARY, "rowindex", "colindex"]
 CALLS += ["bind_first", "bind_second", "per_row", "per_column", "reduce_rows", "reduce_columns"]
 CALLS += ["extract", "diag", "diagonal", "transpose", "assign", "assign_scalar", "assign_row"]
-CALLS += ["assign_column", "less_union", "in_integers", "kronecker", "resize", "edit", *SELECTIONS]
+CALLS += ["assign_column", "less_union", "in_integers", "kronecker", "resize", "edit", "pow"]
+CALLS += SELECTIONS
 FLAGS = ["masked", "structural", "complement", "replace"]
 ACCUMULATORS = [None, "minus", "lt"]
 CASES_PER_CALL = 24
@@ -127,6 +128,7 @@ class Case:
             "vxm": lambda: self.vector("b", rows).vxm(a, pairing),
             "ewise_add": lambda: a.ewise_add(self.matrix("b", rows, columns), MINUS),
             "ewise_mult": lambda: a.ewise_mult(self.matrix("b", rows, columns), MINUS),
+            "pow": lambda: a.ewise_mult(self.matrix("b", rows, columns), gb.binary.pow),
             "less": lambda: a.ewise_mult(self.matrix("b", rows, columns), gb.binary.lt),
             "less_union": lambda: a.ewise_add(self.matrix("b", rows, columns), gb.binary.lt),
             "in_integers": lambda: a.ewise_add(self.matrix("b", rows, columns), MINUS["INT32"]),

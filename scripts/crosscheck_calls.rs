@@ -57,6 +57,7 @@ impl Case<'_> {
             "vxm" => row(engine.vxm(mask, &x()?, a, Pairing::new(Min, Minus))?),
             "ewise_add" => engine.ewise_add(mask, a, &b()?, Minus),
             "ewise_mult" => engine.ewise_mult(mask, a, &b()?, Minus),
+            "pow" => engine.ewise_mult(mask, a, &b()?, Pow),
             "less" => real(engine.ewise_mult(mask, a, &b()?, Less)?),
             "less_union" => real(engine.ewise_add(mask, a, &b()?, Less)?),
             "kronecker" => engine.kronecker(mask, a, &b()?, Minus),

@@ -11,7 +11,7 @@ pub enum Constant {
     Monoid = 0,
     /// The monoid's `Type`.
     Output = 1,
-    /// A `MultiplyOp`.
+    /// The `Operator` that multiplies.
     Multiply = 2,
     /// The `Type` that operands are cast to.
     Domain = 3,
@@ -51,7 +51,7 @@ pub enum Constant {
     Masking = 20,
     /// 1 if A's value is the multiply's second argument, as when `A·x` is computed as `x·Aᵀ`.
     Flipped = 21,
-    /// A `FunctionOp`.
+    /// The `Operator` of an element-wise operation.
     Function = 22,
     /// 1 if the operands of a dot product have 2³² − 1 columns.
     Widest = 23,

@@ -1,10 +1,9 @@
 //! The only code compiled for each type: loops that cast, multiply or fold packed arrays.
 
-use warpblas_kernels::algebra::{
-    Bits, BuiltinFunction, BuiltinMonoid, FunctionOp, MonoidOp, MultiplyOp, cast,
-};
+use warpblas_kernels::algebra::{Bits, BuiltinFunction, BuiltinMonoid, MonoidOp, Operator, cast};
+use warpblas_kernels::{monoid_table, operator_table};
 
-use super::raw::{AddEach, MultiplyEach, RawMonoid};
+use super::raw::{AddEach, MultiplyEach, RawFunction, RawMonoid};
 use super::{Scalar, Type};
 use crate::storage::with_scalar;
 
@@ -17,15 +16,46 @@ pub(crate) type DenseDot = fn(sum: &mut [u8], a: &[u8], b: &[u8]);
 /// Partial sums in a float loop, which the compiler may not reorder into vectors by itself.
 const LANES: usize = 16;
 
-/// The instance of `$function` for a run-time operator and type.
-macro_rules! instance {
-    ($function:ident, $of:expr, $op:expr, $enum:ident: $($variant:ident)*) => {
-        match $op {
-            $($enum::$variant => with_scalar!($of, T => $function::<T, { $enum::$variant as u32 }>),)*
-            op => unreachable!("{op} has no loop"),
+macro_rules! define_fold_loop {
+    ($($op:ident $name:literal $domains:tt $of_comparisons:ident,)*) => {
+        fn fold_loop(op: MonoidOp, of: Type) -> AddEach {
+            match op {
+                $(MonoidOp::$op => with_scalar!(of, T => fold::<T, { MonoidOp::$op as u32 }>),)*
+                _ => unreachable!("every monoid has a row"),
+            }
         }
     };
 }
+monoid_table!([define_fold_loop]);
+
+/// The loop of an operator on `$T`. A comparison has two, as a semiring may want its results in `$T`.
+macro_rules! loop_of {
+    ($op:ident -> Same, $T:ident, $output:ident) => {
+        function::<$T, $T, { Operator::$op as u32 }>
+    };
+    ($op:ident -> I64, $T:ident, $output:ident) => {
+        function::<$T, i64, { Operator::$op as u32 }>
+    };
+    ($op:ident -> Bool, $T:ident, $output:ident) => {
+        match $output {
+            Type::Bool => function::<$T, bool, { Operator::$op as u32 }>,
+            _ => function::<$T, $T, { Operator::$op as u32 }>,
+        }
+    };
+}
+
+macro_rules! define_function_loop {
+    ($($(#[$doc:meta])* $op:ident $name:literal $takes:ident $domains:tt -> $result:ident $code:tt)*) => {
+        /// For a function of values that is no cast. A unary one passes over its second array.
+        pub(crate) fn function_loop(BuiltinFunction { op, domain, output }: BuiltinFunction) -> MultiplyEach {
+            match op {
+                $(Operator::$op => with_scalar!(domain, T => loop_of!($op -> $result, T, output)),)*
+                _ => unreachable!("every operator has a row"),
+            }
+        }
+    };
+}
+operator_table!([define_function_loop]);
 
 /// A monoid, ready to run.
 pub(crate) struct Adder {
@@ -40,8 +70,7 @@ impl Adder {
             RawMonoid::User(user) => Self { neutral: monoid.identity(), fold: user.fold },
             RawMonoid::Builtin(BuiltinMonoid { op, of }) => Self {
                 neutral: op.neutral(of).to_le_bytes()[..of.size()].to_vec(),
-                fold: instance!(fold, of, op,
-                    MonoidOp: Plus Times Min Max Any Lor Land Lxor Lxnor Bor Band Bxor),
+                fold: fold_loop(op, of),
             },
         }
     }
@@ -70,19 +99,19 @@ impl Adder {
     }
 }
 
-/// For a multiply that reads a value.
-pub(crate) fn multiply_loop(op: MultiplyOp, of: Type) -> MultiplyEach {
-    instance!(multiply, of, op,
-        MultiplyOp: Times Plus Minus Div Min Max First Second Lor Land Lxor Bor Band Bxor)
-}
-
-/// For a function that reads values, and is no cast. A unary one passes over its second array.
-pub(crate) fn function_loop(BuiltinFunction { op, domain, .. }: BuiltinFunction) -> MultiplyEach {
-    if (op as u32) < FunctionOp::Equal as u32 && op != FunctionOp::Pair {
-        return multiply_loop(MultiplyOp::from_code(op as u32), domain);
+impl RawFunction {
+    /// Computes it for each pair of values in two arrays. It must read values.
+    pub(crate) fn apply_each(&self, a: &[u8], b: &[u8], results: &mut [u8]) {
+        match *self {
+            Self::First => results.copy_from_slice(a),
+            Self::Second => results.copy_from_slice(b),
+            Self::Builtin(BuiltinFunction { op: Operator::Identity, domain, output }) => {
+                cast_loop(domain, output)(a, results);
+            }
+            Self::Builtin(function) => function_loop(function)(a, b, results),
+            Self::User(user) => (user.each)(a, b, results),
+        }
     }
-    instance!(function, domain, op, FunctionOp: Pair Equal NotEqual Less AtMost Greater AtLeast
-        Negate Abs Reciprocal Not Sqrt Exp Log)
 }
 
 pub(crate) fn cast_loop(from: Type, to: Type) -> CastEach {
@@ -125,25 +154,22 @@ fn cast_each<From: Scalar, To: Scalar>(from: &[u8], to: &mut [u8]) {
     store_each::<To>(each::<From>(from).map(|bits| cast(From::SCALAR, To::SCALAR, bits)), to);
 }
 
-fn multiply<T: Scalar, const OP: u32>(a: &[u8], b: &[u8], terms: &mut [u8]) {
-    if const { MultiplyOp::from_code(OP).accepts(T::SCALAR) } {
-        let term = |(a, b)| const { MultiplyOp::from_code(OP) }.apply(T::SCALAR, a, b);
-        store_each::<T>(each::<T>(a).zip(each::<T>(b)).map(term), terms);
+fn function<T: Scalar, To: Scalar, const OP: u32>(a: &[u8], b: &[u8], results: &mut [u8]) {
+    if const {
+        let op = Operator::from_code(OP);
+        op.accepts(T::SCALAR) && !op.is_positional()
+    } {
+        let result = |(a, b)| {
+            let bits = Operator::apply_known::<OP>(T::SCALAR, a, b);
+            if const { Operator::from_code(OP).is_comparison() } {
+                cast(Type::Bool, To::SCALAR, bits)
+            } else {
+                bits
+            }
+        };
+        store_each::<To>(each::<T>(a).zip(each::<T>(b)).map(result), results);
     } else {
-        unreachable!("the algebra admits no such multiply")
-    }
-}
-
-fn function<T: Scalar, const OP: u32>(a: &[u8], b: &[u8], results: &mut [u8]) {
-    // A captured operator would not be folded, and each loop would hold the code of them all.
-    let each = each::<T>(a).zip(each::<T>(b)).map(|(a, b)| {
-        let op = const { FunctionOp::from_code(OP) };
-        BuiltinFunction { op, domain: T::SCALAR, output: T::SCALAR }.apply(a, b)
-    });
-    if const { OP >= FunctionOp::Equal as u32 && OP <= FunctionOp::AtLeast as u32 } {
-        store_each::<bool>(each, results);
-    } else {
-        store_each::<T>(each, results);
+        unreachable!("the algebra admits no such function of values")
     }
 }
 
@@ -186,8 +212,9 @@ fn fold<T: Scalar, const OP: u32>(sum: &mut [u8], mut terms: &[u8]) -> bool {
 
 fn dense_dot<T: Scalar>(sum: &mut [u8], a: &[u8], b: &[u8]) {
     const PLUS: u32 = MonoidOp::Plus as u32;
+    const TIMES: u32 = Operator::Times as u32;
     let products = |(a, b)| {
-        each::<T>(a).zip(each::<T>(b)).map(|(a, b)| MultiplyOp::Times.apply(T::SCALAR, a, b))
+        each::<T>(a).zip(each::<T>(b)).map(|(a, b)| Operator::apply_known::<TIMES>(T::SCALAR, a, b))
     };
     let [a, b] = [a, b].map(|values| values.chunks_exact(size_of::<[T; LANES]>()));
     let rest = products((a.remainder(), b.remainder()));

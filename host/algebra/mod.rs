@@ -11,7 +11,9 @@
 //! | one chosen at run time | [`SemiringName`], [`MonoidName`] |
 //! | your own | [`CustomSemiring`], [`CustomMonoid`] |
 //!
-//! The element-wise operations take a [`Binary`] or a [`Unary`](crate::Unary) function.
+//! The element-wise operations take a [`Binary`] or a [`Unary`](crate::Unary) function. Every
+//! built-in [`Binary`] one is also a [`Multiply`]. A comparison then gives `bool` under a logical monoid
+//! or [`Any`], and under the others 0 or 1 in the operands' type, so that [`Plus`] counts.
 //!
 //! ```
 //! use warpblas::algebra::*;
@@ -23,6 +25,8 @@
 //! assert_eq!(engine.mxm(a.structure(), &a, &a, MinPlus)?.into_dense()?, [2, 3, 4, 5]);
 //! let first_k = engine.mxm(a.structure(), &a, &a, Pairing::new(Min, SecondI))?;
 //! assert_eq!(first_k.get(1, 1), Some(0_i64));
+//! let matches = engine.mxm(a.structure(), &a, a.transposed(), Pairing::new(Plus, Equal))?;
+//! assert_eq!(matches.into_dense()?, [2, 0, 0, 2]);
 //! # Ok::<(), warpblas::Error>(())
 //! ```
 //!
@@ -59,7 +63,6 @@
 //! ```
 
 mod custom;
-mod functions;
 pub(crate) mod loops;
 mod named;
 mod operators;
@@ -70,12 +73,12 @@ mod tests;
 mod traits;
 
 pub use custom::{CustomBinary, CustomMonoid, CustomSemiring, CustomUnary};
-pub use functions::*;
 pub use named::{MonoidName, NamedMonoid, NamedSemiring, SemiringName};
 pub use operators::*;
 pub use pairing::*;
 pub(crate) use raw::{MultiplyEach, RawFunction, RawMonoid, RawSemiring};
-pub use traits::{Binary, Monoid, Multiply, Semiring, Unsigned};
+pub use traits::{Binary, Float, Monoid, Multiply, Semiring, Unsigned};
+pub(crate) use traits::{on_domains, result_type};
 pub use warpblas_kernels::algebra::{
     Scalar, Type, UserBinary, UserMonoid, UserSemiring, UserUnary, UserValue, Value,
 };

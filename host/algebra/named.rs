@@ -2,10 +2,10 @@
 
 use std::{fmt, marker::PhantomData, str::FromStr};
 
-use warpblas_kernels::algebra::{BuiltinMonoid, BuiltinSemiring, MonoidOp, MultiplyOp};
+use warpblas_kernels::algebra::{BuiltinMonoid, BuiltinSemiring, MonoidOp, Operator, Takes};
 
 use super::traits::sealed::{LowerMonoid, LowerSemiring};
-use super::{Monoid, RawMonoid, RawSemiring, Scalar, Semiring, Type};
+use super::{Monoid, RawFunction, RawMonoid, RawSemiring, Scalar, Semiring, Type};
 use crate::error::parse_choice;
 use crate::{Error, Result};
 
@@ -30,7 +30,7 @@ pub struct MonoidName(MonoidOp);
 /// # Ok::<(), warpblas::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct SemiringName(MonoidName, MultiplyOp);
+pub struct SemiringName(MonoidName, Operator);
 
 /// The [`Monoid`] that [`MonoidName::on`] gives.
 ///
@@ -58,6 +58,11 @@ pub struct NamedMonoid<T>(MonoidOp, PhantomData<T>);
 pub struct NamedSemiring<D, O>(SemiringName, PhantomData<(D, O)>);
 
 impl MonoidName {
+    /// The name of every monoid.
+    pub fn names() -> Vec<&'static str> {
+        MonoidOp::ALL.iter().map(|op| op.name()).collect()
+    }
+
     /// The monoid on `T`.
     ///
     /// # Errors
@@ -73,6 +78,11 @@ impl MonoidName {
 }
 
 impl SemiringName {
+    /// The name of every multiply.
+    pub fn multiply_names() -> Vec<&'static str> {
+        multiplies().into_iter().map(Operator::name).collect()
+    }
+
     /// Whether the multiply gives a position, so that the result is `i64` whatever the operands.
     pub fn is_positional(self) -> bool {
         self.1.is_positional()
@@ -81,7 +91,8 @@ impl SemiringName {
     /// The semiring that casts its operands to `D` and gives `O`.
     ///
     /// # Errors
-    /// If it is not defined on `D`, or `O` is not `i64` for a positional one and `D` for the rest.
+    /// If it is not defined on `D`, or `O` is not the type of its results. That is `i64` for a positional
+    /// one, `bool` for a comparison under a logical monoid or `any`, and `D` for the rest.
     pub fn on<D: Scalar, O: Scalar>(self) -> Result<NamedSemiring<D, O>> {
         let domain = D::SCALAR;
         let output = self.on_type(D::SCALAR)?.output();
@@ -102,6 +113,33 @@ impl SemiringName {
 
     fn builtin(self, domain: Type, a: Type, b: Type) -> BuiltinSemiring {
         BuiltinSemiring { monoid: self.0.0, multiply: self.1, domain, a, b }
+    }
+}
+
+fn multiplies() -> Vec<Operator> {
+    taking([Takes::Binary, Takes::Term])
+}
+
+fn taking<const N: usize>(takes: [Takes; N]) -> Vec<Operator> {
+    Operator::ALL.iter().copied().filter(|op| takes.contains(&op.takes())).collect()
+}
+
+impl RawFunction {
+    /// The built-in function of one value, or of an entry's place, that has this name.
+    pub(crate) fn unary_named(name: &str, domain: Type) -> Result<Self> {
+        let choices = taking([Takes::Unary, Takes::Entry]);
+        Self::checked(parse_choice("function of one value", name, &choices)?, domain)
+    }
+
+    /// The built-in function of two values that has this name.
+    pub(crate) fn binary_named(name: &str, domain: Type) -> Result<Self> {
+        let choices = taking([Takes::Binary]);
+        Self::checked(parse_choice("function of two values", name, &choices)?, domain)
+    }
+
+    fn checked(op: Operator, domain: Type) -> Result<Self> {
+        check_type(format_args!("{op}"), domain, |of| op.accepts(of))?;
+        Ok(Self::builtin(op, domain))
     }
 }
 
@@ -133,7 +171,7 @@ impl FromStr for SemiringName {
                 "`{name}` is not a semiring; write MONOID_MULTIPLY, such as plus_times"
             ))
         })?;
-        Ok(Self(monoid.parse()?, parse_choice("multiply", multiply, MultiplyOp::ALL)?))
+        Ok(Self(monoid.parse()?, parse_choice("multiply", multiply, &multiplies())?))
     }
 }
 

@@ -66,9 +66,9 @@ impl<M: MonoidCode, X: Multiply<T>, T: Scalar> LowerSemiring<T, T> for Pairing<M
 
 impl<M, X: Multiply<T>, T: Scalar> Semiring<T, T> for Pairing<M, X>
 where
-    M: MonoidCode + Monoid<X::Output>,
+    M: MonoidCode + Monoid<X::Sum<M>>,
 {
-    type Output = X::Output;
+    type Output = X::Sum<M>;
 }
 
 impl<M: MonoidCode, X: Multiply<D>, D: Scalar, A: Scalar, B: Scalar> LowerSemiring<A, B>
@@ -81,14 +81,14 @@ impl<M: MonoidCode, X: Multiply<D>, D: Scalar, A: Scalar, B: Scalar> LowerSemiri
 
 impl<M, X: Multiply<D>, D: Scalar, A: Scalar, B: Scalar> Semiring<A, B> for CastPairing<M, X, D>
 where
-    M: MonoidCode + Monoid<X::Output>,
+    M: MonoidCode + Monoid<X::Sum<M>>,
 {
-    type Output = X::Output;
+    type Output = X::Sum<M>;
 }
 
 /// Lets a pairing take `$a` and `$b`, which differ, and work in `$domain`.
 macro_rules! beside_bool {
-    ($($rust:ty),*) => {$(
+    (Bool bool Logical, $($variant:ident $rust:ident $kind:ident,)*) => {$(
         beside_bool!(@ [M] M, Second: bool, $rust => $rust, $rust);
         beside_bool!(@ [M] M, First: $rust, bool => $rust, $rust);
         beside_bool!(@ [] Any, Pair: bool, $rust => bool, bool);
@@ -110,7 +110,7 @@ macro_rules! beside_bool {
     };
 }
 
-beside_bool!(i8, i16, i32, i64, u8, u16, u32, u64, f32, f64);
+warpblas_kernels::type_table!([beside_bool]);
 
 macro_rules! well_known {
     ($($(#[$doc:meta])* $name:ident = $monoid:ident $multiply:ident;)*) => {$(

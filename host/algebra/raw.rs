@@ -1,12 +1,11 @@
 //! Monoids, semirings and functions with their types erased, as the back ends take them.
 
 use warpblas_kernels::algebra::{
-    BuiltinFunction, BuiltinMonoid, BuiltinSemiring, FunctionOp, MonoidOp, MultiplyOp, Type,
+    BuiltinFunction, BuiltinMonoid, BuiltinSemiring, Coordinate, MonoidOp, Operator, Type,
 };
 use warpblas_kernels::list::{FunctionKernels, MonoidKernels, SemiringKernels};
 use warpblas_kernels::operators::Atomic;
 
-use super::loops::{cast_loop, function_loop};
 use super::traits::sealed::{LowerBinary, LowerMonoid, LowerSemiring};
 use crate::Result;
 use crate::device::Ptx;
@@ -123,7 +122,7 @@ impl RawSemiring {
     pub(crate) const EXISTENCE: Self = Self::of_pair(MonoidOp::Any, Type::Bool);
 
     const fn of_pair(monoid: MonoidOp, domain: Type) -> Self {
-        let multiply = MultiplyOp::Pair;
+        let multiply = Operator::Pair;
         let a = Type::Bool;
         let b = Type::Bool;
         Self::Builtin(BuiltinSemiring { monoid, multiply, domain, a, b })
@@ -159,36 +158,43 @@ impl RawFunction {
         function.lower()
     }
 
-    pub(crate) const fn builtin(op: FunctionOp, domain: Type, output: Type) -> Self {
-        Self::Builtin(BuiltinFunction { op, domain, output })
+    /// A built-in operator on arguments of one type.
+    pub(crate) const fn builtin(op: Operator, domain: Type) -> Self {
+        match op {
+            Operator::First => Self::First,
+            Operator::Second | Operator::Any => Self::Second,
+            _ if op.is_positional() => Self::of_place(op, op.output(domain)),
+            _ => Self::Builtin(BuiltinFunction { op, domain, output: op.output(domain) }),
+        }
     }
 
+    /// The function that converts a value.
     pub(crate) const fn cast(from: Type, to: Type) -> Self {
-        Self::builtin(FunctionOp::Cast, from, to)
+        Self::Builtin(BuiltinFunction { op: Operator::Identity, domain: from, output: to })
     }
 
     /// Whether it gives its one argument as it is.
     pub(crate) fn is_identity(&self) -> bool {
-        matches!(self, Self::Builtin(it) if it.op == FunctionOp::Cast && it.domain == it.output)
+        matches!(self, Self::Builtin(it) if it.op == Operator::Identity && it.domain == it.output)
     }
 
     /// The same for a vector, whose index is stored as a column.
     pub(crate) fn on_a_vector(self) -> Self {
         match self {
-            Self::Builtin(it) if it.op == FunctionOp::Row => {
-                Self::of_place(FunctionOp::Column, it.output)
+            Self::Builtin(it) if it.op == Operator::RowIndex => {
+                Self::of_place(Operator::ColumnIndex, it.output)
             }
             other => other,
         }
     }
 
     /// The function that gives an entry's row, column or position.
-    pub(crate) const fn of_place(op: FunctionOp, output: Type) -> Self {
-        Self::builtin(op, Type::Bool, output)
+    pub(crate) const fn of_place(op: Operator, output: Type) -> Self {
+        Self::Builtin(BuiltinFunction { op, domain: Type::Bool, output })
     }
 
     /// Which of an entry's row, column and position it gives, if it reads no value.
-    pub(crate) fn coordinate(&self) -> Option<u32> {
+    pub(crate) fn coordinate(&self) -> Option<Coordinate> {
         if let Self::Builtin(function) = self { function.op.coordinate() } else { None }
     }
 
@@ -216,18 +222,5 @@ impl RawFunction {
     /// Whether it can run on a GPU.
     pub(crate) fn has_ptx(&self) -> bool {
         !matches!(self, Self::User(ErasedFunction { ptx: None, .. }))
-    }
-
-    /// Computes it for each pair of values in two arrays. It must read values.
-    pub(crate) fn apply_each(&self, a: &[u8], b: &[u8], results: &mut [u8]) {
-        match *self {
-            Self::First => results.copy_from_slice(a),
-            Self::Second => results.copy_from_slice(b),
-            Self::Builtin(BuiltinFunction { op: FunctionOp::Cast, domain, output }) => {
-                cast_loop(domain, output)(a, results);
-            }
-            Self::Builtin(function) => function_loop(function)(a, b, results),
-            Self::User(user) => (user.each)(a, b, results),
-        }
     }
 }

@@ -1,6 +1,6 @@
 //! Lowering and names.
 
-use warpblas_kernels::algebra::{BuiltinSemiring, MonoidOp, MultiplyOp};
+use warpblas_kernels::algebra::{BuiltinSemiring, MonoidOp, Operator};
 
 use super::*;
 
@@ -15,7 +15,7 @@ fn builtin<A, B>(semiring: impl Semiring<A, B>) -> BuiltinSemiring {
 fn typed_and_named_semirings_lower_alike() -> crate::Result<()> {
     let typed = builtin::<bool, f32>(MinPlus.of::<u64>());
     let monoid = MonoidOp::Min;
-    let multiply = MultiplyOp::Plus;
+    let multiply = Operator::Plus;
     let domain = Type::U64;
     let a = Type::Bool;
     let b = Type::F32;
@@ -30,7 +30,7 @@ fn senseless_names_say_what_would_do() {
     for (name, cause) in [
         ("plus", "write MONOID_MULTIPLY"),
         ("minus_plus", "`minus` is not a monoid; choose one of plus, times"),
-        ("plus_any", "`any` is not a multiply"),
+        ("plus_abs", "`abs` is not a multiply"),
         ("lor_land", "not defined on f32, only on bool"),
         ("plus_band", "only on u8, u16, u32, u64"),
         ("lor_firsti", "not defined on any type"),

@@ -3,7 +3,7 @@
 use super::{Scalar, Value};
 
 pub(super) mod sealed {
-    use warpblas_kernels::algebra::{MonoidOp, MultiplyOp};
+    use warpblas_kernels::algebra::{MonoidOp, Operator, Scalar};
 
     use crate::algebra::{RawFunction, RawMonoid, RawSemiring};
 
@@ -19,15 +19,21 @@ pub(super) mod sealed {
         fn lower(&self) -> RawFunction;
     }
 
-    pub(crate) trait MonoidCode {
+    pub trait MonoidCode {
         const MONOID: MonoidOp;
+        /// The type in which it combines comparisons of `T`.
+        type OfComparisons<T: Scalar>: Scalar;
     }
 
-    pub(crate) trait MultiplyCode<T> {
-        const MULTIPLY: MultiplyOp;
+    pub trait MultiplyCode<T> {
+        const MULTIPLY: Operator;
+        /// The type in which the monoid `M` combines its terms.
+        type Sum<M: MonoidCode>: Scalar;
     }
 
     pub(crate) trait Unsigned {}
+
+    pub(crate) trait Float {}
 }
 
 /// An operator that reduces values of type `T` to one.
@@ -45,9 +51,8 @@ pub trait Monoid<T>: sealed::LowerMonoid<T> {}
     message = "`{Self}` is not a multiply on `{T}`",
     note = "bitwise multiplies need an unsigned type"
 )]
-#[allow(private_bounds, reason = "it is sealed")]
 pub trait Multiply<T>: sealed::MultiplyCode<T> {
-    /// The term's type: `i64` for a positional multiply, and otherwise `T`.
+    /// The term's type: `i64` for a positional multiply, `bool` for a comparison, and otherwise `T`.
     type Output: Scalar;
 }
 
@@ -66,12 +71,12 @@ pub trait Semiring<A, B>: sealed::LowerSemiring<A, B> {
 
 /// A function of two values, for the element-wise operations and as an accumulator.
 ///
-/// These are the built-in monoids, the multiplies that read values, the comparisons, a
+/// These are the built-in multiplies that are not positional, a
 /// [`CustomBinary`](super::CustomBinary), a [`CustomMonoid`](super::CustomMonoid), and a [`CustomSemiring`](super::CustomSemiring), which
 /// stands for its multiply. [`First`](super::First) and [`Second`](super::Second) take any types.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a function of `{A}` and `{B}`",
-    note = "a built-in operator takes two values of one type; `apply` with `Cast` converts a matrix"
+    note = "operands of different types need a type to be cast to, as in `Plus.of::<f64>()`"
 )]
 #[allow(private_bounds, reason = "it is sealed")]
 #[doc(alias = "GrB_BinaryOp")]
@@ -84,10 +89,44 @@ pub trait Binary<A, B>: sealed::LowerBinary<A, B> {
 #[allow(private_bounds, reason = "it is sealed")]
 pub trait Unsigned: Scalar + sealed::Unsigned {}
 
-macro_rules! unsigned {
-    ($($rust:ty),*) => {$(
-        impl sealed::Unsigned for $rust {}
-        impl Unsigned for $rust {}
-    )*};
+/// `f32` and `f64`, on which the roots, exponentials and logarithms are defined.
+#[allow(private_bounds, reason = "it is sealed")]
+pub trait Float: Scalar + sealed::Float {}
+
+macro_rules! mark_kinds {
+    ($($variant:ident $rust:ident $kind:ident,)*) => {
+        $(mark_kinds!(@one $kind $rust);)*
+    };
+    (@one Logical $rust:ty) => {};
+    (@one Signed $rust:ty) => {};
+    (@one $kind:ident $rust:ty) => {
+        impl sealed::$kind for $rust {}
+        impl $kind for $rust {}
+    };
 }
-unsigned!(u8, u16, u32, u64);
+warpblas_kernels::type_table!([mark_kinds]);
+
+/// Calls a macro with the generics and the type that stand for a table row's domains.
+macro_rules! on_domains {
+    (Logical, $then:ident!($($argument:tt)*)) => {
+        $then!([] bool, $($argument)*);
+    };
+    ($bound:ident, $then:ident!($($argument:tt)*)) => {
+        $then!([T: $crate::algebra::$bound] T, $($argument)*);
+    };
+}
+pub(crate) use on_domains;
+
+/// The type of a table row's result, for arguments of type `$of`.
+macro_rules! result_type {
+    (Same, $of:ty) => {
+        $of
+    };
+    (Bool, $of:ty) => {
+        bool
+    };
+    (I64, $of:ty) => {
+        i64
+    };
+}
+pub(crate) use result_type;

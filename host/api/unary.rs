@@ -1,6 +1,6 @@
 //! The functions of one value.
 
-use warpblas_kernels::algebra::{FunctionOp, Type};
+use warpblas_kernels::algebra::Operator;
 
 use crate::algebra::*;
 use crate::untyped::{Bound, Function, Side};
@@ -27,7 +27,7 @@ pub(super) mod sealed {
 ///
 /// | To get | Write |
 /// |---|---|
-/// | a function of the value | [`Negate`], [`Abs`], [`Reciprocal`], [`Lnot`], [`One`], [`Sqrt`], [`Exp`], [`Log`] |
+/// | a function of the value | [`Negate`], [`Abs`], [`Sqrt`], [`Exp`] and the others under "Implementors" |
 /// | another type | [`Cast::<f32>::new()`](Cast) |
 /// | a function of your own | [`CustomUnary`] |
 /// | its place | [`RowIndex`], [`ColumnIndex`] |
@@ -54,10 +54,7 @@ impl<F: UserUnary> Unary<F::Input> for CustomUnary<F> {
 }
 
 macro_rules! unary {
-    ($generics:tt $of:ty => $output:ty: $($name:ty = $op:ident),*) => {$(
-        unary!($generics $of => $output, $name, RawFunction::builtin(FunctionOp::$op, <$of>::SCALAR, <$output>::SCALAR));
-    )*};
-    ([$($generics:tt)*] $of:ty => $output:ty, $name:ty, $function:expr) => {
+    ([$($generics:tt)*] $of:ty, $name:ty => $output:ty, $function:expr) => {
         impl<$($generics)*> sealed::ToMapping<$of> for $name {
             fn mapping(&self) -> Mapping {
                 $function.into()
@@ -70,9 +67,22 @@ macro_rules! unary {
     };
 }
 
-unary!([T: Scalar] T => T: Negate = Negate, Abs = Abs, Reciprocal = Reciprocal, Lnot = Not, One = Pair);
-unary!([] f32 => f32: Sqrt = Sqrt, Exp = Exp, Log = Log);
-unary!([] f64 => f64: Sqrt = Sqrt, Exp = Exp, Log = Log);
-unary!([T: Scalar, U: Scalar] T => U: Cast<U> = Cast);
-unary!([T: Value] T => i64, ColumnIndex, RawFunction::of_place(FunctionOp::Column, Type::I64));
-unary!([T: Value] T => i64, RowIndex, RawFunction::of_place(FunctionOp::Row, Type::I64));
+/// Makes a [`Unary`] of a row of the table, if it takes one value or an entry's place.
+macro_rules! unary_row {
+    ($generics:tt $of:ty, $op:ident Unary $output:ident) => {
+        unary!($generics $of, $op => result_type!($output, $of), RawFunction::builtin(Operator::$op, <$of>::SCALAR));
+    };
+    ($generics:tt $of:ty, $op:ident Entry I64) => {
+        unary!($generics $of, $op => i64, RawFunction::of_place(Operator::$op, Type::I64));
+    };
+    ($generics:tt $of:ty, $op:ident $takes:ident $output:ident) => {};
+}
+
+macro_rules! unary_rows {
+    ($($(#[$doc:meta])* $op:ident $name:literal $takes:ident($domains:ident) -> $output:ident $code:tt)*) => {
+        $(on_domains!($domains, unary_row!($op $takes $output));)*
+    };
+}
+warpblas_kernels::operator_table!([unary_rows]);
+
+unary!([T: Scalar, U: Scalar] T, Cast<U> => U, RawFunction::cast(T::SCALAR, U::SCALAR));

@@ -1,6 +1,6 @@
 //! Takes a region or a diagonal of an array.
 
-use warpblas_kernels::algebra::{BuiltinSemiring, FunctionOp, MonoidOp, MultiplyOp, Type};
+use warpblas_kernels::algebra::{BuiltinSemiring, MonoidOp, Operator, Type};
 use warpblas_kernels::ops::select::Rule as Test;
 
 use super::{Indices, Masked, Product};
@@ -95,13 +95,13 @@ impl Engine {
                     Masked::none(shape),
                     selector,
                     array.into(),
-                    taking(MultiplyOp::Second),
+                    taking(Operator::Second),
                 )?,
                 _ => Product::new(
                     Masked::none(shape),
                     array.into(),
                     selector.flipped(),
-                    taking(MultiplyOp::First),
+                    taking(Operator::First),
                 )?,
             })?;
         }
@@ -117,8 +117,8 @@ impl Engine {
                 u32::MAX
             )));
         }
-        let positions = self
-            .map_entries(array.clone(), RawFunction::of_place(FunctionOp::Position, Type::U32))?;
+        let positions =
+            self.map_entries(array.clone(), RawFunction::of_place(Operator::Position, Type::U32))?;
         let positions = self.select_by_products(positions, region)?;
         match array.iso() {
             _ if self.count(&positions)? == 0 => Array::empty(Indices::shape(region), element),

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use bytemuck::Pod;
-use warpblas_kernels::algebra::{BuiltinSemiring, MonoidOp, MultiplyOp, Scalar, Type, cast};
+use warpblas_kernels::algebra::{BuiltinSemiring, MonoidOp, Operator, Scalar, Type, cast};
 
 use super::terms::{BATCH, Factor, TermKind};
 use crate::algebra::loops::{Adder, load};
@@ -132,7 +132,7 @@ impl<'a> Operands<'a> {
         };
         let is_product = matches!(
             multiply,
-            MultiplyOp::Times | MultiplyOp::First | MultiplyOp::Second | MultiplyOp::Pair
+            Operator::Times | Operator::First | Operator::Second | Operator::Pair
         );
         let needs_cast = |(matrix, is_read): (&HostMatrix, bool)| {
             is_read && !matrix.iso && matrix.element().scalar != Some(domain)
@@ -238,7 +238,7 @@ impl<T: Scalar + Pod> Plain<'_, T> {
 
     #[inline(always)]
     fn add_product(sum: T, a: T, b: T) -> T {
-        Self::plus(sum, T::from_bits(MultiplyOp::Times.apply(T::SCALAR, a.to_bits(), b.to_bits())))
+        Self::plus(sum, T::from_bits(Operator::Times.apply(T::SCALAR, a.to_bits(), b.to_bits())))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Makes a semiring's terms on the CPU, a batch at a time.
 
-use warpblas_kernels::algebra::{BuiltinMonoid, BuiltinSemiring, MonoidOp, MultiplyOp};
+use warpblas_kernels::algebra::{BuiltinMonoid, BuiltinSemiring, MonoidOp, Operator};
 
 use crate::algebra::loops::{self, CastEach, DenseDot};
 use crate::algebra::{MultiplyEach, RawSemiring};
@@ -16,7 +16,7 @@ pub(crate) enum TermKind<'a> {
     /// Every term is this, so they need only be counted.
     Constant(Vec<u8>),
     Positions {
-        op: MultiplyOp,
+        op: Operator,
         origin: [u64; 2],
     },
     Values {
@@ -83,7 +83,7 @@ impl<'a> TermKind<'a> {
             }
         };
         let BuiltinSemiring { monoid, multiply: op, domain, a, b } = semiring;
-        if op == MultiplyOp::Pair {
+        if op == Operator::Pair {
             return Self::Ones(semiring.addition());
         }
         if op.is_positional() {
@@ -96,9 +96,13 @@ impl<'a> TermKind<'a> {
             factor.cast = (of != domain).then(|| loops::cast_loop(of, domain));
             factor.size_after_cast = domain.size();
         }
-        let is_plain = (monoid, op) == (MonoidOp::Plus, MultiplyOp::Times)
+        let is_plain = (monoid, op) == (MonoidOp::Plus, Operator::Times)
             && factors.iter().all(|factor| !factor.uniform && factor.cast.is_none());
         let dense_dot = loops::dense_dot_loop(domain).filter(|_| is_plain);
-        Self::Values { factors, multiply: loops::multiply_loop(op, domain), dense_dot }
+        Self::Values {
+            factors,
+            multiply: loops::function_loop(semiring.multiplication()),
+            dense_dot,
+        }
     }
 }

@@ -11,17 +11,15 @@ use crate::{Error, Result};
 /// Evaluates `$body` with `$T` naming the Rust type of a run-time [`Type`].
 macro_rules! with_scalar {
     ($of:expr, $T:ident => $body:expr) => {
-        $crate::storage::with_scalar!(@arms $of, $T, $body,
-            Bool bool, I8 i8, I16 i16, I32 i32, I64 i64,
-            U8 u8, U16 u16, U32 u32, U64 u64, F32 f32, F64 f64)
+        warpblas_kernels::type_table!([$crate::storage::with_scalar] @arms $of, $T, $body,)
     };
-    (@arms $of:expr, $T:ident, $body:expr, $($variant:ident $rust:ty),*) => {
+    (@arms $of:expr, $T:ident, $body:expr, $($variant:ident $rust:ident $kind:ident,)*) => {
         match $of {
             $(warpblas_kernels::algebra::Type::$variant => {
                 type $T = $rust;
                 $body
             })*
-            _ => panic!("a built-in type is missing from `with_scalar`"),
+            _ => panic!("every type has a row"),
         }
     };
 }

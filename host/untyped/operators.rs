@@ -1,11 +1,8 @@
 //! Operators, with their types as data.
 
-use warpblas_kernels::algebra::FunctionOp;
-
+use crate::Result;
 use crate::algebra::{MonoidName, RawFunction, RawMonoid, RawSemiring, SemiringName, Type};
-use crate::error::parse_choice;
 use crate::storage::Element;
-use crate::{Error, Result};
 
 /// A monoid on one type.
 #[derive(Clone, Copy, Debug)]
@@ -51,12 +48,12 @@ impl From<RawFunction> for Function {
 impl Function {
     /// A function of one value, or of an entry's place. Fails if it is not defined on that type.
     pub fn unary(name: &str, domain: Type) -> Result<Self> {
-        Self::named(if name == "one" { FunctionOp::Pair } else { parse(name, true)? }, domain)
+        Ok(Self::on(RawFunction::unary_named(name, domain)?, domain))
     }
 
     /// A function of two values. Fails if it is not defined on that type.
     pub fn binary(name: &str, domain: Type) -> Result<Self> {
-        Self::named(if name == "any" { FunctionOp::Second } else { parse(name, false)? }, domain)
+        Ok(Self::on(RawFunction::binary_named(name, domain)?, domain))
     }
 
     /// The type of its results, if that is built in and does not depend on the operands.
@@ -79,29 +76,7 @@ impl Function {
         Self { raw: self.raw.on_a_vector(), ..self }
     }
 
-    fn named(op: FunctionOp, domain: Type) -> Result<Self> {
-        use FunctionOp::*;
-        let refusal = |types| Error::invalid(format!("{op} takes {types}, and not {domain}"));
-        let output = match op {
-            Row | Column => Type::I64,
-            Equal | NotEqual | Less | AtMost | Greater | AtLeast => Type::Bool,
-            _ => domain,
-        };
-        let raw = match op {
-            Bor | Band | Bxor if !domain.is_unsigned() => return Err(refusal("unsigned integers")),
-            Sqrt | Exp | Log if !domain.is_float() => return Err(refusal("floats")),
-            First => RawFunction::First,
-            Second => RawFunction::Second,
-            Row | Column => RawFunction::of_place(op, output),
-            _ => RawFunction::builtin(op, domain, output),
-        };
-        Ok(Self { raw, domains: [Some(Element::of_type(domain)); 2] })
+    fn on(raw: RawFunction, domain: Type) -> Self {
+        Self { raw, domains: [Some(Element::of_type(domain)); 2] }
     }
-}
-
-fn parse(name: &str, is_unary: bool) -> Result<FunctionOp> {
-    let suits = |op: &FunctionOp| op.is_unary() == is_unary && *op != FunctionOp::Position;
-    let choices: Vec<_> = FunctionOp::ALL.iter().copied().filter(suits).collect();
-    let what = if is_unary { "function of one value" } else { "function of two values" };
-    parse_choice(what, name, &choices)
 }

@@ -11,7 +11,7 @@ fn matrix(shape: (usize, usize), entries: &[(usize, usize, i8)]) -> Matrix {
 
 #[test]
 fn operators_follow_the_rules_at_their_edges() {
-    let cases: [(&str, Value, Value, Value); 12] = [
+    let cases: [(&str, Value, Value, Value); 22] = [
         ("plus", U8(255), U8(1), U8(0)),
         ("times", U64(u64::MAX), U64(u64::MAX), U64(1)),
         ("div", I8(5), I8(0), I8(127)),
@@ -22,6 +22,16 @@ fn operators_follow_the_rules_at_their_edges() {
         ("minus", Bool(false), Bool(true), Bool(true)),
         ("min", F32(f32::NAN), F32(2.0), F32(2.0)),
         ("land", F64(f64::NAN), F64(-3.0), F64(1.0)),
+        ("lt", I8(-1), I8(0), Bool(true)),
+        ("ne", F32(f32::NAN), F32(f32::NAN), Bool(true)),
+        ("pow", Bool(false), Bool(false), Bool(true)),
+        ("pow", Bool(false), Bool(true), Bool(false)),
+        ("pow", I8(-3), I8(5), I8(-128)),
+        ("pow", I8(2), I8(-1), I8(0)),
+        ("pow", I8(-1), I8(-3), I8(-1)),
+        ("pow", I8(0), I8(-1), I8(127)),
+        ("pow", U64(3), U64(39), U64(4_052_555_153_018_976_256)),
+        ("pow", F64(-8.0), F64(3.0), F64(-512.0)),
         ("secondi", U8(0), U8(0), I64(5)),
         ("secondj", U8(0), U8(0), I64(6)),
     ];

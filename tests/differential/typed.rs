@@ -90,6 +90,7 @@ const TYPINGS: &[([Type; 4], Runner)] = typings![
     u8 u8 as u8 => u8, u16 u16 as u16 => u16, u32 u32 as u32 => u32, u64 u64 as u64 => u64,
     bool i8 as u64 => u64, u64 f32 as f64 => f64, f64 i32 as f32 => f32, f32 u16 as i16 => i16,
     i64 f64 as u8 => u8, f32 i16 as bool => bool, u32 f64 as i64 => i64, u8 bool as f32 => i64,
+    f64 f32 as f64 => bool, i8 i8 as i8 => bool,
 ];
 
 pub fn runner(Algebra { semiring, operands: [a, b] }: Algebra) -> Runner {
@@ -101,11 +102,10 @@ pub fn runner(Algebra { semiring, operands: [a, b] }: Algebra) -> Runner {
 pub fn algebras() -> Vec<Algebra> {
     let mut algebras = Vec::new();
     for &([a, b, domain, output], _) in TYPINGS {
-        for monoid in oracle::MONOIDS.into_iter().filter(|it| oracle::accepts(it, output)) {
+        for monoid in oracle::MONOIDS {
             for multiply in oracle::MULTIPLIES {
                 let semiring = oracle::Semiring { monoid, multiply, domain };
-                let is_bitwise = matches!(multiply, "bor" | "band" | "bxor");
-                if semiring.output() == output && (domain.is_unsigned() || !is_bitwise) {
+                if semiring.output() == output && semiring.can_be_judged() {
                     algebras.push(Algebra { semiring, operands: [a, b] });
                 }
             }

@@ -1,14 +1,19 @@
 //! Every built-in function, on every type that it takes.
 
 use warpblas::algebra::*;
-use warpblas::{Backend, Engine, Mask, Unary, Vector};
+use warpblas::{Backend, Engine, Mask, Matrix, Unary, Vector};
 
 use crate::explore::Verdict;
 use crate::native::{Native, with_type};
 use crate::oracle::{self, Value, binary, compare, unary};
 use crate::scene::{Read, Scene, Side, judge_exactly};
 
-on_every_backend!(every_function_agrees, exp_and_log_are_within_two_units);
+on_every_backend!(
+    every_function_agrees,
+    exp_and_log_are_within_two_units,
+    real_powers_are_within_one_unit,
+    typed_comparisons_multiply
+);
 
 /// Two full vectors, with the oracle's values.
 struct Arguments<'a, T> {
@@ -68,9 +73,12 @@ macro_rules! each {
 fn on_any_type<T: Native + Scalar>(scene: &mut Scene) -> Verdict {
     let it = Arguments::<T>::new(scene);
     each!(it, binary: "times" Times, "plus" Plus, "minus" Minus, "div" Div, "min" Min, "max" Max, "pair" Pair,
-        "first" First, "second" Second, "second" Any, "lor" Lor, "land" Land, "lxor" Lxor,
+        "first" First, "second" Second, "any" Any, "lor" Lor, "land" Land, "lxor" Lxor,
         "eq" Equal, "ne" NotEqual, "lt" Less, "le" AtMost, "gt" Greater, "ge" AtLeast);
-    each!(it, unary: "negate" Negate, "abs" Abs, "reciprocal" Reciprocal, "not" Lnot, "one" One);
+    each!(it, unary: "negate" Negate, "abs" Abs, "reciprocal" Reciprocal, "not" Lnot, "one" One, "identity" Identity);
+    if T::OF != oracle::Type::F64 {
+        it.binary("pow", Pow)?;
+    }
     oracle::Type::ALL.into_iter().try_for_each(|to| {
         with_type!(to, U => it.judge(to.name(), it.engine.apply(Mask::NONE, &it.vectors[0], Cast::<U>::new()), &|x, _| x.cast(to)))
     })
@@ -139,4 +147,41 @@ fn exp_and_log_are_within_two_units(engine: &Engine) {
     }
     check!(f32, u32, 220.0);
     check!(f64, u64, 1520.0);
+}
+
+/// Every pair of special values, and results over the whole range. The bits are also those of the CPU
+/// back end.
+fn real_powers_are_within_one_unit(engine: &Engine) {
+    let sizes = [0.0, 0.5, 1.0, 2.0, 3.0, 1e300, f64::from_bits(1), f64::INFINITY, f64::NAN];
+    let special = || sizes.into_iter().flat_map(|size| [size, -size]);
+    let mut pairs: Vec<_> = special().flat_map(|x| special().map(move |y| (x, y))).collect();
+    let mut rng = fastrand::Rng::with_seed(1);
+    for _ in 0..2000 {
+        pairs.push((f64::from_bits(rng.u64(..)), rng.f64() * 2.0 - 1.0));
+        pairs.push((0.5 + rng.f64(), rng.f64() * 4000.0 - 2000.0));
+        pairs.push((rng.f64() * -9.0, rng.i8(..).into()));
+    }
+    let (xs, ys) = pairs.iter().copied().unzip();
+    let [xs, ys] = [xs, ys].map(|values| Vector::<f64>::from_dense(values).unwrap());
+    let powers = |engine: &Engine| {
+        engine.ewise_mult(Mask::NONE, &xs, &ys, Pow).unwrap().to_dense(0.0).unwrap()
+    };
+    let on_cpu = powers(crate::backends::engine(Backend::Cpu));
+    for (((x, y), found), on_cpu) in pairs.into_iter().zip(powers(engine)).zip(on_cpu) {
+        let right = binary("pow", x.into(), y.into()).real();
+        let is_close = found.to_bits().abs_diff(right.to_bits()) <= 1 && found == on_cpu;
+        assert!(
+            is_close || (found.is_nan() && right.is_nan()),
+            "{x:e} to the {y:e}: {found:e}, not {right:e}"
+        );
+    }
+}
+
+/// The monoid decides the type of the result.
+fn typed_comparisons_multiply(engine: &Engine) {
+    let a = Matrix::from_dense(2, 3, vec![1.0_f32, 2.0, 3.0, 1.0, 5.0, f32::NAN]).unwrap();
+    let any_less = engine.mxm(Mask::NONE, &a, a.transposed(), Pairing::new(Lor, Less)).unwrap();
+    assert_eq!(any_less.into_dense().unwrap(), [false, true, false, false]);
+    let matches = engine.mxm(Mask::NONE, &a, a.transposed(), Pairing::new(Plus, Equal)).unwrap();
+    assert_eq!(matches.into_dense().unwrap(), [3.0, 1.0, 1.0, 2.0]);
 }

@@ -113,10 +113,11 @@ const TYPINGS: &[([Type; 2], Checker)] = typings![
     f32 f32 as f32 => f32, f64 f64 as f64 => f64, bool bool as bool => bool, i32 i32 as i32 => i32,
     u8 bool as f32 => i64, bool i8 as u64 => u64, i8 i8 as i8 => i8, i16 i16 as i16 => i16,
     i64 i64 as i64 => i64, u8 u8 as u8 => u8, f32 u16 as u16 => u16, u32 u32 as u32 => u32,
+    f64 i8 as f64 => bool,
 ];
 
 /// A semiring for each way of adding and of reading the operands, with its place in [`TYPINGS`].
-const USUAL: [(&str, &str, usize); 10] = [
+const USUAL: [(&str, &str, usize); 12] = [
     ("plus", "times", 0),
     ("plus", "minus", 1),
     ("min", "plus", 1),
@@ -127,6 +128,8 @@ const USUAL: [(&str, &str, usize); 10] = [
     ("any", "secondi", 4),
     ("max", "secondj", 4),
     ("plus", "second", 5),
+    ("plus", "ge", 0),
+    ("lor", "lt", 12),
 ];
 
 fn explore(
@@ -155,15 +158,15 @@ fn products_with_vectors_agree(backend: Backend) {
 fn every_semiring_agrees(backend: Backend) {
     let mut semirings = Vec::new();
     for (typing, &([domain, output], _)) in TYPINGS.iter().enumerate() {
-        let monoids = oracle::MONOIDS.into_iter().filter(|it| oracle::accepts(it, output));
-        let suits = |&multiply: &&str| {
-            oracle::Semiring { monoid: "", multiply, domain }.output() == output
-                && (domain.is_unsigned() || !multiply.starts_with('b'))
-        };
-        let multiplies = oracle::MULTIPLIES.into_iter().filter(suits);
-        semirings.extend(
-            monoids.cycle().zip(multiplies).map(|(monoid, multiply)| (monoid, multiply, typing)),
-        );
+        for (turn, multiply) in oracle::MULTIPLIES.into_iter().enumerate() {
+            let mut monoids = oracle::MONOIDS.to_vec();
+            monoids.retain(|&monoid| {
+                let semiring = Algebra { monoid, multiply, domain };
+                semiring.output() == output && semiring.can_be_judged()
+            });
+            let monoid = monoids.into_iter().cycle().nth(turn);
+            semirings.extend(monoid.map(|monoid| (monoid, multiply, typing)));
+        }
     }
     explore(backend, &semirings, &[Form::Mxm, Form::Mxv], (1, 24));
 }

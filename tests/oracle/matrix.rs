@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Type, Value, is_positional, multiply, sum};
+use super::{COMPARISONS, Type, Value, accepts, is_positional, multiplies, multiply, sum};
 
 /// For each entry of a result, the terms that add up to it, in order. Tests judge `any` and bound
 /// the rounding of floats by them.
@@ -26,7 +26,24 @@ pub struct Semiring<'a> {
 
 impl Semiring<'_> {
     pub fn output(&self) -> Type {
-        if is_positional(self.multiply) { Type::I64 } else { self.domain }
+        let keeps_bools = matches!(self.monoid, "any" | "lor" | "land" | "lxor" | "lxnor");
+        match self.multiply {
+            name if is_positional(name) => Type::I64,
+            name if COMPARISONS.contains(&name) && keeps_bools => Type::Bool,
+            _ => self.domain,
+        }
+    }
+
+    /// Whether it is defined, and each of its terms has one right value.
+    pub fn can_be_judged(&self) -> bool {
+        multiplies(self.multiply, self.domain)
+            && accepts(self.monoid, self.output())
+            && (self.multiply, self.domain) != ("pow", Type::F64)
+    }
+
+    fn term(&self, left: Value, right: Value, place: [usize; 3]) -> Value {
+        let (left, right) = (left.cast(self.domain), right.cast(self.domain));
+        multiply(self.multiply, left, right, place).cast(self.output())
     }
 }
 
@@ -98,9 +115,7 @@ pub fn masked_product(
     for (&(i, j), _) in mask.entries.iter().filter(|(_, value)| structural || value.is_true()) {
         for (k, left) in a.row(i) {
             if let Some(right) = b.entries.get(&(k, j)) {
-                let (left, right) = (left.cast(semiring.domain), right.cast(semiring.domain));
-                let term = multiply(semiring.multiply, left, right, [i, k, j]);
-                terms.entry((i, j)).or_default().push(term);
+                terms.entry((i, j)).or_default().push(semiring.term(left, *right, [i, k, j]));
             }
         }
     }
@@ -112,13 +127,7 @@ pub fn product_terms(a: &Matrix, b: &Matrix, semiring: Semiring) -> Terms {
     let mut terms = Terms::new();
     for (&(i, k), left) in &a.entries {
         for (j, right) in b.row(k) {
-            let (left, right) = (left.cast(semiring.domain), right.cast(semiring.domain));
-            terms.entry((i, j)).or_default().push(multiply(
-                semiring.multiply,
-                left,
-                right,
-                [i, k, j],
-            ));
+            terms.entry((i, j)).or_default().push(semiring.term(*left, right, [i, k, j]));
         }
     }
     terms

@@ -12,6 +12,6 @@ pub use matrix::{Matrix, Semiring, Terms, masked_product, product_terms};
 pub use network::Network;
 pub use operators::{
     COMPARISONS, MONOIDS, MULTIPLIES, accepts, add, binary, compare, identity, is_positional,
-    multiply, sum, unary,
+    multiplies, multiply, sum, unary,
 };
 pub use value::{Type, Value};

@@ -5,9 +5,10 @@ use super::{Type, Value};
 pub const MONOIDS: [&str; 12] =
     ["plus", "times", "min", "max", "any", "lor", "land", "lxor", "lxnor", "bor", "band", "bxor"];
 
-pub const MULTIPLIES: [&str; 19] = [
+pub const MULTIPLIES: [&str; 28] = [
     "times", "plus", "minus", "div", "min", "max", "first", "second", "pair", "lor", "land",
-    "lxor", "bor", "band", "bxor", "firsti", "firstj", "secondi", "secondj",
+    "lxor", "bor", "band", "bxor", "firsti", "firstj", "secondi", "secondj", "any", "lxnor", "pow",
+    "eq", "ne", "lt", "le", "gt", "ge",
 ];
 
 pub fn is_positional(multiply: &str) -> bool {
@@ -18,6 +19,15 @@ pub fn is_positional(multiply: &str) -> bool {
 pub fn accepts(monoid: &str, of: Type) -> bool {
     match monoid {
         "lor" | "land" | "lxor" | "lxnor" => of == Type::Bool,
+        "bor" | "band" | "bxor" => of.is_unsigned(),
+        _ => true,
+    }
+}
+
+/// Whether this multiply is defined on this type.
+pub fn multiplies(multiply: &str, of: Type) -> bool {
+    match multiply {
+        "lxnor" => of == Type::Bool,
         "bor" | "band" | "bxor" => of.is_unsigned(),
         _ => true,
     }
@@ -50,6 +60,7 @@ pub fn multiply(name: &str, a: Value, b: Value, [i, k, j]: [usize; 3]) -> Value 
         "firsti" => Value::I64(i as i64),
         "firstj" | "secondi" => Value::I64(k as i64),
         "secondj" => Value::I64(j as i64),
+        _ if COMPARISONS.contains(&name) => compare(name, a, b),
         _ => binary(name, a, b),
     }
 }
@@ -75,6 +86,7 @@ pub fn compare(name: &str, a: Value, b: Value) -> Value {
 pub fn unary(name: &str, a: Value) -> Value {
     let of = a.type_of();
     match name {
+        "identity" => a,
         "one" => of.of_whole(1),
         "not" => Value::Bool(!a.is_true()).cast(of),
         "reciprocal" => binary("div", of.of_whole(1), a),
@@ -94,7 +106,8 @@ pub fn binary(name: &str, a: Value, b: Value) -> Value {
     let q = b.is_true();
     match (name, of) {
         ("first", _) | ("div", Type::Bool) => a,
-        ("second", _) => b,
+        ("second" | "any", _) => b,
+        ("pow", _) => of.of_real(power(a, b)),
         ("pair", _) => of.of_whole(1),
         ("lor", _) | ("plus" | "max", Type::Bool) => Value::Bool(p || q).cast(of),
         ("land", _) | ("times" | "min", Type::Bool) => Value::Bool(p && q).cast(of),
@@ -104,6 +117,17 @@ pub fn binary(name: &str, a: Value, b: Value) -> Value {
         (_, Type::F32 | Type::F64) => of.of_real(on_reals(name, a.real(), b.real())),
         _ => of.of_whole(on_integers(name, a.whole(), b.whole(), of)),
     }
+}
+
+/// The last bit of a power of two `f64`s is the C library's, which a back end need not share.
+fn power(a: Value, b: Value) -> f64 {
+    let (x, y) = (a.real(), b.real());
+    if x.is_nan() || y.is_nan() {
+        return f64::NAN;
+    }
+    let is_whole = !a.type_of().is_float() && (0.0..64.0).contains(&y);
+    let exact = (x as i128).checked_pow(y as u32).filter(|_| is_whole);
+    exact.map_or(x.powf(y), |exact| exact as f64)
 }
 
 fn on_reals(name: &str, x: f64, y: f64) -> f64 {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use warpblas::algebra::{SemiringName, Type};
+use warpblas::algebra::{MonoidName, SemiringName, Type};
 use warpblas::untyped::{Calls, Matrix, Semiring};
 use warpblas::{Format, Mask};
 
@@ -45,10 +45,7 @@ pub struct Arguments {
     #[arg(long)]
     transpose_b: bool,
 
-    /// A monoid (plus, times, min, max, any, lor, land, lxor, lxnor, bor, band, bxor) and a multiply
-    /// (times, plus, minus, div, min, max, first, second, pair, lor, land, lxor, bor, band, bxor,
-    /// firsti, firstj, secondi, secondj)
-    #[arg(long, value_name = "MONOID_MULTIPLY", default_value = "plus_times")]
+    #[arg(long, value_name = "MONOID_MULTIPLY", default_value = "plus_times", help = semiring_help())]
     semiring: SemiringName,
 
     /// The type to read A and B as [default: the files']
@@ -70,6 +67,12 @@ pub struct Arguments {
     /// Write C as Matrix Market; - is standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+}
+
+fn semiring_help() -> String {
+    let monoids = MonoidName::names().join(", ");
+    let multiplies = SemiringName::multiply_names().join(", ");
+    format!("A monoid ({monoids}) and a multiply ({multiplies})")
 }
 
 /// The open files. One that is named twice, for one type, is read once.

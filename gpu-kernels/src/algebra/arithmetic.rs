@@ -1,5 +1,7 @@
 //! Casts and arithmetic on [`Bits`]. Integers wrap, and nothing traps.
 
+use warpblas_simt::GpuFloat;
+
 use super::{Bits, Type};
 
 /// Applies `$float` to operands of a float type, and evaluates `$other` for the rest.
@@ -18,6 +20,20 @@ macro_rules! by_kind {
         }
     };
 }
+
+/// Evaluates `$float` for a value of either float type.
+macro_rules! of_float {
+    ($of:ident, |$x:ident| $float:expr) => {
+        if $of == Type::F32 {
+            let $x = f32::from_bits($x as u32);
+            Bits::from(f32::to_bits($float))
+        } else {
+            let $x = f64::from_bits($x);
+            f64::to_bits($float)
+        }
+    };
+}
+pub(super) use of_float;
 
 /// Rust's `as`; to bool, whether the value is nonzero.
 #[inline(always)]
@@ -113,4 +129,71 @@ pub(super) fn max(of: Type, a: Bits, b: Bits) -> Bits {
     by_kind!(of, |a, b|
         float: if a.is_nan() | (b > a) | ((b == a) & b.is_sign_positive()) { b } else { a },
         other: if integer_less(of, a, b) { b } else { a })
+}
+
+/// 1 or 0, in the type.
+#[inline(always)]
+pub(super) fn truth(of: Type, is_true: bool) -> Bits {
+    if is_true { of.one() } else { 0 }
+}
+
+#[inline(always)]
+pub(super) fn less(of: Type, a: Bits, b: Bits) -> bool {
+    match of {
+        Type::F32 => f32::from_bits(a as u32) < f32::from_bits(b as u32),
+        Type::F64 => f64::from_bits(a) < f64::from_bits(b),
+        _ => integer_less(of, a, b),
+    }
+}
+
+#[inline(always)]
+pub(super) fn equal(of: Type, a: Bits, b: Bits) -> bool {
+    match of {
+        Type::F32 => f32::from_bits(a as u32) == f32::from_bits(b as u32),
+        Type::F64 => f64::from_bits(a) == f64::from_bits(b),
+        _ => a == b,
+    }
+}
+
+/// The sign bit of a float type, and 0 for the rest.
+#[inline(always)]
+fn float_sign(of: Type) -> Bits {
+    of.constant(0, -0.0)
+}
+
+#[inline(always)]
+pub(super) fn negate(of: Type, x: Bits) -> Bits {
+    if of.is_float() { x ^ float_sign(of) } else { minus(of, 0, x) }
+}
+
+#[inline(always)]
+pub(super) fn abs(of: Type, x: Bits) -> Bits {
+    if of.is_signed() && of.sign_extend(x) < 0 { minus(of, 0, x) } else { x & !float_sign(of) }
+}
+
+/// Every type goes through `f64`, as in SuiteSparse.
+#[inline(always)]
+pub(super) fn pow(of: Type, x: Bits, y: Bits) -> Bits {
+    let base = f64::from_bits(cast(of, Type::F64, x));
+    let exponent = f64::from_bits(cast(of, Type::F64, y));
+    let power = if of.is_float() { real_pow(base, exponent) } else { whole_pow(base, exponent) };
+    cast(Type::F64, of, power.to_bits())
+}
+
+/// C's `pow`, except that 1 to the NaN and NaN to the 0 are NaN.
+#[inline(never)]
+fn real_pow(base: f64, exponent: f64) -> f64 {
+    if base.is_nan() || exponent.is_nan() { f64::NAN } else { GpuFloat::powf(base, exponent) }
+}
+
+/// The power of two whole numbers, which is the nearest `f64` wherever an integer type can hold it.
+#[inline(always)]
+fn whole_pow(base: f64, exponent: f64) -> f64 {
+    const EXACT_BELOW: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+    let near = real_pow(base, exponent);
+    if !(EXACT_BELOW..u64::MAX as f64).contains(&near.abs()) {
+        return near;
+    }
+    let exact = (base.abs() as u64).wrapping_pow(exponent as u32);
+    (exact as f64).copysign(near)
 }

@@ -1,45 +1,64 @@
-//! The built-in monoids.
+//! The table of built-in monoids.
 
+use super::table::{named_codes, row_has};
+use super::types::{Domains, Output};
 use super::{Bits, Type, arithmetic};
 
-super::named_codes! {
-    /// How a built-in monoid combines two terms.
-    MonoidOp {
-        /// The sum.
-        Plus = 0 "plus",
-        /// The product.
-        Times = 1 "times",
-        /// The least term.
-        Min = 2 "min",
-        /// The greatest term.
-        Max = 3 "max",
-        /// Some term.
-        Any = 4 "any",
-        /// Logical or.
-        Lor = 5 "lor",
-        /// Logical and.
-        Land = 6 "land",
-        /// Logical exclusive or.
-        Lxor = 7 "lxor",
-        /// Logical equivalence.
-        Lxnor = 8 "lxnor",
-        /// Bitwise or.
-        Bor = 9 "bor",
-        /// Bitwise and.
-        Band = 10 "band",
-        /// Bitwise exclusive or.
-        Bxor = 11 "bxor",
-    }
+/// Hands the built-in monoids to the macro `$then`, after its own arguments.
+///
+/// A row is the operator, its name, the types on which it is a monoid, and the type in which a
+/// semiring combines the results of a comparison: as `bool`, or as 0 and 1 of the operands' type.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! monoid_table {
+    ([$($then:tt)*] $($argument:tt)*) => {
+        $($then)*! {
+            $($argument)*
+            Plus "plus" (Scalar) Same,
+            Times "times" (Scalar) Same,
+            Min "min" (Scalar) Same,
+            Max "max" (Scalar) Same,
+            Any "any" (Scalar) Bool,
+            Lor "lor" (Logical) Bool,
+            Land "land" (Logical) Bool,
+            Lxor "lxor" (Logical) Bool,
+            Lxnor "lxnor" (Logical) Bool,
+            Bor "bor" (Unsigned) Same,
+            Band "band" (Unsigned) Same,
+            Bxor "bxor" (Unsigned) Same,
+        }
+    };
 }
+
+struct Row {
+    domains: Domains,
+    of_comparisons: Output,
+}
+
+macro_rules! define_monoids {
+    ($($op:ident $name:literal ($domains:ident) $of_comparisons:ident,)*) => {
+        named_codes! {
+            /// How a built-in monoid combines two terms.
+            MonoidOp { $(#[doc = $name] $op $name,)* }
+        }
+
+        const ROWS: &[Row] =
+            &[$(Row { domains: Domains::$domains, of_comparisons: Output::$of_comparisons }),*];
+    };
+}
+monoid_table!([define_monoids]);
 
 impl MonoidOp {
     /// Whether the monoid is defined on a type.
     pub const fn accepts(self, of: Type) -> bool {
-        match self {
-            Self::Lor | Self::Land | Self::Lxor | Self::Lxnor => matches!(of, Type::Bool),
-            Self::Bor | Self::Band | Self::Bxor => of.is_unsigned(),
-            _ => true,
-        }
+        ROWS[self as usize].domains.contain(of)
+    }
+
+    /// The type in which it combines comparisons of values of type `of`.
+    #[inline(always)]
+    pub const fn of_comparisons(self, of: Type) -> Type {
+        let keeps_bool = row_has!(ROWS[self], |row| matches!(row.of_comparisons, Output::Bool));
+        if keeps_bool { Type::Bool } else { of }
     }
 
     /// The result for no terms. To start a fold, use [`Self::neutral`].

@@ -1,6 +1,6 @@
 //! A built-in monoid paired with a built-in multiply.
 
-use super::{BuiltinMonoid, MonoidOp, MultiplyOp, Type};
+use super::{BuiltinFunction, BuiltinMonoid, MonoidOp, Operator, Type};
 
 /// A built-in semiring, with the types that it meets in one product.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -8,7 +8,7 @@ pub struct BuiltinSemiring {
     /// Combines the terms.
     pub monoid: MonoidOp,
     /// Makes each term.
-    pub multiply: MultiplyOp,
+    pub multiply: Operator,
     /// The type that both operands are cast to.
     pub domain: Type,
     /// The type that A stores.
@@ -21,7 +21,17 @@ impl BuiltinSemiring {
     /// The type of the terms and of the result.
     #[inline(always)]
     pub const fn output(self) -> Type {
-        if self.multiply.is_positional() { Type::I64 } else { self.domain }
+        if self.multiply.is_comparison() {
+            self.monoid.of_comparisons(self.domain)
+        } else {
+            self.multiply.output(self.domain)
+        }
+    }
+
+    /// The multiply, with its result in the monoid's type.
+    #[inline(always)]
+    pub const fn multiplication(self) -> BuiltinFunction {
+        BuiltinFunction { op: self.multiply, domain: self.domain, output: self.output() }
     }
 
     /// The monoid, on the result's type.

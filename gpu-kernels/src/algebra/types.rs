@@ -1,65 +1,120 @@
-//! The eleven built-in types, as run-time values.
+//! The table of built-in types.
+
+use super::table::{from_row, named_codes, row_has};
+
+/// Hands the built-in types to the macro `$then`, after its own arguments.
+///
+/// A row is the variant of [`Type`], the Rust type, which is also the name, and its kind.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! type_table {
+    ([$($then:tt)*] $($argument:tt)*) => {
+        $($then)*! {
+            $($argument)*
+            Bool bool Logical,
+            I8 i8 Signed,
+            I16 i16 Signed,
+            I32 i32 Signed,
+            I64 i64 Signed,
+            U8 u8 Unsigned,
+            U16 u16 Unsigned,
+            U32 u32 Unsigned,
+            U64 u64 Unsigned,
+            F32 f32 Float,
+            F64 f64 Float,
+        }
+    };
+}
 
 /// A built-in value's bytes, zero-extended. A bool is 0 or 1.
 pub type Bits = u64;
 
-// A code is 4 × kind + log₂ size, so that asking about either takes no table.
-super::named_codes! {
-    /// A built-in value type.
-    ///
-    /// ```
-    /// use warpblas_kernels::algebra::Type;
-    /// assert_eq!((Type::I16.name(), Type::I16.size()), ("i16", 2));
-    /// ```
-    Type {
-        /// `bool`
-        Bool = 0 "bool",
-        /// `i8`
-        I8 = 4 "i8",
-        /// `i16`
-        I16 = 5 "i16",
-        /// `i32`
-        I32 = 6 "i32",
-        /// `i64`
-        I64 = 7 "i64",
-        /// `u8`
-        U8 = 8 "u8",
-        /// `u16`
-        U16 = 9 "u16",
-        /// `u32`
-        U32 = 10 "u32",
-        /// `u64`
-        U64 = 11 "u64",
-        /// `f32`
-        F32 = 14 "f32",
-        /// `f64`
-        F64 = 15 "f64",
+enum Kind {
+    Logical,
+    Signed,
+    Unsigned,
+    Float,
+}
+
+struct Row {
+    kind: Kind,
+    size: usize,
+}
+
+macro_rules! define_types {
+    ($($variant:ident $rust:ident $kind:ident,)*) => {
+        named_codes! {
+            /// A built-in value type.
+            ///
+            /// ```
+            /// use warpblas_kernels::algebra::Type;
+            /// assert_eq!((Type::I16.name(), Type::I16.size()), ("i16", 2));
+            /// ```
+            Type {
+                $(#[doc = concat!("`", stringify!($rust), "`")] $variant stringify!($rust),)*
+            }
+        }
+
+        const ROWS: &[Row] = &[$(Row { kind: Kind::$kind, size: size_of::<$rust>() }),*];
+    };
+}
+type_table!([define_types]);
+
+/// The types on which an operator is defined.
+#[derive(Clone, Copy)]
+pub(super) enum Domains {
+    /// Every type, a user's too, as the operator never computes with a value.
+    Value,
+    /// Every built-in type.
+    Scalar,
+    Logical,
+    Unsigned,
+    Float,
+}
+
+impl Domains {
+    pub(super) const fn contain(self, of: Type) -> bool {
+        match self {
+            Self::Value | Self::Scalar => true,
+            Self::Logical => matches!(of, Type::Bool),
+            Self::Unsigned => of.is_unsigned(),
+            Self::Float => of.is_float(),
+        }
     }
+}
+
+/// The type of an operator's result.
+#[derive(Clone, Copy)]
+pub(super) enum Output {
+    /// That of its arguments.
+    Same,
+    Bool,
+    I64,
 }
 
 impl Type {
     /// The bytes that one value takes.
     #[inline(always)]
     pub const fn size(self) -> usize {
-        1 << (self as u32 % 4)
+        1 << from_row!(ROWS[self], 2 bits, |row| row.size.ilog2())
     }
 
     /// Whether this is one of `i8` to `i64`.
     #[inline(always)]
     pub const fn is_signed(self) -> bool {
-        self as u32 / 4 == 1
+        row_has!(ROWS[self], |row| matches!(row.kind, Kind::Signed))
     }
 
     /// Whether this is one of `u8` to `u64`.
     #[inline(always)]
     pub const fn is_unsigned(self) -> bool {
-        self as u32 / 4 == 2
+        row_has!(ROWS[self], |row| matches!(row.kind, Kind::Unsigned))
     }
 
     /// Whether this is `f32` or `f64`.
     #[inline(always)]
     pub const fn is_float(self) -> bool {
-        self as u32 / 4 == 3
+        row_has!(ROWS[self], |row| matches!(row.kind, Kind::Float))
     }
 
     #[inline(always)]

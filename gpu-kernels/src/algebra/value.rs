@@ -52,8 +52,36 @@ pub trait Scalar: Value + PartialOrd + core::fmt::Debug + core::fmt::Display {
     fn from_bits(bits: Bits) -> Self;
 }
 
+/// The conversions between a Rust type of some kind and [`Bits`].
+macro_rules! conversions {
+    (Logical) => {
+        conversions!(|value| value.into(), |bits| bits != 0);
+    };
+    (Signed) => {
+        conversions!(|value| value.cast_unsigned().into(), |bits| bits as Self);
+    };
+    (Unsigned) => {
+        conversions!(|value| value.into(), |bits| bits as Self);
+    };
+    (Float) => {
+        conversions!(|value| Self::to_bits(value).into(), |bits| Self::from_bits(bits as _));
+    };
+    (|$value:ident| $to:expr, |$bits:ident| $from:expr) => {
+        #[inline(always)]
+        fn to_bits(self) -> Bits {
+            let $value = self;
+            $to
+        }
+
+        #[inline(always)]
+        fn from_bits($bits: Bits) -> Self {
+            $from
+        }
+    };
+}
+
 macro_rules! scalars {
-    ($($rust:ty: $variant:ident, |$value:ident| $to:expr, |$bits:ident| $from:expr;)*) => {$(
+    ($($variant:ident $rust:ident $kind:ident,)*) => {$(
         impl sealed::Sealed for $rust {}
 
         impl Value for $rust {
@@ -63,30 +91,8 @@ macro_rules! scalars {
         impl Scalar for $rust {
             const SCALAR: Type = Type::$variant;
 
-            #[inline(always)]
-            fn to_bits(self) -> Bits {
-                let $value = self;
-                $to
-            }
-
-            #[inline(always)]
-            fn from_bits($bits: Bits) -> Self {
-                $from
-            }
+            conversions!($kind);
         }
     )*};
 }
-
-scalars! {
-    bool: Bool, |value| value.into(), |bits| bits != 0;
-    i8: I8, |value| (value as u8).into(), |bits| bits as i8;
-    i16: I16, |value| (value as u16).into(), |bits| bits as i16;
-    i32: I32, |value| (value as u32).into(), |bits| bits as i32;
-    i64: I64, |value| value as u64, |bits| bits as i64;
-    u8: U8, |value| value.into(), |bits| bits as u8;
-    u16: U16, |value| value.into(), |bits| bits as u16;
-    u32: U32, |value| value.into(), |bits| bits as u32;
-    u64: U64, |value| value, |bits| bits;
-    f32: F32, |value| f32::to_bits(value).into(), |bits| f32::from_bits(bits as u32);
-    f64: F64, |value| f64::to_bits(value), |bits| f64::from_bits(bits);
-}
+crate::type_table!([scalars]);

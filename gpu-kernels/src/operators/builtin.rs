@@ -8,8 +8,10 @@ use warpblas_simt::shared::Shared;
 use warpblas_simt::warp::{FULL_MASK, warp_shuffle_idx, warp_shuffle_xor};
 
 use super::{Atomic, Codec, Element, Function, Monoid, Semiring};
-use crate::algebra::{Bits, BuiltinMonoid, BuiltinSemiring, MonoidOp, MultiplyOp, Type, cast};
-use crate::algebra::{BuiltinFunction, FunctionOp};
+use crate::algebra::{
+    Bits, BuiltinFunction, BuiltinMonoid, BuiltinSemiring, Coordinate, MonoidOp, Operator, Type,
+    cast,
+};
 use crate::constants::constant;
 
 #[cfg_attr(target_arch = "nvptx64", inline(always))]
@@ -180,7 +182,7 @@ impl Semiring for BuiltinSemiring {
     fn current() -> Self {
         Self {
             monoid: MonoidOp::from_code(constant!(Monoid)),
-            multiply: MultiplyOp::from_code(constant!(Multiply)),
+            multiply: Operator::from_code(constant!(Multiply)),
             domain: Type::from_code(constant!(Domain)),
             a: Type::from_code(constant!(TypeA)),
             b: Type::from_code(constant!(TypeB)),
@@ -199,12 +201,12 @@ impl Semiring for BuiltinSemiring {
 
     #[cfg_attr(target_arch = "nvptx64", inline(always))]
     fn only_counts(self) -> bool {
-        self.multiply == MultiplyOp::Pair
+        self.multiply == Operator::Pair
     }
 
     #[cfg_attr(target_arch = "nvptx64", inline(always))]
     fn is_positional(self) -> bool {
-        matches!(self.multiply, MultiplyOp::FirstI | MultiplyOp::SecondJ)
+        self.multiply.gives(Coordinate::Row) | self.multiply.gives(Coordinate::Column)
     }
 
     #[cfg_attr(target_arch = "nvptx64", inline(always))]
@@ -212,25 +214,37 @@ impl Semiring for BuiltinSemiring {
         if self.multiply.is_positional() {
             return self.multiply.position(i.into(), k.into(), j.into());
         }
-        let (a, b) = (cast(self.a, self.domain, a), cast(self.b, self.domain, b));
-        self.multiply.apply(self.domain, a, b)
+        let a = cast(self.a, self.domain, a);
+        let b = cast(self.b, self.domain, b);
+        self.multiply.apply_inline_or(self.domain, a, b, called_multiply)
     }
+}
+
+/// The multiplies that are not `inline` in the table. The product kernels multiply in hundreds of
+/// places, and all share this one copy. It reads the constants itself, so it folds as they do.
+#[inline(never)]
+fn called_multiply(a: Bits, b: Bits) -> Bits {
+    BuiltinSemiring::current().multiplication().apply(a, b)
 }
 
 impl Function for BuiltinFunction {
     #[cfg_attr(target_arch = "nvptx64", inline(always))]
-    fn apply(to: Element, a: Element, b: Element, place: [u32; 3]) {
+    fn apply(to: Element, a: Element, b: Element, [row, column, position]: [u32; 3]) {
         let function @ Self { op, domain, output } = Self {
-            op: FunctionOp::from_code(constant!(Function)),
+            op: Operator::from_code(constant!(Function)),
             domain: Type::from_code(constant!(Domain)),
             output: Type::from_code(constant!(Output)),
         };
-        let result = match op.coordinate() {
-            Some(0) => place[0].into(),
-            Some(1) => place[1].into(),
-            Some(_) => place[2].into(),
-            None if op.is_unary() => function.apply(domain.read(a.0, a.1), 0),
-            None => function.apply(domain.read(a.0, a.1), domain.read(b.0, b.1)),
+        let result = if op.gives(Coordinate::Row) {
+            row.into()
+        } else if op.gives(Coordinate::Column) {
+            column.into()
+        } else if op.gives(Coordinate::Position) {
+            position.into()
+        } else {
+            let x = if op.reads_a() { domain.read(a.0, a.1) } else { 0 };
+            let y = if op.reads_b() { domain.read(b.0, b.1) } else { 0 };
+            function.apply(x, y)
         };
         output.store(to.0, to.1, result);
     }

@@ -2,6 +2,7 @@
 //! of these.
 
 use std::ops::Range;
+use warpblas_kernels::algebra::Coordinate;
 
 use warpblas_kernels::view::MAX_POSITIONS;
 
@@ -101,8 +102,10 @@ impl Op<2> for Combine {
 
     fn splits(&self, operands: &[Outline; 2]) -> bool {
         // A tile's positions are not those of the whole.
-        let gives_positions =
-            self.rule.function.is_some_and(|function| function.coordinate() == Some(2));
+        let gives_positions = self
+            .rule
+            .function
+            .is_some_and(|function| function.coordinate() == Some(Coordinate::Position));
         let is_stored = |it: &Outline| !it.is_iso || it.format != Format::Full;
         self.shape[0] > 1 && !gives_positions && operands.iter().any(is_stored)
     }

@@ -30,16 +30,15 @@ impl Stored {
 
 /// The value of every entry of C, if all terms are equal and adding them changes nothing.
 pub(crate) fn iso_value(semiring: &RawSemiring, of_a: &Array, of_b: &Array) -> Option<Values> {
-    let RawSemiring::Builtin(BuiltinSemiring { monoid, multiply, domain, a, b }) = *semiring else {
-        return None;
-    };
+    let RawSemiring::Builtin(semiring) = *semiring else { return None };
+    let BuiltinSemiring { monoid, multiply, domain, a, b } = semiring;
     let factor = |array: &Array, of, is_read: bool| {
         let value = array.iso().filter(|value| value.element().scalar == Some(of));
         if is_read { value.map(|value| cast(of, domain, load(value.bytes()))) } else { Some(0) }
     };
     let (a, b) = (factor(of_a, a, multiply.reads_a())?, factor(of_b, b, multiply.reads_b())?);
-    let is_constant = monoid.is_idempotent(domain) && !multiply.is_positional();
-    is_constant.then(|| Values::from_bits(domain, multiply.apply(domain, a, b)))
+    let is_constant = monoid.is_idempotent(semiring.output()) && !multiply.is_positional();
+    is_constant.then(|| Values::from_bits(semiring.output(), semiring.multiplication().apply(a, b)))
 }
 
 impl Op<3> for Stored {

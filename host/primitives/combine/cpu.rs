@@ -192,7 +192,7 @@ fn fill(
                     {
                         let places = frame.walk(block.start + run.start..block.start + run.end);
                         for ((i, j, at), to) in places.zip(to.chunks_exact_mut(size)) {
-                            store([i, j, at][coordinate as usize] as u64, to);
+                            store(coordinate.of_entry(i, j, at) as u64, to);
                         }
                     }
                     (Action::Apply, Some(function)) => function.apply_each(a, b, to),

@@ -8,7 +8,6 @@ mod device;
 
 pub(crate) use cpu::{on_cpu, on_frame};
 pub(crate) use device::on_device;
-use warpblas_kernels::algebra::FunctionOp;
 pub(crate) use warpblas_kernels::primitives::combine::Action;
 
 use super::axis::Axis;
@@ -181,7 +180,7 @@ impl Rule {
     ) -> Option<Values> {
         let value = |action| match (action, self.function) {
             (Action::TakeA, _) => a.cloned(),
-            (Action::Apply, Some(RawFunction::Builtin(it))) if it.op == FunctionOp::Pair => {
+            (Action::Apply, Some(RawFunction::Builtin(it))) if it.op.is_constant() => {
                 Some(Values::from_bits(it.output, it.apply(0, 0)))
             }
             (Action::Apply, Some(function)) => {

@@ -153,7 +153,10 @@ fn untyped_calls_refuse_what_the_compiler_would() {
         (column.typed::<i8>().err(), "takes i8"),
         (untyped::Matrix::from_bytes(Type::U16, [1, 2], &[1, 2]).err(), "2 bytes are not"),
         (untyped::Monoid::new("bor".parse().unwrap(), Type::F32).err(), "not defined on f32"),
-        (untyped::Function::unary("exp", Type::U8).err(), "exp takes floats"),
+        (
+            untyped::Function::unary("exp", Type::U8).err(),
+            "exp is not defined on u8, only on f32, f64",
+        ),
     ] {
         let error = error.expect(words).to_string();
         assert!(error.contains(words), "{error}");

@@ -1,6 +1,6 @@
 //! Counts the matches in the hub columns with bitmaps, and leaves the other columns to the buckets.
 
-use warpblas_kernels::algebra::{BuiltinSemiring, MonoidOp, MultiplyOp};
+use warpblas_kernels::algebra::{BuiltinSemiring, MonoidOp, Operator};
 use warpblas_kernels::ops::mxm::Sink;
 use warpblas_kernels::ops::mxm::hubs::{HubArgs, HubBitmaps, SHARED_PER_WARP, WORDS};
 
@@ -23,7 +23,7 @@ pub(super) fn may_apply(launcher: &Launcher) -> bool {
     let operands: usize = [a, b].iter().map(|it| it.pattern.entries + it.pattern.rows).sum();
     let bitmaps: usize =
         launcher.product.distinct_operands().map(|it| it.pattern.rows * WORDS as usize).sum();
-    (launcher.sink, monoid, multiply) == (Sink::Total, MonoidOp::Plus, MultiplyOp::Pair)
+    (launcher.sink, monoid, multiply) == (Sink::Total, MonoidOp::Plus, Operator::Pair)
         && (domain.is_signed() || domain.is_unsigned())
         && launcher
             .product

@@ -1,6 +1,6 @@
 //! Copies the columns in 16 bits, for the resident row to stream when it only counts.
 
-use warpblas_kernels::algebra::{MonoidOp, MultiplyOp};
+use warpblas_kernels::algebra::{MonoidOp, Operator};
 use warpblas_kernels::ops::mxm::narrow::NarrowColumns;
 use warpblas_simt::Quad;
 
@@ -14,7 +14,7 @@ pub(super) fn may_apply(launcher: &Launcher) -> bool {
     let product = launcher.product;
     let bytes: usize = product.distinct_operands().map(|it| 2 * it.pattern.entries).sum();
     let spare = 16 * (bytes + product.mask.pattern.positions()) as u64;
-    matches!(product.semiring, RawSemiring::Builtin(it) if (it.monoid, it.multiply) == (MonoidOp::Plus, MultiplyOp::Pair))
+    matches!(product.semiring, RawSemiring::Builtin(it) if (it.monoid, it.multiply) == (MonoidOp::Plus, Operator::Pair))
         && !launcher.needs_row_positions()
         && launcher.cx.device.has_room_for(spare)
 }
