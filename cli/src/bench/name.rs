@@ -118,6 +118,8 @@ pub enum Operation {
     /// S plus S with its columns moved on by one.
     Add,
     Transpose,
+    /// This many single writes to a new result, and then its sum.
+    Writes(usize),
     /// `X·Xᵀ` under S, a softmax by rows, and that times X, for a full matrix of this width.
     Attention(usize),
     /// Breadth-first search by `assign` and `vxm`, with the transpose kept.
@@ -227,6 +229,7 @@ impl FromStr for Name {
             ("spgemm", None) => Work::Operation(Operation::Spgemm),
             ("add", None) => Work::Operation(Operation::Add),
             ("transpose", None) => Work::Operation(Operation::Transpose),
+            ("writes", Some(count)) => Work::Operation(Operation::Writes(count.into())),
             ("attention", Some(width)) => Work::Operation(Operation::Attention(width.into())),
             ("bfs_by_calls", None) => Work::Operation(Operation::Search),
             ("bfs", None) => Work::Algorithm(Algorithm::Bfs),

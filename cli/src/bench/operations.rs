@@ -1,5 +1,7 @@
 //! The benchmarks of the operations beyond the masked product. Each is checked against a plain loop.
 
+use std::collections::BTreeSet;
+
 use rayon::prelude::*;
 use warpblas::algebra::{AnyPair, Cast, Div, Exp, Max, Minus, Plus, PlusTimes, Times};
 use warpblas::{BindSecond, Engine, Mask, Matrix, PerRow, Resident, Result, Vector};
@@ -53,6 +55,25 @@ fn search(timer: &Timer, name: &Name, csr: &Csr) -> failure::Result<Row> {
     row.per(SOURCES).checked(Whole(expected), "a plain search")
 }
 
+/// Each run starts from a result that the host has not seen, as a user's would.
+fn writes(timer: &Timer, name: &Name, count: usize, csr: &Csr) -> failure::Result<Row> {
+    const WRITTEN: f64 = 3.0;
+    let rows = csr.rows();
+    let place = |at: usize| Some([(at * 7919).checked_rem(rows)?, at * at % rows]);
+    let places: Vec<_> = (0..count).filter_map(place).collect();
+    let ones = csr.pattern()?;
+    let gain = |&[row, column]: &[usize; 2]| WRITTEN - f64::from(ones.get(row, column).is_some());
+    let gains: f64 = BTreeSet::from_iter(&places).into_iter().map(gain).sum();
+    let s = timer.engine.upload(&csr.with_values(vec![1.0_f32; ones.entries()])?)?;
+    let call = |engine: &Engine| {
+        let mut edited = engine.apply(ALL, &s, Cast::<f64>::new())?;
+        places.iter().try_for_each(|&[row, column]| edited.set(row, column, WRITTEN))?;
+        engine.reduce(&edited, Plus)
+    };
+    let row = timer.time(name, call, |sum| Ok(Real(sum)))?;
+    row.checked(Real(ones.entries() as f64 + gains), "a plain loop")
+}
+
 pub fn run(timer: &Timer, name: &Name, operation: Operation, csr: &Csr) -> failure::Result<Row> {
     let engine = &timer.engine;
     let rows = csr.rows();
@@ -70,6 +91,7 @@ pub fn run(timer: &Timer, name: &Name, operation: Operation, csr: &Csr) -> failu
     let weighted = |by_column: &[f64]| reference::weighted(csr, &weights, by_column);
     let (row, expected) = match operation {
         Operation::Search => return search(timer, name, csr),
+        Operation::Writes(count) => return writes(timer, name, count, csr),
         Operation::Mxv => {
             let s = s()?;
             let x = values(rows, 1)?;
