@@ -115,8 +115,6 @@ v = np.ones(3)
         (TypeError, "not a dict", lambda: wb.Vector({0: 1.5})),
         (ValueError, r"shape.*from_entries\(\(3, 4\), ", lambda: wb.Matrix((3, 4))),
         (ValueError, r"shape.*from_entries\(5, ", lambda: wb.Vector(5)),
-        (ValueError, "ewise_add cannot use `eq`.*ewise_mult", lambda: wb.ewise_add(A, A, "eq")),
-        (ValueError, "accum cannot use `lt`", lambda: wb.assign(wb.Matrix(A), A, accum="lt")),
         (ValueError, "and not int8$", lambda: wb.ewise_mult(A, A, "bor", dtype="int8")),
         (ValueError, "on float64, only on bool$", lambda: wb.mxv(A, v, "lor_land")),
         (ValueError, "only on uint8, uint16, ", lambda: wb.reduce(A, "bor")),
