@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 import scipy.sparse as sp
 import warpblas as wb
+from drawn import check, held_by, masking, operand, sides, staged, union
 from hypothesis import given
 from hypothesis import strategies as st
-from test_operations import check, held_by, masking, operand, sides, staged, union
 
 pytestmark = pytest.mark.usefixtures("engine")
 
