@@ -29,9 +29,11 @@ macro_rules! named_codes {
             #[doc(hidden)]
             #[inline(always)]
             pub const fn from_code(code: u32) -> Self {
-                let known = if code < const { Self::ALL.len() as u32 } { code } else { 0 };
-                // SAFETY: the enum is a `u32`, whose variants are numbered from 0 without gaps.
-                unsafe { core::mem::transmute::<u32, Self>(known) }
+                // With a range check in place of these tests, LLVM peels the loops of `pull_entries`.
+                $(if code == Self::$variant as u32 {
+                    return Self::$variant;
+                })*
+                Self::ALL[0]
             }
         }
 

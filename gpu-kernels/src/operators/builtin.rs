@@ -214,6 +214,10 @@ impl Semiring for BuiltinSemiring {
         if self.multiply.is_positional() {
             return self.multiply.position(i.into(), k.into(), j.into());
         }
+        // Otherwise LLVM leaves a 0 / 0 where nothing is read, which ptxas moves into live code.
+        if !self.multiply.reads_a() && !self.multiply.reads_b() {
+            return if self.only_counts() { self.domain.one() } else { called_multiply(a, b) };
+        }
         let a = cast(self.a, self.domain, a);
         let b = cast(self.b, self.domain, b);
         self.multiply.apply_inline_or(self.domain, a, b, called_multiply)
