@@ -82,7 +82,7 @@ impl<T: Value> Matrix<T> {
             .into_iter()
             .map(|(row, column, value)| memory::push(&mut values, value).map(|()| [row, column]));
         let arrangement = arrange([rows, columns], places)?;
-        arrangement.into_matrix(&Values::from_vec(values), false).map(Self::from_raw)
+        arrangement.into_matrix(&Values::from_vec(values)).map(Self::from_raw)
     }
 
     /// Like [`from_triplets`](Self::from_triplets), with one value, stored once, for all entries.
@@ -99,7 +99,7 @@ impl<T: Value> Matrix<T> {
         value: T,
     ) -> Result<Self> {
         let arrangement = arrange([rows, columns], positions.into_iter().map(|at| Ok(at.into())))?;
-        arrangement.into_matrix(&Values::from_vec(vec![value]), true).map(Self::from_raw)
+        arrangement.into_iso_matrix(Values::from_vec(vec![value])).map(Self::from_raw)
     }
 
     /// Takes compressed sparse rows without copying them. Row `i` has the columns and values at
@@ -307,11 +307,11 @@ impl<T: Value> Matrix<T> {
 
     fn valued(pattern: Pattern, values: Vec<T>) -> Result<Self> {
         check_value_count(&pattern, values.len())?;
-        Ok(Self::from_raw(HostMatrix::new(pattern, Values::from_vec(values), false)))
+        Ok(Self::from_raw(HostMatrix::with_values(pattern, Values::from_vec(values))))
     }
 
     fn iso(pattern: Pattern, value: T) -> Self {
-        Self::from_raw(HostMatrix::new(pattern, Values::from_vec(vec![value]), true))
+        Self::from_raw(HostMatrix::with_one_value(pattern, Values::from_vec(vec![value])))
     }
 
     pub(super) fn value_at(&self) -> impl Fn(usize) -> T + '_ {

@@ -34,7 +34,7 @@ impl Cluster {
         let build = || {
             let indices = memory::tabulated(own.len(), |at| own[at][1])?;
             let shape = [self.rows_of(self.rank(), vertices), vertices];
-            Pattern::from_sorted(shape, false, |at| own[at][0] / ranks, indices)
+            Pattern::from_sorted(shape, crate::Format::Sparse, |at| own[at][0] / ranks, indices)
         };
         self.agree(build()).map(HostMatrix::structure_of)
     }

@@ -8,7 +8,7 @@ pub(super) use crate::algebra::{RawMonoid, RawSemiring};
 pub(super) use crate::cpu::{GRAIN, interrupt, memory, parallel};
 pub(super) use crate::device::{Buffer, Shape};
 pub(super) use crate::primitives::Context;
-pub(super) use crate::runtime::tiles::{Tiler, Turn};
+pub(super) use crate::runtime::tiles::{Part, Tiler, Turn};
 pub(super) use crate::runtime::{Cost, Op, STEPS_TO_SORT, STEPS_TO_VISIT};
 pub(super) use crate::storage::{
     Array, Block, DeviceMatrix, Element, Format, HostMatrix, Outline, Pattern, Values,

@@ -12,7 +12,7 @@ use super::sort::{Sorted, sort, sort_with_sources};
 use crate::Result;
 use crate::cpu::{GRAIN, memory, parallel, sort::sort_by_key};
 use crate::device::Buffer;
-use crate::storage::{DeviceMatrix, Format, HostMatrix, Pattern, prefers_hypersparse};
+use crate::storage::{DeviceMatrix, Format, HostMatrix, Pattern};
 
 /// The key of the place to which each entry moves.
 ///
@@ -128,6 +128,6 @@ pub(crate) fn pattern_of_places<const N: usize>(
     shape: [usize; 2],
 ) -> Result<Pattern> {
     let indices = memory::tabulated(entries.len(), |at| entries[at][1])?;
-    let hypersparse = prefers_hypersparse(shape[0], entries.len());
-    Pattern::from_sorted(shape, hypersparse, |at| entries[at][0], indices)
+    let format = Format::compressed_for(shape[0], entries.len());
+    Pattern::from_sorted(shape, format, |at| entries[at][0], indices)
 }

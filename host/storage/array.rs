@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::{DeviceMatrix, Element, HostMatrix, Outline, Pattern, Values, prefers_hypersparse};
+use super::{DeviceMatrix, Element, Format, HostMatrix, Outline, Pattern, Values};
 use crate::Result;
 use crate::device::Spare;
 
@@ -40,12 +40,12 @@ impl Array {
 
     /// A full matrix of a checked shape, with one value.
     pub(crate) fn uniform(shape: [usize; 2], value: Values) -> Self {
-        HostMatrix::new(Pattern::full(shape), value, true).into()
+        HostMatrix::with_one_value(Pattern::full(shape), value).into()
     }
 
     /// A matrix of a checked shape with no entries.
     pub(crate) fn empty(shape: [usize; 2], element: Element) -> Result<Self> {
-        HostMatrix::empty(shape, prefers_hypersparse(shape[0], 0), element).map(Self::from)
+        HostMatrix::empty(shape, Format::compressed_for(shape[0], 0), element).map(Self::from)
     }
 
     pub(crate) fn copies(&self) -> &Copies {

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{HostMatrix, Pattern, Values, prefers_hypersparse};
+use super::{Format, HostMatrix, Pattern, Values};
 use crate::cpu::{GRAIN, memory, parallel, sort::sort_by_key};
 use crate::{Error, Result};
 
@@ -61,34 +61,40 @@ impl Arrangement {
         Some(Repeat { place: pair[0].place(), first: pair[0].source, second: pair[1].source })
     }
 
-    /// The matrix of these coordinates, which must have no repeat, with the values at their
-    /// sources. It is hypersparse if its rows far exceed its entries.
-    pub(crate) fn into_matrix(self, values: &Values, iso: bool) -> Result<HostMatrix> {
-        let Self { shape, sorted } = self;
+    /// The matrix of these coordinates, with the values at their sources.
+    pub(crate) fn into_matrix(self, values: &Values) -> Result<HostMatrix> {
+        let pattern = self.pattern()?;
+        let values = values.gathered(self.sorted.len(), |at| self.sorted[at].source)?;
+        Ok(HostMatrix::with_values(pattern, values))
+    }
+
+    /// The matrix of these coordinates, with one value for all.
+    pub(crate) fn into_iso_matrix(self, value: Values) -> Result<HostMatrix> {
+        Ok(HostMatrix::with_one_value(self.pattern()?, value))
+    }
+
+    /// There must be no repeat. It is hypersparse if its rows far exceed its entries.
+    fn pattern(&self) -> Result<Pattern> {
+        let Self { shape, ref sorted } = *self;
         let mut indices = memory::zeroed(sorted.len())?;
         parallel::map(indices.chunks_mut(GRAIN).zip(sorted.chunks(GRAIN)), |(indices, sorted)| {
             indices.iter_mut().zip(sorted).for_each(|(index, entry)| *index = entry.column);
         });
-        let hypersparse = prefers_hypersparse(shape[0], sorted.len());
-        let pattern = Pattern::from_sorted(shape, hypersparse, |at| sorted[at].row, indices)?;
-        let values = match iso {
-            true => values.clone(),
-            false => values.gathered(sorted.len(), |at| sorted[at].source)?,
-        };
-        Ok(HostMatrix::new(pattern, values, iso))
+        let format = Format::compressed_for(shape[0], sorted.len());
+        Pattern::from_sorted(shape, format, |at| sorted[at].row, indices)
     }
 }
 
 impl Pattern {
-    /// A compressed pattern from the row and column of each entry, in row-major order.
+    /// A pattern in a compressed format, from the row and column of each entry in row-major order.
     pub(crate) fn from_sorted(
         shape: [usize; 2],
-        hypersparse: bool,
+        format: Format,
         row_of: impl Fn(usize) -> u32 + Sync,
         indices: Vec<u32>,
     ) -> Result<Self> {
         let entries = indices.len();
-        if hypersparse {
+        if format == Format::Hypersparse {
             let mut row_ids = Vec::new();
             let mut offsets = Vec::new();
             for at in (0..entries).filter(|&at| at == 0 || row_of(at - 1) != row_of(at)) {

@@ -15,7 +15,6 @@ impl HostMatrix {
         if format == Format::Full {
             check_no_gaps([rows, columns], entries)?;
         }
-        let hypersparse = format == Format::Hypersparse;
         let converted = match (format, self.pattern.compressed()) {
             // Without gaps, all formats store their values in the same order.
             (Format::Full, _) => Ok(self.on(Pattern::full([rows, columns]))),
@@ -24,9 +23,9 @@ impl HostMatrix {
                 self.pattern.bitmap_of(|_| true).map(|pattern| self.on(pattern))
             }
             (_, Some(compressed)) => {
-                recompress(compressed, [rows, columns], hypersparse).map(|pattern| self.on(pattern))
+                recompress(compressed, [rows, columns], format).map(|pattern| self.on(pattern))
             }
-            (_, None) => self.select(hypersparse, |_, _, _| true),
+            (_, None) => self.select(format, |_, _, _| true),
         };
         converted.map_err(|cause| {
             Error::too_large(format!(
@@ -38,7 +37,7 @@ impl HostMatrix {
     /// The entries for which `keep(row, column, position)` holds, in a compressed format.
     pub(crate) fn select(
         &self,
-        hypersparse: bool,
+        format: Format,
         keep: impl Fn(usize, usize, usize) -> bool + Sync,
     ) -> Result<Self> {
         // An iso full matrix may have more entries than could ever be visited.
@@ -47,7 +46,6 @@ impl HostMatrix {
         let tasks = self.pattern.tasks();
         let counts: Vec<usize> = parallel::map(&tasks, |task| kept(task.clone()).count());
         let entries = counts.iter().sum();
-        let format = if hypersparse { Format::Hypersparse } else { Format::Sparse };
         if entries == self.pattern.entries && format == self.pattern.format() {
             return Ok(self.clone());
         }
@@ -79,7 +77,7 @@ impl HostMatrix {
             false => Values::filled_by(element, entries, fill)?,
         };
         let shape = self.pattern.shape();
-        let pattern = Pattern::from_sorted(shape, hypersparse, |at| rows[at], indices)?;
+        let pattern = Pattern::from_sorted(shape, format, |at| rows[at], indices)?;
         Ok(Self::new(pattern, values, self.iso))
     }
 
@@ -140,8 +138,8 @@ impl Pattern {
 }
 
 /// Sparse to hypersparse, or back.
-fn recompress(from: Compressed<'_>, shape: [usize; 2], hypersparse: bool) -> Result<Pattern> {
-    let (row_ids, offsets) = if hypersparse {
+fn recompress(from: Compressed<'_>, shape: [usize; 2], format: Format) -> Result<Pattern> {
+    let (row_ids, offsets) = if format == Format::Hypersparse {
         let mut row_ids = Vec::new();
         let mut offsets = vec![0];
         for (row, run) in from.runs(0..from.indices.len()) {

@@ -59,6 +59,16 @@ pub(crate) fn prefers_hypersparse(rows: usize, entries: usize) -> bool {
 }
 
 impl Format {
+    /// The compressed format for a part of a matrix in this one.
+    pub(crate) fn compressed(self) -> Self {
+        if self == Self::Hypersparse { Self::Hypersparse } else { Self::Sparse }
+    }
+
+    /// The same for a part with no entries, which is hypersparse too if its `rows` are many.
+    pub(crate) fn emptied(self, rows: usize) -> Self {
+        if self == Self::Hypersparse { self } else { Self::compressed_for(rows, 0) }
+    }
+
     /// The compressed format that suits a matrix of this size.
     pub(crate) fn compressed_for(rows: usize, entries: usize) -> Self {
         if prefers_hypersparse(rows, entries) { Self::Hypersparse } else { Self::Sparse }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use warpblas_kernels::algebra::Value;
 
-use super::{Element, Outline, Pattern, Values};
+use super::{Element, Format, Outline, Pattern, Values};
 use crate::Result;
 
 /// A pattern and its values. Cloning shares both.
@@ -38,9 +38,9 @@ impl HostMatrix {
         Self::with_one_value(pattern, Values::from_vec(vec![true]))
     }
 
-    /// A compressed matrix with no entries.
-    pub(crate) fn empty(shape: [usize; 2], hypersparse: bool, element: Element) -> Result<Self> {
-        let pattern = Pattern::from_sorted(shape, hypersparse, |_| 0, Vec::new())?;
+    /// A matrix with no entries, in a compressed format.
+    pub(crate) fn empty(shape: [usize; 2], format: Format, element: Element) -> Result<Self> {
+        let pattern = Pattern::from_sorted(shape, format, |_| 0, Vec::new())?;
         Ok(Self::with_values(pattern, Values::from_bytes(element, &[])?))
     }
 

@@ -121,7 +121,8 @@ fn assign_entry(
     if let Some(op) = destination.accumulator
         && let Some(old) = matrix.get(place)?
     {
-        let alone = |it: AnyValue| Array::from(HostMatrix::new(Pattern::full([1, 1]), it.0, false));
+        let alone =
+            |it: AnyValue| Array::from(HostMatrix::with_values(Pattern::full([1, 1]), it.0));
         let operands = [old, value].map(|it| alone(it).into());
         value = AnyValue(Calls(&Engine::on_cpu()).intersection(operands, op)?.values()?);
     }

@@ -71,7 +71,7 @@ impl Matrix {
             return Err(Error::invalid(format!("{given} bytes are not {rows} × {columns} {of}")));
         }
         let values = Values::from_bytes(Element::of_type(of), bytes)?;
-        Ok(HostMatrix::new(Pattern::full(shape), values, false).into())
+        Ok(HostMatrix::with_values(Pattern::full(shape), values).into())
     }
 
     /// The same matrix, which keeps its upload and its transpose from one call to the next.

@@ -110,11 +110,11 @@ impl Pending {
         }
         let pattern_of = |places: &[Place]| {
             let columns = memory::tabulated(places.len(), |at| places[at][1])?;
-            Pattern::from_sorted(outline.shape(), true, |at| places[at][0], columns)
+            Pattern::from_sorted(outline.shape(), Format::Hypersparse, |at| places[at][0], columns)
         };
         let removed = Masked::structure(HostMatrix::structure_of(pattern_of(&removed)?).into());
         let values = Values::from_bytes(outline.element, &bytes)?;
-        let set = Array::from(HostMatrix::new(pattern_of(&set)?, values, false));
+        let set = Array::from(HostMatrix::with_values(pattern_of(&set)?, values));
 
         let kept = engine.restrict(array.clone(), &removed.complement())?;
         let merged = engine.union([kept.into(), set.into()], RawFunction::Second)?;

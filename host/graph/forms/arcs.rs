@@ -59,12 +59,13 @@ impl Arcs {
         let engine = &engine.with_cpu_fallback();
         let checked = weighted.map(|it| Checked::new(engine, edges, it.values)).transpose()?;
         let is_undirected = direction == Direction::Undirected;
-        let build = Build::of_edges(
-            numbering.indices(),
-            edges,
-            is_undirected,
-            weighted.map(|it| (it.values, it.repeats.monoid)),
-        )?;
+        let mut build = Build::of_edges(numbering.indices(), edges);
+        if is_undirected {
+            build = build.in_upper_triangle();
+        }
+        if let Some(weighted) = weighted {
+            build = build.with_weights(weighted.values, weighted.repeats.monoid)?;
+        }
         let all = Resident::<f64>::from_array(engine, engine.run(&build, [] as [Input; 0])?)?;
         drop(build);
 

@@ -90,6 +90,6 @@ impl Header {
         }
         let values = Values::from_bytes(Element::of_type(of), &entries.values)?;
         drop(entries);
-        arrangement.into_matrix(&values, iso)
+        if iso { arrangement.into_iso_matrix(values) } else { arrangement.into_matrix(&values) }
     }
 }

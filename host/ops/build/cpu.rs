@@ -14,10 +14,10 @@ pub(super) fn build(op @ Build { shape, places, values, merge, .. }: &Build) -> 
     let mut arrangement = Arrangement::new(*shape, coordinates)?;
     if op.is_iso {
         arrangement.sorted.dedup_by_key(|entry| entry.place());
-        return arrangement.into_matrix(values, true);
+        return arrangement.into_iso_matrix(values.clone());
     }
     let monoid = match (arrangement.first_repeat(), merge) {
-        (None, _) => return arrangement.into_matrix(values, false),
+        (None, _) => return arrangement.into_matrix(values),
         (Some(repeat), None) => return Err(repeat.into()),
         (Some(_), Some(monoid)) => monoid,
     };
@@ -35,5 +35,5 @@ pub(super) fn build(op @ Build { shape, places, values, merge, .. }: &Build) -> 
     let sums = reduce_segments(&terms, monoid, heads.len(), run)?;
     heads.iter_mut().enumerate().for_each(|(run, head)| head.source = run);
     arrangement.sorted = heads;
-    arrangement.into_matrix(&sums, false)
+    arrangement.into_matrix(&sums)
 }

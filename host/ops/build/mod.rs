@@ -61,33 +61,37 @@ impl<'a> Build<'a> {
         Self { shape, places, to_upper: false, values, is_iso: false, merge, steps }
     }
 
-    /// A square matrix of `f64` weights, which if none are given are 1.
-    pub(crate) fn of_edges(
-        vertices: usize,
-        edges: &'a [[u32; 2]],
-        to_upper: bool,
-        weights: Option<(&[f64], Option<RawMonoid>)>,
-    ) -> Result<Self> {
+    /// A square matrix of `f64`, with a 1 for each distinct edge.
+    pub(crate) fn of_edges(vertices: usize, edges: &'a [[u32; 2]]) -> Self {
         let greatest = |edges: &[[u32; 2]]| edges.as_flattened().iter().fold(0, |a, &b| a.max(b));
         assert!(
             parallel::map(edges.chunks(GRAIN), greatest)
                 .iter()
                 .all(|&end| (end as usize) < vertices)
         );
-        assert!(weights.is_none_or(|it| it.0.len() == edges.len()));
-        let (values, merge) = weights.unwrap_or((&[1.0], None));
-        let values = Values::from_vec(memory::tabulated(values.len(), |at| values[at])?);
-        // A network stays where it is built, for the work that follows.
-        let steps = 8.0 * STEPS_TO_SORT;
-        Ok(Self {
+        Self {
             shape: [vertices; 2],
             places: edges.into(),
-            to_upper,
-            values,
-            is_iso: weights.is_none(),
-            merge,
-            steps,
-        })
+            to_upper: false,
+            values: Values::from_vec(vec![1.0_f64]),
+            is_iso: true,
+            merge: None,
+            // A network stays where it is built, for the work that follows.
+            steps: 8.0 * STEPS_TO_SORT,
+        }
+    }
+
+    /// The same with a weight for each edge. Without a monoid to `merge` them, a repeat is an error.
+    pub(crate) fn with_weights(self, weights: &[f64], merge: Option<RawMonoid>) -> Result<Self> {
+        assert_eq!(weights.len(), self.places.len());
+        let values = Values::from_vec(memory::tabulated(weights.len(), |at| weights[at])?);
+        Ok(Self { values, is_iso: false, merge, ..self })
+    }
+
+    /// The same with each edge in the upper triangle. The shape must be square.
+    pub(crate) fn in_upper_triangle(self) -> Self {
+        assert_eq!(self.shape[0], self.shape[1]);
+        Self { to_upper: true, ..self }
     }
 
     #[inline]

@@ -130,7 +130,8 @@ impl Op<2> for Combine {
             (positions <= MAX_POSITIONS)
                 .then_some((positions * (2 * size + 5) + 24 * slots + 1024) as u64)
         };
-        tiler.stacked(&operands, cut, scratch, |cx, parts, first_row| {
+        let parts = cut.map(|is_cut| if is_cut { Part::Rows } else { Part::Whole });
+        tiler.stacked(&operands, parts, scratch, |cx, parts, first_row| {
             let rows = parts[usize::from(!cut[0])].pattern.rows;
             let made = self.launch(cx, parts, first_row..first_row + rows, interleaves)?;
             // Each tile takes its own smaller operand as the frame, but all must have one kind of format.

@@ -3,7 +3,7 @@
 use super::{Mxm, Tuning, Variant, device::dot_total};
 use crate::Result;
 use crate::primitives::Context;
-use crate::storage::{HostMatrix, Pattern, Uploads};
+use crate::storage::{Format, HostMatrix, Pattern, Uploads};
 
 /// With the thresholds below, a clique of this size has both short pairs and resident rows.
 const VERTICES: u32 = 40;
@@ -12,7 +12,8 @@ pub(crate) fn preload(cx: &Context) -> Result<()> {
     let edges: Vec<_> =
         (0..VERTICES).flat_map(|i| (i + 1..VERTICES).map(move |j| [i, j])).collect();
     let columns = edges.iter().map(|edge| edge[1]).collect();
-    let u = Pattern::from_sorted([VERTICES as usize; 2], false, |at| edges[at][0], columns)?;
+    let u =
+        Pattern::from_sorted([VERTICES as usize; 2], Format::Sparse, |at| edges[at][0], columns)?;
     let u = &Uploads::default().upload(&cx.device, &HostMatrix::structure_of(u))?;
     let eager = [
         Tuning::survey_from.set_to(0),

@@ -8,7 +8,6 @@ use super::{cpu, device, tiles::each_tile};
 use crate::algebra::loops::load;
 use crate::ops::prelude::*;
 use crate::storage::assemble::{Part, assemble};
-use crate::storage::prefers_hypersparse;
 
 pub(crate) struct Stored {
     mxm: Mxm,
@@ -54,9 +53,8 @@ impl Op<3> for Stored {
     }
 
     fn without_work(&self, inputs @ [mask, ..]: &[Outline; 3]) -> Option<Result<Array>> {
-        let hypersparse = mask.format == Format::Hypersparse || prefers_hypersparse(mask.rows, 0);
-        let empty =
-            || HostMatrix::empty(mask.shape(), hypersparse, self.element()).map(Array::from);
+        let format = mask.format.emptied(mask.rows);
+        let empty = || HostMatrix::empty(mask.shape(), format, self.element()).map(Array::from);
         inputs.iter().any(|input| input.entries == 0).then(empty)
     }
 

@@ -104,9 +104,8 @@ impl Peeler<'_> {
         if 4 * (self.stamps.len() - self.stamped) <= 3 * self.halves[0].pattern.entries {
             for half in &mut self.halves {
                 let edges = half.typed::<u64>();
-                let hypersparse = half.pattern.format() == Format::Hypersparse;
-                *half =
-                    half.select(hypersparse, |_, _, at| self.stamps[edges[at] as usize] == STAYS)?;
+                let format = half.pattern.format().compressed();
+                *half = half.select(format, |_, _, at| self.stamps[edges[at] as usize] == STAYS)?;
             }
         }
         Ok(())
@@ -161,8 +160,6 @@ pub(super) fn peel(support: &HostMatrix, goal: Peel) -> Result<HostMatrix> {
     let all = HostMatrix::with_values(support.pattern.clone(), Values::from_vec(counts));
     match goal {
         Peel::All => Ok(all),
-        _ => {
-            all.select(all.pattern.format() == Format::Hypersparse, |_, _, at| stamps[at] == STAYS)
-        }
+        _ => all.select(all.pattern.format().compressed(), |_, _, at| stamps[at] == STAYS),
     }
 }

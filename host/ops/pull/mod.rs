@@ -75,7 +75,8 @@ impl Op<3> for Pull {
             (slots * width <= MAX_POSITIONS)
                 .then(|| (slots * (width * (2 * size + 5) + 4) + carries + 1024) as u64)
         };
-        tiler.stacked(&inputs, [true, true, false], scratch, |cx, parts, first_row| {
+        let parts = [Part::Rows, Part::Rows, Part::Whole];
+        tiler.stacked(&inputs, parts, scratch, |cx, parts, first_row| {
             device::pull(cx, self, parts, first_row)
         })
     }

@@ -86,7 +86,8 @@ impl Op<3> for Push {
                 (2 * bound * (4 + size) + 2 * terms + batch * (32 + 2 * size) + own) as u64
             })
         };
-        tiler.stacked(&inputs, [true, true, false], scratch, |cx, parts, first_row| {
+        let parts = [Part::Rows, Part::Rows, Part::Whole];
+        tiler.stacked(&inputs, parts, scratch, |cx, parts, first_row| {
             device::push(cx, &self.walk, parts, first_row)
         })
     }

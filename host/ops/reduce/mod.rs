@@ -75,6 +75,8 @@ impl Op<1> for Reduce {
         let total = |Turn { cx, matrices: [part], .. }: Turn<1>, _: &mut ()| {
             (part.pattern.entries > 0).then(|| self.on_device(cx, [part.clone()])).transpose()
         };
-        tiler.by_rows(&[column], [true], scratch, |tiles| combine(&tiles.deal(total)?, &self.0))
+        tiler.by_rows(&[column], [Part::Rows], scratch, |tiles| {
+            combine(&tiles.deal(total)?, &self.0)
+        })
     }
 }

@@ -6,7 +6,7 @@ use crate::ops::prelude::*;
 use crate::primitives::compact::{compact_slots, without_gaps};
 use crate::primitives::scalar;
 use crate::primitives::{reduce_on_cpu::reduce_segments, segmented_reduce::segmented_reduce};
-use crate::storage::{DevicePattern, prefers_hypersparse};
+use crate::storage::DevicePattern;
 
 /// Gives one column, with an entry for each row that has any.
 pub(crate) struct ReduceRows {
@@ -80,20 +80,20 @@ impl Op<1> for ReduceRows {
                 if part.format == Format::Bitmap { part.positions } else { part.positions / 16 };
             Some((copy + 2 * part.slots + 64) as u64 * (size + 8))
         };
-        tiler.stacked(&inputs, [true], scratch, |cx, [part], _| self.launch(cx, part))
+        tiler.stacked(&inputs, [Part::Rows], scratch, |cx, [part], _| self.launch(cx, part))
     }
 
     fn on_cpu(&self, [mut matrix]: [HostMatrix; 1]) -> Result<Array> {
         if let Some(value) = self.each.clone() {
-            matrix = HostMatrix::new(matrix.pattern, value, true);
+            matrix = HostMatrix::with_one_value(matrix.pattern, value);
         }
         let pattern = &matrix.pattern;
         let rows = matrix.pattern.rows_in_use()?;
         let row = |at: usize| pattern.row_range(rows[at] as usize);
         let values = reduce_segments(&matrix, &self.monoid, rows.len(), row)?;
-        let hypersparse = prefers_hypersparse(pattern.rows, rows.len());
+        let format = Format::compressed_for(pattern.rows, rows.len());
         let indices = memory::zeroed(rows.len())?;
-        let pattern = Pattern::from_sorted([pattern.rows, 1], hypersparse, |at| rows[at], indices)?;
-        Ok(HostMatrix::new(pattern, values, false).into())
+        let pattern = Pattern::from_sorted([pattern.rows, 1], format, |at| rows[at], indices)?;
+        Ok(HostMatrix::with_values(pattern, values).into())
     }
 }

@@ -51,8 +51,9 @@ impl Op<1> for Filter {
     }
 
     fn without_work(&self, [matrix]: &[Outline; 1]) -> Option<Result<Array>> {
-        (matrix.entries == 0)
-            .then(|| HostMatrix::empty(matrix.shape(), true, matrix.element).map(Array::from))
+        (matrix.entries == 0).then(|| {
+            HostMatrix::empty(matrix.shape(), Format::Hypersparse, matrix.element).map(Array::from)
+        })
     }
 
     fn on_device(&self, cx: &Context, [matrix]: [DeviceMatrix; 1]) -> Result<Array> {
@@ -60,13 +61,13 @@ impl Op<1> for Filter {
     }
 
     fn on_cpu(&self, [matrix]: [HostMatrix; 1]) -> Result<Array> {
-        let hypersparse = matrix.pattern.format() == Format::Hypersparse;
+        let format = matrix.pattern.format().compressed();
         let rule = self.rule;
         let bytes = matrix.values.bytes();
         let stride = if matrix.iso { 0 } else { matrix.element().size };
         let kept = match self.of {
-            None => matrix.select(hypersparse, |i, j, _| rule.keeps_place(i as u32, j as u32)),
-            Some(of) => matrix.select(hypersparse, |_, _, at| {
+            None => matrix.select(format, |i, j, _| rule.keeps_place(i as u32, j as u32)),
+            Some(of) => matrix.select(format, |_, _, at| {
                 rule.keeps_value(of, load(&bytes[at * stride..][..of.size()]))
             }),
         };

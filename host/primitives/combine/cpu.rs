@@ -267,6 +267,6 @@ pub(crate) fn on_cpu(
                 Pattern { rows, columns, entries, layout: Layout::Dense { present: Some(keep) } };
             Ok(HostMatrix::new(pattern, made.values, made.iso))
         }
-        format => made.select(format == Format::Hypersparse, |_, _, at| bit(&keep, at)),
+        format => made.select(format.compressed(), |_, _, at| bit(&keep, at)),
     }
 }

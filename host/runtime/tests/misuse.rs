@@ -16,7 +16,7 @@ const SIDE: usize = u32::MAX as usize;
 #[test]
 fn another_engine_takes_a_graph_by_way_of_the_host() {
     let [owner, other] = [(); 2].map(|()| emulator().build().unwrap());
-    let edges = owner.upload_edges(&Generator::Mesh(3).edges(1).unwrap()).unwrap();
+    let edges = owner.upload_edges(&Generator::Mesh(4).edges(1).unwrap()).unwrap();
     let graph = &Graph::from_resident(&owner, &edges).unwrap();
     let [at_home, abroad] = [&owner, &other].map(|engine| {
         let results: [&dyn std::fmt::Debug; _] = [

@@ -12,4 +12,5 @@ mod tiler;
 
 pub(crate) use blocks::Needs;
 pub(crate) use deal::Turn;
+pub(crate) use rows::Part;
 pub(crate) use tiler::Tiler;

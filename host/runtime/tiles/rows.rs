@@ -10,6 +10,14 @@ use crate::Result;
 use crate::primitives::Context;
 use crate::storage::{Array, Block, DeviceMatrix, HostMatrix, stack};
 
+/// What a tile gets of an input.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Part {
+    /// The rows that it has of the result.
+    Rows,
+    Whole,
+}
+
 /// An operation's inputs, of which those that are `cut` have the result's rows.
 struct Cutter<'a, S, const N: usize> {
     inputs: &'a [HostMatrix; N],
@@ -49,15 +57,16 @@ impl<'a, S: Fn(Range<usize>) -> Option<u64>, const N: usize> Cutter<'a, S, N> {
 }
 
 impl Tiler<'_> {
-    /// As [`Self::by_blocks`]. The inputs that are not `cut` go whole to every device. `scratch` gives
-    /// the bytes that some rows need beside their inputs, or `None` if they are too many for a device.
+    /// As [`Self::by_blocks`]. `scratch` gives the bytes that some rows need beside their inputs, or
+    /// `None` if they are too many for a device.
     pub(crate) fn by_rows<R, const N: usize>(
         &self,
         inputs: &[HostMatrix; N],
-        cut: [bool; N],
+        parts: [Part; N],
         scratch: impl Fn(Range<usize>) -> Option<u64>,
         compute: impl Fn(&Tiles<N>) -> Result<R>,
     ) -> Result<Option<R>> {
+        let cut = parts.map(|part| part == Part::Rows);
         let Some(first) = cut.iter().position(|&is_cut| is_cut) else { return Ok(None) };
         let rows = inputs[first].pattern.rows;
         let contexts = self.contexts;
@@ -74,9 +83,9 @@ impl Tiler<'_> {
         let plan = |bytes: u64| {
             let mut tiles = Vec::new();
             let step = rows.div_ceil(self.fewest_tiles()).max(1);
-            let mut parts =
+            let mut ranges =
                 (0..rows.max(1)).step_by(step).map(|start| start..rows.min(start + step));
-            parts.try_for_each(|rows| cutter.cut(rows, bytes, &mut tiles)).map(|()| tiles)
+            ranges.try_for_each(|rows| cutter.cut(rows, bytes, &mut tiles)).map(|()| tiles)
         };
         let Some(least) = plan(self.room()).and_then(|tiles| tiles.iter().map(Tile::bytes).max())
         else {
@@ -96,15 +105,15 @@ impl Tiler<'_> {
     pub(crate) fn stacked<const N: usize>(
         &self,
         inputs: &[HostMatrix; N],
-        cut: [bool; N],
+        parts: [Part; N],
         scratch: impl Fn(Range<usize>) -> Option<u64>,
         compute: impl Fn(&Context, [DeviceMatrix; N], usize) -> Result<DeviceMatrix> + Sync,
     ) -> Result<Option<Array>> {
-        let part = |Turn { cx, tile, matrices, .. }: Turn<N>, _: &mut ()| {
+        let result = |Turn { cx, tile, matrices, .. }: Turn<N>, _: &mut ()| {
             let first_row = tile.blocks.iter().map(|block| block.rows.start).max().unwrap_or(0);
             compute(cx, matrices.map(DeviceMatrix::clone), first_row)?.download()
         };
-        let parts = self.by_rows(inputs, cut, scratch, |tiles| tiles.deal(part))?;
-        Ok(parts.map(stack).transpose()?.map(Array::from))
+        let results = self.by_rows(inputs, parts, scratch, |tiles| tiles.deal(result))?;
+        Ok(results.map(stack).transpose()?.map(Array::from))
     }
 }

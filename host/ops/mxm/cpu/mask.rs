@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::Product;
 use crate::algebra::loops::load;
 use crate::ops::prelude::*;
-use crate::storage::prefers_hypersparse;
 
 /// The positions to compute; `None` if the product is plainly empty.
 pub(super) fn allowed(product: &Product<'_>) -> Result<Option<Arc<Pattern>>> {
@@ -24,7 +23,7 @@ pub(super) fn allowed(product: &Product<'_>) -> Result<Option<Arc<Pattern>>> {
         Format::Full if !by_value => Arc::new(all_pairs(&a.pattern, &b.pattern)?),
         format => {
             let keep = |_, _, position| !by_value || is_nonzero(position);
-            structure().select(format == Format::Hypersparse, keep)?.pattern
+            structure().select(format.compressed(), keep)?.pattern
         }
     }))
 }
@@ -38,6 +37,6 @@ fn all_pairs(a: &Pattern, b: &Pattern) -> Result<Pattern> {
     let (rows, columns) = (a.rows_in_use()?, b.rows_in_use()?);
     let mut indices = memory::with_capacity(rows.len() * columns.len())?;
     rows.iter().for_each(|_| indices.extend_from_slice(&columns));
-    let hypersparse = prefers_hypersparse(a.rows, indices.len());
-    Pattern::from_sorted([a.rows, b.rows], hypersparse, |at| rows[at / columns.len()], indices)
+    let format = Format::compressed_for(a.rows, indices.len());
+    Pattern::from_sorted([a.rows, b.rows], format, |at| rows[at / columns.len()], indices)
 }

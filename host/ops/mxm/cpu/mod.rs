@@ -26,7 +26,6 @@ use terms::{Evaluator, Sum};
 use worker::{Consumer, Entry};
 
 use crate::ops::prelude::*;
-use crate::storage::prefers_hypersparse;
 
 type Product<'a> = super::product::Product<'a, HostMatrix>;
 
@@ -36,10 +35,10 @@ pub(super) fn dot(product: &Product<'_>) -> Result<HostMatrix> {
     let Some(mask) = mask::allowed(product)? else {
         let mask = &product.mask.pattern;
         let rows = product.mask.pattern.rows;
-        let hypersparse = mask.format() == Format::Hypersparse || prefers_hypersparse(rows, 0);
-        return HostMatrix::empty(mask.shape(), hypersparse, element);
+        let format = mask.format().emptied(rows);
+        return HostMatrix::empty(mask.shape(), format, element);
     };
-    let hypersparse = mask.format() == Format::Hypersparse;
+    let format = mask.format().compressed();
     let mut found = memory::zeroed::<u8>(mask.entries)?;
     let values = Values::filled_by(element, mask.entries, |values| {
         let values = Scatter::new(values);
@@ -47,7 +46,7 @@ pub(super) fn dot(product: &Product<'_>) -> Result<HostMatrix> {
         let store = Store { terms: Evaluator::new(product), values, found };
         schedule::run(&mask, [product.a, product.b], &store).map(drop)
     })?;
-    HostMatrix::with_values(mask, values).select(hypersparse, |_, _, position| found[position] != 0)
+    HostMatrix::with_values(mask, values).select(format, |_, _, position| found[position] != 0)
 }
 
 /// C reduced by the semiring's own monoid, without ever storing it.
