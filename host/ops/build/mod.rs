@@ -143,9 +143,10 @@ impl Op<0> for Build<'_> {
             Some(monoid) => unsafe { merge_repeats(cx, sorted, values, monoid)? },
             // The CPU finds the repeat to name, so that all back ends name the same.
             None if runs(cx, &sorted.keys, 0)?.keys.len() < count => return self.on_cpu([]),
-            // SAFETY: as above.
             None => {
-                (sorted.keys, unsafe { gather(cx, &values, element.size, &sorted.sources, count)? })
+                // SAFETY: as above.
+                let values = unsafe { gather(cx, &values, element.size, &sorted.sources, count)? };
+                (sorted.keys, values)
             }
         };
         Ok(DeviceMatrix::new(pattern(keys)?, element, values).into())
