@@ -63,8 +63,14 @@ impl Session {
             .map_err(|cause| {
                 Failure::Run(format!("cannot start threads: {cause}; lower --threads"))
             })?;
-        let (engine, starts_early, preloads, seconds, stdout_is_taken) = Default::default();
-        let session = Self { options, engine, starts_early, preloads, seconds, stdout_is_taken };
+        let session = Self {
+            options,
+            engine: OnceLock::new(),
+            starts_early: AtomicBool::new(false),
+            preloads: AtomicBool::new(false),
+            seconds: Mutex::default(),
+            stdout_is_taken: AtomicBool::new(false),
+        };
         Ok(Box::leak(Box::new(session)))
     }
 

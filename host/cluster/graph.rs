@@ -7,7 +7,7 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::Cluster;
-use super::vertices::{Home, Numbered};
+use super::vertices::{Home, Numbered, Side};
 use crate::Result;
 use crate::cpu::{GRAIN, memory};
 use crate::graph::{EdgeList, Generator};
@@ -90,7 +90,8 @@ impl Cluster {
         let mut degrees = self.agree(memory::zeroed::<u64>(edges.vertices()))?;
         let mut edges = edges.into_edges();
         edges.as_flattened().iter().for_each(|&vertex| degrees[vertex as usize] += 1);
-        let sides: Vec<_> = labels.into_sides().zip(orders).collect();
+        let sides = labels.into_sides().zip(orders).map(|(labels, order)| Side { labels, order });
+        let sides: Vec<Side> = sides.collect();
         let Numbered { homes, numbers, vertices } = self.number(&sides, &degrees)?;
         drop((sides, degrees));
         let ends = edges.as_flattened_mut().par_iter_mut().with_min_len(GRAIN);

@@ -20,6 +20,12 @@ const SAMPLES: usize = 64;
 const CLASS_BITS: u32 = 4;
 const CLASSES: usize = 64 << CLASS_BITS;
 
+/// A share's ids, in one column of a bipartite graph or in all of another.
+pub(super) struct Side {
+    pub(super) labels: Labels,
+    pub(super) order: IdOrder,
+}
+
 /// The vertices whose home is this rank, in one column of a bipartite graph or in all of another.
 pub(super) struct Home {
     pub(super) labels: Labels,
@@ -52,12 +58,11 @@ pub(super) fn lines(labels: &Labels, vertices: impl Iterator<Item = usize>) -> S
 }
 
 impl Cluster {
-    /// `sides` are a share's ids, each with its order, and `degrees` are theirs
-    /// in that share.
-    pub(super) fn number(&self, sides: &[(Labels, IdOrder)], degrees: &[u64]) -> Result<Numbered> {
-        let lengths: Vec<usize> = sides.iter().map(|(labels, _)| labels.vertices()).collect();
+    /// `sides` are a share's ids, and `degrees` are theirs in that share.
+    pub(super) fn number(&self, sides: &[Side], degrees: &[u64]) -> Result<Numbered> {
+        let lengths: Vec<usize> = sides.iter().map(|side| side.labels.vertices()).collect();
         let visitors = (sides.iter().zip(parts(degrees, &lengths)))
-            .map(|((labels, order), degrees)| self.send_home(labels, order, degrees))
+            .map(|(side, degrees)| self.send_home(&side.labels, &side.order, degrees))
             .collect::<Result<Vec<_>>>()?;
 
         let mut counts = [0_u64; CLASSES];
@@ -119,7 +124,8 @@ impl Cluster {
             let Some(first) = samples.get(rank * samples.len() / self.ranks()) else {
                 return count;
             };
-            let (mut low, mut high) = (0, count);
+            let mut low = 0;
+            let mut high = count;
             while low < high {
                 let middle = low.midpoint(high);
                 let id = labels.get(middle).map(|label| label.to_string()).unwrap_or_default();

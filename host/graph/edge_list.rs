@@ -77,7 +77,8 @@ impl EdgeList {
     /// # Errors
     /// If the matrix is not square, or host memory is too small.
     pub fn from_matrix<T: Value>(matrix: &Matrix<T>) -> Result<Self> {
-        let (rows, columns) = (matrix.rows(), matrix.columns());
+        let rows = matrix.rows();
+        let columns = matrix.columns();
         if rows != columns {
             return Err(Error::invalid(format!(
                 "a graph's matrix must be square, and this is {rows} × {columns}"

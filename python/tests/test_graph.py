@@ -168,6 +168,21 @@ def test_a_missing_weight_or_id_is_refused(column):
         wb.Graph.from_edges([0, 1], column)
 
 
+def test_a_graph_is_prepared_on_the_engine_of_the_moment():
+    graph = wb.Graph.from_edges([0, 1, 2], [1, 2, 0], weights=[1, 2, 4])
+    engines = [wb.Engine("emulator"), wb.Engine("emulator")]
+    for engine in engines:
+        with engine:
+            assert (graph.triangles(), graph.shortest_paths(0).tolist()) == (1, [0, 1, 3])
+        assert [it.device_bytes > 0 for it in engines] == [it is engine for it in engines]
+
+
+def test_a_pickled_matrix_graph_still_keeps_the_lesser_weight():
+    graph = wb.Graph.from_scipy(np.array([[0, 5], [2, 0]]))
+    for each in (graph, pickle.loads(pickle.dumps(graph))):
+        assert each.adjacency().to_numpy().tolist() == [[0, 2], [2, 0]]
+
+
 def test_an_empty_graph_has_empty_measures():
     graph = wb.Graph.from_edges([], [])
     assert set(graph.stats().values()) == {0}
@@ -193,5 +208,6 @@ def test_wrong_graphs(friends):
     ]:
         with pytest.raises(error, match=words):
             call()
-    with pytest.warns(RuntimeWarning, match="not converged"):
+    with pytest.warns(RuntimeWarning, match="not converged") as caught:
         wb.Graph.from_edges([0, 1], [1, 2]).pagerank(damping=1)
+    assert caught[0].filename == __file__

@@ -115,15 +115,14 @@ impl Row {
         checksum: Checksum,
         peak_device_bytes: Option<u64>,
     ) -> Self {
-        let (kernels, variants) = Default::default();
         Self {
             name: name.to_string(),
             time,
             checksum,
             peak_device_bytes,
             tiles: 0,
-            kernels,
-            variants,
+            kernels: Vec::new(),
+            variants: Vec::new(),
         }
     }
 

@@ -29,7 +29,7 @@ pub fn run(timer: &Timer, inputs: &mut Inputs, name: &Name) -> Result<Row> {
         Work::FromHost => {
             let csr = matrix(Part::Ordered)?;
             let u = csr.pattern()?;
-            count(timer, name, &csr, (u.structure(), &u, u.transposed()))
+            count(timer, name, &csr, &u, u.structure(), u.transposed())
         }
         Work::Unordered => count_resident(timer, name, &*matrix(Part::Unordered)?),
         Work::PlusPair => plus_pair(timer, name, None, &*matrix(Part::Ordered)?),
@@ -92,7 +92,7 @@ fn plain_count(a: &Csr, b: &Csr) -> u64 {
 
 fn count_resident(timer: &Timer, name: &Name, csr: &Csr) -> Result<Row> {
     let u = timer.engine.upload(&csr.pattern()?)?;
-    count(timer, name, csr, (u.structure(), &u, u.transposed()))
+    count(timer, name, csr, &u, u.structure(), u.transposed())
 }
 
 /// The mask and both operands are `csr`, on the host or on the device.
@@ -100,9 +100,11 @@ fn count<M: Stored<Value = bool>>(
     timer: &Timer,
     name: &Name,
     csr: &Csr,
-    (mask, a, b): (Mask, &M, Transposed<M>),
+    u: &M,
+    mask: Mask,
+    transposed: Transposed<M>,
 ) -> Result<Row> {
-    let call = |engine: &Engine| engine.mxm_reduce(mask, a, b, PlusPair.of::<u64>());
+    let call = |engine: &Engine| engine.mxm_reduce(mask, u, transposed, PlusPair.of::<u64>());
     sparse_product(timer, name, call, |sum| Ok(Whole(sum)), || Whole(plain_count(csr, csr)))
 }
 
@@ -136,7 +138,8 @@ fn plus_times(timer: &Timer, name: &Name, csr: &Csr) -> Result<Row> {
 fn sddmm(timer: &Timer, name: &Name, mask: &Csr, width: usize) -> Result<Row> {
     let engine = &timer.engine;
     let rows = mask.rows();
-    let (x, y) = (values(rows * width, 1)?, values(rows * width, 2)?);
+    let x = values(rows * width, 1)?;
+    let y = values(rows * width, 2)?;
     let expected = Real(reference::dense(mask, &x, &y, width));
     let upload = |values| engine.upload(&Matrix::from_dense(rows, width, values)?);
     let mask = engine.upload(&mask.pattern()?)?;

@@ -54,10 +54,13 @@ impl Algorithm for TrussNumbers {
         let k = self.k.or_else(|| numbers.values.iter().copied().max()).unwrap_or(0);
         let count = numbers.values.iter().filter(|&&number| number >= k).count();
         let table = if self.k.is_some() {
-            let mut kept = (memory::with_capacity(count)?, memory::with_capacity(count)?);
-            let inside = numbers.iter().filter(|&(.., number)| number >= k);
-            kept.extend(inside.map(|(u, v, number)| ([u as u32, v as u32], number)));
-            Table::of_pairs("truss", kept.0, kept.1)
+            let mut pairs = memory::with_capacity(count)?;
+            let mut values = memory::with_capacity(count)?;
+            for (u, v, number) in numbers.iter().filter(|&(.., number)| number >= k) {
+                pairs.push([u as u32, v as u32]);
+                values.push(number);
+            }
+            Table::of_pairs("truss", pairs, values)
         } else {
             Table::of_edges("truss", numbers)
         };

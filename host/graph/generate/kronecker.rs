@@ -37,7 +37,8 @@ impl Kronecker {
     /// Edges are independent, so their order needs no shuffle. So are levels, so the shuffle of
     /// the labels may drop those past the scale.
     pub(super) fn edge(&self, number: u64) -> [u32; 2] {
-        let (mut row, mut column) = (0, 0);
+        let mut row = 0;
+        let mut column = 0;
         for pair in 0..self.pairs {
             for word in self.random.pair(number * self.pairs + pair) {
                 let picked = word % OUTCOMES as u32;
