@@ -6,7 +6,7 @@ use bytemuck::{bytes_of, pod_read_unaligned};
 use warpblas_kernels::list::{FunctionKernels, MonoidKernels, SemiringKernels};
 use warpblas_kernels::operators::{Adding, Multiplying, OfFirst, User};
 
-use super::raw::{ErasedFunction, ErasedMonoid, ErasedSemiring};
+use super::raw::{ErasedFunction, ErasedMonoid, ErasedSemiring, UserKernels};
 use super::traits::sealed::{LowerBinary, LowerMonoid, LowerSemiring};
 use super::{
     Binary, Monoid, RawFunction, RawMonoid, RawSemiring, Semiring, UserBinary, UserMonoid,
@@ -173,17 +173,19 @@ wrapper!(CustomUnary: UserUnary);
 wrapper!(CustomBinary: UserBinary);
 
 /// The kernels in a module that were exported for `T`.
-fn kernels_for<T>(ptx: Option<&'static str>) -> Option<Ptx> {
-    ptx.map(|ptx| Ptx::User(ptx, Some(type_name::<T>())))
+fn kernels_for<T, K>(table: fn() -> K, ptx: Option<&'static str>) -> Option<UserKernels<K>> {
+    Some(UserKernels { table, ptx: ptx.map(|ptx| Ptx::User(ptx, Some(type_name::<T>()))) })
 }
 
 type Term<S> = <<S as UserSemiring>::Monoid as UserMonoid>::Value;
 
-fn erase<M: UserMonoid>(ptx: Option<&'static str>) -> ErasedMonoid {
-    let identity = || bytes_of(&M::IDENTITY).to_vec();
-    let element = Element::of::<M::Value>();
-    let kernels = MonoidKernels::of::<User<M>>;
-    ErasedMonoid { element, identity, fold: fold::<M>, kernels, ptx: kernels_for::<M>(ptx) }
+fn erase<M: UserMonoid>(ptx: Option<&'static str>) -> RawMonoid {
+    RawMonoid::User(ErasedMonoid {
+        element: Element::of::<M::Value>(),
+        identity: &|| bytes_of(&M::IDENTITY).to_vec(),
+        fold: &fold::<M>,
+        kernels: kernels_for::<M, _>(MonoidKernels::of::<User<M>>, ptx),
+    })
 }
 
 fn each<T: bytemuck::Pod>(bytes: &[u8]) -> impl Iterator<Item = T> {
@@ -206,9 +208,8 @@ fn function<F: UserBinary>(ptx: Option<&'static str>) -> RawFunction {
     RawFunction::User(ErasedFunction {
         operands: [Element::of::<F::A>(), Element::of::<F::B>()],
         output: Element::of::<F::Output>(),
-        each: apply::<F>,
-        kernels: FunctionKernels::of::<User<F>>,
-        ptx: kernels_for::<F>(ptx),
+        each: &apply::<F>,
+        kernels: kernels_for::<F, _>(FunctionKernels::of::<User<F>>, ptx),
     })
 }
 
@@ -230,7 +231,7 @@ impl<F: UserBinary> Binary<F::A, F::B> for CustomBinary<F> {
 
 impl<M: UserMonoid> LowerMonoid<M::Value> for CustomMonoid<M> {
     fn lower(&self) -> RawMonoid {
-        RawMonoid::User(erase::<M>(self.ptx))
+        erase::<M>(self.ptx)
     }
 }
 
@@ -238,14 +239,11 @@ impl<M: UserMonoid> Monoid<M::Value> for CustomMonoid<M> {}
 
 impl<S: UserSemiring> LowerSemiring<S::A, S::B> for CustomSemiring<S> {
     fn lower(&self) -> RawSemiring {
-        let monoid = erase::<S::Monoid>(self.ptx);
-        let kernels = SemiringKernels::of::<User<S>>;
         RawSemiring::User(ErasedSemiring {
-            monoid,
-            multiply: apply::<Multiplying<S>>,
+            monoid: erase::<S::Monoid>(self.ptx),
+            multiply: &apply::<Multiplying<S>>,
             operands: [Element::of::<S::A>(), Element::of::<S::B>()],
-            kernels,
-            ptx: kernels_for::<S>(self.ptx),
+            kernels: kernels_for::<S, _>(SemiringKernels::of::<User<S>>, self.ptx),
         })
     }
 }

@@ -20,7 +20,7 @@ macro_rules! define_fold_loop {
     ($($op:ident $name:literal $domains:tt $of_comparisons:ident,)*) => {
         fn fold_loop(op: MonoidOp, of: Type) -> AddEach {
             match op {
-                $(MonoidOp::$op => with_scalar!(of, T => fold::<T, { MonoidOp::$op as u32 }>),)*
+                $(MonoidOp::$op => with_scalar!(of, T => &fold::<T, { MonoidOp::$op as u32 }>),)*
                 _ => unreachable!("every monoid has a row"),
             }
         }
@@ -31,15 +31,15 @@ monoid_table!([define_fold_loop]);
 /// The loop of an operator on `$T`. A comparison has two, as a semiring may want its results in `$T`.
 macro_rules! loop_of {
     ($op:ident -> Same, $T:ident, $output:ident) => {
-        function::<$T, $T, { Operator::$op as u32 }>
+        &function::<$T, $T, { Operator::$op as u32 }>
     };
     ($op:ident -> I64, $T:ident, $output:ident) => {
-        function::<$T, i64, { Operator::$op as u32 }>
+        &function::<$T, i64, { Operator::$op as u32 }>
     };
     ($op:ident -> Bool, $T:ident, $output:ident) => {
         match $output {
-            Type::Bool => function::<$T, bool, { Operator::$op as u32 }>,
-            _ => function::<$T, $T, { Operator::$op as u32 }>,
+            Type::Bool => &function::<$T, bool, { Operator::$op as u32 }>,
+            _ => &function::<$T, $T, { Operator::$op as u32 }>,
         }
     };
 }
@@ -103,13 +103,20 @@ impl RawFunction {
     /// Computes it for each pair of values in two arrays. It must read values.
     pub(crate) fn apply_each(&self, a: &[u8], b: &[u8], results: &mut [u8]) {
         match *self {
-            Self::First => results.copy_from_slice(a),
-            Self::Second => results.copy_from_slice(b),
             Self::Builtin(BuiltinFunction { op: Operator::Identity, domain, output }) => {
                 cast_loop(domain, output)(a, results);
             }
-            Self::Builtin(function) => function_loop(function)(a, b, results),
-            Self::User(user) => (user.each)(a, b, results),
+            _ => self.as_loop()(a, b, results),
+        }
+    }
+
+    /// For a function of values that is no cast.
+    pub(crate) fn as_loop(&self) -> MultiplyEach {
+        match *self {
+            Self::First => &|a, _, results| results.copy_from_slice(&a[..results.len()]),
+            Self::Second => &|_, b, results| results.copy_from_slice(&b[..results.len()]),
+            Self::Builtin(function) => function_loop(function),
+            Self::User(user) => user.each,
         }
     }
 }

@@ -76,7 +76,8 @@ pub use custom::{CustomBinary, CustomMonoid, CustomSemiring, CustomUnary};
 pub use named::{MonoidName, NamedMonoid, NamedSemiring, SemiringName};
 pub use operators::*;
 pub use pairing::*;
-pub(crate) use raw::{MultiplyEach, RawFunction, RawMonoid, RawSemiring};
+pub(crate) use raw::{ErasedFunction, ErasedMonoid, ErasedSemiring, UserKernels};
+pub(crate) use raw::{MultiplyEach, RawFunction, RawMonoid, RawSemiring, Reach};
 pub use traits::{Binary, Float, Monoid, Multiply, Semiring, Unsigned};
 pub(crate) use traits::{on_domains, result_type};
 pub use warpblas_kernels::algebra::{

@@ -1,5 +1,7 @@
 //! Monoids, semirings and functions with their types erased, as the back ends take them.
 
+use std::fmt;
+
 use warpblas_kernels::algebra::{
     BuiltinFunction, BuiltinMonoid, BuiltinSemiring, Coordinate, MonoidOp, Operator, Type,
 };
@@ -11,11 +13,38 @@ use crate::Result;
 use crate::device::Ptx;
 use crate::storage::{Element, Values};
 
-/// Adds an array of terms to one sum, and says whether that is now terminal.
-pub(crate) type AddEach = fn(sum: &mut [u8], terms: &[u8]) -> bool;
+/// Adds an array of terms, the second argument, to one sum, and says whether that is now terminal.
+pub(crate) type AddEach = &'static (dyn Fn(&mut [u8], &[u8]) -> bool + Sync);
 
-/// Multiplies two arrays, element by element.
-pub(crate) type MultiplyEach = fn(a: &[u8], b: &[u8], terms: &mut [u8]);
+/// Multiplies two arrays into a third, element by element. The first two may be longer.
+pub(crate) type MultiplyEach = &'static (dyn Fn(&[u8], &[u8], &mut [u8]) + Sync);
+
+/// Where an operator can run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reach {
+    Anywhere,
+    /// The CPU and the emulator. To demand a GPU is an error.
+    WithoutPtx,
+    /// The CPU, whatever the back end.
+    CpuOnly,
+}
+
+/// The kernels of an operator that is written in Rust.
+#[derive(Clone, Copy)]
+pub(crate) struct UserKernels<K> {
+    pub(crate) table: fn() -> K,
+    pub(crate) ptx: Option<Ptx>,
+}
+
+impl Reach {
+    fn of<K>(kernels: &Option<UserKernels<K>>) -> Self {
+        match kernels {
+            Some(UserKernels { ptx: Some(_), .. }) => Self::Anywhere,
+            Some(_) => Self::WithoutPtx,
+            None => Self::CpuOnly,
+        }
+    }
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum RawMonoid {
@@ -41,35 +70,43 @@ pub(crate) enum RawFunction {
     User(ErasedFunction),
 }
 
-/// A user's function.
-#[derive(Clone, Copy, Debug)]
+/// A user's function. Like the next two, it has no kernels if it was described at run time.
+#[derive(Clone, Copy)]
 pub(crate) struct ErasedFunction {
     pub(crate) operands: [Element; 2],
     pub(crate) output: Element,
     pub(crate) each: MultiplyEach,
-    pub(crate) kernels: fn() -> FunctionKernels,
-    pub(crate) ptx: Option<Ptx>,
+    pub(crate) kernels: Option<UserKernels<FunctionKernels>>,
 }
 
 /// A user's monoid.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub(crate) struct ErasedMonoid {
     pub(crate) element: Element,
-    pub(crate) identity: fn() -> Vec<u8>,
+    pub(crate) identity: &'static (dyn Fn() -> Vec<u8> + Sync),
     pub(crate) fold: AddEach,
-    pub(crate) kernels: fn() -> MonoidKernels,
-    pub(crate) ptx: Option<Ptx>,
+    pub(crate) kernels: Option<UserKernels<MonoidKernels>>,
 }
 
-/// A user's semiring.
-#[derive(Clone, Copy, Debug)]
+/// A semiring of which the monoid, the multiply or both are a user's.
+#[derive(Clone, Copy)]
 pub(crate) struct ErasedSemiring {
-    pub(crate) monoid: ErasedMonoid,
+    pub(crate) monoid: RawMonoid,
     pub(crate) multiply: MultiplyEach,
     pub(crate) operands: [Element; 2],
-    pub(crate) kernels: fn() -> SemiringKernels,
-    pub(crate) ptx: Option<Ptx>,
+    pub(crate) kernels: Option<UserKernels<SemiringKernels>>,
 }
+
+macro_rules! debug_by_name {
+    ($($name:ident),*) => {$(
+        impl fmt::Debug for $name {
+            fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+                formatter.debug_struct(stringify!($name)).finish_non_exhaustive()
+            }
+        }
+    )*};
+}
+debug_by_name!(ErasedFunction, ErasedMonoid, ErasedSemiring);
 
 impl RawMonoid {
     pub(crate) fn of<T>(monoid: &impl LowerMonoid<T>) -> Self {
@@ -84,9 +121,8 @@ impl RawMonoid {
         }
     }
 
-    /// Whether it can run on a GPU.
-    pub(crate) fn has_ptx(&self) -> bool {
-        !matches!(self, Self::User(ErasedMonoid { ptx: None, .. }))
+    pub(crate) fn reach(&self) -> Reach {
+        if let Self::User(user) = self { Reach::of(&user.kernels) } else { Reach::Anywhere }
     }
 
     /// The atomic that computes it exactly, if there is one.
@@ -144,11 +180,15 @@ impl RawSemiring {
         self.operands().map(|element| element.is_some())
     }
 
+    pub(crate) fn reach(&self) -> Reach {
+        if let Self::User(user) = self { Reach::of(&user.kernels) } else { Reach::Anywhere }
+    }
+
     /// What combines the terms. Its element is the result's.
     pub(crate) fn monoid(&self) -> RawMonoid {
         match self {
             Self::Builtin(semiring) => RawMonoid::Builtin(semiring.addition()),
-            Self::User(semiring) => RawMonoid::User(semiring.monoid),
+            Self::User(semiring) => semiring.monoid,
         }
     }
 }
@@ -219,8 +259,7 @@ impl RawFunction {
         }
     }
 
-    /// Whether it can run on a GPU.
-    pub(crate) fn has_ptx(&self) -> bool {
-        !matches!(self, Self::User(ErasedFunction { ptx: None, .. }))
+    pub(crate) fn reach(&self) -> Reach {
+        if let Self::User(user) = self { Reach::of(&user.kernels) } else { Reach::Anywhere }
     }
 }

@@ -9,7 +9,7 @@ use warpblas_kernels::list::{
 };
 use warpblas_simt::Entry;
 
-use crate::algebra::{RawFunction, RawMonoid, RawSemiring};
+use crate::algebra::{RawFunction, RawMonoid, RawSemiring, UserKernels};
 use crate::device::{Device, Ptx, Shape};
 use crate::{Error, Result};
 
@@ -43,7 +43,9 @@ impl<K> Compiled<K> {
     }
 }
 
-fn of_user<K>(device: &Device, kernels: K, ptx: Option<Ptx>) -> Result<Compiled<K>> {
+fn of_user<K>(device: &Device, kernels: Option<UserKernels<K>>) -> Result<Compiled<K>> {
+    let UserKernels { table, ptx } = kernels
+        .ok_or_else(|| Error::invalid("an operator that is described at run time has no kernels"))?;
     if ptx.is_none() && !device.is_emulator() {
         return Err(Error::invalid(
             "this operator has no PTX, so it cannot run on a GPU; add it with `with_ptx`, or use \
@@ -51,7 +53,7 @@ fn of_user<K>(device: &Device, kernels: K, ptx: Option<Ptx>) -> Result<Compiled<
         ));
     }
     Ok(Compiled {
-        kernels,
+        kernels: table(),
         ptx: ptx.unwrap_or(Ptx::User("", None)),
         constants: Constants::default(),
     })
@@ -62,7 +64,7 @@ pub(crate) fn of_semiring(
     semiring: &RawSemiring,
 ) -> Result<Compiled<SemiringKernels>> {
     match *semiring {
-        RawSemiring::User(user) => of_user(device, (user.kernels)(), user.ptx),
+        RawSemiring::User(user) => of_user(device, user.kernels),
         RawSemiring::Builtin(builtin) => {
             let constants = Constants::default().with_semiring(builtin);
             Ok(Compiled { kernels: BUILTIN_SEMIRING, ptx: Ptx::Builtin, constants })
@@ -72,7 +74,7 @@ pub(crate) fn of_semiring(
 
 pub(crate) fn of_monoid(device: &Device, monoid: &RawMonoid) -> Result<Compiled<MonoidKernels>> {
     match *monoid {
-        RawMonoid::User(user) => of_user(device, (user.kernels)(), user.ptx),
+        RawMonoid::User(user) => of_user(device, user.kernels),
         RawMonoid::Builtin(builtin) => {
             let constants = Constants::default().with_monoid(builtin);
             Ok(Compiled { kernels: BUILTIN_MONOID, ptx: Ptx::Builtin, constants })
@@ -86,7 +88,7 @@ pub(crate) fn of_function(
     function: Option<&RawFunction>,
 ) -> Result<Compiled<FunctionKernels>> {
     let constants = match function {
-        Some(RawFunction::User(user)) => return of_user(device, (user.kernels)(), user.ptx),
+        Some(RawFunction::User(user)) => return of_user(device, user.kernels),
         Some(&RawFunction::Builtin(builtin)) => Constants::default().with_function(builtin),
         _ => Constants::default(),
     };

@@ -1,6 +1,6 @@
 //! The cost model. docs/performance.md gives the measurements behind its constants.
 
-use crate::algebra::RawMonoid;
+use crate::algebra::{RawMonoid, Reach};
 
 /// Steps of work that one host thread does in a second.
 const THREAD_STEPS_PER_SECOND: f64 = 1.0e8;
@@ -26,8 +26,8 @@ pub(crate) struct Cost {
     pub(crate) to_device: u64,
     /// The bytes that running on the host would move.
     pub(crate) to_host: u64,
-    /// Whether the operator can run on a GPU.
-    pub(crate) has_ptx: bool,
+    /// Where the operator can run.
+    pub(crate) reach: Reach,
     /// Whether it runs where most of its inputs are, however little the work, so that a loop stays put.
     pub(crate) follows_inputs: bool,
 }
@@ -39,7 +39,7 @@ impl Cost {
             work: steps * count as f64,
             to_device: 0,
             to_host: 0,
-            has_ptx: true,
+            reach: Reach::Anywhere,
             follows_inputs: false,
         }
     }
@@ -49,9 +49,9 @@ impl Cost {
         Self { follows_inputs: true, ..Self::of(steps, count) }
     }
 
-    /// The same work, done with this monoid or a semiring of it.
+    /// The same work, done with this monoid.
     pub(crate) fn with(self, monoid: &RawMonoid) -> Self {
-        Self { has_ptx: monoid.has_ptx(), ..self }
+        Self { reach: monoid.reach(), ..self }
     }
 
     /// The seconds on this many threads, and on a GPU that takes `start` seconds to be ready.

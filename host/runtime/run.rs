@@ -6,6 +6,7 @@ use super::engine::Devices;
 use super::inputs::{add_transfers, trimmed};
 use super::tiles::Tiler;
 use super::{Cost, Engine, Input, Op};
+use crate::algebra::Reach;
 use crate::cpu::{interrupt, parallel};
 use crate::primitives::Context;
 use crate::storage::Uploads;
@@ -66,7 +67,8 @@ impl Engine {
     fn place(&self, cost: Cost) -> Result<(Vec<Context>, &'static str)> {
         let (wanted, why) = match self.shared.settings.backend {
             Auto if self.is_orphaned() => (false, "the GPU was started before a fork"),
-            Auto if !cost.has_ptx => (false, "the operator has no PTX"),
+            _ if cost.reach == Reach::CpuOnly => (false, "the operator was described at run time"),
+            Auto if cost.reach == Reach::WithoutPtx => (false, "the operator has no PTX"),
             #[cfg(test)]
             _ if self.shared.settings.card.is_some_and(|card| card.is_preferred) => {
                 (true, "a test prefers it")

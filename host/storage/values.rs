@@ -1,6 +1,7 @@
 //! Arrays of values with their type erased.
 
 use std::any::{Any, TypeId, type_name};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::{fmt, slice, sync::Arc};
 
 use warpblas_kernels::algebra::{Bits, Scalar, Type, Value};
@@ -32,16 +33,29 @@ pub(crate) struct Element {
     pub(crate) size: usize,
     /// `None` for a user's type.
     pub(crate) scalar: Option<Type>,
-    id: TypeId,
-    name: fn() -> &'static str,
+    id: Id,
+    /// Makes a store of this many bytes.
     zeroed: fn(usize) -> Result<Box<dyn Store>>,
+}
+
+/// What tells one type from another.
+#[derive(Clone, Copy, Debug)]
+enum Id {
+    Rust { id: TypeId, name: fn() -> &'static str },
+    Described { number: u64 },
 }
 
 impl Element {
     pub(crate) const fn of<T: Value>() -> Self {
-        let id = TypeId::of::<T>();
-        let name = type_name::<T>;
-        Self { size: size_of::<T>(), scalar: T::TYPE, id, name, zeroed: zeroed::<T> }
+        let id = Id::Rust { id: TypeId::of::<T>(), name: type_name::<T> };
+        Self { size: size_of::<T>(), scalar: T::TYPE, id, zeroed: zeroed::<T> }
+    }
+
+    /// A new type that is known only by its size, and is stored as plain bytes.
+    pub(crate) fn described(size: usize) -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(1);
+        let id = Id::Described { number: NEXT.fetch_add(1, Ordering::Relaxed) };
+        Self { size, scalar: None, id, zeroed: zeroed::<u8> }
     }
 
     /// The element of a built-in type.
@@ -51,8 +65,7 @@ impl Element {
 
     /// Fails unless this is the type that `user`, such as "the monoid", takes.
     pub(crate) fn check(self, user: &str, takes: Self) -> Result<()> {
-        let refusal =
-            || format!("{user} takes {}, but the matrix holds {}", (takes.name)(), (self.name)());
+        let refusal = || format!("{user} takes {takes}, but the matrix holds {self}");
         (self == takes).then_some(()).ok_or_else(|| Error::invalid(refusal()))
     }
 
@@ -77,7 +90,20 @@ impl Element {
 
 impl PartialEq for Element {
     fn eq(&self, other: &Self) -> bool {
-        self.id == other.id
+        match (self.id, other.id) {
+            (Id::Rust { id, .. }, Id::Rust { id: other, .. }) => id == other,
+            (Id::Described { number }, Id::Described { number: other }) => number == other,
+            _ => false,
+        }
+    }
+}
+
+impl fmt::Display for Element {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.id {
+            Id::Rust { name, .. } => formatter.write_str(name()),
+            Id::Described { number } => write!(formatter, "described type {number}"),
+        }
     }
 }
 
@@ -101,8 +127,8 @@ impl<T: Value> Store for Vec<T> {
     }
 }
 
-fn zeroed<T: Value>(len: usize) -> Result<Box<dyn Store>> {
-    Ok(Box::new(memory::zeroed::<T>(len)?))
+fn zeroed<T: Value>(bytes: usize) -> Result<Box<dyn Store>> {
+    Ok(Box::new(memory::zeroed::<T>(bytes / size_of::<T>())?))
 }
 
 /// A shared, immutable `Vec<T>`.
@@ -123,7 +149,7 @@ impl Values {
         len: usize,
         fill: impl FnOnce(&mut [u8]) -> Result<()>,
     ) -> Result<Self> {
-        let mut store = (element.zeroed)(len)?;
+        let mut store = (element.zeroed)(len.saturating_mul(element.size))?;
         // SAFETY: bools are repaired below, and on a failure the store is dropped unread.
         let bytes = unsafe { store.bytes_mut() };
         fill(bytes)?;
@@ -170,7 +196,7 @@ impl Values {
         self.bytes().len() / self.element.size
     }
 
-    /// Aligned for the element's type.
+    /// Aligned for the element's type, if that is a Rust type.
     pub(crate) fn bytes(&self) -> &[u8] {
         self.store.bytes()
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::AnyValue;
+use super::{AnyType, AnyValue};
 use super::pending::{Pending, Place};
 use crate::algebra::Type;
 use crate::device::Spare;
@@ -64,13 +64,14 @@ impl Matrix {
     }
 
     /// A full matrix with a copy of these values, row after row.
-    pub fn from_bytes(of: Type, shape @ [rows, columns]: [usize; 2], bytes: &[u8]) -> Result<Self> {
+    pub fn from_bytes(of: impl Into<AnyType>, shape @ [rows, columns]: [usize; 2], bytes: &[u8]) -> Result<Self> {
+        let of = of.into();
         check_shape(shape)?;
         if (rows * columns).checked_mul(of.size()) != Some(bytes.len()) {
             let given = bytes.len();
             return Err(Error::invalid(format!("{given} bytes are not {rows} × {columns} {of}")));
         }
-        let values = Values::from_bytes(Element::of_type(of), bytes)?;
+        let values = Values::from_bytes(of.0, bytes)?;
         Ok(HostMatrix::with_values(Pattern::full(shape), values).into())
     }
 
@@ -158,6 +159,11 @@ impl Matrix {
     pub fn is_read_only(&self) -> bool {
         let on_device = self.up_to_date().and_then(|array| array.copies().device.as_ref());
         on_device.is_some_and(|matrix| matrix.values.is_read_only())
+    }
+
+    /// The type of its values.
+    pub fn any_type(&self) -> AnyType {
+        AnyType(self.element())
     }
 
     /// The type of its values, if that is built in.

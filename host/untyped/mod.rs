@@ -8,6 +8,7 @@
 mod assign;
 mod calls;
 mod casts;
+mod described;
 mod elementwise;
 mod exchange;
 mod mask;
@@ -19,10 +20,12 @@ mod pending;
 mod products;
 mod select;
 mod subscript;
+mod types;
 mod value;
 
 pub use assign::{Region, Source};
 pub use calls::Calls;
+pub use described::{FunctionDescription, MonoidDescription};
 pub use elementwise::{Bound, Side};
 pub use exchange::{Card, Strided};
 pub use mask::Mask;
@@ -31,6 +34,7 @@ pub use operators::{Function, Monoid, Semiring};
 pub use output::{Destination, Output};
 pub use select::Select;
 pub use subscript::Subscript;
+pub use types::AnyType;
 pub use value::AnyValue;
 
 pub use crate::cpu::interrupt::interrupt_when;

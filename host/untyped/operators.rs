@@ -1,8 +1,12 @@
 //! Operators, with their types as data.
 
-use crate::Result;
+use warpblas_kernels::algebra::{BuiltinSemiring, Operator, Takes};
+
+use super::{FunctionDescription, MonoidDescription};
+use crate::algebra::{ErasedFunction, ErasedMonoid, ErasedSemiring};
 use crate::algebra::{MonoidName, RawFunction, RawMonoid, RawSemiring, SemiringName, Type};
 use crate::storage::Element;
+use crate::{Error, Result};
 
 /// A monoid on one type.
 #[derive(Clone, Copy, Debug)]
@@ -12,6 +16,16 @@ impl Monoid {
     /// Fails if it is not defined on that type.
     pub fn new(name: MonoidName, of: Type) -> Result<Self> {
         name.on_type(of).map(Self)
+    }
+
+    /// A monoid that runs on the CPU, whatever the back end.
+    pub fn described(description: &'static MonoidDescription) -> Self {
+        Self(RawMonoid::User(ErasedMonoid {
+            element: description.element,
+            identity: &*description.identity,
+            fold: &*description.fold,
+            kernels: None,
+        }))
     }
 }
 
@@ -25,10 +39,40 @@ impl Semiring {
         name.on_type(domain).map(|builtin| Self(RawSemiring::Builtin(builtin)))
     }
 
+    /// The semiring of a monoid and a function of two values. It runs on the CPU if either does.
+    /// Fails unless the function gives the monoid's type.
+    pub fn of(Monoid(monoid): Monoid, multiply: Function) -> Result<Self> {
+        let takes_two = multiply.operator().is_none_or(|op| op.takes() == Takes::Binary);
+        let ([Some(first), Some(second)], true) = (multiply.domains, takes_two) else {
+            return Err(Error::invalid("a multiply must be a function of two values"));
+        };
+        let operands = [first, second];
+        let terms = multiply.gives(operands);
+        let sums = monoid.element();
+        if terms != sums {
+            let reason = format!("the multiply gives {terms}, but the monoid takes {sums}");
+            return Err(Error::invalid(reason));
+        }
+        let on_cpu = || {
+            let multiply = multiply.raw.as_loop();
+            RawSemiring::User(ErasedSemiring { monoid, multiply, operands, kernels: None })
+        };
+        Ok(Self(built_in(monoid, multiply).map_or_else(on_cpu, RawSemiring::Builtin)))
+    }
+
     /// The type of its results, if that is built in.
     pub fn output(self) -> Option<Type> {
         self.0.monoid().element().scalar
     }
+}
+
+/// The built-in semiring that has these parts, if there is one.
+fn built_in(monoid: RawMonoid, multiply: Function) -> Option<BuiltinSemiring> {
+    let RawMonoid::Builtin(addition) = monoid else { return None };
+    let domain = multiply.domains[0]?.scalar?;
+    let multiply = multiply.operator()?;
+    let semiring = BuiltinSemiring { monoid: addition.op, multiply, domain, a: domain, b: domain };
+    (semiring.addition() == addition).then_some(semiring)
 }
 
 /// A function of one value or two, which casts its arguments to its domains.
@@ -56,6 +100,27 @@ impl Function {
         Ok(Self::on(RawFunction::binary_named(name, domain)?, domain))
     }
 
+    /// A function that runs on the CPU, whatever the back end.
+    ///
+    /// ```
+    /// use warpblas::algebra::Type;
+    /// use warpblas::untyped::{Function, FunctionDescription};
+    ///
+    /// let key = 0x5a;
+    /// let scramble = move |x: &[u8], result: &mut [u8]| result[0] = x[0] ^ key;
+    /// let description = FunctionDescription::unary(Type::U8.into(), Type::U8.into(), scramble);
+    /// let function = Function::described(Box::leak(Box::new(description)));
+    /// assert_eq!(function.output(), Some(Type::U8));
+    /// ```
+    pub fn described(description: &'static FunctionDescription) -> Self {
+        Self::from(RawFunction::User(ErasedFunction {
+            operands: description.operands,
+            output: description.output,
+            each: &*description.each,
+            kernels: None,
+        }))
+    }
+
     /// The type of its results, if that is built in and does not depend on the operands.
     pub fn output(self) -> Option<Type> {
         let [first, second] = self.domains;
@@ -74,6 +139,16 @@ impl Function {
     /// The same for a vector, whose index is stored as a column.
     pub(super) fn on_a_vector(self) -> Self {
         Self { raw: self.raw.on_a_vector(), ..self }
+    }
+
+    /// Its row of the table, if it is built in.
+    fn operator(self) -> Option<Operator> {
+        match self.raw {
+            RawFunction::First => Some(Operator::First),
+            RawFunction::Second => Some(Operator::Second),
+            RawFunction::Builtin(function) => Some(function.op),
+            RawFunction::User(_) => None,
+        }
     }
 
     fn on(raw: RawFunction, domain: Type) -> Self {

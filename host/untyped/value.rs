@@ -2,6 +2,7 @@
 
 use warpblas_kernels::algebra::cast;
 
+use super::AnyType;
 use crate::algebra::{Scalar, Type, Value, loops::load};
 use crate::storage::{Element, Values};
 use crate::{Error, Result};
@@ -18,11 +19,22 @@ impl<T: Value> From<T> for AnyValue {
 
 impl AnyValue {
     /// Fails unless the bytes are those of one value.
-    pub fn from_bytes(of: Type, bytes: &[u8]) -> Result<Self> {
+    pub fn from_bytes(of: impl Into<AnyType>, bytes: &[u8]) -> Result<Self> {
+        let of = of.into();
         if bytes.len() != of.size() {
             return Err(Error::invalid(format!("{} bytes are not one {of}", bytes.len())));
         }
-        Values::from_bytes(Element::of_type(of), bytes).map(Self)
+        Values::from_bytes(of.0, bytes).map(Self)
+    }
+
+    /// The bytes that [`Self::from_bytes`] takes.
+    pub fn bytes(&self) -> &[u8] {
+        self.0.bytes()
+    }
+
+    /// Its type.
+    pub fn any_type(&self) -> AnyType {
+        AnyType(self.0.element())
     }
 
     /// Its type, if that is built in.

@@ -8,6 +8,7 @@ use warpblas_kernels::primitives::key;
 use warpblas_kernels::view::MAX_POSITIONS;
 
 use crate::algebra::Value;
+use crate::algebra::Reach;
 use crate::ops::prelude::*;
 use crate::primitives::keys::{gather, pattern_of, runs};
 use crate::primitives::segmented_reduce::merge_repeats;
@@ -109,7 +110,7 @@ impl Op<0> for Build<'_> {
             .map_or(Ok(()), |monoid| self.values.element().check("the monoid", monoid.element()))?;
         Ok(Cost {
             to_device: (size_of_val(&*self.places) + self.values.bytes().len()) as u64,
-            has_ptx: self.merge.is_none_or(|monoid| monoid.has_ptx()),
+            reach: self.merge.map_or(Reach::Anywhere, |monoid| monoid.reach()),
             ..Cost::of(self.steps, self.places.len())
         })
     }

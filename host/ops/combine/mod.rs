@@ -6,6 +6,7 @@ use warpblas_kernels::algebra::Coordinate;
 
 use warpblas_kernels::view::MAX_POSITIONS;
 
+use crate::algebra::Reach;
 use crate::ops::prelude::*;
 use crate::primitives::combine::{self, Rule};
 use crate::primitives::{convert, interleave};
@@ -72,7 +73,8 @@ impl Op<2> for Combine {
     fn check(&self, operands: &[Outline; 2]) -> Result<Cost> {
         self.rule.check(operands, self.shape)?;
         let cost = Cost::in_loop(STEPS_TO_VISIT, self.positions(operands, self.shape[0]));
-        Ok(Cost { has_ptx: self.rule.function.is_none_or(|function| function.has_ptx()), ..cost })
+        let reach = self.rule.function.map_or(Reach::Anywhere, |function| function.reach());
+        Ok(Cost { reach, ..cost })
     }
 
     fn reads_values(&self) -> [bool; 2] {

@@ -58,7 +58,7 @@ impl Mxm {
             takes.map_or(Ok(()), |takes| operand.element.check("the semiring", takes))?;
         }
         let cost = Cost::of(a.mean_length().min(b.mean_length()), mask.entries);
-        Ok(cost.with(&self.semiring.monoid()))
+        Ok(Cost { reach: self.semiring.reach(), ..cost })
     }
 
     pub(super) fn reads_values(&self) -> [bool; 3] {
