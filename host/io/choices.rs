@@ -1,6 +1,5 @@
 //! What the caller has settled about an input, so that it need not be guessed.
 
-use std::fmt;
 use std::str::FromStr;
 
 use crate::error::parse_choice;
@@ -31,7 +30,8 @@ pub(super) enum WantedWeights {
 }
 
 /// How the ids of an edge list compare. [`GraphReader::ids`](super::GraphReader::ids) has an example.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum IdKind {
     /// As they are spelled: `7`, `007` and `7.0` are three vertices.
@@ -43,15 +43,6 @@ pub enum IdKind {
 impl IdKind {
     /// Every kind.
     pub const ALL: &[Self] = &[Self::Text, Self::Numbers];
-}
-
-impl fmt::Display for IdKind {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Text => "text",
-            Self::Numbers => "numbers",
-        })
-    }
 }
 
 impl FromStr for IdKind {

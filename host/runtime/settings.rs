@@ -1,6 +1,6 @@
 //! What can be chosen about an engine.
 
-use std::{fmt, str::FromStr};
+use std::str::FromStr;
 
 use crate::primitives::Context;
 use crate::primitives::tuning::Table;
@@ -12,7 +12,8 @@ use crate::{Error, Result};
 /// assert_eq!("gpu".parse::<warpblas::Backend>()?, warpblas::Backend::Gpu);
 /// # Ok::<(), warpblas::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::Display)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Backend {
     /// The GPU or the CPU, whichever should finish each call sooner, and the CPU if the GPU cannot.
@@ -24,17 +25,6 @@ pub enum Backend {
     Cpu,
     /// The GPU's kernels, run and checked on the host. It is slow, and meant for testing them.
     Emulator,
-}
-
-impl fmt::Display for Backend {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Auto => "auto",
-            Self::Gpu => "gpu",
-            Self::Cpu => "cpu",
-            Self::Emulator => "emulator",
-        })
-    }
 }
 
 impl FromStr for Backend {

@@ -1,6 +1,6 @@
 //! The names of the four storage formats, and the rule that picks between the compressed ones.
 
-use std::{fmt, str::FromStr};
+use std::str::FromStr;
 
 use crate::{Error, Result};
 
@@ -12,7 +12,8 @@ use crate::{Error, Result};
 /// assert_eq!(Format::Hypersparse.to_string(), "hypersparse");
 /// # Ok::<(), warpblas::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Format {
     /// Compressed rows and a list of the rows in use: memory does not grow with the shape.
@@ -28,21 +29,6 @@ pub enum Format {
 impl Format {
     /// Every format.
     pub const ALL: &'static [Self] = &[Self::Hypersparse, Self::Sparse, Self::Bitmap, Self::Full];
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Hypersparse => "hypersparse",
-            Self::Sparse => "sparse",
-            Self::Bitmap => "bitmap",
-            Self::Full => "full",
-        }
-    }
-}
-
-impl fmt::Display for Format {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(self.name())
-    }
 }
 
 impl FromStr for Format {

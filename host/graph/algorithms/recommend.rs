@@ -5,7 +5,7 @@
 //! Adamic-Adar sums are in fixed point, so that ties are alike on every back end.
 
 use std::collections::HashSet;
-use std::{fmt, str::FromStr};
+use std::str::FromStr;
 
 use crate::algebra::{PlusFirst, PlusPair, PlusSecond, Second};
 use crate::api::sealed::ToArray;
@@ -63,7 +63,8 @@ impl Algorithm for Recommend {
 }
 
 /// How two vertices are scored by the neighbours that they share.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Score {
     /// Their number, over that of all neighbours of the two.
@@ -78,16 +79,6 @@ pub enum Score {
 impl Score {
     /// Every score.
     pub const ALL: &[Self] = &[Self::Jaccard, Self::AdamicAdar, Self::Common];
-}
-
-impl fmt::Display for Score {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Jaccard => "jaccard",
-            Self::AdamicAdar => "adamic-adar",
-            Self::Common => "common",
-        })
-    }
 }
 
 impl FromStr for Score {

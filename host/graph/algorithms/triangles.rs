@@ -2,7 +2,7 @@
 //!
 //! With U the upper triangle of the simple graph, `C<U> = U·Uᵀ` meets each triangle once.
 
-use std::{fmt, str::FromStr};
+use std::str::FromStr;
 
 use crate::algebra::PlusPair;
 use crate::cpu::{GRAIN, parallel};
@@ -23,7 +23,8 @@ pub struct Triangles {
 }
 
 /// What [`Triangles`] are counted for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Per {
     /// Only the whole graph, which is the quickest.
@@ -33,16 +34,6 @@ pub enum Per {
     Vertex,
     /// Each edge.
     Edge,
-}
-
-impl fmt::Display for Per {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Graph => "graph",
-            Self::Vertex => "vertex",
-            Self::Edge => "edge",
-        })
-    }
 }
 
 impl FromStr for Per {

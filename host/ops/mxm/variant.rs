@@ -1,6 +1,6 @@
 //! The names of the ways to compute a product.
 
-use std::{fmt, str::FromStr};
+use std::str::FromStr;
 
 use crate::{Error, Result};
 
@@ -14,7 +14,8 @@ use crate::{Error, Result};
 /// assert_eq!("merge_path".parse::<warpblas::Variant>()?, warpblas::Variant::MergePath);
 /// # Ok::<(), warpblas::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Variant {
     /// A thread merges each short pair of rows.
@@ -37,18 +38,6 @@ impl Variant {
     /// The value of the tuning number `variant` that forces it.
     pub(crate) fn code(self) -> u32 {
         self as u32 + 1
-    }
-}
-
-impl fmt::Display for Variant {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Thread => "thread",
-            Self::Sieve => "sieve",
-            Self::MergePath => "merge_path",
-            Self::Search => "search",
-            Self::Resident => "resident",
-        })
     }
 }
 
