@@ -44,8 +44,9 @@ impl<K> Compiled<K> {
 }
 
 fn of_user<K>(device: &Device, kernels: Option<UserKernels<K>>) -> Result<Compiled<K>> {
-    let UserKernels { table, ptx } = kernels
-        .ok_or_else(|| Error::invalid("an operator that is described at run time has no kernels"))?;
+    let UserKernels { table, ptx } = kernels.ok_or_else(|| {
+        Error::invalid("an operator that is described at run time has no kernels")
+    })?;
     if ptx.is_none() && !device.is_emulator() {
         return Err(Error::invalid(
             "this operator has no PTX, so it cannot run on a GPU; add it with `with_ptx`, or use \

@@ -58,7 +58,10 @@ pub struct MonoidDescription {
 impl MonoidDescription {
     /// The monoid on the type of `identity`. Its code is called as a [`FunctionDescription`]'s is, and
     /// must be associative and commutative.
-    pub fn new(identity: AnyValue, code: impl Fn(&[u8], &[u8], &mut [u8]) + Send + Sync + 'static) -> Self {
+    pub fn new(
+        identity: AnyValue,
+        code: impl Fn(&[u8], &[u8], &mut [u8]) + Send + Sync + 'static,
+    ) -> Self {
         let of = identity.any_type();
         let fold = move |sum: &mut [u8], terms: &[u8]| {
             let result = &mut [0; LARGEST][..of.size()];

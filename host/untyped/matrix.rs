@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{AnyType, AnyValue};
 use super::pending::{Pending, Place};
+use super::{AnyType, AnyValue};
 use crate::algebra::Type;
 use crate::device::Spare;
 use crate::runtime::Input;
@@ -64,7 +64,11 @@ impl Matrix {
     }
 
     /// A full matrix with a copy of these values, row after row.
-    pub fn from_bytes(of: impl Into<AnyType>, shape @ [rows, columns]: [usize; 2], bytes: &[u8]) -> Result<Self> {
+    pub fn from_bytes(
+        of: impl Into<AnyType>,
+        shape @ [rows, columns]: [usize; 2],
+        bytes: &[u8],
+    ) -> Result<Self> {
         let of = of.into();
         check_shape(shape)?;
         if (rows * columns).checked_mul(of.size()) != Some(bytes.len()) {

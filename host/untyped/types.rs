@@ -40,4 +40,3 @@ impl fmt::Display for AnyType {
         self.0.fmt(formatter)
     }
 }
-

@@ -43,6 +43,12 @@ mod _native {
         Ok(())
     }
 
+    /// Whether a function of one value is defined on a type.
+    #[pyfunction]
+    fn is_defined(op: &str, of: &str) -> PyResult<bool> {
+        Ok(warpblas::untyped::Function::unary(op, crate::types::type_named(of)?).is_ok())
+    }
+
     #[pyfunction]
     fn command(py: Python, program: PathBuf, arguments: Vec<OsString>) {
         py.detach(|| warpblas_cli::main(program, arguments));

@@ -9,6 +9,7 @@ from numpy.typing import DTypeLike
 
 from ._arrays import Mask, Stored, Vector, lowered, operand
 from ._locks import locks_out
+from ._native import is_defined
 from ._output import call, written
 from ._types import Number, holds, is_number, name_of, scalar, whole
 from ._widening import COMPARISONS, arithmetic_type, comparison, pair_type
@@ -101,7 +102,7 @@ def apply(
     ):
         raise ValueError("`axis` goes with a matrix, and a vector as `left` or `right`")
     if given is None:
-        is_widened = op in ("sqrt", "exp", "log") and not x.type.startswith("f")
+        is_widened = not is_defined(op, x.type) and is_defined(op, "f64")
         made = how.apply(x, op, of or ("f64" if is_widened else x.type))
     elif axis is None:
         of = of or arithmetic_type(x, given)

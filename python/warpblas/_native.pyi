@@ -10,7 +10,7 @@ _Reals: TypeAlias = NDArray[np.float64]
 _Vertices: TypeAlias = NDArray[np.int64]
 
 __all__ = ["VERSION", "Algorithm", "Array", "Call", "DeviceError", "Engine", "Findings"]
-__all__ += ["GraphFile", "NegativeCycleError", "Network", "command"]
+__all__ += ["GraphFile", "NegativeCycleError", "Network", "command", "is_defined"]
 
 VERSION: str
 
@@ -26,6 +26,7 @@ class _Allowed(Protocol):
 class DeviceError(RuntimeError): ...
 class NegativeCycleError(ValueError): ...
 
+def is_defined(op: str, of: str) -> bool: ...
 def command(program: PathLike[str], arguments: list[str]) -> None: ...
 
 @final

@@ -28,7 +28,8 @@ fn bytewise(of_bytes: impl Fn(u8, u8) -> u8) -> impl Fn(&[u8], &[u8], &mut [u8])
 fn bytes(matrix: warpblas::Result<Matrix>) -> Vec<u8> {
     let matrix = matrix.unwrap();
     let [rows, columns] = matrix.shape();
-    let entries = (0..rows * columns).filter_map(|at| matrix.get([at / columns, at % columns]).unwrap());
+    let entries =
+        (0..rows * columns).filter_map(|at| matrix.get([at / columns, at % columns]).unwrap());
     entries.flat_map(|value| value.bytes().to_vec()).collect()
 }
 
@@ -57,11 +58,15 @@ fn a_described_type_goes_through_each_call(engine: &Engine) {
         assert_eq!(bytes(calls.ewise_add(all(), [a, a], times)), squares);
         assert_eq!(calls.reduce(a, plus).unwrap().bytes(), [10, 2, 2]);
         assert_eq!(bytes(calls.reduce_to_vector(all(), a, plus)), [3, 1, 1, 7, 1, 1]);
-        assert_eq!(bytes(calls.mxm(all(), [a, a], semiring)), [7, 1, 1, 10, 0, 0, 4, 0, 0, 0, 1, 1]);
+        assert_eq!(
+            bytes(calls.mxm(all(), [a, a], semiring)),
+            [7, 1, 1, 10, 0, 0, 4, 0, 0, 0, 1, 1]
+        );
         assert_eq!(calls.mxm_reduce(Mask::NONE, [a, a], semiring).unwrap().bytes(), [10, 2, 2]);
         assert_eq!(bytes(calls.mxv(all(), [a, x], semiring)), [3, 2, 3, 7, 2, 3]);
         assert_eq!(bytes(calls.vxm(all(), [x, a], semiring)), [4, 2, 3, 6, 2, 3]);
-        let destination = Some(Destination { matrix: a, accumulator: Some(times), replaces: false });
+        let destination =
+            Some(Destination { matrix: a, accumulator: Some(times), replaces: false });
         let accumulated = calls.transpose(Output { mask: Mask::NONE, destination }, a);
         assert_eq!(bytes(accumulated), [1, 1, 0, 6, 0, 1, 6, 0, 1, 5, 1, 0]);
     }

@@ -7,8 +7,8 @@ use std::borrow::Cow;
 use warpblas_kernels::primitives::key;
 use warpblas_kernels::view::MAX_POSITIONS;
 
-use crate::algebra::Value;
 use crate::algebra::Reach;
+use crate::algebra::Value;
 use crate::ops::prelude::*;
 use crate::primitives::keys::{gather, pattern_of, runs};
 use crate::primitives::segmented_reduce::merge_repeats;
