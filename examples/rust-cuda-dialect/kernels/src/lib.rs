@@ -57,7 +57,7 @@ pub unsafe fn block_sums(values: &[u32], sums: *mut u32) {
         unsafe { OF_WARPS[(at % threads / thread::warp_size()) as usize] = sum };
     }
     thread::sync_threads();
-    if at % threads == 0 {
+    if at.is_multiple_of(threads) {
         let total =
             (0..threads / thread::warp_size()).map(|warp| unsafe { OF_WARPS[warp as usize] }).sum();
         unsafe { *sums.add((at / threads) as usize) = total };
