@@ -44,7 +44,8 @@ def finite(values: list[float]) -> dict[Any, float]:
 def with_direction(command: Command, file: Path, graph: Any) -> Iterator[Comparison]:
     flags = ["--directed"] if graph.is_directed() else []
     source = graph.es[0].source
-    steps, lengths = (graph.distances(source, weights=by)[0] for by in (None, "weight"))
+    steps = graph.distances(source)[0]
+    lengths = graph.distances(source, weights="weight")[0]
     yield "bfs", command.column("bfs", file, "--source", source, *flags), finite(steps)
     found = command.column("shortest-paths", file, "--source", source, *flags)
     yield "shortest-paths", found, finite(lengths)
@@ -60,9 +61,8 @@ def best_scores(graph: Any, vertex: int, score: str) -> list[float]:
     if score == "jaccard":
         scores = graph.similarity_jaccard(pairs=[(vertex, it) for it in others], loops=False)
     else:
-        row = (graph.cocitation if score == "common" else graph.similarity_inverse_log_weighted)(
-            [vertex]
-        )[0]
+        measure = graph.cocitation if score == "common" else graph.similarity_inverse_log_weighted
+        row = measure([vertex])[0]
         scores = [row[other] for other in others]
     return sorted(scores, reverse=True)[:10]
 
@@ -100,6 +100,10 @@ def compare(command: Command, original: Path, scratch: Path) -> Iterator[Compari
     yield from without_direction(command, file, graph)
 
 
+def agree(ours: dict[Any, float], theirs: dict[Any, float]) -> bool:
+    return ours.keys() == theirs.keys() and all(abs(ours[at] - theirs[at]) <= 1e-8 for at in ours)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
@@ -113,9 +117,7 @@ def main() -> int:
         for original in sorted(options.folder.iterdir()):
             for name, ours, theirs in compare(command, original, Path(scratch)):
                 checked += 1
-                if ours.keys() != theirs.keys() or any(
-                    abs(ours[at] - theirs[at]) > 1e-8 for at in ours
-                ):
+                if not agree(ours, theirs):
                     wrong += 1
                     print(f"{original.name}: {name} differs from igraph's")
     print(f"{checked - wrong} of {checked} results agree")

@@ -12,17 +12,23 @@ import math
 import sys
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 from peer.command import Json, Report, parser_for, warpblas
 from peer.workload import Bench, split_width
 
-SUITESPARSE = ("suitesparse", "SuiteSparse")
-SCIPY = ("scipy", "SciPy")
-CUSPARSE = ("torch", "cuSPARSE")
-PYTORCH = ("torch", "PyTorch")
 
-# For each kind of work: the relative error that rounding allows in the checksum, and each peer with
-# the package that runs it.
+class Peer(NamedTuple):
+    name: str
+    package: str
+
+
+SUITESPARSE = Peer("SuiteSparse", package="suitesparse")
+SCIPY = Peer("SciPy", package="scipy")
+CUSPARSE = Peer("cuSPARSE", package="torch")
+PYTORCH = Peer("PyTorch", package="torch")
+
+# For each kind of work: the relative error that rounding allows in the checksum, and the peers.
 PEERS = {
     "count": (0.0, [SUITESPARSE]),
     "plus_pair": (0.0, [SUITESPARSE]),
@@ -30,12 +36,12 @@ PEERS = {
     "general": (0.0, [SUITESPARSE]),
     "support": (0.0, [SUITESPARSE]),
     "sddmm": (1e-4, [CUSPARSE]),
-    "reduce": (1e-4, [("torch", "PyTorch sum")]),
+    "reduce": (1e-4, [Peer("PyTorch sum", package="torch")]),
     "mxv": (1e-4, [CUSPARSE, SUITESPARSE, SCIPY]),
     "spmm": (1e-4, [CUSPARSE, SUITESPARSE, SCIPY]),
     "spgemm": (1e-4, [CUSPARSE, SUITESPARSE, SCIPY]),
     "add": (1e-4, [CUSPARSE]),
-    "transpose": (1e-4, [("cupy", "cuSPARSE")]),
+    "transpose": (1e-4, [Peer("cuSPARSE", package="cupy")]),
     "attention": (1e-4, [PYTORCH]),
     "bfs": (0.0, [SUITESPARSE, SCIPY]),
     "bfs_by_calls": (0.0, [SUITESPARSE]),
@@ -47,21 +53,22 @@ PEERS = {
 
 
 def peers_of(row: Json, bench: Bench, packages: list[str]) -> list[Json]:
-    tolerance, peers = PEERS.get(split_width(row["name"].partition("/")[0])[0], (0.0, []))
-    chosen = [peer for peer in peers if peer[0] in packages]
-    return [timed(row, bench, package, name, tolerance) for package, name in chosen]
+    work, _, _ = row["name"].partition("/")
+    kind, _ = split_width(work)
+    tolerance, peers = PEERS.get(kind, (0.0, []))
+    return [timed(row, bench, peer, tolerance) for peer in peers if peer.package in packages]
 
 
-def timed(row: Json, bench: Bench, package: str, name: str, tolerance: float) -> Json:
+def timed(row: Json, bench: Bench, peer: Peer, tolerance: float) -> Json:
     work, _, graph = row["name"].partition("/")
     try:
-        module = importlib.import_module(f"peer.{package}_runs")
+        module = importlib.import_module(f"peer.{peer.package}_runs")
         milliseconds, checksum = module.run(bench, work, graph)
     except (ImportError, OSError, RuntimeError) as error:
-        return {"peer": name, "not_run": str(error).partition("\n")[0]}
+        return {"peer": peer.name, "not_run": str(error).partition("\n")[0]}
     agrees = math.isclose(checksum, row["checksum"], rel_tol=tolerance)
     timing = {"milliseconds": milliseconds, "answer": checksum, "agrees": agrees}
-    return {"peer": name, "version": module.VERSION, **timing}
+    return {"peer": peer.name, "version": module.VERSION, **timing}
 
 
 def parse_options() -> argparse.Namespace:

@@ -77,7 +77,9 @@ def algorithm(bench: Bench, work: str, graph: str) -> Timing:
         return Timing(milliseconds, float(np.square(found, dtype=np.float64).sum()))
     if work == "components":
         # On a symmetric matrix the strong components are the same, and need no transpose.
-        return Timing(*wall_time(bench, lambda: csgraph.connected_components(s, True, "strong")[0]))
+        return Timing(
+            *wall_time(bench, lambda: csgraph.connected_components(s, connection="strong")[0])
+        )
     return from_sources(bench, graph, lambda at: csgraph.breadth_first_order(s, at), sum_of_levels)
 
 

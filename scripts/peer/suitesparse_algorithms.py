@@ -47,10 +47,11 @@ def levels(a: Any, size: int, source: int) -> Any:
     while count := entries(frontier):
         everywhere = lib.GrB_ALL, size, lib.GrB_DESC_S
         call("GrB_Vector_assign_INT32", found[0], frontier[0], NULL, depth, *everywhere)
-        pulls = count * PULLED_FROM > size
-        name, operands = ("mxv", (a[0], frontier[0])) if pulls else ("vxm", (frontier[0], a[0]))
         unseen = frontier[0], found[0], NULL, lib.GxB_ANY_PAIR_BOOL
-        call(f"GrB_{name}", *unseen, *operands, lib.GrB_DESC_RSC)
+        if count * PULLED_FROM > size:
+            call("GrB_mxv", *unseen, a[0], frontier[0], lib.GrB_DESC_RSC)
+        else:
+            call("GrB_vxm", *unseen, frontier[0], a[0], lib.GrB_DESC_RSC)
         depth += 1
     return found
 

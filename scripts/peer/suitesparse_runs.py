@@ -67,7 +67,8 @@ def unmasked(bench: Bench, kind: str, width: int, graph: str) -> Timing:
     a = imported(offsets, indices)
     b = handle()
     size = len(offsets) - 1
-    of, columns = ("FP64", size) if kind == "spgemm" else ("FP32", width)
+    of = "FP64" if kind == "spgemm" else "FP32"
+    columns = size if kind == "spgemm" else width
     if kind == "spgemm":
         call("GrB_Matrix_new", b, lib.GrB_FP64, size, size)
         call("GrB_Matrix_apply", b[0], NULL, NULL, lib.GrB_IDENTITY_FP64, a[0], NULL)
@@ -101,7 +102,7 @@ def run(bench: Bench, work: str, graph: str) -> Timing:
     if kind in ("mxv", "spmm", "spgemm"):
         return unmasked(bench, kind, width, graph)
     matrix = "S" if work in ("general", "support") else "U"
-    timing, summing = product(bench, graph, matrix, work == "plus_times")
+    timing, summing = product(bench, graph, matrix, by_values=work == "plus_times")
     if work == "count":
         return Timing(timing.milliseconds + summing, timing.checksum)
     if work == "support":
@@ -116,7 +117,8 @@ def answers(path: Path) -> Json:
     size = int(ends.max()) + 1
     graph = square(lib.GrB_BOOL, size)
     present = ffi.from_buffer("bool[]", np.ones(ends.size, bool))
-    rows, columns = index_array(ends.ravel()), index_array(ends[:, ::-1].ravel())
+    rows = index_array(ends.ravel())
+    columns = index_array(ends[:, ::-1].ravel())
     call("GrB_Matrix_build_BOOL", graph[0], rows, columns, present, ends.size, lib.GrB_LOR)
 
     k = 2
