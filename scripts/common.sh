@@ -21,8 +21,13 @@ target_dir() {
     in_root cargo metadata --no-deps --format-version 1 | sed 's/.*"target_directory":"\([^"]*\)".*/\1/'
 }
 
+# The features of the tests' build. If WARPBLAS_TEST_MPI is set, it also has the tests that start ranks.
+test_features() {
+    echo "warpblas/ndarray,warpblas/petgraph,warpblas/sprs${WARPBLAS_TEST_MPI:+,warpblas-cli/mpi}"
+}
+
 # cargo_test ARGS: always the same packages and features, so that every caller shares one build.
-cargo_test() { in_root cargo test --workspace --locked --features ndarray,petgraph,sprs "$@"; }
+cargo_test() { in_root cargo test --workspace --locked --features "$(test_features)" "$@"; }
 
 # run_ignored NAME [CARGO_ARGS]: runs that one ignored test, and fails if there is none of the name.
 run_ignored() {
@@ -98,21 +103,6 @@ need_rust_source() {
     export WARPBLAS_RUST_SRC=$warpblas_toolchain/$library
 }
 
-# What a `cuda` build needs if it lacks this workspace's patch, as a dependent crate may. cust then
-# links libcuda.so from a toolkit's layout. warpblas defines what cust calls, so an empty one will do.
-need_cuda_build() {
-    local library link=$warpblas_cache/link/lib64/stubs/libcuda.so
-    need_rust && need_rust_source || return
-    [ -n "${CUDA_LIBRARY_PATH:-}" ] && return
-    mkdir -p "${link%/*}" || return
-    if library=$(driver_library); then
-        [ "$link" -ef "$library" ] || ln -sf "$(realpath "$library")" "$link" || return
-    elif [ ! -f "$link" ]; then
-        rm -f "$link" && echo '/* A linker script that names nothing. */' >"$link" || return
-    fi
-    export CUDA_LIBRARY_PATH=$warpblas_cache/link
-}
-
 # Puts ptxas and nvdisasm on PATH.
 need_cuda_tools() {
     case :$PATH: in
@@ -154,12 +144,20 @@ need_python() {
 # What the Python package's tests need, apart from PyTorch.
 warpblas_test_packages=(hypothesis networkx numpy pandas pytest scipy)
 
-# test_python FEATURE: installs an unoptimised wheel with `cuda` or `cpu`, and runs its tests.
+# build_test_wheel FEATURE FOLDER: builds a wheel with `cuda` or `cpu`, on the tests' build of the library.
+# It stays on this machine, so the libraries that it links are not copied into it.
+build_test_wheel() {
+    need_python maturin || return
+    in_root maturin build --quiet --profile dev --auditwheel skip --features "$1,$(test_features)" --out "$2"
+}
+
+# test_python FEATURE: installs that wheel, and runs its tests.
 test_python() {
     local wheels
     wheels=$(target_dir)/test-wheels
-    need_python maturin "${warpblas_test_packages[@]}" && rm -rf "$wheels" &&
-        in_root maturin build --quiet --profile dev --features "$1" --out "$wheels" &&
+    rm -rf "$wheels" &&
+        build_test_wheel "$1" "$wheels" &&
+        need_python "${warpblas_test_packages[@]}" &&
         need_python --force-reinstall --no-deps "$wheels"/*.whl &&
         in_root python -m pytest --quiet
 }
