@@ -33,7 +33,8 @@ macro_rules! functions {
             let bits = (x * ((1 as $bits) << raised) as $float).to_bits() as $signed;
             let k = (bits - LEAST) >> FRACTION;
             let f = $float::from_bits((bits - (k << FRACTION)) as $bits) - 1.0;
-            let (k, s) = ((k as i32 - raised as i32) as $float, f / (2.0 + f));
+            let k = (k as i32 - raised as i32) as $float;
+            let s = f / (2.0 + f);
             let mut tail = 0.0;
             $(tail = (tail + 2.0 / $odd) * (s * s);)*
             k * $ln2_high + (f - (s * (f - tail) - k * $ln2_low))
