@@ -149,6 +149,9 @@ def product_case(rng: np.random.Generator, monoid: str, multiply: str) -> Case:
     b = random_matrix(rng, (inner, columns), of, forms[2])
     if multiply == "pow":
         b = with_exact_powers(b)
+    if multiply == "pow" and of == "u64":
+        # SuiteSparse rounds a base above 2⁵³, and we do not.
+        a = a.apply(gb.binary.band[gb.dtypes.UINT64], right=7).new()
 
     # SuiteSparse gets nothing transposed: 9.4.5 has a wrong firsti for some hypersparse A·Bᵀ.
     semiring = semiring_of(monoid, multiply, of)

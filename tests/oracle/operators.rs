@@ -107,7 +107,10 @@ pub fn binary(name: &str, a: Value, b: Value) -> Value {
     match (name, of) {
         ("first", _) | ("div", Type::Bool) => a,
         ("second" | "any", _) => b,
-        ("pow", _) => of.of_real(power(a, b)),
+        ("pow", Type::F32 | Type::F64) => of.of_real(real_power(a.real(), b.real())),
+        ("pow", _) => of.of_whole(
+            whole_power(a.whole(), b.whole()).clamp(of.lowest().whole(), of.highest().whole()),
+        ),
         ("pair", _) => of.of_whole(1),
         ("lor", _) | ("plus" | "max", Type::Bool) => Value::Bool(p || q).cast(of),
         ("land", _) | ("times" | "min", Type::Bool) => Value::Bool(p && q).cast(of),
@@ -120,14 +123,18 @@ pub fn binary(name: &str, a: Value, b: Value) -> Value {
 }
 
 /// The last bit of a power of two `f64`s is the C library's, which a back end need not share.
-fn power(a: Value, b: Value) -> f64 {
-    let (x, y) = (a.real(), b.real());
-    if x.is_nan() || y.is_nan() {
-        return f64::NAN;
+fn real_power(x: f64, y: f64) -> f64 {
+    if x.is_nan() || y.is_nan() { f64::NAN } else { x.powf(y) }
+}
+
+/// Cut towards zero. It saturates far beyond any type's range.
+fn whole_power(x: i128, y: i128) -> i128 {
+    let sign = if x < 0 && y % 2 != 0 { -1 } else { 1 };
+    sign * match x.abs() {
+        0 if y < 0 => i128::MAX,
+        2.. if y < 0 => 0,
+        magnitude => magnitude.saturating_pow(y.clamp(0, 200) as u32),
     }
-    let is_whole = !a.type_of().is_float() && (0.0..64.0).contains(&y);
-    let exact = (x as i128).checked_pow(y as u32).filter(|_| is_whole);
-    exact.map_or(x.powf(y), |exact| exact as f64)
 }
 
 fn on_reals(name: &str, x: f64, y: f64) -> f64 {

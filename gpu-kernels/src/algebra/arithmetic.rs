@@ -171,13 +171,14 @@ pub(super) fn abs(of: Type, x: Bits) -> Bits {
     if of.is_signed() && of.sign_extend(x) < 0 { minus(of, 0, x) } else { x & !float_sign(of) }
 }
 
-/// Every type goes through `f64`, as in SuiteSparse.
 #[inline(always)]
 pub(super) fn pow(of: Type, x: Bits, y: Bits) -> Bits {
+    if !of.is_float() {
+        return whole_pow(of, x, y);
+    }
     let base = f64::from_bits(cast(of, Type::F64, x));
     let exponent = f64::from_bits(cast(of, Type::F64, y));
-    let power = if of.is_float() { real_pow(base, exponent) } else { whole_pow(base, exponent) };
-    cast(Type::F64, of, power.to_bits())
+    cast(Type::F64, of, real_pow(base, exponent).to_bits())
 }
 
 /// C's `pow`, except that 1 to the NaN and NaN to the 0 are NaN.
@@ -186,14 +187,27 @@ fn real_pow(base: f64, exponent: f64) -> f64 {
     if base.is_nan() || exponent.is_nan() { f64::NAN } else { GpuFloat::powf(base, exponent) }
 }
 
-/// The power of two whole numbers, which is the nearest `f64` wherever an integer type can hold it.
+/// The true power, cut towards zero and saturated. SuiteSparse goes through `f64`, which gives the same up
+/// to 2⁵³ and rounds above.
 #[inline(always)]
-fn whole_pow(base: f64, exponent: f64) -> f64 {
-    const EXACT_BELOW: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
-    let near = real_pow(base, exponent);
-    if !(EXACT_BELOW..u64::MAX as f64).contains(&near.abs()) {
-        return near;
+fn whole_pow(of: Type, x: Bits, y: Bits) -> Bits {
+    let is_negative = |bits| of.is_signed() && of.sign_extend(bits) < 0;
+    let magnitude = if is_negative(x) { of.sign_extend(x).unsigned_abs() } else { x };
+    let power = if !is_negative(y) {
+        saturating_pow(magnitude, y)
+    } else if magnitude == 0 {
+        u64::MAX
+    } else {
+        u64::from(magnitude == 1)
+    };
+    if is_negative(x) && y % 2 == 1 {
+        of.wrap(power.min(of.greatest() + 1).wrapping_neg())
+    } else {
+        power.min(of.greatest())
     }
-    let exact = (base.abs() as u64).wrapping_pow(exponent as u32);
-    (exact as f64).copysign(near)
+}
+
+#[inline(never)]
+fn saturating_pow(base: u64, exponent: u64) -> u64 {
+    base.saturating_pow(exponent.min(u64::BITS.into()) as u32)
 }

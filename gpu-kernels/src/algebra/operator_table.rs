@@ -55,8 +55,8 @@ macro_rules! operator_table {
             /// The monoid that gives one of its terms. As a function of two values it gives `y`.
             Any "any" Binary(Value) -> Same { |_, _, y| y }
 
-            /// `xʸ`, computed in `f64` and cast back: integers saturate, and are rounded above 2⁵³.
-            /// It is NaN if either argument is, and otherwise has the special cases of C's `pow`.
+            /// `xʸ`. On integers it is exact, but saturates, and a fraction becomes 0.
+            /// On floats it is NaN if either argument is, and otherwise has the special cases of C's `pow`.
             Pow "pow" Binary(Scalar) -> Same { |of, x, y| pow(of, x, y) }
 
             /// Logical or, which gives 0 or 1 on any type; also a monoid on `bool`.
