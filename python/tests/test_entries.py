@@ -102,6 +102,18 @@ def test_comparisons_unite_and_accumulate():
     assert wb.assign(a, b, accum="ge").to_entries()[1].tolist() == [0.0, 0.5, 0.0, -1.0]
 
 
+def test_comparisons_as_multiplies_count_exactly():
+    row = np.ones((1, 300), bool)
+    assert wb.mxm(row, row.T, "plus_eq").get((0, 0)) == 300
+    with pytest.raises(ValueError, match="float64 would round"):
+        wb.mxm(np.array([[2**53 + 1]]), np.array([[2**53]], "uint64"), "lor_eq")
+
+
+def test_a_matrix_of_one_column_fills_a_column_under_a_vectors_mask():
+    A = wb.assign(wb.Matrix([[1, 2], [3, 4]]), [[7], [8]], None, 0, mask=wb.Vector([0, 1]).V)
+    assert A.to_numpy().tolist() == [[1, 2], [8, 4]]
+
+
 def test_a_vector_has_an_index_for_its_row_and_column():
     v = wb.Vector([5, 6, 7])
     assert wb.select(v, "rowgt", 1).to_entries()[0].tolist() == [2]

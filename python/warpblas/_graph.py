@@ -309,6 +309,12 @@ class Graph:
         _raise_if(self._fault_of_lengths and self._fault_of_strengths)
         return Matrix._of(self._network.adjacency(engine()))
 
+    def __copy__(self) -> "Graph":
+        """It shares the edges and their prepared forms, which never change."""
+        copy = object.__new__(Graph)
+        vars(copy).update(vars(self))
+        return copy
+
     def __getstate__(self) -> dict[str, Any]:
         state = {**vars(self), "_sides": self._file_sides(), "_file": None}
         network = state.pop("_network")

@@ -6,8 +6,8 @@ from ._arrays import Mask, Matrix, Stored, Vector, operand
 from ._locks import locks_out
 from ._native import Array
 from ._output import call, written
-from ._types import common, name_of
-from ._widening import pair_type
+from ._types import DTYPES, name_of
+from ._widening import COMPARISONS, pair_type
 
 
 def _domain(a: Array, b: Array, semiring: str, dtype: DTypeLike | None, out: Stored | None) -> str:
@@ -16,7 +16,11 @@ def _domain(a: Array, b: Array, semiring: str, dtype: DTypeLike | None, out: Sto
     if semiring == "any_pair" and isinstance(out, Stored):
         # Every value is 1, whatever the operands hold.
         return out._array.type
-    return "i64" if semiring == "plus_pair" else common(a.type, b.type)
+    monoid, _, multiply = semiring.partition("_")
+    of = pair_type(a, b, multiply)
+    # A count needs room, and int64 compares the narrower integers exactly.
+    counts_matches = multiply in COMPARISONS and DTYPES[of].kind != "f" and of != "u64"
+    return "i64" if monoid == "plus" and (multiply == "pair" or counts_matches) else of
 
 
 @locks_out
@@ -34,7 +38,7 @@ def mxm(
     """The product of two matrices. It has an entry wherever the mask allows one and there is a term.
 
     A semiring is named by its monoid and its multiply. It computes in `dtype`: by default the type
-    that NumPy would use, and for `plus_pair` int64.
+    that NumPy would use, and int64 for `plus_pair`, or to count comparisons of integers.
 
     With `out`, the result goes into that, under the mask. `accum` names a function that merges it
     with the old entries, and `replace` removes the old entries that the mask does not allow. A cast
