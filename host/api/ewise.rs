@@ -22,7 +22,7 @@ impl Engine {
     /// ```
     ///
     /// # Errors
-    /// If the shapes differ, or the device fails.
+    /// If the shapes differ, a lone entry would need a cast to or from a user's type, or the device fails.
     #[doc(alias("GrB_eWiseAdd", "union"))]
     pub fn ewise_add<A, B, F>(
         &self,

@@ -228,7 +228,7 @@ impl<T: Value> Matrix<T> {
 
     /// The number of entries, stored zeros too.
     pub fn entries(&self) -> usize {
-        self.raw().pattern.entries
+        self.handle.entries().expect("a matrix on the host is counted without fail")
     }
 
     /// How the entries are stored.
@@ -250,7 +250,7 @@ impl<T: Value> Matrix<T> {
     }
 
     /// Writes one entry, in a time that hardly depends on the matrix's size. Such writes wait, and are
-    /// merged in a few passes when the matrix is next used as a whole. [`Self::get`] does not merge them.
+    /// merged in a few passes when the matrix is next used as a whole. [`Self::get`] and [`Self::entries`] do not merge them.
     ///
     /// ```
     /// let mut a = warpblas::Matrix::from_dense(1, 3, vec![1, 2, 3])?;

@@ -112,7 +112,8 @@ impl Engine {
             self.run(&ReduceRows { monoid, each, may_be_dense: false }, [matrix.clone()])?;
         let labels = self.install(|| Relabelling::by_degree(&degrees.to_host()?))?;
         // SAFETY: the labels are a permutation of this matrix's rows.
-        let (relabel, names) = (unsafe { Relabel::new() }, Array::from(labels.names.clone()));
+        let relabel = unsafe { Relabel::new() };
+        let names = Array::from(labels.names.clone());
         let relabelled = match labels.listed.clone() {
             Some(listed) => self.run(&relabel, [matrix, names, listed.into()]),
             None => self.run(&relabel, [matrix, names]),

@@ -87,7 +87,10 @@ impl<T: Value> Resident<T> {
     /// Also as for [`Self::download`].
     #[doc(alias = "setElement")]
     pub fn set(&mut self, row: usize, column: usize, value: T) -> Result<()> {
-        self.edit(|handle| handle.set([row, column], value.into()))
+        let had_entry = self.handle.get([row, column])?.is_some();
+        self.handle.set([row, column], value.into())?;
+        self.entries += usize::from(!had_entry);
+        Ok(())
     }
 
     /// As [`Matrix::remove`].
@@ -96,19 +99,16 @@ impl<T: Value> Resident<T> {
     /// As for [`Self::set`].
     #[doc(alias = "removeElement")]
     pub fn remove(&mut self, row: usize, column: usize) -> Result<()> {
-        self.edit(|handle| handle.remove([row, column]))
+        if self.handle.get([row, column])?.is_some() {
+            self.handle.remove([row, column])?;
+            self.entries -= 1;
+        }
+        Ok(())
     }
 
     /// A view of the transpose.
     pub fn transposed(&self) -> Transposed<'_, Self> {
         Transposed::of(self)
-    }
-
-    fn edit(&mut self, write: impl FnOnce(&mut untyped::Matrix) -> Result<()>) -> Result<()> {
-        let mut handle = self.handle.clone();
-        write(&mut handle)?;
-        *self = Self::view(handle)?;
-        Ok(())
     }
 }
 

@@ -69,7 +69,7 @@ impl Engine {
         let of_a = a.outline();
         let size = of_a.rows;
         mask.check([1, of_a.columns])?;
-        let (column, row) = (Input::from(x.clone()).flipped(), Input::from(x.clone()));
+        let row = Input::from(x.clone());
         if mask.uniformly() == Some(false) {
             return Array::empty([1, of_a.columns], semiring.monoid().element());
         }
@@ -78,7 +78,7 @@ impl Engine {
             return self.flip(self.multiply(&Product::new(
                 mask,
                 a.flipped(),
-                column,
+                row.flipped(),
                 semiring,
             )?)?);
         }

@@ -51,6 +51,10 @@ impl Calls<'_> {
         let as_vector = |line: Matrix| if is_column { line.transposed() } else { line };
         let old = [line[0].lower(rows)?, line[1].lower(columns)?];
         let old = as_vector(self.result(self.0.extract_region(matrix.array(self.0)?, &old)?)?);
+        let source = match source {
+            Source::Array(source) if !source.is_vector() => Source::Array(as_vector(source)),
+            source => source,
+        };
         let into_line = Destination { matrix: &old, ..destination };
         let new = self.assign_block(into_line, mask, [Subscript::ALL, indices], source)?;
         let into_matrix = Destination { matrix, accumulator: None, replaces: false };

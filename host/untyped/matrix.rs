@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::pending::{Pending, Place};
+use super::contents::Contents;
+use super::draft::Place;
 use super::{AnyType, AnyValue};
 use crate::algebra::Type;
 use crate::device::Spare;
@@ -22,9 +23,7 @@ const KEPT_FROM: usize = 1 << 16;
 /// any other engine takes it by way of the host.
 #[derive(Clone)]
 pub struct Matrix {
-    /// As it was before the pending writes.
-    array: Array,
-    pending: Option<Arc<Pending>>,
+    contents: Contents,
     is_transposed: bool,
     is_vector: bool,
     /// The engine on whose device it was made.
@@ -50,7 +49,8 @@ impl From<HostMatrix> for Matrix {
 /// Making one.
 impl Matrix {
     fn new(array: Array, owner: Option<Engine>, keeps: Keeps) -> Self {
-        Self { array, pending: None, is_transposed: false, is_vector: false, owner, keeps }
+        let contents = Contents::Settled(array);
+        Self { contents, is_transposed: false, is_vector: false, owner, keeps }
     }
 
     /// The result of a call. Only one of a single row may go uncounted.
@@ -137,7 +137,7 @@ impl Matrix {
 
     /// The rows and the columns.
     pub fn shape(&self) -> [usize; 2] {
-        self.oriented(self.array.outline().shape())
+        self.oriented(self.contents.outline().shape())
     }
 
     /// Whether it is a vector, whose entries have an index in place of a row and a column.
@@ -147,11 +147,8 @@ impl Matrix {
 
     /// How the entries are stored.
     pub fn format(&self) -> Format {
-        match &self.pending {
-            Some(pending) => pending.format(&self.array),
-            None if self.is_transposed => self.array.outline().transposed().format,
-            None => self.array.outline().format,
-        }
+        let outline = self.contents.outline();
+        if self.is_transposed { outline.transposed().format } else { outline.format }
     }
 
     /// Whether it is known to store one value for all its entries.
@@ -176,12 +173,12 @@ impl Matrix {
     }
 
     pub(crate) fn element(&self) -> Element {
-        self.array.outline().element
+        self.contents.outline().element
     }
 
     /// The stored array, unless writes are waiting to be merged into it.
     pub(crate) fn up_to_date(&self) -> Option<&Array> {
-        self.pending.as_ref().map_or(Some(&self.array), |pending| pending.merged.get())
+        self.contents.up_to_date()
     }
 
     /// Swaps a pair between the stored array's order and this view's.
@@ -208,17 +205,15 @@ impl Matrix {
 impl Matrix {
     /// The stored array, on the host or the owner's device.
     fn stored(&self) -> Result<&Array> {
-        let Some(pending) = &self.pending else { return Ok(&self.array) };
-        if let Some(merged) = pending.merged.get() {
-            return Ok(merged);
-        }
-        let on_device = |owner: &Engine| owner.keeping_to_device().with_cpu_fallback();
-        pending.merge(&self.owner.as_ref().map_or_else(Engine::on_cpu, on_device), &self.array)
+        self.contents.merged(|| match &self.owner {
+            Some(owner) => owner.keeping_to_device().with_cpu_fallback(),
+            None => Engine::on_cpu(),
+        })
     }
 
     /// The matrix as `engine` may use it.
     pub(crate) fn input(&self, engine: &Engine) -> Result<Input> {
-        let stored = self.stored()?;
+        let stored = self.up_to_date().map_or_else(|| engine.install(|| self.stored()), Ok)?;
         let array = match &self.keeps {
             _ if self.is_owned_by(engine) => stored.clone(),
             Keeps::Upload(copy) => match copy.get().filter(|(user, _)| user.is(engine)) {
@@ -303,8 +298,13 @@ impl Matrix {
         Ok(Self::from(self.fetched()?.to_format(format)?).like(self))
     }
 
-    /// The number of entries, which may take a wait.
+    /// The number of entries, which may take a wait. If that spares a download, it merges the writes.
     pub fn entries(&self) -> Result<usize> {
+        if self.up_to_date().is_none()
+            && self.contents.draft().array().copies().host.get().is_some()
+        {
+            return self.contents.count();
+        }
         let stored = self.stored()?;
         self.owner.as_ref().map_or(Ok(stored.outline().entries), |owner| owner.count(stored))
     }
@@ -315,8 +315,8 @@ impl Matrix {
     /// The entry at a row and a column, which is `None` if that is empty.
     pub fn get(&self, place: [usize; 2]) -> Result<Option<AnyValue>> {
         let place = self.stored_place(place)?;
-        let (array, pending) = self.parts();
-        self.at_home(array, || pending.entry(array, place)).map(|entry| entry.map(AnyValue))
+        let draft = self.contents.draft();
+        self.at_home(draft.array(), || draft.entry(place)).map(|entry| entry.map(AnyValue))
     }
 
     /// Writes an entry, cast to the matrix's type.
@@ -331,35 +331,22 @@ impl Matrix {
 
     /// As [`Self::entries`], but pending writes go on waiting. It costs a download, once.
     pub(crate) fn entries_without_merging(&self) -> Result<usize> {
-        match &self.pending {
-            Some(pending) if pending.merged.get().is_none() => {
-                self.at_home(&self.array, || pending.count(&self.array))
-            }
-            _ => self.entries(),
+        match self.up_to_date() {
+            Some(_) => self.entries(),
+            None => self.at_home(self.contents.draft().array(), || self.contents.count()),
         }
     }
 
     fn queue(&mut self, place: [usize; 2], value: Option<Values>) -> Result<()> {
         let place = self.stored_place(place)?;
-        if self.pending.as_ref().is_some_and(|pending| pending.is_due(&self.array)) {
+        if self.contents.draft().is_due() {
             self.stored()?;
         }
-        let (array, pending) = self.parts();
-        let pending = pending.and(array, place, value)?;
-        self.array = array.clone();
-        self.pending = Some(Arc::new(pending));
+        self.contents.write(place, value)?;
         if let Keeps::Upload(copy) = &mut self.keeps {
             *copy = Arc::default();
         }
         Ok(())
-    }
-
-    /// The latest array, and the writes that are not in it.
-    fn parts(&self) -> (&Array, Arc<Pending>) {
-        match self.up_to_date() {
-            Some(array) => (array, Arc::default()),
-            None => (&self.array, self.pending.clone().unwrap_or_default()),
-        }
     }
 
     fn stored_place(&self, [row, column]: [usize; 2]) -> Result<Place> {

@@ -2,13 +2,15 @@
 //! calls, the `warpblas` command and other languages convert their arguments and come here. It may change
 //! in any release.
 //!
-//! A call casts its operands to its operator's domains, computes only what its mask allows, and ends in
-//! the one [`Output`] stage.
+//! A call casts its operands to its operator's domains, and ends in the one [`Output`] stage. Products and
+//! `apply` compute only what the mask allows. The other calls compute their whole result first.
 
 mod assign;
 mod calls;
 mod casts;
+mod contents;
 mod described;
+mod draft;
 mod elementwise;
 mod exchange;
 mod mask;
@@ -16,7 +18,6 @@ mod matrix;
 mod operators;
 mod output;
 mod parts;
-mod pending;
 mod products;
 mod select;
 mod subscript;

@@ -14,11 +14,16 @@ on_every_backend!(single_writes_agree, a_write_outside_the_shape_is_refused);
 
 /// The calls on one entry, which the three kinds spell differently.
 trait Edited<T: Native>: Stored<Value = T> + Read + Clone {
+    fn count(&self) -> Result<usize>;
     fn entry(&self, place: (usize, usize)) -> Result<Option<T>>;
     fn write(&mut self, place: (usize, usize), value: Option<T>) -> Result<()>;
 }
 
 impl<T: Native> Edited<T> for Matrix<T> {
+    fn count(&self) -> Result<usize> {
+        Ok(self.entries())
+    }
+
     fn entry(&self, (i, j): (usize, usize)) -> Result<Option<T>> {
         Ok(self.get(i, j))
     }
@@ -32,6 +37,10 @@ impl<T: Native> Edited<T> for Matrix<T> {
 }
 
 impl<T: Native> Edited<T> for Resident<T> {
+    fn count(&self) -> Result<usize> {
+        Ok(self.entries())
+    }
+
     fn entry(&self, (i, j): (usize, usize)) -> Result<Option<T>> {
         self.get(i, j)
     }
@@ -45,6 +54,10 @@ impl<T: Native> Edited<T> for Resident<T> {
 }
 
 impl<T: Native> Edited<T> for Vector<T> {
+    fn count(&self) -> Result<usize> {
+        self.entries()
+    }
+
     fn entry(&self, (_, j): (usize, usize)) -> Result<Option<T>> {
         self.get(j)
     }
@@ -92,6 +105,7 @@ fn edits<T: Native>(
                 let used = scene.engine.extract(Mask::NONE, &edited, .., ..);
                 judge_exactly(used.and_then(|it| it.read()), shape, model.entries.clone())?;
             }
+            10 => assert_eq!(edited.count().map_err(text)?, model.entries.len()),
             _ => {
                 let found = edited.entry((i, j)).map_err(text)?.map(T::to_value);
                 match (found, model.entries.get(&(i, j))) {
@@ -142,7 +156,7 @@ fn a_matrix_keeps_its_format_unless_it_is_full_and_loses_an_entry() {
         let mut a = Matrix::iso_full(2, 2, 1).unwrap().to_format(format).unwrap();
         a.remove(0, 0).unwrap();
         let with_gap = if format == Format::Full { Format::Bitmap } else { format };
-        assert_eq!((a.format(), a.clone().entries(), a.format()), (with_gap, 3, with_gap));
+        assert_eq!((a.format(), a.iter().count(), a.format()), (with_gap, 3, with_gap));
     }
 }
 
@@ -160,6 +174,17 @@ fn more_writes_than_may_wait_are_all_kept() {
     let entries = (0..WRITES).map(|at| (2 * at, at as u32));
     entries.clone().for_each(|(index, value)| vector.set(index, value).unwrap());
     assert!(vector.to_entries().unwrap().into_iter().eq(entries));
+}
+
+#[test]
+fn a_merge_frees_the_old_array() {
+    let engine = Engine::new(Backend::Emulator).unwrap();
+    let mut a = engine.upload(&Matrix::from_dense(50, 50, vec![1_i64; 2500]).unwrap()).unwrap();
+    let held = engine.usage().device_bytes;
+    a.set(0, 0, 2).unwrap();
+    assert_eq!(engine.reduce(&a, Plus).unwrap(), 2501);
+    engine.release_memory().unwrap();
+    assert_eq!(engine.usage().device_bytes, held);
 }
 
 #[test]

@@ -154,7 +154,8 @@ impl Graph {
 
     /// Every vertex at distance two, with the neighbours that it shares.
     pub fn at_distance_two(&self, vertex: usize) -> BTreeMap<usize, Vec<usize>> {
-        let (near, mut found) = (&self.neighbours[vertex], BTreeMap::<_, Vec<_>>::new());
+        let near = &self.neighbours[vertex];
+        let mut found = BTreeMap::<_, Vec<_>>::new();
         for &middle in near {
             for &far in
                 self.neighbours[middle].iter().filter(|&&far| far != vertex && !near.contains(&far))

@@ -26,7 +26,8 @@ fn padded(cx: &Context, matrix: &DeviceMatrix, quads: u32) -> Result<Buffer<u8>>
 
 pub(super) fn run(mut launcher: Launcher) -> Result<()> {
     let Product { mask, a, b, semiring, .. } = *launcher.product;
-    let (columns, rows) = (a.pattern.columns, a.pattern.rows + b.pattern.rows);
+    let columns = a.pattern.columns;
+    let rows = a.pattern.rows + b.pattern.rows;
     let takes_quads = [a, b].iter().all(|matrix| matrix.pattern.format() == Format::Full)
         && columns >= 8
         && (columns.is_multiple_of(4) || USES_TO_PAD * rows <= mask.pattern.entries)
