@@ -121,7 +121,7 @@ fn a_race_is_reported_with_its_line() {
     let mut launcher = emulator().launcher().unwrap();
     let args = Args { to: launcher.scratch(1).unwrap(), ..Args::zeroed() };
     let outcome = run(&launcher, Shape::new(1, 2), args, |it| it.to.store(0, 1));
-    let line = line!();
+    let line = line!() - 1;
     let Err(Error::EmulatorFault { fault, .. }) = outcome else { panic!("{outcome:?}") };
     let place = fault.place().unwrap();
     assert_eq!((fault.kind(), &*place.file, place.line), (FaultKind::Race, file!(), line));
