@@ -2,7 +2,8 @@
 
 use warpblas_simt::GpuFloat;
 
-use super::{Bits, Type};
+use super::{Bits, Operator, Type};
+use crate::constants::constant;
 
 /// Applies `$float` to operands of a float type, and evaluates `$other` for the rest.
 macro_rules! by_kind {
@@ -181,10 +182,24 @@ pub(super) fn pow(of: Type, x: Bits, y: Bits) -> Bits {
     cast(Type::F64, of, real_pow(base, exponent).to_bits())
 }
 
+/// Whether a launch's constants name the operator. On the host, any may run.
+///
+/// The driver's linker gives a kernel the registers of every function that its PTX names, even if the
+/// calls have folded away. So a large function that is not inlined asks this first, and folds away too.
+#[inline(always)]
+fn may_run(op: Operator) -> bool {
+    !cfg!(target_arch = "nvptx64")
+        || constant!(Multiply) == op as u32
+        || constant!(Function) == op as u32
+}
+
 /// C's `pow`, except that 1 to the NaN and NaN to the 0 are NaN.
 #[inline(never)]
 fn real_pow(base: f64, exponent: f64) -> f64 {
-    if base.is_nan() || exponent.is_nan() { f64::NAN } else { GpuFloat::powf(base, exponent) }
+    if !may_run(Operator::Pow) || base.is_nan() || exponent.is_nan() {
+        return f64::NAN;
+    }
+    GpuFloat::powf(base, exponent)
 }
 
 /// The true power, cut towards zero and saturated. SuiteSparse goes through `f64`, which gives the same up

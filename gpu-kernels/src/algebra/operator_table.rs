@@ -15,7 +15,7 @@
 //!
 //! The code may use all of `arithmetic.rs`. An argument that is written `_` is never loaded. The product
 //! kernels hold a copy of `inline` code at every multiplication, which each compilation pays for, and
-//! call the rest.
+//! call the rest. A large function that is not inlined must start with `may_run`.
 
 /// Hands the built-in operators to the macro `$then`, after its own arguments.
 #[doc(hidden)]
