@@ -16,7 +16,7 @@ def _domain(a: Array, b: Array, semiring: str, dtype: DTypeLike | None, out: Sto
     if semiring == "any_pair" and isinstance(out, Stored):
         # Every value is 1, whatever the operands hold.
         return out._array.type
-    monoid, _, multiply = semiring.partition("_")
+    monoid, _, multiply = str(semiring).partition("_")
     of = pair_type(a, b, multiply)
     # A count needs room, and int64 compares the narrower integers exactly.
     counts_matches = multiply in COMPARISONS and DTYPES[of].kind != "f" and of != "u64"
