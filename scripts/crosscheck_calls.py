@@ -90,6 +90,8 @@ class Case:
 
     def update(self, out: gb.Matrix, given: gb.Matrix | gb.Vector) -> Any:
         """`out`, under the case's mask, accumulator and `replace`."""
+        # SuiteSparse 9.4.5 can crash when it accumulates under a full mask.
+        given.ss.config["sparsity_control"] = "sparse"
         mask = given.S if self.sent["structural"] else given.V
         mask = ~mask if self.sent["complement"] else mask
         name = self.sent["accumulator"]
