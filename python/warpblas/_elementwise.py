@@ -39,7 +39,7 @@ def ewise_add(
     x, dimensions = lowered(a)
     how = call(dimensions, mask, out, accum, replace)
     y = operand(b, dimensions)
-    of = pair_type(x, y, op) if dtype is None else name_of(dtype)
+    of = pair_type(x, y, op, dtype)
     return written(dimensions, out, how.ewise_add(x, y, op, of))
 
 
@@ -63,7 +63,7 @@ def ewise_mult(
     x, dimensions = lowered(a)
     how = call(dimensions, mask, out, accum, replace)
     y = operand(b, dimensions)
-    of = pair_type(x, y, op) if dtype is None else name_of(dtype)
+    of = pair_type(x, y, op, dtype)
     return written(dimensions, out, how.ewise_mult(x, y, op, of))
 
 
@@ -109,7 +109,7 @@ def apply(
         made = how.bind(x, op, of, scalar(given, of), is_left=left is not None)
     else:
         vector = operand(given, 1)
-        of = of or pair_type(x, vector, op)
+        of = pair_type(x, vector, op, dtype)
         made = how.bind(x, op, of, vector, is_left=left is not None, is_by_row=_is_by_row(axis))
     return written(dimensions, out, made)
 

@@ -124,6 +124,6 @@ def kronecker(
     [[2, 3, 20, 30]]
     """
     x, y = operand(a, 2), operand(b, 2)
-    of = pair_type(x, y, op) if dtype is None else name_of(dtype)
+    of = pair_type(x, y, op, dtype)
     result: Matrix = written(2, out, call(2, mask, out, accum, replace).kronecker(x, y, op, of))
     return result

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from ._engine import chosen
 from ._native import Array, Call
@@ -14,6 +15,7 @@ from ._types import (
     holding,
     holds,
     is_integer,
+    name_of,
     promoted,
     scalar,
 )
@@ -59,9 +61,11 @@ def arithmetic_type(array: Array, number: Number) -> str:
     return wide
 
 
-def pair_type(a: Array, b: Array, op: str) -> str:
-    """NumPy's type for two arrays. That is float64 for signed and unsigned integers of 64 bits,
-    which NumPy nonetheless compares exactly."""
+def pair_type(a: Array, b: Array, op: str, dtype: DTypeLike | None = None) -> str:
+    """`dtype` if it is given, and else NumPy's type for two arrays. That is float64 for signed and
+    unsigned integers of 64 bits, which NumPy nonetheless compares exactly."""
+    if dtype is not None:
+        return name_of(dtype)
     wide = common(a.type, b.type)
     is_forced = wide == "f64" and op in COMPARISONS and is_integer(a.type) and is_integer(b.type)
     if is_forced and not _are_exact_as_floats(_extremes(a) + _extremes(b)):
