@@ -9,15 +9,24 @@ from typing import Any
 
 Json = dict[str, Any]
 
+# A row is flagged if we take this many times as long as a peer.
+TOO_SLOW = 1.5
 
-def parser_for(description: str | None) -> argparse.ArgumentParser:
-    """A parser with the flags that both comparisons take."""
+
+def common_parser(description: str | None) -> argparse.ArgumentParser:
+    """A parser with the flags that all comparisons take."""
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--backend", default="gpu", choices=["gpu", "cpu"], help="ours")
-    built = Path(__file__).parents[2] / "target/release/warpblas"
-    parser.add_argument("--warpblas", type=Path, default=built, help="the command to time")
     parser.add_argument("--inputs", type=Path, metavar="DIR", help="keep the inputs in this folder")
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="write JSON here")
+    return parser
+
+
+def parser_for(description: str | None) -> argparse.ArgumentParser:
+    """The same, for a comparison that times the command."""
+    parser = common_parser(description)
+    built = Path(__file__).parents[2] / "target/release/warpblas"
+    parser.add_argument("--warpblas", type=Path, default=built, help="the command to time")
     return parser
 
 
@@ -42,7 +51,8 @@ class Report:
     """A Markdown table and a JSON file, both complete after each row in case the run is cut short.
 
     A row has `name`, `milliseconds` and `peers`. A peer has `peer`, and either `milliseconds` and
-    `agrees`, or `more_than_milliseconds`, or the reason that it was `not_run`.
+    `agrees`, or `more_than_milliseconds`, or the reason that it was `not_run`. In place of its
+    time, a row or a peer may have the error with which it `failed`.
     """
 
     def __init__(self, about: Json, output: Path | None) -> None:
@@ -54,21 +64,33 @@ class Report:
 
     def add(self, row: Json) -> None:
         self.rows.append(row)
-        ours = row["milliseconds"]
-        for cells in [cells_of(peer, ours) for peer in row["peers"]] or [[""] * 4]:
-            print(f"| `{row['name']}` | {short(ours)} | {' | '.join(cells)} |", flush=True)
+        for cells in lines_of(row):
+            print(f"| `{row['name']}` | {' | '.join(cells)} |", flush=True)
         if self.output:
             self.output.write_text(json.dumps({**self.about, "rows": self.rows}, indent=1) + "\n")
 
     def exit_status(self) -> int:
-        return int(any(peer.get("agrees") is False for row in self.rows for peer in row["peers"]))
+        runs = (run for row in self.rows for run in (row, *row["peers"]))
+        return int(any("failed" in run or run.get("agrees") is False for run in runs))
+
+
+def lines_of(row: Json) -> list[list[str]]:
+    if "failed" in row:
+        return [["", "", "", "", f"FAILED: {row['failed']}"]]
+    ours = row["milliseconds"]
+    peers = [cells_of(peer, ours) for peer in row["peers"]] or [[""] * 4]
+    return [[short(ours), *cells] for cells in peers]
 
 
 def cells_of(peer: Json, ours: float) -> list[str]:
+    if "failed" in peer:
+        return [peer["peer"], "", "", f"FAILED: {peer['failed']}"]
     if "not_run" in peer:
         return [peer["peer"], "", "", f"not run: {peer['not_run']}"]
     if limit := peer.get("more_than_milliseconds"):
         ratio = short(limit / ours)
         return [peer["peer"], f"more than {short(limit)}", f"more than {ratio}", "not compared"]
     verdict = "agree" if peer["agrees"] else f"DIFFER: the peer has {peer['answer']}"
+    if ours > TOO_SLOW * peer["milliseconds"]:
+        verdict += "; SLOWER"
     return [peer["peer"], short(peer["milliseconds"]), short(peer["milliseconds"] / ours), verdict]
