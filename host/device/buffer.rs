@@ -79,7 +79,7 @@ impl Drop for Allocation {
         }
         let shared = &self.device.shared;
         // SAFETY: this driver gave the address, and only this drop frees it.
-        if let Err(error) = unsafe { shared.driver.free(self.kind, self.address) } {
+        if let Err(error) = unsafe { shared.driver.free(self.kind, self.address, self.bytes) } {
             self.device.note_failure(Step::Other, &error);
         }
         shared.ledger.release(charge(self.kind, self.bytes));

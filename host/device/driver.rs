@@ -109,8 +109,8 @@ pub(super) trait Driver: Send + Sync {
     /// A 16-byte aligned address, or `None` if there is no room.
     fn allocate(&self, stream: Stream, kind: MemoryKind, bytes: usize) -> Result<Option<u64>>;
 
-    /// Frees a whole allocation once the work queued so far has run.
-    unsafe fn free(&self, kind: MemoryKind, address: u64) -> Result<()>;
+    /// Frees a whole allocation of this size once the work queued so far has run.
+    unsafe fn free(&self, kind: MemoryKind, address: u64, bytes: usize) -> Result<()>;
 
     /// Keeps a copy of a whole allocation of managed memory on the card.
     unsafe fn advise_read_mostly_and_prefetch(&self, address: u64) -> Result<()>;
@@ -135,6 +135,9 @@ pub(super) trait Driver: Send + Sync {
 
     /// Waits for every stream on the card, other libraries' too.
     fn synchronize_all(&self) -> Result<()>;
+
+    /// See [`Device::follow`](super::Device::follow) for the contract.
+    unsafe fn follow(&self, stream: usize) -> Result<()>;
 
     fn stream_handle(&self) -> usize;
 

@@ -88,7 +88,7 @@ impl Driver for Emulator {
         self.memory.allocate(bytes).map(claim).transpose().map_err(reported)
     }
 
-    unsafe fn free(&self, _: MemoryKind, address: u64) -> Result<()> {
+    unsafe fn free(&self, _: MemoryKind, address: u64, _: usize) -> Result<()> {
         // A drop cannot report an error, and only a fault of ours can cause this one.
         let order = self.memory.touch(address);
         debug_assert!(order.is_ok() || std::thread::panicking(), "{order:?}");
@@ -143,6 +143,10 @@ impl Driver for Emulator {
 
     fn synchronize_all(&self) -> Result<()> {
         self.synchronize(Stream::Compute)
+    }
+
+    unsafe fn follow(&self, _: usize) -> Result<()> {
+        Ok(())
     }
 
     fn stream_handle(&self) -> usize {

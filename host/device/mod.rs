@@ -19,6 +19,8 @@ mod jit;
 mod launch;
 mod ledger;
 mod mailbox;
+#[cfg(any(feature = "cuda", test))]
+mod shelf;
 mod spare;
 #[cfg(test)]
 mod tests;
@@ -139,6 +141,15 @@ impl Device {
     /// Waits for other libraries' work on the card too.
     pub(crate) fn wait_for_all_streams(&self) -> Result<()> {
         self.call(Step::Other, |driver| driver.synchronize_all())
+    }
+
+    /// Has all later work wait for what is queued on another library's stream.
+    ///
+    /// # Safety
+    /// It must be the driver's handle of a live stream on this card.
+    pub(crate) unsafe fn follow(&self, stream: usize) -> Result<()> {
+        // SAFETY: the caller's promise.
+        self.call(Step::Other, |driver| unsafe { driver.follow(stream) })
     }
 
     /// The driver's handle of the compute stream.

@@ -186,6 +186,7 @@ forward! {
     cuStreamDestroy_v2(CUstream);
     cuStreamGetFlags(CUstream, *mut u32);
     cuStreamGetPriority(CUstream, *mut i32);
+    cuStreamQuery(CUstream);
     cuStreamSynchronize(CUstream);
     cuStreamWaitEvent(CUstream, CUevent, u32);
 }

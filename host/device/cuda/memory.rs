@@ -10,9 +10,11 @@ use rustc_hash::FxHashMap;
 use super::context::OnGpu;
 use super::error::{if_possible, unless_full};
 use super::pool::Pool;
+use crate::device::shelf::Shelf;
 use crate::{Result, cpu};
 
 /// The pool starts with this share of the card, 40 MB of an H100's, so small calls never grow it.
+/// Its shelf holds as much.
 const WARM_SHARE: u64 = 2048;
 
 /// Managed memory leaves this much of the card free, for page tables and rounding.
@@ -28,14 +30,18 @@ pub(super) struct Memory {
 
 impl Memory {
     pub(super) fn new(compute: &Arc<OnGpu<Stream>>, card_bytes: u64) -> Result<Self> {
-        let pool =
-            if compute.gpu.card.has_pools() { if_possible(Pool::new(compute))? } else { None };
+        let warm_bytes = (card_bytes / WARM_SHARE) as usize;
+        // A sanitizer can check only the bounds and the lives that the driver knows of.
+        let is_exact = std::env::var_os("WARPBLAS_EXACT_BUFFERS").is_some_and(|it| it == "1");
+        let shelf = Shelf::new(if is_exact { 0 } else { warm_bytes });
+        let has_pools = compute.gpu.card.has_pools();
+        let pool = if has_pools { if_possible(Pool::new(compute, shelf))? } else { None };
         let memory = Self { compute: Arc::clone(compute), pool, managed: Mutex::default() };
         if memory.pool.is_some()
-            && let Some(address) = memory.allocate(compute, (card_bytes / WARM_SHARE) as usize)?
+            && let Some(address) = memory.allocate(compute, warm_bytes)?
         {
             // SAFETY: it was just allocated.
-            unsafe { memory.free(address) }?;
+            unsafe { memory.free(address, warm_bytes) }?;
         }
         Ok(memory)
     }
@@ -89,14 +95,14 @@ impl Memory {
     }
 
     /// # Safety
-    /// `allocate` gave the address, and only work already on the compute stream still uses it.
-    pub(super) unsafe fn free(&self, address: u64) -> Result<()> {
+    /// `allocate` gave the address for this size, and only work already on the compute stream uses it.
+    pub(super) unsafe fn free(&self, address: u64, bytes: usize) -> Result<()> {
         let compute = &self.compute;
         let pointer = DevicePointer::<u8>::from_raw(address);
         // SAFETY: the caller's promise. A plain free is not documented to wait for kernels.
         unsafe {
-            match self.pool {
-                Some(_) => compute.gpu.call(|| memory::cuda_free_async(compute, pointer)),
+            match &self.pool {
+                Some(pool) => pool.free(address, bytes),
                 None => {
                     compute.wait().and_then(|()| compute.gpu.call(|| memory::cuda_free(pointer)))
                 }

@@ -122,12 +122,12 @@ impl Driver for Cuda {
         }
     }
 
-    unsafe fn free(&self, kind: MemoryKind, address: u64) -> Result<()> {
+    unsafe fn free(&self, kind: MemoryKind, address: u64, bytes: usize) -> Result<()> {
         match kind {
             MemoryKind::Mailbox => self.mailboxes.give_back(address),
             MemoryKind::Managed if self.can_manage => self.memory.free_managed(address)?,
             // SAFETY: the caller's promise, and the upload stream is idle between calls.
-            _ => unsafe { self.memory.free(address) }?,
+            _ => unsafe { self.memory.free(address, bytes) }?,
         }
         Ok(())
     }
@@ -181,6 +181,25 @@ impl Driver for Cuda {
 
     fn synchronize_all(&self) -> Result<()> {
         self.compute.gpu.call(cust::context::CurrentContext::synchronize)
+    }
+
+    unsafe fn follow(&self, stream: usize) -> Result<()> {
+        let gpu = &self.compute.gpu;
+        let _entered = gpu.enter()?;
+        let theirs = stream as sys::CUstream;
+        // SAFETY: the caller's promise. An idle stream is the usual case, and needs no event.
+        if unsafe { sys::cuStreamQuery(theirs) } == sys::CUresult::CUDA_SUCCESS {
+            return Ok(());
+        }
+        let mut event = std::ptr::null_mut();
+        // SAFETY: the caller's promise. A wait that is queued outlasts its event.
+        unsafe {
+            gpu.call(|| sys::cuEventCreate(&mut event, EventFlags::DISABLE_TIMING.bits()))?;
+            let queued = gpu.call(|| sys::cuEventRecord(event, theirs)).and_then(|()| {
+                gpu.call(|| sys::cuStreamWaitEvent(self.compute.as_inner(), event, 0))
+            });
+            queued.and(gpu.call(|| sys::cuEventDestroy_v2(event)))
+        }
     }
 
     fn stream_handle(&self) -> usize {

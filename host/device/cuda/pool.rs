@@ -7,11 +7,13 @@ use std::sync::{Arc, Weak};
 
 use cust::stream::Stream;
 use cust::sys::{self, CUmemPool_attribute, CUmemPool_attribute::*, CUresult};
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 
 use super::card::Card;
 use super::context::OnGpu;
-use crate::Result;
+use super::start::is_inherited;
+use crate::device::shelf::Shelf;
+use crate::{Error, Result};
 
 static POOLS: Mutex<Vec<Weak<Pool>>> = Mutex::new(Vec::new());
 
@@ -28,10 +30,18 @@ pub(super) struct Pool {
     handle: OnGpu<Handle>,
     /// The stream on which its memory is freed.
     compute: Arc<OnGpu<Stream>>,
+    shelf: Mutex<Shelf>,
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        // The driver keeps a pool for as long as any of its blocks is allocated.
+        drop(self.clear_shelf());
+    }
 }
 
 impl Pool {
-    pub(super) fn new(compute: &Arc<OnGpu<Stream>>) -> Result<Arc<Self>> {
+    pub(super) fn new(compute: &Arc<OnGpu<Stream>>, shelf: Shelf) -> Result<Arc<Self>> {
         let gpu = &compute.gpu;
         let mut raw = std::ptr::null_mut();
         let mut threshold = u64::MAX;
@@ -47,8 +57,8 @@ impl Pool {
         };
         // SAFETY: the driver writes one handle.
         gpu.call(|| unsafe { sys::cuMemPoolCreate(&mut raw, &properties) })?;
-        let pool =
-            Arc::new(Self { handle: gpu.make(|| Ok(Handle(raw)))?, compute: Arc::clone(compute) });
+        let handle = gpu.make(|| Ok(Handle(raw)))?;
+        let pool = Arc::new(Self { handle, compute: Arc::clone(compute), shelf: shelf.into() });
         let attribute = CU_MEMPOOL_ATTR_RELEASE_THRESHOLD;
         let threshold = (&raw mut threshold).cast();
         // SAFETY: the attribute is a 64-bit integer.
@@ -83,19 +93,57 @@ impl Pool {
 
     pub(super) fn idle_bytes(&self) -> Result<u64> {
         let reserved = self.count(CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT)?;
-        Ok(reserved.saturating_sub(self.count(CU_MEMPOOL_ATTR_USED_MEM_CURRENT)?))
+        let unused = reserved.saturating_sub(self.count(CU_MEMPOOL_ATTR_USED_MEM_CURRENT)?);
+        Ok(unused + self.shelf()?.bytes() as u64)
+    }
+
+    /// After a fork, the lock may be held by a thread that is gone.
+    fn shelf(&self) -> Result<MutexGuard<'_, Shelf>> {
+        if is_inherited() { Err(Error::Forked) } else { Ok(self.shelf.lock()) }
     }
 
     pub(super) fn allocate(&self, stream: &Stream, bytes: usize) -> Result<u64> {
-        let mut address = 0;
         let stream = stream.as_inner();
+        let mut shelf = self.shelf()?;
+        if stream == self.compute.as_inner()
+            && let Some(address) = shelf.take(bytes)
+        {
+            return Ok(address);
+        }
+        let bytes = shelf.block_size(bytes);
+        drop(shelf);
+        let mut address = 0;
         // SAFETY: the pool and the stream are alive, and the driver writes one address.
         self.call(|raw| unsafe { sys::cuMemAllocFromPoolAsync(&mut address, bytes, raw, stream) })?;
         Ok(address)
     }
 
+    /// # Safety
+    /// `allocate` gave the address for this size, and only work already on the compute stream uses it.
+    pub(super) unsafe fn free(&self, address: u64, bytes: usize) -> Result<()> {
+        let unwanted = self.shelf()?.put(address, bytes);
+        // SAFETY: the promise of this caller, or of an earlier one.
+        unsafe { self.give_to_driver(unwanted) }
+    }
+
+    fn clear_shelf(&self) -> Result<()> {
+        let blocks = self.shelf()?.clear();
+        // SAFETY: each came through `free`.
+        unsafe { self.give_to_driver(blocks) }
+    }
+
+    /// # Safety
+    /// Each block is as for [`Self::free`], and is not on the shelf.
+    unsafe fn give_to_driver(&self, blocks: Vec<u64>) -> Result<()> {
+        let stream = self.compute.as_inner();
+        // SAFETY: the caller's promise.
+        let free = |address| self.call(|_| unsafe { sys::cuMemFreeAsync(address, stream) });
+        blocks.into_iter().try_for_each(free)
+    }
+
     /// Gives the idle memory back to the card. Frees count only once the host has seen them.
     pub(super) fn trim(&self) -> Result<()> {
+        self.clear_shelf()?;
         self.compute.wait()?;
         // SAFETY: the pool is alive.
         self.call(|raw| unsafe { sys::cuMemPoolTrimTo(raw, 0) })

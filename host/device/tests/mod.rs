@@ -3,6 +3,7 @@
 mod discovery;
 mod launches;
 mod memory;
+mod shelf;
 
 use super::Settings;
 
