@@ -50,10 +50,21 @@ impl Places<'_> {
     }
 }
 
-#[derive(FromPyObject)]
 enum Given {
     Array(Py<Array>),
     Scalar(Scalar),
+}
+
+/// A derived one would make an exception for each variant that it passes, which takes microseconds.
+impl FromPyObject<'_, '_> for Given {
+    type Error = PyErr;
+
+    fn extract(given: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        match given.cast::<Array>() {
+            Ok(array) => Ok(Self::Array(array.to_owned().unbind())),
+            Err(_) => given.extract().map(Self::Scalar),
+        }
+    }
 }
 
 /// The fields of the package's `Mask`.

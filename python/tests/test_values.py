@@ -22,6 +22,17 @@ def test_floats_are_not_truncated_into_integer_distances():
     assert distances.nnz == 1
 
 
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_one_of_pythons_numbers_meets_an_array_as_in_numpy(dtype):
+    values = np.ones(1, dtype)
+    for number in (True, 1, 100, 0.1, -0.0, 1e30, np.inf):
+        found = wb.apply(values, "times", right=number).to_numpy()
+        assert (found.dtype, found.tobytes()) == (
+            (values * number).dtype,
+            (values * number).tobytes(),
+        )
+
+
 def test_a_cast_into_an_output_follows_numpys_rule():
     for given, wanted in itertools.product(DTYPES, repeat=2):
         out = wb.Vector([0], wanted)

@@ -1,7 +1,7 @@
 """Matrices, vectors and masks, and their ways out to other libraries."""
 
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, ClassVar, NoReturn, TypeAlias, TypeVar
 
 import numpy as np
@@ -308,7 +308,7 @@ class Mask:
     is_complement: bool = False
 
     def __invert__(self) -> "Mask":
-        return replace(self, is_complement=not self.is_complement)
+        return Mask(self.of, self.is_structural, not self.is_complement)
 
     def __bool__(self) -> NoReturn:
         raise ValueError("a Mask is neither true nor false; `mask.of.nnz` counts the entries")

@@ -1,6 +1,7 @@
 """NumPy's types and numbers, as the library takes them."""
 
 import operator
+import struct
 from functools import cache
 from typing import Any, SupportsIndex, TypeAlias
 
@@ -22,8 +23,28 @@ MOST_ROWS = 2**32 - 1
 EXACT_IN_FLOAT64 = 2**53
 
 
+def _plain_ranges(dtype: DType) -> dict[type, tuple[float, float]]:
+    if dtype.kind == "b":
+        return {bool: (0, 1)}
+    if dtype.kind == "f":
+        most = float(np.finfo(dtype).max)
+        return {bool: (0, 1), int: (-EXACT_IN_FLOAT64, EXACT_IN_FLOAT64), float: (-most, most)}
+    return {bool: (0, 1), int: (np.iinfo(dtype).min, np.iinfo(dtype).max)}
+
+
+_PLAIN_RANGES = {name: _plain_ranges(dtype) for name, dtype in DTYPES.items()}
+
+
+def _is_plain(name: str, value: Any) -> bool:
+    """Whether it is one of Python's own numbers, which the type holds and need not widen for. To ask
+    NumPy takes longer than a small call on a GPU."""
+    limits = _PLAIN_RANGES[name].get(type(value))
+    return limits is not None and bool(limits[0] <= value <= limits[1])
+
+
 def name_of(dtype: DTypeLike) -> str:
-    name = _NAMES.get(np.dtype(dtype).newbyteorder("="))
+    given = np.dtype(dtype)
+    name = _NAMES.get(given) or _NAMES.get(given.newbyteorder("="))
     if name is None:
         raise TypeError(f"values must be booleans, integers, float32 or float64, not {dtype}")
     return name
@@ -53,6 +74,8 @@ def _checked(value: Number) -> NDArray[Any]:
 
 def holds(name: str, value: Number) -> bool:
     """Whether the type has the value. A float type has all that round to a finite value."""
+    if _is_plain(name, value):
+        return True
     own = _checked(value)
     with np.errstate(all="ignore"):
         cast = own.astype(DTYPES[name])
@@ -68,11 +91,15 @@ def holding(name: str, value: Number) -> str:
 
 def promoted(name: str, value: Number) -> str:
     """The type of NumPy's arithmetic between an array and a number."""
+    if _is_plain(name, value):
+        return name
     _checked(value)
     return holding(name_of(np.result_type(DTYPES[name], value)), value)
 
 
 def scalar(value: Number, name: str) -> tuple[str, bytes]:
+    if _is_plain(name, value):
+        return name, struct.pack(DTYPES[name].char, value)
     if not holds(name, value):
         raise ValueError(f"{DTYPES[name]} cannot hold {value}")
     return name, np.asarray(value).astype(DTYPES[name]).tobytes()
