@@ -103,6 +103,15 @@ impl Calls<'_> {
         self.context().map(|cx| cx.device.stream_handle())
     }
 
+    /// Has all later work wait for what is queued on another library's stream.
+    ///
+    /// # Safety
+    /// It must be the driver's handle of a live stream on the engine's first device.
+    pub unsafe fn follow(self, stream: usize) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe { self.context()?.device.follow(stream) }
+    }
+
     /// A matrix over the array's own memory if that is packed and aligned, and else a copy.
     ///
     /// # Safety

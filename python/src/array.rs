@@ -9,7 +9,7 @@ use warpblas::Format;
 use warpblas::algebra::Type;
 use warpblas::untyped::{AnyValue, Calls, Matrix, Owner, Strided};
 
-use crate::dlpack::{self, Export};
+use crate::dlpack::{self, Export, Import};
 use crate::engine::{Engine, HOST, engine_for};
 use crate::errors::exception;
 use crate::guest::run;
@@ -45,6 +45,17 @@ impl Array {
         work: impl FnOnce(Calls, &Matrix) -> warpblas::Result<R> + Send,
     ) -> PyResult<R> {
         run(py, &engine_for(None, [&self.0], &HOST), |calls| work(calls, &self.0))
+    }
+
+    /// The import must have been checked to lie on the engine's device.
+    fn imported(py: Python, engine: &Engine, import: Import) -> PyResult<(Self, usize)> {
+        let Import { array, dimensions, stream } = import;
+        // SAFETY: it names this device, and the protocol has its maker vouch for the rest.
+        let matrix = run(py, &engine.0, |calls| unsafe {
+            stream.map_or(Ok(()), |stream| calls.follow(stream))?;
+            calls.borrow(array)
+        })?;
+        Ok((Self(matrix), dimensions))
     }
 
     /// A full matrix with 0 in the gaps. It shares the values if there are none.
@@ -94,12 +105,15 @@ impl Array {
     /// Consumes a capsule that was made for the engine's stream. It also gives the array's dimensions.
     #[staticmethod]
     fn borrow(engine: &Engine, capsule: &Bound<PyCapsule>) -> PyResult<(Self, usize)> {
-        let py = capsule.py();
-        let (array, dimensions) =
-            dlpack::consume(capsule, dlpack::device_of(Calls(&engine.0).card()))?;
-        // SAFETY: the capsule names this device, and the protocol has its maker vouch for the rest.
-        let matrix = run(py, &engine.0, |calls| unsafe { calls.borrow(array) })?;
-        Ok((Self(matrix), dimensions))
+        let import = dlpack::consume(capsule, dlpack::device_of(Calls(&engine.0).card()))?;
+        Self::imported(capsule.py(), engine, import)
+    }
+
+    /// As `borrow`, through DLPack's C functions. It gives `None` if the source has none.
+    #[staticmethod]
+    fn exchange(engine: &Engine, source: &Bound<PyAny>) -> PyResult<Option<(Self, usize)>> {
+        let import = dlpack::exchange(source, dlpack::device_of(Calls(&engine.0).card()))?;
+        import.map(|import| Self::imported(source.py(), engine, import)).transpose()
     }
 
     /// A capsule with the dense array, on the device that has the matrix. `copy` is the protocol's.

@@ -9,6 +9,8 @@ use dlpark::ffi::{
     DLPackVersion,
 };
 use dlpark::metadata::Dynamic;
+use dlpark::python::ImportedDlpack;
+use dlpark::python::consumer::exchange::ExchangeApi;
 use dlpark::{DlpackFlags, ManagedTensorBase};
 use pyo3::exceptions::{PyBufferError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
@@ -51,11 +53,34 @@ fn buffer_error(cause: impl Display) -> PyErr {
     PyBufferError::new_err(cause.to_string())
 }
 
-/// The array in a capsule, with a vector as one row; and its dimensions.
-pub fn consume(capsule: &Bound<PyCapsule>, device: (i32, i32)) -> PyResult<(Strided, usize)> {
+/// An array that has come in.
+pub struct Import {
+    /// A vector is one row.
+    pub array: Strided,
+    pub dimensions: usize,
+    /// The owner's stream, if the array is ready only for that.
+    pub stream: Option<usize>,
+}
+
+/// The array in a capsule.
+pub fn consume(capsule: &Bound<PyCapsule>, device: (i32, i32)) -> PyResult<Import> {
     let taken = dlpark::python::from_dlpack(capsule.as_any().as_borrowed(), None, None).map_err(
         |cause| PyValueError::new_err(format!("__dlpack__ gave no usable capsule: {cause}")),
     )?;
+    checked(taken, device)
+}
+
+/// The array of an object, if its type has a usable table of DLPack's C functions.
+pub fn exchange(source: &Bound<PyAny>, device: (i32, i32)) -> PyResult<Option<Import>> {
+    let Ok(Some(functions)) = ExchangeApi::from_object(source.as_borrowed()) else {
+        return Ok(None);
+    };
+    let (tensor, stream) = functions.import_managed_no_sync(source.as_borrowed())?.into_parts();
+    let import = checked(ImportedDlpack::Versioned(tensor), device)?;
+    Ok(Some(Import { stream: Some(stream as usize), ..import }))
+}
+
+fn checked(taken: ImportedDlpack, device: (i32, i32)) -> PyResult<Import> {
     let tensor = taken.validate().map_err(buffer_error)?;
     if !can_read(as_device(device), tensor.device()) {
         return Err(buffer_error("the DLPack capsule has another device than was asked for"));
@@ -82,7 +107,8 @@ pub fn consume(capsule: &Bound<PyCapsule>, device: (i32, i32)) -> PyResult<(Stri
     let is_read_only = taken.flags().contains(DlpackFlags::READ_ONLY);
     let owner = Owner { is_read_only, keeper: Box::new(taken) };
     let shape = shape.map(|side| side as usize);
-    Ok((Strided { address, value_type, shape, strides, owner }, dimensions))
+    let array = Strided { address, value_type, shape, strides, owner };
+    Ok(Import { array, dimensions, stream: None })
 }
 
 /// How an array goes out.

@@ -1,6 +1,7 @@
 """DLPack's flags, and its kinds of memory."""
 
 import ctypes
+import gc
 
 import numpy as np
 import pytest
@@ -60,6 +61,57 @@ class Lender:
         return capsule
 
 
+EXPORT = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.py_object, ctypes.POINTER(ctypes.c_void_p))
+STREAM = ctypes.PYFUNCTYPE(
+    ctypes.c_int, ctypes.c_int, ctypes.c_int32, ctypes.POINTER(ctypes.c_void_p)
+)
+TAKEN = b"used_dltensor_versioned"
+FUNCTIONS = b"dlpack_exchange_api"
+rename = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.py_object, ctypes.c_char_p)(
+    ("PyCapsule_SetName", ctypes.pythonapi)
+)
+capsule_of = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.c_void_p, ctypes.c_char_p, ctypes.c_void_p)(
+    ("PyCapsule_New", ctypes.pythonapi)
+)
+
+
+class Functions(ctypes.Structure):
+    """A `DLPackExchangeAPI`."""
+
+    _fields_ = (
+        ("version", ctypes.c_uint32 * 2),
+        ("earlier", ctypes.c_void_p),
+        ("allocate", ctypes.c_void_p),
+        ("export", EXPORT),
+        ("adopt", ctypes.c_void_p),
+        ("view", ctypes.c_void_p),
+        ("stream", STREAM),
+    )
+
+
+def export(lender, out):
+    capsule = lent(lender.stored)
+    out[0] = pointer_in(capsule, b"dltensor_versioned")
+    return rename(capsule, TAKEN)
+
+
+def default_stream(_kind, _index, out):
+    out[0] = None
+    return 0
+
+
+class Exchanger(Lender):
+    """A lender that has only the C functions."""
+
+    # The standard requires these two, which a borrower never calls.
+    unused = ctypes.cast(ctypes.pythonapi.Py_IsInitialized, ctypes.c_void_p)
+    functions = Functions(
+        (1, 3), None, unused, EXPORT(export), unused, None, STREAM(default_stream)
+    )
+    __dlpack_c_exchange_api__ = capsule_of(ctypes.addressof(functions), FUNCTIONS, None)
+    __dlpack__ = None
+
+
 def on_card():
     return wb.apply(np.arange(12.0).reshape(3, 4), "abs")
 
@@ -116,6 +168,27 @@ def test_a_copy_of_a_transpose_has_its_values():
 
     for stored in (source.T, wb.select(source, "gt", 4).T):
         np.testing.assert_array_equal(wb.Matrix(Copier(stored, 0)).to_numpy(), stored.to_numpy())
+
+
+def test_an_array_is_borrowed_through_the_c_functions(card):
+    gc.collect()
+    empty = card.device_bytes
+    source = on_card()
+    _, address = flags_and_address(lent(source))
+    borrowed = wb.Matrix(Exchanger(source.T, 0))
+    del source
+    assert flags_and_address(lent(borrowed))[1] == address
+    np.testing.assert_array_equal(borrowed.to_numpy(), np.arange(12.0).reshape(3, 4).T)
+    del borrowed
+    assert card.device_bytes == empty
+
+
+@pytest.mark.usefixtures("card")
+def test_c_functions_in_an_unknown_form_are_passed_over():
+    class Earlier(Lender):
+        __dlpack_c_exchange_api__ = 1234
+
+    assert wb.reduce(Earlier(on_card(), 0)) == 66
 
 
 @pytest.mark.parametrize("engine", ["gpu"], indirect=True)

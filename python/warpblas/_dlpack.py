@@ -10,6 +10,12 @@ PINNED = 3
 MANAGED = 13
 
 
+def exchanged(source: Any, device: Device) -> tuple[Array, int] | None:
+    """As `borrowed`, if the source's type has DLPack's C functions, which run no Python. Those
+    name a stream for a device, and need not know managed memory as one."""
+    return None if device[0] == MANAGED else Array.exchange(engine_on(device), source)
+
+
 def borrowed(source: Any, device: Device) -> tuple[Array, int]:
     """The array of an object on a device, and its dimensions."""
     kind, index = device

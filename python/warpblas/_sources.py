@@ -2,7 +2,6 @@
 
 import os
 import sys
-from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
@@ -35,7 +34,8 @@ def read(source: Any) -> tuple[Array, int]:
         check_complete(source)
         kind, index = map(int, source.__dlpack_device__())
         if kind not in (CPU, _dlpack.PINNED):
-            return _dlpack.borrowed(source, (kind, index))
+            device = kind, index
+            return _dlpack.exchanged(source, device) or _dlpack.borrowed(source, device)
         source = np.from_dlpack(source)
     array = host_array(source)
     if array.dtype == object and array.ndim == 0:
@@ -62,18 +62,14 @@ def _on_host(array: np.ndarray) -> tuple[Array, int]:
 
 
 def _tensor(tensor: Any, torch: Any) -> tuple[Array, int]:
-    if not (tensor.is_cpu or tensor.is_cuda) or tensor.is_nested:
+    if not (tensor.is_cuda or tensor.is_cpu) or tensor.is_nested:
         raise TypeError("a tensor must be an ordinary one, on the CPU or on a CUDA device")
     tensor = tensor.detach()
     layout = tensor.layout
     if layout == torch.strided and tensor.is_cpu:
         return _on_host(tensor.resolve_conj().resolve_neg().numpy())
     if layout == torch.strided:
-        is_current = tensor.get_device() == torch.cuda.current_device()
-        with nullcontext() if is_current else torch.cuda.device(tensor.device):
-            return _dlpack.borrowed(
-                tensor.resolve_conj().resolve_neg(), (CUDA, tensor.get_device())
-            )
+        return _cuda_tensor(tensor, torch)
     shape = _shape(tensor.shape)
     if layout == torch.sparse_csr:
         return compressed(shape, tensor.crow_indices(), tensor.col_indices(), tensor.values())[0], 2
@@ -85,6 +81,16 @@ def _tensor(tensor: Any, torch: Any) -> tuple[Array, int]:
     places = tensor._indices().cpu().numpy()
     rows = places[0] if tensor.ndim == 2 else np.zeros_like(places[0])
     return coordinates(shape, rows, places[-1], tensor._values().cpu()), tensor.ndim
+
+
+def _cuda_tensor(tensor: Any, torch: Any) -> tuple[Array, int]:
+    if tensor.is_neg() or tensor.is_conj():
+        tensor = tensor.resolve_conj().resolve_neg()
+    device = CUDA, tensor.get_device()
+    if found := _dlpack.exchanged(tensor, device):
+        return found
+    with torch.cuda.device(tensor.device):
+        return _dlpack.borrowed(tensor, device)
 
 
 def _sparse(matrix: Any) -> Array:
