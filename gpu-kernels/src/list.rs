@@ -33,6 +33,7 @@ macro_rules! kernels {
     (for_each_monoid => $then:ident!($($argument:tt)*)) => {
         $then! { [$($argument)*]
             pull_add_carries = ops::pull::carries::AddCarries,
+            pull_fold_carries = ops::pull::carries::FoldCarries,
             reduce = primitives::reduce::Reduce,
             segmented_reduce = primitives::segmented_reduce::SegmentedReduce,
         }
@@ -45,6 +46,7 @@ macro_rules! kernels {
     };
     (without_operator => $then:ident!($($argument:tt)*)) => {
         $then! { [$($argument)*]
+            combine_quads = primitives::combine_quads::CombineQuads,
             compact_entries = primitives::compact::CompactEntries,
             compact_offsets = primitives::compact::CompactOffsets,
             interleave_mark = primitives::interleave::MarkSeconds,

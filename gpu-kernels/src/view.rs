@@ -173,6 +173,16 @@ impl Matrix {
         !self.is(Form::BITMAP) || self.view.present.read(position / 32) >> (position % 32) & 1 != 0
     }
 
+    /// A bit for each position of a quad that [`Self::holds`].
+    #[inline(always)]
+    pub fn holds_quad(self, quad: usize) -> u32 {
+        if self.is(Form::BITMAP) {
+            self.view.present.read(quad / 8) >> (4 * (quad % 8)) & 15
+        } else {
+            15
+        }
+    }
+
     #[inline(always)]
     pub fn value<C: Codec>(self, codec: C, position: usize) -> C::Value {
         codec.read(self.view.values, if self.is(Form::ISO) { 0 } else { position })

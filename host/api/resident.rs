@@ -106,6 +106,12 @@ impl<T: Value> Resident<T> {
         Ok(())
     }
 
+    /// The same matrix, of which no call has kept or learnt anything. A benchmark times first calls on it.
+    #[doc(hidden)]
+    pub fn afresh(&self, engine: &Engine) -> Result<Self> {
+        Self::from_array(engine, self.array(engine)?.afresh())
+    }
+
     /// A view of the transpose.
     pub fn transposed(&self) -> Transposed<'_, Self> {
         Transposed::of(self)

@@ -123,7 +123,7 @@ impl Engine {
             _ if product.has_scattered_b() => self.push(product),
             (false, _) => {
                 let whole = product.without_mask();
-                let op = Pull { walk: whole.walk(), is_sparing: false };
+                let op = Pull { walk: whole.walk(), is_sparing: false, learnt: a.learnt() };
                 self.restrict(self.run(&op, [whole.mask.array.into(), whole.a, whole.b])?, mask)
             }
             (true, _) => self.restrict(self.dots(&product.without_mask())?, mask),

@@ -110,15 +110,28 @@ impl Engine {
             return self
                 .run(&Push { walk, may_be_dense }, [mask.array.clone().into(), x.into(), a]);
         }
-        let dense = |it: Array| {
-            if it.outline().is_dense() { Ok(it) } else { self.reformat(it, Format::Bitmap) }
-        };
-        let [mask, x] = [dense(mask.array.clone())?, dense(x)?].map(|it| Input::from(it).flipped());
+        let [mask, x] = [self.dense(mask.array.clone())?, self.dense(x)?];
+        let [mask, x] = [mask, x].map(|it| Input::from(it).flipped());
         let is_sparing = stops || allowed.saturating_mul(DENSE_FROM) <= of_a.columns;
-        self.flip(self.run(
-            &Pull { walk: Walk { is_flipped: !is_flipped, ..walk }, is_sparing },
-            [mask, a.flipped(), x],
-        )?)
+        let a = a.flipped();
+        let walk = Walk { is_flipped: !is_flipped, ..walk };
+        let pull = Pull { walk, is_sparing, learnt: a.learnt() };
+        self.flip(self.full_if_known(self.run(&pull, [mask, a.clone(), x])?)?)
+    }
+
+    /// The same entries as a bitmap, or full if they are known to leave no gap.
+    fn dense(&self, array: Array) -> Result<Array> {
+        match array.outline().is_dense() {
+            true => self.full_if_known(array),
+            false => self.reformat(array, Format::Bitmap),
+        }
+    }
+
+    /// Drops the bits of a bitmap that has been counted, and has no gaps.
+    fn full_if_known(&self, array: Array) -> Result<Array> {
+        let outline = array.outline();
+        let is_full = outline.is_dense() && array.known_entries() == Some(outline.positions);
+        if is_full { self.reformat(array, Format::Full) } else { Ok(array) }
     }
 
     /// A vector with the sum of each row that has an entry.

@@ -32,8 +32,19 @@ impl<T: Pod> Mailbox<T> {
 
     /// As [`Self::receive`], when only the first bytes were stored.
     pub(crate) fn receive_start(self, into: &mut [u8]) -> Result<()> {
-        assert!(into.len() <= size_of::<T>());
         tracing::trace!(bytes = into.len(), "wait");
+        self.read(into)
+    }
+
+    /// As [`Self::receive`], just after another wait. The stream is idle then, so this one is not traced.
+    pub(crate) fn receive_too(self) -> Result<T> {
+        let mut content = T::zeroed();
+        self.read(bytemuck::bytes_of_mut(&mut content))?;
+        Ok(content)
+    }
+
+    fn read(self, into: &mut [u8]) -> Result<()> {
+        assert!(into.len() <= size_of::<T>());
         // SAFETY: the allocation is alive, and is of one `T`.
         self.allocation.device.call(Step::Copy, |driver| unsafe {
             driver.read(MemoryKind::Mailbox, self.allocation.address, into)

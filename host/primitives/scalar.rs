@@ -38,7 +38,12 @@ pub(crate) fn or_iso(
     value.map_or(Ok(matrix.clone()), |value| iso(cx, matrix.pattern, value.clone()))
 }
 
-/// A full iso matrix whose value is not read, so the device does not get it.
+/// The same matrix, with its value on the device if it was [`unread`].
+pub(crate) fn stored(cx: &Context, matrix: &DeviceMatrix) -> Result<DeviceMatrix> {
+    or_iso(cx, matrix.clone(), matrix.iso.as_ref().filter(|_| matrix.values.len() == 0))
+}
+
+/// A full iso matrix whose value the device does not get, so no kernel may read it there.
 pub(crate) fn unread(cx: &Context, shape: [usize; 2], value: Values) -> Result<DeviceMatrix> {
     let pattern = DevicePattern::dense(shape, None);
     let matrix = DeviceMatrix::new(pattern, value.element(), cx.device.allocate(0)?);

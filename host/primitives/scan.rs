@@ -35,6 +35,41 @@ pub(crate) unsafe fn scan_rows(
     unsafe { cx.launch::<ScanRows>(Constants::default(), shape, &args) }
 }
 
+/// The first part of a scan, which gives the total.
+struct Ranges {
+    /// For each warp, the sum of the ranges before its own.
+    before: Buffer<u32>,
+    total: Mailbox<u32>,
+    constants: Constants,
+    shape: Shape,
+    args: ScanArgs,
+}
+
+impl Ranges {
+    fn sum(cx: &Context, input: &Buffer<u32>, count: usize, weight: Weight) -> Result<Self> {
+        assert!(count <= input.len() && count < u32::MAX as usize);
+        let spread = cx.spread(count + 1, 8 * WARP_SIZE);
+        let before = cx.device.allocate::<u32>(spread.warps().next_multiple_of(4))?;
+        cx.device.fill(&before, spread.warps()..before.len(), 0)?;
+        let total = cx.device.mailbox()?;
+        let mode = (weight == Weight::SetBits).into();
+        let constants = Constants::default().with(Constant::Mode, mode);
+        let args = ScanArgs {
+            input: input.pointer(),
+            output: Global::NULL,
+            ranges: before.pointer(),
+            count: count as u32,
+            per_warp: spread.per_warp,
+        };
+        // SAFETY: the length is checked above, `before` has a word for each warp, and `total` is one.
+        unsafe {
+            cx.launch::<SumRanges>(constants, spread.shape, &args)?;
+            scan_rows(cx, &before, 1, total.pointer())?;
+        }
+        Ok(Self { before, total, constants, shape: spread.shape, args })
+    }
+}
+
 /// Fills `output` with the sum of the elements of `input` before each place. It has one place more
 /// than the elements that are scanned, and may be `input` itself. The mailbox gets the total.
 pub(crate) fn scan(
@@ -43,32 +78,22 @@ pub(crate) fn scan(
     output: &Buffer<u32>,
     weight: Weight,
 ) -> Result<Mailbox<u32>> {
-    let count = output.len() - 1;
-    assert!(count <= input.len() && count < u32::MAX as usize);
-    let spread = cx.spread(count + 1, 8 * WARP_SIZE);
-    let ranges = cx.device.zeroed::<u32>(spread.warps().next_multiple_of(4))?;
-    let total = cx.device.mailbox()?;
-    let constants = Constants::default().with(Constant::Mode, (weight == Weight::SetBits).into());
-    let args = ScanArgs {
-        input: input.pointer(),
-        output: output.pointer(),
-        ranges: ranges.pointer(),
-        count: count as u32,
-        per_warp: spread.per_warp,
-    };
-    // SAFETY: the lengths are checked above, `ranges` has a word for each warp, and `total` is one.
-    unsafe {
-        cx.launch::<SumRanges>(constants, spread.shape, &args)?;
-        scan_rows(cx, &ranges, 1, total.pointer())?;
-        cx.launch::<ScanRanges>(constants, spread.shape, &args)?;
-    }
-    Ok(total)
+    let ranges = Ranges::sum(cx, input, output.len() - 1, weight)?;
+    let args =
+        ScanArgs { output: output.pointer(), ranges: ranges.before.pointer(), ..ranges.args };
+    // SAFETY: the ranges are those of this input, and the output has a place for each sum.
+    unsafe { cx.launch::<ScanRanges>(ranges.constants, ranges.shape, &args)? };
+    Ok(ranges.total)
+}
+
+/// Starts to count the set bits in `words`.
+pub(crate) fn start_counting(cx: &Context, words: &Buffer<u32>) -> Result<Mailbox<u32>> {
+    Ranges::sum(cx, words, words.len(), Weight::SetBits).map(|ranges| ranges.total)
 }
 
 /// The set bits in `words`.
 pub(crate) fn count_bits(cx: &Context, words: &Buffer<u32>) -> Result<usize> {
-    let ranks = cx.device.allocate(words.len() + 1)?;
-    Ok(scan(cx, words, &ranks, Weight::SetBits)?.receive()? as usize)
+    Ok(start_counting(cx, words)?.receive()? as usize)
 }
 
 /// The entries of a pattern. A bitmap is counted once.

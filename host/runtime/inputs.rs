@@ -6,7 +6,9 @@ use std::sync::Arc;
 use super::Cost;
 use crate::Result;
 use crate::primitives::{Context, scalar, transpose};
-use crate::storage::{Array, DeviceMatrix, DevicePattern, Format, HostMatrix, Outline, Uploads};
+use crate::storage::{
+    Array, DeviceMatrix, DevicePattern, Format, HostMatrix, Learnt, Outline, Uploads, Values,
+};
 
 /// An array, or its transpose.
 #[derive(Clone)]
@@ -30,6 +32,17 @@ impl Input {
         if self.transposed { self.array.outline().transposed() } else { self.array.outline() }
     }
 
+    /// What has been learnt of its pattern.
+    pub(crate) fn learnt(&self) -> &Learnt {
+        &self.array.copies().learnt[usize::from(self.transposed)]
+    }
+
+    /// The one value of a full iso matrix that is only on the host.
+    pub(super) fn uniform_value(&self) -> Option<Values> {
+        let is_full = self.array.outline().format == Format::Full;
+        (is_full && self.array.copies().device.is_none()).then(|| self.array.iso())?
+    }
+
     /// The array keeps the download and the transpose.
     pub(crate) fn on_host(&self) -> Result<HostMatrix> {
         let matrix = self.array.kept_on_host()?;
@@ -41,7 +54,8 @@ impl Input {
         }
     }
 
-    /// An array that was made on the device keeps the transpose. An upload lasts for one call.
+    /// An array that was made on the device keeps the transpose, unless that is free. An upload lasts for
+    /// one call.
     pub(crate) fn on_device(
         &self,
         cx: &Context,
@@ -64,6 +78,7 @@ impl Input {
         match copies.device_transpose.get() {
             _ if !self.transposed => Ok(matrix),
             Some(kept) => Ok(kept),
+            None if matrix.outline().is_dense_line() => transpose::on_device(cx, matrix),
             None => transpose::on_device(cx, matrix)
                 .inspect(|made| copies.device_transpose.set(&cx.device, made.clone())),
         }

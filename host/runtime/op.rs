@@ -15,6 +15,9 @@ pub(crate) trait Op<const N: usize>: Sync {
 
     /// For messages.
     const NAME: &'static str;
+    /// Whether a full iso input may come without its value on the device, as `scalar::unread` gives it.
+    const TAKES_UNREAD: bool = false;
+
     /// Fails unless the shapes, formats and types suit it, since nothing else protects the kernels.
     /// Gives the cost, to which the runtime adds the transfers of the inputs.
     fn check(&self, inputs: &[Outline; N]) -> Result<Cost>;

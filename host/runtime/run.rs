@@ -8,7 +8,7 @@ use super::tiles::Tiler;
 use super::{Cost, Engine, Input, Op};
 use crate::algebra::Reach;
 use crate::cpu::{interrupt, parallel};
-use crate::primitives::Context;
+use crate::primitives::{Context, scalar};
 use crate::storage::Uploads;
 use crate::{Error, Result, device};
 
@@ -112,7 +112,10 @@ impl Engine {
         let is_shared = splits && contexts.len() > 1;
         if !is_shared && op.scratch(cx, &outlines).is_some_and(has_room) {
             let mut uploads = Uploads::default();
-            let fetched = try_each(move |at| inputs[at].on_device(cx, &mut uploads, reads[at]));
+            let fetched = try_each(move |at| match inputs[at].uniform_value() {
+                Some(value) if O::TAKES_UNREAD => scalar::unread(cx, outlines[at].shape(), value),
+                _ => inputs[at].on_device(cx, &mut uploads, reads[at]),
+            });
             match fetched.and_then(|inputs| op.on_device(cx, inputs)) {
                 Err(Error::OutOfDeviceMemory { .. }) => {}
                 outcome => return outcome.map(Some),

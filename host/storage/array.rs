@@ -18,6 +18,16 @@ pub(crate) struct Copies {
     pub(crate) device: Option<DeviceMatrix>,
     pub(crate) host_transpose: OnceLock<HostMatrix>,
     pub(crate) device_transpose: Spare<DeviceMatrix>,
+    /// Of its pattern, and of its transpose's.
+    pub(crate) learnt: [Learnt; 2],
+}
+
+/// What products on a device have found out about a sparse pattern. It changes no value of a result.
+#[derive(Default)]
+pub(crate) struct Learnt {
+    pub(crate) has_empty_rows: OnceLock<bool>,
+    /// Whether many entries name the same few columns.
+    pub(crate) is_skewed: OnceLock<bool>,
 }
 
 impl From<HostMatrix> for Array {
@@ -46,6 +56,12 @@ impl Array {
     /// A matrix of a checked shape with no entries.
     pub(crate) fn empty(shape: [usize; 2], element: Element) -> Result<Self> {
         HostMatrix::empty(shape, Format::compressed_for(shape[0], 0), element).map(Self::from)
+    }
+
+    /// The same copies, without the transposes that it keeps or what has been learnt of it.
+    pub(crate) fn afresh(&self) -> Self {
+        let Copies { host, device, .. } = &*self.0;
+        Self(Arc::new(Copies { host: host.clone(), device: device.clone(), ..Copies::default() }))
     }
 
     pub(crate) fn copies(&self) -> &Copies {

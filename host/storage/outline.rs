@@ -26,6 +26,11 @@ impl Outline {
         matches!(self.format, Format::Bitmap | Format::Full)
     }
 
+    /// Whether it is one dense row or column, which lies as its transpose does.
+    pub(crate) fn is_dense_line(self) -> bool {
+        self.is_dense() && self.shape().contains(&1)
+    }
+
     /// Fails unless it has a `u32` of its own on each edge of a graph, as `user` needs.
     pub(crate) fn check_edges(self, user: &str) -> Result<()> {
         if self.rows != self.columns || self.is_dense() || self.is_iso {

@@ -1,7 +1,7 @@
 //! An input for each way to multiply, and proof that it takes that way.
 
-use warpblas::algebra::{AnyPair, PlusTimes};
-use warpblas::{Backend, Engine, Mask, Matrix, Result, Vector};
+use warpblas::algebra::{AnyPair, Plus, PlusTimes};
+use warpblas::{Backend, Engine, Format, Mask, Matrix, Result, Vector};
 
 use crate::backends::engine;
 use crate::scene::{Read, tuned};
@@ -77,6 +77,23 @@ fn each_way_is_taken(backend: Backend) {
     takes(&tuned(device, &[("pull_share", 2)]), "pull_add_carries", |engine| {
         engine.mxv(Mask::NONE, &heavy, &x, PlusTimes)
     });
+
+    // A giant row's carries are folded in groups. A second product knows that it will have no gaps.
+    let folding = &tuned(device, &[("pull_wide_share", 3), ("pull_fold_from", 1)]);
+    for width in [1, 5, 8] {
+        let values = (0..300 * width).map(|at| (at % 13) as f32);
+        let full = Matrix::from_dense(300, width, values.collect()).unwrap();
+        let most = Matrix::from_triplets(300, width, full.iter().filter(|it| it.2 > 2.0)).unwrap();
+        let kernel = if width == 1 { "pull_add_carries" } else { "pull_fold_carries" };
+        for b in [&full, &most.to_format(Format::Bitmap).unwrap()] {
+            takes(folding, kernel, |engine| {
+                let a = engine.upload(&heavy)?;
+                let first = engine.mxm(Mask::NONE, &a, b, PlusTimes)?;
+                let second = engine.mxm(Mask::NONE, &a, b, PlusTimes)?;
+                engine.ewise_add(Mask::NONE, &first, &second, Plus)
+            });
+        }
+    }
 
     let graph = random(3000, 3000, 4);
     let one = Vector::from_entries(3000, [(5, 1.0)]).unwrap();

@@ -1,6 +1,7 @@
 //! What one more round of the examples' loops costs a device.
 
-use warpblas::{Backend, Engine, Matrix};
+use warpblas::algebra::{Div, Max, PlusTimes, Times};
+use warpblas::{Backend, BindSecond, Engine, Mask, Matrix, Result, Vector};
 
 use crate::trace::Trace;
 
@@ -59,4 +60,49 @@ fn a_round_of_pagerank_uploads_nothing_and_waits_once() {
         })
     });
     each_round_only_waits_once(&traces, 3);
+}
+
+/// Rounds of the power method, on a matrix of f32 whose first rows are `empty`. The scale is the greatest
+/// square, so that every value is a power of two or a short sum of them, and exact.
+fn power(engine: &Engine, empty: usize, rounds: usize) -> Result<Vec<(usize, f64)>> {
+    let row = |i: usize| [(i, 7 * i % VERTICES, 1.0_f32), (i, (7 * i + 1) % VERTICES, 3.0)];
+    let entries = (empty..VERTICES).flat_map(row);
+    let s = engine.upload(&Matrix::from_triplets(VERTICES, VERTICES, entries)?)?;
+    let mut x = Vector::from_dense((0..VERTICES).map(|at| f64::from(at % 50 != 3)).collect())?;
+    for _ in 0..rounds {
+        let y = engine.mxv(Mask::NONE, &s, &x, PlusTimes.of::<f64>())?;
+        let scale = engine.reduce(&engine.ewise_mult(Mask::NONE, &y, &y, Times)?, Max)?;
+        x = engine.apply(Mask::NONE, &y, BindSecond(Div, scale))?;
+    }
+    x.to_entries()
+}
+
+fn a_round_of_the_power_method_waits_once(backend: Backend) {
+    let round = ["pull_cut", "pull_entries", "pull_add_carries", "combine_quads"];
+    let rest = ["reduce", "reduce", "combine_quads"];
+    let count = ["scan_sum_ranges", "scan_rows"];
+    // The trial for skew launches both forms of the product, until its verdict is known.
+    let sampled = [("pull_sampled", 600), ("pull_sampled_from", 0)];
+    for (empty, counting) in [(0, &[][..]), (3, &count[..])] {
+        let [short, long] = [2, 3].map(|rounds| {
+            let engine = crate::scene::tuned(&Engine::new(backend).unwrap(), &sampled);
+            let expected = power(crate::backends::engine(Backend::Cpu), empty, rounds).unwrap();
+            Trace::of(&engine, || assert_eq!(power(&engine, empty, rounds).unwrap(), expected))
+        });
+        assert_eq!(long.kernels[short.kernels.len()..], [&round, counting, &rest].concat());
+        assert_eq!(long.events("wait"), short.events("wait") + 1);
+        assert_eq!(long.events("upload"), short.events("upload"));
+    }
+}
+
+#[test]
+fn a_round_of_the_power_method_waits_once_on_the_emulator() {
+    a_round_of_the_power_method_waits_once(Backend::Emulator);
+}
+
+#[cfg(feature = "cuda")]
+#[test]
+#[ignore = "needs a GPU"]
+fn a_round_of_the_power_method_waits_once_on_the_gpu() {
+    a_round_of_the_power_method_waits_once(Backend::Gpu);
 }

@@ -24,6 +24,7 @@ pub const CRAMPED: &[(&str, u32)] = &[
     ("pull_repeats", 0),
     ("pull_wide_share", 33),
     ("pull_alone", 2),
+    ("pull_fold_from", 1),
     ("push_block", 32),
     ("strip_bytes", 512),
     ("strip_span", 2),

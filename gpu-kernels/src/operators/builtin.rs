@@ -27,6 +27,11 @@ impl Codec for Type {
         Type::size(self)
     }
 
+    #[inline(always)]
+    fn may_be_gap(self, value: Bits) -> bool {
+        value == 0
+    }
+
     #[cfg_attr(target_arch = "nvptx64", inline(always))]
     fn read(self, array: Global<u8>, at: usize) -> Bits {
         match self.size() {
@@ -231,14 +236,22 @@ fn called_multiply(a: Bits, b: Bits) -> Bits {
     BuiltinSemiring::current().multiplication().apply(a, b)
 }
 
-impl Function for BuiltinFunction {
+impl BuiltinFunction {
+    /// The function of this launch.
     #[cfg_attr(target_arch = "nvptx64", inline(always))]
-    fn apply(to: Element, a: Element, b: Element, [row, column, position]: [u32; 3]) {
-        let function @ Self { op, domain, output } = Self {
+    pub(crate) fn current() -> Self {
+        Self {
             op: Operator::from_code(constant!(Function)),
             domain: Type::from_code(constant!(Domain)),
             output: Type::from_code(constant!(Output)),
-        };
+        }
+    }
+}
+
+impl Function for BuiltinFunction {
+    #[cfg_attr(target_arch = "nvptx64", inline(always))]
+    fn apply(to: Element, a: Element, b: Element, [row, column, position]: [u32; 3]) {
+        let function @ Self { op, domain, output } = Self::current();
         let result = if op.gives(Coordinate::Row) {
             row.into()
         } else if op.gives(Coordinate::Column) {

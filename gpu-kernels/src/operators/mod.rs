@@ -21,6 +21,11 @@ pub trait Codec: Copy {
 
     /// The bytes that a value takes in an array.
     fn size(self) -> usize;
+    /// Whether a value that was read from a bitmap may be that of a gap, whose bytes are zeros.
+    #[inline(always)]
+    fn may_be_gap(self, _value: Self::Value) -> bool {
+        true
+    }
     /// Reads element `at`.
     fn read(self, array: Global<u8>, at: usize) -> Self::Value;
     /// Reads elements `4 * quad` to `4 * quad + 3` with the widest loads.

@@ -37,6 +37,15 @@ impl Action {
     pub fn mode([only_a, only_b, both]: [Self; 3]) -> u32 {
         (only_a as u32) << 2 | (only_b as u32) << 4 | (both as u32) << 6
     }
+
+    /// A bit for each of some places that `Mode` gives this action, from the bits of A's and B's entries.
+    #[inline(always)]
+    pub(super) fn among(self, a: u32, b: u32) -> u32 {
+        let of_kind = |kind: u32, places: u32| {
+            if constant!(Mode) >> (2 * kind) & 3 == self as u32 { places } else { 0 }
+        };
+        of_kind(1, a & !b) | of_kind(2, !a & b) | of_kind(3, a & b)
+    }
 }
 
 /// How an operand's entry for a place is found, as flags beside its `Form`. With neither, it is

@@ -4,6 +4,7 @@
 
 pub mod axis;
 pub mod combine;
+pub mod combine_quads;
 pub mod compact;
 pub mod interleave;
 pub mod keys;

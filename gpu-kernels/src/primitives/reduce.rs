@@ -12,7 +12,7 @@ use crate::collective::block_reduce;
 use crate::constants::constant;
 use crate::operators::{Codec, Monoid, Sum};
 use crate::unroll;
-use crate::view::{Form, Matrix, View};
+use crate::view::{Matrix, View};
 
 /// The arguments of [`Reduce`].
 #[derive(Clone, Copy, DeviceCopy, Pod, Zeroable)]
@@ -35,8 +35,21 @@ fn add_one<M: Monoid>(monoid: M, sum: Sum<M>, matrix: Matrix, position: usize) -
     }
 }
 
-/// This thread's share of an array with no gaps, with four vector loads in flight. Gives the sum,
-/// and the position from which the rest is left to do.
+/// A quad's values, with the neutral one for each gap. A gap's own is not read, as it may be unwritten.
+#[inline(always)]
+fn terms<M: Monoid>(monoid: M, matrix: Matrix, quad: usize, entries: u32) -> [Sum<M>; 4] {
+    if entries == 15 {
+        return matrix.value_quad(monoid.codec(), quad);
+    }
+    let mut terms = [monoid.neutral(); 4];
+    unroll!(k in 4 => if entries >> k & 1 != 0 {
+        terms[k] = matrix.value(monoid.codec(), 4 * quad + k);
+    });
+    terms
+}
+
+/// This thread's share of the array, with four vector loads in flight. Gives the sum, and the position
+/// from which the rest is left to do.
 #[inline(always)]
 fn add_quads<M: Monoid>(monoid: M, matrix: Matrix, count: usize) -> (Sum<M>, usize) {
     let block = block_dim_x() as usize;
@@ -45,16 +58,17 @@ fn add_quads<M: Monoid>(monoid: M, matrix: Matrix, count: usize) -> (Sum<M>, usi
     let mut sum = monoid.neutral();
     let mut next = block_idx_x() as usize;
     while next < tiles {
+        let first = next * tile + thread_idx_x() as usize;
+        let mut entries = [0; 4];
         let mut quads = [[sum; 4]; 4];
-        unroll!(quad in 4 => {
-            let at = next * tile + quad * block + thread_idx_x() as usize;
-            quads[quad] = matrix.value_quad(monoid.codec(), at);
-        });
+        unroll!(quad in 4 => entries[quad] = matrix.holds_quad(first + quad * block));
+        unroll!(quad in 4 => quads[quad] = terms(monoid, matrix, first + quad * block, entries[quad]));
         unroll!(quad in 4 => {
             let [a, b, c, d] = quads[quad];
             sum = monoid.add(sum, monoid.add(monoid.add(a, b), monoid.add(c, d)));
         });
-        if monoid.can_stop() && warp_vote_any(FULL_MASK, monoid.is_terminal(sum)) {
+        let has_term = entries[0] | entries[1] | entries[2] | entries[3] != 0;
+        if monoid.can_stop() && warp_vote_any(FULL_MASK, has_term && monoid.is_terminal(sum)) {
             return (sum, count);
         }
         next += grid_dim_x() as usize;
@@ -68,10 +82,7 @@ crate::kernel! {
         let monoid = M::current();
         let count = args.count as usize;
         let matrix = Matrix::new(args.matrix, constant!(FormA));
-        let (mut sum, done) = match matrix.is(Form::BITMAP) {
-            true => (monoid.neutral(), 0),
-            false => add_quads(monoid, matrix, count),
-        };
+        let (mut sum, done) = add_quads(monoid, matrix, count);
         let mut position = done + index_1d();
         while position < count {
             sum = add_one(monoid, sum, matrix, position);

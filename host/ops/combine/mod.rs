@@ -69,6 +69,7 @@ impl Combine {
 impl Op<2> for Combine {
     type Out = Array;
     const NAME: &str = "combine";
+    const TAKES_UNREAD: bool = true;
 
     fn check(&self, operands: &[Outline; 2]) -> Result<Cost> {
         self.rule.check(operands, self.shape)?;

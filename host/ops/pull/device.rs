@@ -10,30 +10,39 @@ use crate::ops::prelude::*;
 use crate::ops::walk::{self, Walk};
 use crate::primitives::axis::Axis;
 use crate::primitives::compact::compact_slots;
+use crate::primitives::scan::count_entries;
 use crate::primitives::{combine, operators, scalar};
-use crate::storage::DevicePattern;
+use crate::storage::{DevicePattern, Learnt};
 
 /// A smaller share would spend most of its time on its carry.
 pub(super) const LEAST_SHARE: usize = 32;
 
+/// What has been `learnt` is of the whole of A, so a tile has none.
 pub(super) fn pull(
     cx: &Context,
     op: &Pull,
     inputs: [DeviceMatrix; 3],
     first_row: usize,
+    learnt: Option<&Learnt>,
 ) -> Result<DeviceMatrix> {
     let [mask, a, b] = &inputs;
     let walk = &op.walk;
     let shape = [a.pattern.slots(), b.pattern.columns];
     let element = walk.semiring.monoid().element();
     let tuning = Tuning::of(cx);
-    let present = cx.device.allocate((shape[0] * shape[1]).div_ceil(32))?;
-    let factors = walk::factors(&inputs, first_row);
-    let per_share = tuning.pull_alone;
-    let args = PullArgs { factors, present: present.pointer(), per_share, ..Zeroable::zeroed() };
     let staged = tuning.pull_block / WARP_SIZE * entries::shared_bytes(element.size as u32, true);
     let by_rows =
         shape[1] == 1 && (op.is_sparing || staged > cx.device.properties().shared_per_block);
+    // Only an empty row then leaves a gap.
+    let follows_rows =
+        !by_rows && a.pattern.format() == Format::Sparse && b.pattern.format() == Format::Full;
+    let has_empty_rows = learnt.filter(|_| follows_rows).map(|it| &it.has_empty_rows);
+    let is_full = has_empty_rows.is_some_and(|it| it.get() == Some(&false));
+    let words = if is_full { 0 } else { (shape[0] * shape[1]).div_ceil(32) };
+    let present = cx.device.allocate(words)?;
+    let factors = walk::factors(&inputs, first_row);
+    let per_share = tuning.pull_alone;
+    let args = PullArgs { factors, present: present.pointer(), per_share, ..Zeroable::zeroed() };
     let bytes = shape[0] * shape[1] * element.size;
     let values = if by_rows {
         let values = cx.device.allocate(bytes)?;
@@ -46,10 +55,17 @@ pub(super) fn pull(
         cx.device.fill(&present, 0..present.len(), 0)?;
         cx.device.zeroed(bytes)?
     } else {
-        // SAFETY: `check` has passed, and there is a bit for each slot and column.
-        unsafe { by_shares(cx, walk, &inputs, args, &tuning)? }
+        // SAFETY: `check` has passed, and there is a bit for each slot and column unless all get a term.
+        unsafe { by_shares(cx, walk, &inputs, args, &tuning, learnt)? }
     };
-    let by_slot = DeviceMatrix::new(DevicePattern::dense(shape, Some(present)), element, values);
+    let mut pattern = DevicePattern::dense(shape, (!is_full).then_some(present));
+    if let Some(has_empty_rows) = has_empty_rows.filter(|it| it.get().is_none()) {
+        let has_gaps = count_entries(cx, &pattern)? < pattern.positions();
+        if !*has_empty_rows.get_or_init(|| has_gaps) {
+            pattern = DevicePattern::dense(shape, None);
+        }
+    }
+    let by_slot = DeviceMatrix::new(pattern, element, values);
     let mut c = scalar::or_iso(cx, by_slot, walk.iso.as_ref())?;
     if let Some(bitmap) = c.pattern.bitmap().filter(|_| a.pattern.format() == Format::Hypersparse) {
         c = compact_slots(cx, c.clone(), &bitmap.words, &a.pattern)?;
@@ -73,6 +89,8 @@ struct Shares {
     per_share: usize,
     /// The threads that take each: a warp for a vector, or else one for every four columns of B.
     threads: usize,
+    /// The shares in each group whose carries are folded first, if a row could leave very many.
+    fold: Option<usize>,
 }
 
 impl Shares {
@@ -85,31 +103,39 @@ impl Shares {
         let most = if is_vector { tuning.pull_share } else { tuning.pull_wide_share };
         let even = items.saturating_mul(threads) / (cx.common.warps as usize * WARP_SIZE as usize);
         let per_share = even.max(least).min(most as usize);
-        Self { count: items.div_ceil(per_share), per_share, threads }
+        let longest_run = a.pattern.entries.min(a.pattern.columns) / per_share;
+        let folds = !is_vector && longest_run >= tuning.pull_fold_from as usize;
+        let fold = folds.then(|| (longest_run / 2).isqrt().max(4));
+        Self { count: items.div_ceil(per_share), per_share, threads, fold }
     }
 }
 
 /// Gives the values.
 ///
 /// # Safety
-/// `args` must describe the inputs, of which A has an entry, and room for their product's bits.
+/// `args` must describe the inputs, of which A has an entry, and room for their product's bits or
+/// none if it has no gaps.
 unsafe fn by_shares(
     cx: &Context,
     walk: &Walk,
     inputs: &[DeviceMatrix; 3],
     mut args: PullArgs,
     tuning: &Tuning,
+    learnt: Option<&Learnt>,
 ) -> Result<Buffer<u8>> {
     let [_, a, b] = inputs;
     let monoid = walk.semiring.monoid();
     let device = &cx.device;
     let width = b.pattern.columns;
     let size = monoid.element().size;
-    let Shares { count: shares, per_share, threads } = Shares::new(cx, a, width, tuning);
+    let Shares { count: shares, per_share, threads, fold } = Shares::new(cx, a, width, tuning);
     let per_warp = entries::shared_bytes(size as u32, b.pattern.bitmap().is_some());
     let table = if width == 1 { Table::new(cx, walk, inputs, per_warp, tuning) } else { None };
-    let has_trial =
+    let needs_skew =
         table.as_ref().is_some_and(|it| it.keeps == Keeps::Sampled) && tuning.pull_repeats > 0;
+    let is_skewed = learnt.and_then(|it| it.is_skewed.get().copied());
+    let table = table.filter(|_| !needs_skew || is_skewed != Some(false));
+    let has_trial = needs_skew && is_skewed.is_none();
     let cuts = device.allocate::<u32>(shares + 2)?;
     args.cuts = cuts.pointer();
     args.shares = u32::try_from(shares).expect("a share has several items");
@@ -122,15 +148,18 @@ unsafe fn by_shares(
     // SAFETY: the caller's promise, and there is a cut for each share. It runs while the rest is made ready.
     unsafe { cx.launch::<CutShares>(Constants::default(), each, &args)? };
     let values = device.allocate(a.pattern.slots() * width * size)?;
-    let carried = device.allocate(shares * width.div_ceil(4))?;
+    let quads = width.div_ceil(4);
+    let groups = fold.map_or(0, |fold| shares / fold);
+    let carried = device.allocate((shares + groups) * quads)?;
     let carries = device.allocate(carried.len() * if width == 1 { size } else { 4 * size })?;
     args.values = values.pointer();
     args.carries = carries.pointer();
     args.carried = carried.pointer();
+    args.fold = fold.unwrap_or(0) as u64;
     let compiled = walk.compiled(cx, inputs)?;
     let block = tuning.pull_block;
     let shape = Shape { block, ..cx.blocks((shares * threads).div_ceil(block as usize)) };
-    // SAFETY: the caller's promise, and there is a row of carries for each share.
+    // SAFETY: the caller's promise, and there is a row of carries for each share and each group.
     unsafe {
         if width == 1 {
             if table.is_none() || has_trial {
@@ -151,7 +180,14 @@ unsafe fn by_shares(
         }
         let adding =
             operators::of_monoid(device, &monoid)?.with(Constant::Mode, (width > 1).into());
-        adding.launch(device, |it| it.pull_add_carries, cx.thread_each(carried.len()), &args)?;
+        adding.launch(device, |it| it.pull_fold_carries, cx.thread_each(groups * quads), &args)?;
+        adding.launch(device, |it| it.pull_add_carries, cx.thread_each(shares * quads), &args)?;
+    }
+    // The verdict takes a wait, which only a matrix that is used again repays.
+    if let Some(learnt) = learnt.filter(|it| has_trial && it.has_empty_rows.get().is_some()) {
+        let mut verdict = [0];
+        cuts.read(shares + 1, &mut verdict)?;
+        learnt.is_skewed.get_or_init(|| verdict[0] != 0);
     }
     Ok(values)
 }

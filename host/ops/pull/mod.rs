@@ -1,4 +1,5 @@
-//! Compressed × dense. The result is a bitmap, unless A is hypersparse, and then it is too.
+//! Compressed × dense. The result is a bitmap, or full if it is known to have no gaps. If A is hypersparse,
+//! it is too.
 
 mod cpu;
 mod device;
@@ -13,16 +14,19 @@ use warpblas_kernels::view::MAX_POSITIONS;
 pub(crate) use self::tuning::Tuning;
 use super::walk::Walk;
 use crate::ops::prelude::*;
+use crate::storage::Learnt;
 
-pub(crate) struct Pull {
+pub(crate) struct Pull<'a> {
     pub(crate) walk: Walk,
     /// Whether B is one column, and the mask or terminal values should spare most of A.
     pub(crate) is_sparing: bool,
+    /// Of A, to which a device adds.
+    pub(crate) learnt: &'a Learnt,
 }
 
-impl Op<3> for Pull {
+impl Op<3> for Pull<'_> {
     type Out = Array;
-    const NAME: &str = "pull";
+    const NAME: &'static str = "pull";
 
     fn check(&self, inputs @ [_, a, b]: &[Outline; 3]) -> Result<Cost> {
         assert!(
@@ -51,7 +55,7 @@ impl Op<3> for Pull {
     }
 
     fn on_device(&self, cx: &Context, inputs: [DeviceMatrix; 3]) -> Result<Array> {
-        device::pull(cx, self, inputs, 0).map(Array::from)
+        device::pull(cx, self, inputs, 0, Some(self.learnt)).map(Array::from)
     }
 
     fn on_cpu(&self, inputs: [HostMatrix; 3]) -> Result<Array> {
@@ -70,14 +74,14 @@ impl Op<3> for Pull {
         memory::check_room::<u8>((a.pattern.slots() * width).saturating_mul(size))?;
         let scratch = |rows: Range<usize>| {
             let Outline { slots, entries, .. } = Block::of_rows(a, rows).outline();
-            let carries = ((slots + entries) / share + 2) * ((width + 3) * (size + 1) + 4);
+            let carries = ((slots + entries) / share * 5 / 4 + 2) * ((width + 3) * (size + 1) + 4);
             // The result, and a copy that is masked or compressed.
             (slots * width <= MAX_POSITIONS)
                 .then(|| (slots * (width * (2 * size + 5) + 4) + carries + 1024) as u64)
         };
         let parts = [Part::Rows, Part::Rows, Part::Whole];
         tiler.stacked(&inputs, parts, scratch, |cx, parts, first_row| {
-            device::pull(cx, self, parts, first_row)
+            device::pull(cx, self, parts, first_row, None)
         })
     }
 }

@@ -22,6 +22,8 @@ tuning! { Tuning, |card|
     pull_sampled_from: ANY => card.sm_count << 17,
     /// How many in a thousand of a trial's entries must repeat a column for it. At 0 there is no trial.
     pull_repeats: Range(0, 1000) => 25,
+    /// If one row could leave this many carries through a dense matrix, a launch first folds them in groups.
+    pull_fold_from: Range(1, u32::MAX) => 1024,
     /// The entries of a row that a lane reads before its warp helps.
     pull_alone: ANY => 16,
 }

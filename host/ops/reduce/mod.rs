@@ -6,7 +6,7 @@ use crate::algebra::loops::Adder;
 use crate::ops::prelude::*;
 use crate::primitives::reduce::reduce_array;
 use crate::primitives::reduce_on_cpu::{combine, reduce};
-use crate::primitives::scan::count_entries;
+use crate::primitives::scan::{count_entries, start_counting};
 use crate::storage::Layout;
 
 /// Adding one value costs the CPU this share of a merge's step.
@@ -40,9 +40,16 @@ impl Op<1> for Reduce {
             let entries = count_entries(cx, pattern)?;
             return self.on_cpu([HostMatrix::with_one_value(Pattern::full([1, entries]), value)]);
         }
+        // A product with this vector would need its count, which the wait for the sum can bring too.
+        let uncounted = pattern.bitmap().filter(|it| it.count.get().is_none());
+        let counting = uncounted.map(|it| start_counting(cx, &it.words)).transpose()?;
         // SAFETY: a matrix has a value for each position, and a bitmap a bit.
         let sum =
             unsafe { reduce_array(cx, view.values, view.present, pattern.positions(), &self.0)? };
+        if let Some((bitmap, counting)) = uncounted.zip(counting) {
+            let count = counting.receive_too()? as usize;
+            bitmap.count.get_or_init(|| count);
+        }
         // Only a sum that is still where it started can be that of a bitmap with no entries.
         let may_be_wrong =
             sum.bytes() != self.0.identity() && sum.bytes() == Adder::new(&self.0).neutral;

@@ -30,8 +30,7 @@ impl Op<1> for AsItIs {
     const NAME: &str = "transpose";
 
     fn check(&self, [matrix]: &[Outline; 1]) -> Result<Cost> {
-        let is_free = matrix.is_dense() && matrix.shape().contains(&1);
-        Ok(Cost::in_loop(STEPS_TO_SORT, if is_free { 0 } else { matrix.positions }))
+        Ok(Cost::in_loop(STEPS_TO_SORT, if matrix.is_dense_line() { 0 } else { matrix.positions }))
     }
 
     fn on_device(&self, _: &Context, [matrix]: [DeviceMatrix; 1]) -> Result<Array> {

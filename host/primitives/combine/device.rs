@@ -8,6 +8,7 @@ use warpblas_kernels::primitives::combine::{Access, Action, CombineArgs, Operand
 use warpblas_kernels::view::{Form, MAX_POSITIONS};
 use warpblas_simt::warp::WARP_SIZE;
 
+use super::quads::Quads;
 use super::{Plan, Rule};
 use crate::device::Buffer;
 use crate::primitives::compact::compact;
@@ -15,7 +16,7 @@ use crate::primitives::{Context, operators, scalar};
 use crate::storage::{DeviceMatrix, DevicePattern};
 use crate::{Error, Result};
 
-/// The result, whose rows stand for those from `first_row` on.
+/// The result, whose rows stand for those from `first_row` on. An operand may be `scalar::unread`.
 ///
 /// # Safety
 /// The operands must pass the rule's check for the whole result, of which `shape` is some rows.
@@ -44,19 +45,24 @@ pub(crate) unsafe fn on_device(
         });
     }
     let keep = (!keeps_all).then(|| cx.device.allocate(count.div_ceil(32))).transpose()?;
+    let quads = Quads::of(rule, &operands, &frame, element);
+    let has_gaps = frame.is_dense() && (!keeps_all || frame.bitmap().is_some());
     let values = match needs_values {
-        true if frame.is_dense() && (!keeps_all || frame.bitmap().is_some()) => {
-            cx.device.zeroed(count * element.size)?
-        }
+        true if has_gaps && quads.is_none() => cx.device.zeroed(count * element.size)?,
         _ => cx.device.allocate(if needs_values { count * element.size } else { 0 })?,
     };
     let made = DeviceMatrix::new(frame, element, values);
     if needs_values || !keeps_all {
         // SAFETY: the caller's promise, and there is a bit and a value for each position, or none.
-        unsafe { launch(cx, rule, &operands, (&made, keep.as_ref()), first_row)? };
+        unsafe {
+            match quads {
+                Some(quads) => quads.launch(cx, &made, keep.as_ref())?,
+                None => launch(cx, rule, &operands, (&made, keep.as_ref()), first_row)?,
+            }
+        }
     }
     let mut made = match shares {
-        Some(side) => operands[side].clone(),
+        Some(side) => scalar::stored(cx, &operands[side])?,
         None => scalar::or_iso(cx, made, iso.as_ref())?,
     };
     match keep {
@@ -67,6 +73,13 @@ pub(crate) unsafe fn on_device(
     Ok(made)
 }
 
+/// Whether a matrix's entry for each position of the frame is at that same position.
+pub(super) fn is_aligned(matrix: &DeviceMatrix, frame: &DevicePattern) -> bool {
+    std::ptr::eq(&*matrix.pattern, frame)
+        || (matrix.pattern.is_dense() && frame.is_dense())
+        || matrix.form() == Form::DENSE | Form::ISO
+}
+
 unsafe fn launch(
     cx: &Context,
     rule: &Rule,
@@ -75,12 +88,15 @@ unsafe fn launch(
     first_row: usize,
 ) -> Result<()> {
     let frame = &made.pattern;
+    let readable = |side: usize| match rule.reads()[side] {
+        true => scalar::stored(cx, &operands[side]),
+        false => Ok(operands[side].clone()),
+    };
+    let operands = [readable(0)?, readable(1)?];
     let mut lists = Vec::new();
     let mut describe = |side: usize| -> Result<(Operand, u32)> {
         let matrix = &operands[side];
         let mut axes = Zeroable::zeroed();
-        let is_aligned =
-            Arc::ptr_eq(&matrix.pattern, frame) || (matrix.pattern.is_dense() && frame.is_dense());
         let access = match &rule.axes[side] {
             Some([rows, columns]) => {
                 axes = [
@@ -89,7 +105,7 @@ unsafe fn launch(
                 ];
                 Access::MAPPED
             }
-            None if is_aligned || matrix.form() == Form::DENSE | Form::ISO => Access::ALIGNED,
+            None if is_aligned(matrix, frame) => Access::ALIGNED,
             None => 0,
         };
         Ok((Operand { view: matrix.view(), axes }, matrix.form() | access))

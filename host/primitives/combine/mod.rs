@@ -5,6 +5,7 @@
 
 mod cpu;
 mod device;
+mod quads;
 
 pub(crate) use cpu::{on_cpu, on_frame};
 pub(crate) use device::on_device;

@@ -1,6 +1,9 @@
 //! Adds each share's carry to the slot that it left unfinished. They are added in order, so floats repeat exactly.
 //!
 //! `Mode` is 1 if B has several columns, of which a thread then takes four.
+//!
+//! A giant row leaves thousands of carries. For a vector a warp shares them. For several columns, [`FoldCarries`]
+//! first sums them in groups, with a thread for each.
 
 use core::ops::Range;
 
@@ -11,7 +14,7 @@ use super::PullArgs;
 use crate::collective::{from_lane, group_reduce, lane_id};
 use crate::constants::constant;
 use crate::operators::{Codec, Monoid, Sum};
-use crate::primitives::set_bits;
+use crate::primitives::{is_given, set_bits};
 use crate::unroll;
 
 /// The columns that a thread takes.
@@ -48,7 +51,12 @@ impl<M: Monoid> Sums<M> {
     /// The sum of every `step`-th carry in a range.
     #[inline(always)]
     fn of_run(args: &PullArgs, run: Range<usize>, step: usize) -> Self {
-        let mut sums = Self::empty();
+        Self::empty().plus_run(args, run, step)
+    }
+
+    #[inline(always)]
+    fn plus_run(self, args: &PullArgs, run: Range<usize>, step: usize) -> Self {
+        let mut sums = self;
         let mut next = run.start;
         while next < run.end {
             // A hub has thousands, so several are read at once.
@@ -63,6 +71,21 @@ impl<M: Monoid> Sums<M> {
             next += 8 * step;
         }
         sums
+    }
+
+    /// The sum of what some shares carry for one of `threads` quads. Whole groups of them have been folded.
+    #[inline(always)]
+    fn of_shares(args: &PullArgs, shares: Range<usize>, quad: usize, threads: usize) -> Self {
+        let carries = |rows: Range<usize>| rows.start * threads + quad..rows.end * threads;
+        let fold = args.fold as usize;
+        if fold == 0 || shares.len() < 2 * fold {
+            return Self::of_run(args, carries(shares), threads);
+        }
+        let groups = shares.start.div_ceil(fold)..shares.end / fold;
+        let folded = args.shares as usize;
+        Self::of_run(args, carries(shares.start..groups.start * fold), threads)
+            .plus_run(args, carries(folded + groups.start..folded + groups.end), threads)
+            .plus_run(args, carries(groups.end * fold..shares.end), threads)
     }
 
     /// [`Self::of_run`] for one column, where the warp helps with long runs. The whole warp calls this.
@@ -99,11 +122,37 @@ fn first_to_carry(args: &PullArgs, share: usize) -> Option<u32> {
     (slot != args.factors.a.slots && (share == 0 || earlier != slot)).then_some(slot)
 }
 
-/// The share in which a slot ends.
-#[inline(always)]
-fn ends_in(args: &PullArgs, slot: u32) -> usize {
-    let items = u64::from(args.factors.a.offsets.read(slot as usize + 1)) + u64::from(slot);
-    (items / u64::from(args.per_share.max(1))) as usize
+/// Where a slot ends.
+struct End {
+    share: usize,
+    /// Whether it has an entry in that share, given that it has any.
+    has_entry: bool,
+}
+
+impl End {
+    #[inline(always)]
+    fn of(args: &PullArgs, slot: u32) -> Self {
+        let items = u64::from(args.factors.a.offsets.read(slot as usize + 1)) + u64::from(slot);
+        let per_share = u64::from(args.per_share.max(1));
+        let share = items / per_share;
+        Self { share: share as usize, has_entry: items != share * per_share }
+    }
+}
+
+crate::kernel! {
+    /// A thread for each whole group of shares and four columns. It sums their carries, if all are for one slot.
+    FoldCarries<M: Monoid> = "pull_fold_carries", |args: &PullArgs| {
+        let threads = (args.factors.b.columns as usize).div_ceil(4).max(1);
+        let first = index_1d() / threads * args.fold as usize;
+        let end = first + args.fold as usize;
+        if end <= args.shares as usize && args.cuts.read(first + 1) == args.cuts.read(end) {
+            let run = first * threads + index_1d() % threads..end * threads;
+            let sums = Sums::<M>::of_run(args, run, threads);
+            let at = args.shares as usize * threads + index_1d();
+            M::current().codec().store_quad(args.carries, at, sums.values);
+            args.carried.store(at, sums.found as u8);
+        }
+    }
 }
 
 crate::kernel! {
@@ -112,22 +161,34 @@ crate::kernel! {
         let monoid = M::current();
         let width = args.factors.b.columns as usize;
         let threads = if taken() == 1 { 1 } else { width.div_ceil(4).max(1) };
-        let slot = first_to_carry(args, index_1d() / threads);
-        let first = 4 * (index_1d() % threads);
+        let share = index_1d() / threads;
+        let quad = index_1d() % threads;
+        let slot = first_to_carry(args, share);
+        let has_bits = is_given(args.present);
         // These are asked for beside the run's end, and not after its carries.
-        let at = slot.unwrap_or(0) as usize * width + first;
+        let at = slot.unwrap_or(0) as usize * width + 4 * quad;
         let mut own = Sums::<M>::empty();
-        unroll!(column in 4 => if slot.is_some() && column < taken() && first + column < width {
-            own.found |= (args.present.atomic_load((at + column) / 32) >> ((at + column) % 32) & 1) << column;
+        unroll!(column in 4 => if slot.is_some() && column < taken() && 4 * quad + column < width {
+            if has_bits {
+                own.found |= (args.present.atomic_load((at + column) / 32) >> ((at + column) % 32) & 1) << column;
+            }
             own.values[column] = monoid.codec().load(args.values, at + column);
         });
-        let run = if let Some(slot) = slot { index_1d()..ends_in(args, slot) * threads } else { 0..0 };
-        let sums = if taken() == 1 { Sums::<M>::with_help(args, run) } else { Sums::of_run(args, run, threads) };
+        let end = if let Some(slot) = slot { End::of(args, slot) } else { End { share, has_entry: false } };
+        if !has_bits && end.has_entry {
+            own.found = u32::MAX;
+        }
+        let sums = match taken() {
+            1 => Sums::<M>::with_help(args, share..end.share),
+            _ => Sums::of_shares(args, share..end.share, quad, threads),
+        };
         unroll!(column in 4 => if column < taken() && sums.found >> column & 1 != 0 {
             let sum = sums.values[column];
             let sum = if own.found >> column & 1 != 0 { monoid.add(sum, own.values[column]) } else { sum };
             monoid.codec().store(args.values, at + column, sum);
         });
-        set_bits(args.present, at, sums.found & !own.found);
+        if has_bits {
+            set_bits(args.present, at, sums.found & !own.found);
+        }
     }
 }

@@ -17,6 +17,7 @@ use super::shares::Share;
 use crate::collective::{from_lane, lane_id, warp_in_block};
 use crate::operators::{Codec, Monoid, Semiring, Sum};
 use crate::ops::factors::{Factor, Factors, is_flipped, monoid_of};
+use crate::primitives::is_given;
 use crate::unroll;
 use crate::view::Form;
 
@@ -131,6 +132,19 @@ impl<S: Semiring> Loads<S> {
         Self { columns, x, y }
     }
 
+    /// Looking a bit up costs as much as the value did, so only a value that may be a gap's has that done.
+    #[inline(always)]
+    fn is_entry_of_b(&self, factors: &Factors, step: usize, k: usize) -> bool {
+        let b = factors.b();
+        let may_be_gap = match (is_flipped(), S::current().a(), S::current().b()) {
+            _ if b.is(Form::ISO) => true,
+            (true, Some(codec), _) => codec.may_be_gap(self.x[step][k]),
+            (false, _, Some(codec)) => codec.may_be_gap(self.y[step][k]),
+            _ => true,
+        };
+        !may_be_gap || b.holds(self.columns[step][k] as usize)
+    }
+
     /// A step's terms, from position `first` on. Those outside the share are empty.
     #[inline(always)]
     fn terms(
@@ -145,7 +159,7 @@ impl<S: Semiring> Loads<S> {
             let a = factors.a();
             let position = first + k as u32;
             let column = self.columns[step][k];
-            if share.positions.contains(&position) & factors.b().holds(column as usize) {
+            if share.positions.contains(&position) & self.is_entry_of_b(factors, step, k) {
                 let row = if S::current().is_positional() { a.row_in(a.slot_holding(position)) } else { 0 };
                 terms[k] = Partial(factors.multiply::<S>((self.x[step][k], self.y[step][k]), [row, column, 0]), true);
             }
@@ -239,7 +253,7 @@ impl Window {
             M::current().codec().store(args.values, (self.first + lane_id()) as usize, value);
         }
         let bits = warp_vote_ballot(FULL_MASK, sum.1);
-        if lane_id() == 0 && bits != 0 {
+        if lane_id() == 0 && bits != 0 && is_given(args.present) {
             args.present.atomic_or((self.first / WARP_SIZE) as usize, bits);
         }
     }

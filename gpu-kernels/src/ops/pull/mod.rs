@@ -1,5 +1,5 @@
 //! Sparse × dense: each slot of A pulls the rows of B that its columns name. The result is a bitmap
-//! with a row for each slot, whose gaps hold zeros.
+//! with a row for each slot, whose gaps hold zeros. If it is known to have no gaps, it gets no bits.
 //!
 //! | Kernel | B has | Chosen |
 //! |---|---|---|
@@ -29,7 +29,7 @@ pub struct PullArgs {
     pub factors: Factors,
     /// Gets the result's values.
     pub values: Global<u8>,
-    /// Gets its bits.
+    /// Gets its bits. Except for [`rows`] it may be null, if B is full and no slot is empty.
     pub present: Global<u32>,
     /// The slot at which each share starts, and the number of slots.
     pub cuts: Global<u32>,
@@ -46,4 +46,6 @@ pub struct PullArgs {
     /// Unless it is 0, A is tried for skew, of which this is the least. The word after the cuts then says
     /// which of two launches of [`entries`] does the work.
     pub least_repeats: u32,
+    /// Unless it is 0, the carries of each so many shares are folded first. Their sums follow the carries.
+    pub fold: u64,
 }

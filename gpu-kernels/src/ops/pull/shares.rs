@@ -9,6 +9,7 @@ use warpblas_simt::thread::{block_dim_x, block_idx_x, grid_dim_x, index_1d, thre
 
 use super::PullArgs;
 use super::sample::is_skewed;
+use crate::primitives::is_given;
 
 /// A part of A.
 pub(super) struct Share {
@@ -70,7 +71,7 @@ impl PullArgs {
 
 crate::kernel! {
     /// A thread for each share, and one for the end, finds the last slot that starts by its own start.
-    /// Together they clear the result's bits. If A is to be tried for skew, one more block does that.
+    /// Together they clear the result's bits, if any. If A is to be tried for skew, one more block does that.
     CutShares = "pull_cut", |args: &PullArgs| {
         let a = args.factors.a;
         let mut word = index_1d();
@@ -82,7 +83,7 @@ crate::kernel! {
             }
             return;
         }
-        while word < (a.slots as usize * args.factors.b.columns as usize).div_ceil(32) {
+        while is_given(args.present) && word < (a.slots as usize * args.factors.b.columns as usize).div_ceil(32) {
             args.present.store(word, 0);
             word += blocks as usize * block_dim_x() as usize;
         }

@@ -11,7 +11,7 @@ use super::carries::Sums;
 use crate::constants::constant;
 use crate::operators::{Codec, Monoid, Semiring};
 use crate::ops::factors::monoid_of;
-use crate::primitives::set_bits;
+use crate::primitives::{is_given, set_bits};
 use crate::unroll;
 use crate::view::{Form, Matrix};
 
@@ -64,6 +64,9 @@ impl<M: Monoid> Sums<M> {
             unroll!(column in 4 => if columns.has(column) {
                 codec.store(args.values, start + column, self.values[column]);
             });
+        }
+        if !is_given(args.present) {
+            return;
         }
         if args.factors.b().is(Form::BITMAP) {
             set_bits(args.present, start, self.found);
