@@ -28,7 +28,7 @@ use crate::summary::Summary;
 A name is WORK/INPUT.
   WORK   count, from_host, plus_pair, plus_times, unordered, general, rectangular, support,
          sddmm32 (or any other width), prepare, clustering, jaccard, ktruss5 (or any other k),
-         truss_numbers, mxv, spmm32, spgemm, add, transpose, writes10000, attention32,
+         truss_numbers, mxv, power20, spmm32, spgemm, add, transpose, writes10000, attention32,
          bfs_by_calls, bfs, shortest_paths, pagerank, components, cores or file; or reduce, whose
          input is full:N
   INPUT  kron:N, urand:N, mesh:N, social:N, web:N, cast:N, geo:N, road:N, star:N, path:N or

@@ -111,6 +111,8 @@ pub enum Algorithm {
 pub enum Operation {
     /// `S·x`, for a full vector.
     Mxv,
+    /// This many times in f64: `S·x`, and then division by the norm.
+    Power(usize),
     /// `S·X`, for a full matrix of this width.
     Spmm(usize),
     /// `S·S` in f64.
@@ -225,6 +227,7 @@ impl FromStr for Name {
             ("file", None) => Work::File,
             ("sddmm", Some(width)) => Work::Sddmm(width.into()),
             ("mxv", None) => Work::Operation(Operation::Mxv),
+            ("power", Some(rounds)) => Work::Operation(Operation::Power(rounds.into())),
             ("spmm", Some(width)) => Work::Operation(Operation::Spmm(width.into())),
             ("spgemm", None) => Work::Operation(Operation::Spgemm),
             ("add", None) => Work::Operation(Operation::Add),

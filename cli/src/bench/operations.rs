@@ -28,6 +28,20 @@ fn attend(engine: &Engine, graph: &Resident<f32>, x: &Resident<f32>) -> Result<R
     engine.mxm(ALL, &engine.apply(ALL, &powers, BindSecond(Div, PerRow(&sums)))?, x, PlusTimes)
 }
 
+fn power(
+    engine: &Engine,
+    s: &Resident<f32>,
+    mut x: Vector<f64>,
+    rounds: usize,
+) -> Result<Vector<f64>> {
+    for _ in 0..rounds {
+        let y = engine.mxv(ALL, s, &x, PlusTimes.of::<f64>())?;
+        let norm = engine.reduce(&engine.ewise_mult(ALL, &y, &y, Times)?, Plus)?.sqrt();
+        x = engine.apply(ALL, &y, BindSecond(Div, norm))?;
+    }
+    Ok(x)
+}
+
 fn levels(engine: &Engine, a: &Resident<bool>, source: usize) -> Result<Vector<u32>> {
     let mut level = Vector::<u32>::new(a.rows())?;
     let mut frontier = Vector::from_entries(a.rows(), [(source, true)])?;
@@ -98,12 +112,27 @@ pub fn run(timer: &Timer, name: &Name, operation: Operation, csr: &Csr) -> failu
             let expected = weighted(&reference::row_sums(&x, rows));
             let x = engine.upload_vector(&Vector::from_dense(x)?)?;
             let sum = |y: Vector<f32>| engine.reduce(&y, Plus).map(|sum| Real(sum.into()));
-            (timer.time(name, |engine| engine.mxv(ALL, &s, &x, PlusTimes), sum)?, expected)
+            (
+                timer.time(
+                    name,
+                    |engine| engine.mxv(ALL, &s.afresh(engine)?, &x, PlusTimes),
+                    sum,
+                )?,
+                expected,
+            )
+        }
+        Operation::Power(rounds) => {
+            let s = s()?;
+            let x = engine.upload_vector(&Vector::from_dense(vec![1.0; rows])?)?;
+            let call = |engine: &Engine| power(engine, &s.afresh(engine)?, x.clone(), rounds);
+            let sum = |x: Vector<f64>| engine.reduce(&x, Plus).map(Real);
+            (timer.time(name, call, sum)?, reference::power(csr, &weights, rounds))
         }
         Operation::Spmm(width) => {
             let s = s()?;
             let (x, sums, _) = features(width)?;
-            (timer.time(name, |engine| engine.mxm(ALL, &s, &x, PlusTimes), sum)?, weighted(&sums))
+            let call = |engine: &Engine| engine.mxm(ALL, &s.afresh(engine)?, &x, PlusTimes);
+            (timer.time(name, call, sum)?, weighted(&sums))
         }
         Operation::Attention(width) => {
             let s = s()?;

@@ -52,6 +52,19 @@ pub fn weighted(matrix: &Csr, values: &[f32], by_column: &[f64]) -> f64 {
         .sum()
 }
 
+/// The sum of x after so many rounds of `x = S·x / ‖S·x‖`, from all ones.
+pub fn power(matrix: &Csr, values: &[f32], rounds: usize) -> f64 {
+    let mut x = vec![1.0; matrix.rows()];
+    for _ in 0..rounds {
+        let term = |at: usize| f64::from(values[at]) * x[matrix.indices[at] as usize];
+        let row = |ends: &[usize]| (ends[0]..ends[1]).map(term).sum();
+        let y: Vec<f64> = matrix.offsets.par_windows(2).map(row).collect();
+        let norm = y.iter().map(|it| it * it).sum::<f64>().sqrt();
+        x = y.iter().map(|&it| if it == 0.0 { 0.0 } else { it / norm }).collect();
+    }
+    x.iter().sum()
+}
+
 /// The sum of the softmax by rows of `X·Xᵀ` under the graph, times X, whose rows have these sums.
 pub fn attention(graph: &Csr, x: &[f32], sums: &[f64]) -> f64 {
     let width = x.len() / graph.rows().max(1);
