@@ -48,8 +48,12 @@ impl Calls<'_> {
         if is_closed {
             return self.0.union(lone, op.raw);
         }
+        let [first, second] = op.domains();
+        let argument =
+            |own: Input, lone: &Input, domain| if domain == Some(to) { lone.clone() } else { own };
+        let arguments = [argument(a, &lone[0], first), argument(b, &lone[1], second)];
+        let both = self.cast(self.intersection(arguments, op)?.into(), to)?;
         let either = self.0.union(lone, RawFunction::First)?;
-        let both = self.cast(self.intersection([a, b], op)?.into(), to)?;
         self.0.union([either.into(), both], RawFunction::Second)
     }
 }
