@@ -100,6 +100,8 @@ tuning! { Algorithms,
     order_from: ANY => 1 << 18,
     /// The most entries in the product for one batch of recommendations.
     recommend_entries: ANY => 1 << 25,
+    /// The entries from which a device that has started sorts a list for a matrix that stays on the host.
+    build_on_device_from: ANY => 1 << 15,
 }
 
 impl Engine {

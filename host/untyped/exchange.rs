@@ -6,7 +6,7 @@ use warpblas_kernels::algebra::{BuiltinMonoid, MonoidOp};
 
 use super::{Calls, Matrix};
 use crate::algebra::{RawMonoid, Type};
-use crate::cpu::memory;
+use crate::cpu::{GRAIN, memory, parallel};
 use crate::device::{Device, Owner};
 use crate::ops::build::Build;
 use crate::ops::exchange::{Compress, Parts, Revalue, Unshare, strided};
@@ -66,6 +66,23 @@ fn built_in(matrix: &Matrix) -> Result<Type> {
 /// The monoid that adds up repeats of these values.
 fn plus(values: &Matrix) -> Result<RawMonoid> {
     Ok(RawMonoid::Builtin(BuiltinMonoid { op: MonoidOp::Plus, of: built_in(values)? }))
+}
+
+/// Narrows the places, of which there are as many as `rows`. The error is for the first that is outside.
+fn checked_places(shape: [usize; 2], rows: &[i64], columns: &[i64]) -> Result<Vec<[u32; 2]>> {
+    let mut places = memory::zeroed_on_huge_pages(rows.len())?;
+    let tasks = places.chunks_mut(GRAIN).zip(parallel::cut(0..rows.len(), GRAIN));
+    let outcomes = parallel::map(tasks, |(places, entries)| {
+        for (place, entry) in places.iter_mut().zip(entries) {
+            let [row, column] = [rows[entry], columns[entry]];
+            if row.min(column) < 0 {
+                return Err(Error::invalid(format!("entry {entry} has a negative index")));
+            }
+            *place = check_place(shape, entry, [row as usize, column as usize])?;
+        }
+        Ok(())
+    });
+    outcomes.into_iter().collect::<Result<()>>().map(|()| places)
 }
 
 impl Engine {
@@ -189,7 +206,8 @@ impl Calls<'_> {
         Ok((self.result(array)?, is_in_order))
     }
 
-    /// A matrix from the row, column and value of each entry. Repeats add up.
+    /// A matrix on the host, from the row, column and value of each entry. Repeats add up. It starts no
+    /// device, so that the process can still fork, but one that has started sorts a long list.
     pub fn coordinates(
         self,
         shape: [usize; 2],
@@ -202,16 +220,15 @@ impl Calls<'_> {
         if [rows.len(), columns.len()] != [values.len(); 2] {
             return Err(Error::invalid("the indices and the values differ in number"));
         }
-        let mut places = memory::with_capacity(rows.len())?;
-        for (entry, (&row, &column)) in rows.iter().zip(columns).enumerate() {
-            if row.min(column) < 0 {
-                return Err(Error::invalid(format!("entry {entry} has a negative index")));
-            }
-            places.push(check_place(shape, entry, [row as usize, column as usize])?);
-        }
+        let places = checked_places(shape, rows, columns)?;
+        let is_long = places.len() >= self.0.algorithm_tuning().build_on_device_from as usize;
         // SAFETY: each place has just been checked, and has a value.
         let build = unsafe { Build::of_places(shape, places, values, Some(plus)) };
-        self.result(self.0.run(&build, [] as [Input; 0])?)
+        let sorter = match is_long && !self.0.started().is_empty() {
+            true => self.0.with_cpu_fallback(),
+            false => Engine::on_cpu(),
+        };
+        self.result(sorter.run(&build, [] as [Input; 0])?.into_host()?.into())
     }
 
     /// The offsets and the columns of the matrix's compressed rows, as new vectors of this type.

@@ -97,9 +97,10 @@ impl Array {
         rows: PyReadonlyArray1<i64>,
         columns: PyReadonlyArray1<i64>,
         values: &Self,
+        engine: &Engine,
     ) -> PyResult<Self> {
         let places = [rows.as_slice()?, columns.as_slice()?];
-        run(py, &HOST, |calls| calls.coordinates(shape, places, &values.0)).map(Self)
+        run(py, &engine.0, |calls| calls.coordinates(shape, places, &values.0)).map(Self)
     }
 
     /// Consumes a capsule that was made for the engine's stream. It also gives the array's dimensions.

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _dlpack
-from ._engine import CPU, CUDA
+from ._engine import CPU, CUDA, DEFAULT, chosen
 from ._native import Array
 from ._types import DTYPES, MOST_ROWS, name_of, whole
 from ._values import MISSING, check_complete, host_array, index_array
@@ -125,4 +125,6 @@ def compressed(
 
 
 def coordinates(shape: tuple[int, ...], rows: ArrayLike, columns: ArrayLike, values: Any) -> Array:
-    return Array.coordinates(_shape(shape), index_array(rows), index_array(columns), row(values))
+    sides = _shape(shape)
+    places = index_array(rows), index_array(columns)
+    return Array.coordinates(sides, *places, row(values), chosen() or DEFAULT)

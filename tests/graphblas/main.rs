@@ -28,6 +28,7 @@ mod scene;
 // The tests.
 mod cases;
 mod casts;
+mod coordinates;
 mod described;
 mod elementwise;
 mod entries;

@@ -1,0 +1,58 @@
+//! Matrices from another library's lists of rows, columns and values.
+
+use std::collections::BTreeMap;
+
+use warpblas::algebra::Type;
+use warpblas::untyped::{Calls, Matrix};
+use warpblas::{Backend, Engine};
+
+use crate::trace::Trace;
+
+const SHAPE: [usize; 2] = [40, 30];
+
+fn row_of(values: &[f32]) -> Matrix {
+    Matrix::from_bytes(Type::F32, [1, values.len()], bytemuck::cast_slice(values)).unwrap()
+}
+
+fn a_started_device_sorts_a_long_list_for_the_host(backend: Backend) {
+    let mut random = fastrand::Rng::with_seed(1);
+    let count = 700;
+    let rows: Vec<_> = (0..count).map(|_| random.i64(0..SHAPE[0] as i64)).collect();
+    let columns: Vec<_> = (0..count).map(|_| random.i64(0..SHAPE[1] as i64)).collect();
+    // One in five is a negative zero, which must keep its sign where it is alone.
+    let values: Vec<_> = (0..count).map(|_| -f32::from(random.u8(0..5))).collect();
+    let mut sums = BTreeMap::new();
+    for at in 0..count {
+        *sums.entry([rows[at] as usize, columns[at] as usize]).or_insert(-0.0) += values[at];
+    }
+    let check = |engine: &Engine| {
+        let built = Calls(engine).coordinates(SHAPE, [&rows, &columns], &row_of(&values)).unwrap();
+        assert!(built.owner().is_none());
+        assert_eq!(built.entries().unwrap(), sums.len());
+        for (&place, sum) in &sums {
+            let found = built.get(place).unwrap().unwrap().cast::<f32>().unwrap();
+            assert_eq!(found.to_bits(), sum.to_bits(), "{place:?}");
+        }
+    };
+
+    let engine = Engine::new(backend).unwrap();
+    for (from, is_long) in [(count, true), (count + 1, false)] {
+        let engine = engine.with_tuning("build_on_device_from", from as u32);
+        let has_launched = !Trace::of(&engine, || check(&engine)).kernels.is_empty();
+        assert_eq!(has_launched, is_long && backend != Backend::Cpu);
+    }
+}
+
+on_every_backend!(a_started_device_sorts_a_long_list_for_the_host);
+
+#[test]
+fn the_first_bad_place_of_a_long_list_is_named() {
+    let count = 300_000;
+    let mut rows = vec![0; count];
+    rows[150_000] = SHAPE[0] as i64;
+    rows[count - 1] = -1;
+    let engine = Engine::new(Backend::Cpu).unwrap();
+    let places = [&rows[..], &vec![0; count]];
+    let refused = Calls(&engine).coordinates(SHAPE, places, &row_of(&vec![1.0; count]));
+    assert!(refused.err().unwrap().to_string().contains("entry 150000, at (40, 0)"));
+}
