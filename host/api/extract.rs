@@ -7,16 +7,27 @@ use crate::algebra::Value;
 use crate::untyped::Calls;
 use crate::{Engine, Mask, Result, Subscript};
 
+impl<'a, T: Value> From<&'a Vector<T>> for Subscript<'a> {
+    fn from(vector: &'a Vector<T>) -> Self {
+        vector.handle().into()
+    }
+}
+
 impl Engine {
     /// The matrix of some rows and columns, in the order given. An index may be repeated. The mask has
     /// the result's shape.
     ///
     /// ```
-    /// use warpblas::{Engine, Mask, Matrix};
+    /// use warpblas::{Engine, Mask, Matrix, Vector};
     ///
+    /// let engine = Engine::auto()?;
     /// let a = Matrix::from_dense(3, 3, (1..=9).collect())?;
-    /// let corners = Engine::auto()?.extract(Mask::NONE, &a, &[2, 0], &[0, 2])?;
+    /// let corners = engine.extract(Mask::NONE, &a, &[2, 0], &[0, 2])?;
     /// assert_eq!(corners.into_dense()?, [7, 9, 1, 3]);
+    ///
+    /// let rows = Vector::from_dense(vec![false, true, true])?;
+    /// let columns = engine.upload_vector(&Vector::from_dense(vec![2_u32, 2])?)?;
+    /// assert_eq!(engine.extract(Mask::NONE, &a, &rows, &columns)?.into_dense()?, [6, 6, 9, 9]);
     /// # Ok::<(), warpblas::Error>(())
     /// ```
     ///

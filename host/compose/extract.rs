@@ -1,28 +1,17 @@
 //! Takes a region or a diagonal of an array.
 
-use warpblas_kernels::algebra::{BuiltinSemiring, MonoidOp, Operator, Type};
 use warpblas_kernels::ops::select::Rule as Test;
 
-use super::{Indices, Masked, Product};
-use crate::algebra::{RawFunction, RawSemiring};
-use crate::cpu::memory;
+use super::{Indices, Masked};
+use crate::algebra::RawFunction;
 use crate::ops::combine::{Combine, DENSE_FROM};
-use crate::ops::gather::Gather;
+use crate::ops::extract::{TakeColumns, TakeRows};
 use crate::ops::relocate::Relocate;
 use crate::ops::select::Filter;
 use crate::primitives::axis::Axis;
 use crate::primitives::combine::Rule;
-use crate::runtime::Input;
-use crate::storage::{Array, HostMatrix, Outline, Pattern, check_shape};
-use crate::{Engine, Error, Result};
-
-/// The matrix with a row for each index, which has one entry, in that column.
-fn selector(list: &[u32], side: usize) -> Result<Array> {
-    let offsets = memory::tabulated(list.len() + 1, |row| row)?;
-    let pattern =
-        Pattern::from_compressed([list.len(), side], None, offsets, memory::copied(list)?);
-    Ok(HostMatrix::structure_of(pattern).into())
-}
+use crate::storage::{Array, check_shape};
+use crate::{Engine, Result};
 
 impl Engine {
     /// The entries in a region, whose lists ascend, where they are.
@@ -44,90 +33,34 @@ impl Engine {
         let outline = array.outline();
         let shape = Indices::shape(region);
         check_shape(shape)?;
-        let is_listed = |indices: &Indices| matches!(indices, Indices::List(_));
         match region {
             _ if Indices::are_all(region, outline.shape()) => Ok(array),
             _ if shape.contains(&0) || outline.entries == 0 => Array::empty(shape, outline.element),
-            [_, columns] if outline.is_dense() || (shape[0] == 1 && is_listed(columns)) => {
+            _ if outline.is_dense() => self.look_up(array, Indices::forward(region), shape),
+            // One row may be far longer than the list, so the list's columns are sought in it.
+            [_, Indices::List(_)] if shape[0] == 1 => {
                 self.look_up(array, Indices::forward(region), shape)
             }
-            _ if outline.element.scalar.is_some() => self.select_by_products(array, region),
-            _ => self.select_users_values(array, region),
+            [rows, Indices::Range(columns)] => {
+                self.run(&TakeRows { rows, columns: columns.clone() }, [array])
+            }
+            [rows, Indices::List(columns)] => {
+                let rows = self.whole_rows(array, rows)?;
+                self.run(&TakeColumns(&self.sorted(columns)?), [rows])
+            }
         }
     }
 
-    /// Takes the rows and then the columns of a compressed matrix of a built-in type.
-    fn select_by_products(&self, mut array: Array, region: &[Indices; 2]) -> Result<Array> {
-        for (side, indices) in region.iter().enumerate() {
-            let outline = array.outline();
-            let mut shape = outline.shape();
-            let len = outline.shape()[side];
-            let mut window = shape.map(|side| Indices::Range(0..side));
-            shape[side] = indices.len();
-            window[side] = indices.clone();
-            let selector = match indices {
-                _ if indices.is_all(len) => continue,
-                Indices::List(list) => selector(list, len)?,
-                // A few rows are found sooner than all entries are tested.
-                Indices::Range(range) if side == 0 && range.len() * DENSE_FROM <= outline.slots => {
-                    selector(&memory::tabulated(range.len(), |at| (range.start + at) as u32)?, len)?
-                }
-                Indices::Range(_) => {
-                    // SAFETY: the entries lie in the window, which is only shifted.
-                    let shift = unsafe { Relocate::new(Indices::backward(&window), shape) };
-                    array = self.run(&shift, [self.within(array, &window)?])?;
-                    continue;
-                }
-            };
-            let of = outline.element.scalar.expect("the type is built in");
-            let selector = Input::from(selector);
-            let taking = |multiply| {
-                RawSemiring::Builtin(BuiltinSemiring {
-                    monoid: MonoidOp::Any,
-                    multiply,
-                    domain: of,
-                    a: of,
-                    b: of,
-                })
-            };
-            array = self.multiply(&match side {
-                0 => Product::new(
-                    Masked::none(shape),
-                    selector,
-                    array.into(),
-                    taking(Operator::Second),
-                )?,
-                _ => Product::new(
-                    Masked::none(shape),
-                    array.into(),
-                    selector.flipped(),
-                    taking(Operator::First),
-                )?,
-            })?;
-        }
-        Ok(array)
+    pub(crate) fn whole_rows(&self, array: Array, rows: &Indices) -> Result<Array> {
+        let columns = Indices::Range(0..array.outline().columns);
+        self.extract_region(array, &[rows.clone(), columns])
     }
 
-    /// No semiring passes such values on, so the products take their positions.
-    fn select_users_values(&self, array: Array, region: &[Indices; 2]) -> Result<Array> {
-        let Outline { entries, element, .. } = array.outline();
-        if u32::try_from(entries).is_err() {
-            return Err(Error::too_large(format!(
-                "cannot extract from {entries} entries of your own type: the limit is {}",
-                u32::MAX
-            )));
-        }
-        let positions =
-            self.map_entries(array.clone(), RawFunction::of_place(Operator::Position, Type::U32))?;
-        let positions = self.select_by_products(positions, region)?;
-        match array.iso() {
-            _ if self.count(&positions)? == 0 => Array::empty(Indices::shape(region), element),
-            Some(value) => self.restrict(
-                Array::uniform(Indices::shape(region), value),
-                &Masked::structure(positions),
-            ),
-            // SAFETY: those are positions of the array.
-            None => self.run(&unsafe { Gather::new() }, [self.compressed(positions)?, array]),
+    /// The mask of some rows of a result.
+    pub(crate) fn mask_of_rows(&self, mask: &Masked, rows: &Indices) -> Result<Masked> {
+        match mask.is_given {
+            true => Ok(Masked { array: self.whole_rows(mask.array.clone(), rows)?, ..*mask }),
+            false => Ok(Masked::none([rows.len(), mask.array.outline().columns])),
         }
     }
 

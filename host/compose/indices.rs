@@ -1,60 +1,23 @@
-//! Some of the rows or columns of an array. Two of them make a *region*.
+//! *Regions*, which are some rows and some columns, and the order of a list of indices.
 
-use std::ops::Range;
-use std::sync::Arc;
-
-use crate::cpu::memory;
+use super::{Indices, Masked};
+use crate::ops::indices::{ListColumns, SortList};
 use crate::primitives::axis::Axis;
-use crate::{Error, Result};
-
-/// Indices that lie within one side of an array.
-#[derive(Clone)]
-pub(crate) enum Indices {
-    Range(Range<usize>),
-    List(Arc<Vec<u32>>),
-}
+use crate::primitives::indices::{List, SortedList};
+use crate::runtime::Input;
+use crate::{Engine, Result};
 
 impl Indices {
-    pub(crate) fn len(&self) -> usize {
-        match self {
-            Self::Range(range) => range.len(),
-            Self::List(list) => list.len(),
-        }
-    }
-
-    /// The index, if there is exactly one.
+    /// The index, if it is a range of one.
     pub(crate) fn only(&self) -> Option<usize> {
-        (self.len() == 1).then(|| match self {
-            Self::Range(range) => range.start,
-            Self::List(list) => list[0] as usize,
-        })
-    }
-
-    pub(super) fn is_all(&self, side: usize) -> bool {
-        matches!(self, Self::Range(range) if range.len() == side)
-    }
-
-    /// The same indices, ascending and once each.
-    pub(crate) fn distinct(&self) -> Result<Self> {
-        let Self::List(list) = self else { return Ok(self.clone()) };
-        let mut sorted = memory::copied(list)?;
-        sorted.sort_unstable();
-        sorted.dedup();
-        Ok(Self::List(Arc::new(sorted)))
-    }
-
-    /// Fails if an index is given twice. `distinct` is what [`Self::distinct`] gave.
-    pub(crate) fn check_no_repeats(&self, distinct: &Self) -> Result<()> {
         match self {
-            Self::List(list) if list.len() > distinct.len() => {
-                let mut sorted = memory::copied(list)?;
-                sorted.sort_unstable();
-                let repeat = sorted.windows(2).find(|pair| pair[0] == pair[1]);
-                let index = repeat.expect("there are fewer distinct indices")[0];
-                Err(Error::invalid(format!("cannot assign to index {index} twice")))
-            }
-            _ => Ok(()),
+            Self::Range(range) if range.len() == 1 => Some(range.start),
+            _ => None,
         }
+    }
+
+    pub(crate) fn is_all(&self, side: usize) -> bool {
+        matches!(self, Self::Range(range) if range.len() == side)
     }
 
     pub(crate) fn shape(region: &[Self; 2]) -> [usize; 2] {
@@ -70,7 +33,7 @@ impl Indices {
     pub(super) fn forward([rows, columns]: &[Self; 2]) -> [Axis; 2] {
         let map = |indices: &Self, axis: Axis| match indices {
             Self::Range(range) => axis.into_range(range),
-            Self::List(list) => axis.into_list(Arc::clone(list)),
+            Self::List(list) => axis.into_list(list.clone()),
         };
         [map(rows, Axis::rows(0)), map(columns, Axis::columns(0))]
     }
@@ -79,8 +42,51 @@ impl Indices {
     pub(super) fn backward([rows, columns]: &[Self; 2]) -> [Axis; 2] {
         let map = |indices: &Self, axis: Axis| match indices {
             Self::Range(range) => axis.out_of_range(range),
-            Self::List(list) => axis.out_of_list(Arc::clone(list)),
+            Self::List(list) => axis.out_of_list(list.clone()),
         };
         [map(rows, Axis::rows(0)), map(columns, Axis::columns(0))]
+    }
+}
+
+/// Indices in order.
+pub(crate) struct Ordered {
+    /// Ascending, and once each.
+    pub(crate) distinct: Indices,
+    /// Where each was given, if none is repeated.
+    pub(crate) sources: Indices,
+    /// The least that was given twice.
+    pub(crate) repeat: Option<u32>,
+}
+
+impl Engine {
+    /// A list is sorted where it is.
+    pub(super) fn sorted(&self, list: &List) -> Result<SortedList> {
+        match list.host_copy() {
+            Some(_) => self.install(|| SortList(list).on_host()),
+            None => self.run(&SortList(list), [] as [Input; 0]),
+        }
+    }
+
+    pub(crate) fn ordered(&self, indices: &Indices) -> Result<Ordered> {
+        let in_order = Indices::Range(0..indices.len());
+        let Indices::List(list) = indices else {
+            return Ok(Ordered { distinct: indices.clone(), sources: in_order, repeat: None });
+        };
+        let SortedList { distinct, sources, repeats } = self.sorted(list)?;
+        Ok(Ordered {
+            distinct: Indices::List(distinct),
+            sources: sources.map_or(in_order, Indices::List),
+            repeat: repeats.map(|it| it.least),
+        })
+    }
+
+    /// The indices that a vector's mask allows.
+    pub(crate) fn allowed_indices(&self, mask: &Masked) -> Result<Indices> {
+        let shape = mask.array.outline().shape();
+        if mask.allows_all() {
+            return Ok(Indices::Range(0..shape[1]));
+        }
+        let allowed = self.restrict(Masked::none(shape).array, mask)?;
+        self.run(&ListColumns, [self.compressed(allowed)?]).map(Indices::List)
     }
 }

@@ -11,7 +11,8 @@ mod placing;
 mod products;
 mod vectors;
 
-pub(crate) use indices::Indices;
+pub(crate) use crate::primitives::indices::Indices;
+pub(crate) use indices::Ordered;
 pub(crate) use masks::Masked;
 pub(crate) use products::Product;
 pub(crate) use vectors::{Order, VectorProduct};

@@ -3,6 +3,7 @@
 use super::{Indices, Masked};
 use crate::algebra::RawFunction;
 use crate::ops::relocate::Relocate;
+use crate::ops::splice::Splice;
 use crate::primitives::axis::Axis;
 use crate::primitives::combine::Rule;
 use crate::storage::{Array, Values, check_shape};
@@ -12,7 +13,7 @@ impl Engine {
     /// An array of a region's shape, moved to that region of a larger shape.
     ///
     /// # Safety
-    /// The array must have the region's shape. The indices must lie within `shape`, and be distinct.
+    /// The array must have the region's shape. The indices must lie within `shape`, and ascend.
     pub(crate) unsafe fn moved_into(
         &self,
         array: Array,
@@ -22,8 +23,17 @@ impl Engine {
         if Indices::are_all(region, shape) {
             return Ok(array);
         }
-        // SAFETY: the caller's promise, and a range keeps the entries' order.
+        // SAFETY: the caller's promise, and indices that ascend keep the entries' order.
         self.run(&unsafe { Relocate::new(Indices::forward(region), shape) }, [array])
+    }
+
+    /// A compressed array, with some of its rows replaced by those of another.
+    ///
+    /// # Safety
+    /// The rows must ascend.
+    pub(crate) unsafe fn with_rows(&self, old: Array, rows: &Indices, new: Array) -> Result<Array> {
+        // SAFETY: the caller's promise.
+        self.run(&unsafe { Splice::new(rows) }, [old, self.compressed(new)?])
     }
 
     /// One value at each place of a region that the mask allows.

@@ -123,6 +123,10 @@ impl<T: Pod> Buffer<T> {
         self.allocation.owner.as_ref().is_some_and(|owner| owner.is_read_only)
     }
 
+    pub(crate) fn is_on(&self, device: &Device) -> bool {
+        self.device().same_as(device)
+    }
+
     pub(super) fn device(&self) -> &Device {
         &self.allocation.device
     }

@@ -6,8 +6,9 @@ pub(crate) mod combine;
 pub(crate) mod components;
 pub(crate) mod degrees;
 pub(crate) mod exchange;
+pub(crate) mod extract;
 pub(crate) mod frontier;
-pub(crate) mod gather;
+pub(crate) mod indices;
 pub(crate) mod kronecker;
 pub(crate) mod mxm;
 pub(crate) mod orient;
@@ -22,6 +23,7 @@ pub(crate) mod reformat;
 pub(crate) mod relabel;
 pub(crate) mod relocate;
 pub(crate) mod select;
+pub(crate) mod splice;
 pub(crate) mod transpose;
 pub(crate) mod walk;
 
@@ -31,6 +33,7 @@ use crate::primitives::tuning::{Algorithms, Common, Table};
 pub(crate) const TUNING: &[Table] = &[
     Common::TABLE,
     Algorithms::TABLE,
+    extract::Tuning::TABLE,
     frontier::Tuning::TABLE,
     mxm::Tuning::TABLE,
     peel::Tuning::TABLE,

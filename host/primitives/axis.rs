@@ -7,6 +7,7 @@ use warpblas_kernels::primitives::axis;
 use warpblas_simt::Global;
 
 use super::Context;
+use super::indices::List;
 use crate::Result;
 use crate::device::Buffer;
 
@@ -16,7 +17,7 @@ pub(crate) struct Axis {
     coordinate: u32,
     shift: u32,
     len: u32,
-    list: Option<Arc<Vec<u32>>>,
+    list: Option<List>,
     is_searched: bool,
 }
 
@@ -46,18 +47,18 @@ impl Axis {
     }
 
     /// Maps this coordinate to the list's index there.
-    pub(crate) fn into_list(self, list: Arc<Vec<u32>>) -> Self {
+    pub(crate) fn into_list(self, list: List) -> Self {
         Self { len: list.len() as u32, list: Some(list), ..self }
     }
 
     /// Maps this coordinate to where an ascending list holds it, and the rest to nothing.
-    pub(crate) fn out_of_list(self, list: Arc<Vec<u32>>) -> Self {
+    pub(crate) fn out_of_list(self, list: List) -> Self {
         Self { is_searched: true, ..self.into_list(list) }
     }
 
-    /// Whether it may change the order of the coordinates.
-    pub(crate) fn is_listed(&self) -> bool {
-        self.list.is_some()
+    /// Brings its list to the host, for [`Self::of`].
+    pub(crate) fn fetch(&self) -> Result<()> {
+        self.list.iter().try_for_each(|list| list.on_host().map(drop))
     }
 
     /// Whether it takes the row.
@@ -74,7 +75,7 @@ impl Axis {
     /// Whether all that it gives is below `side`.
     pub(crate) fn stays_below(&self, side: usize) -> bool {
         match &self.list {
-            Some(list) if !self.is_searched => list.iter().all(|&index| (index as usize) < side),
+            Some(list) if !self.is_searched => list.bound() <= side,
             _ => self.len as usize <= side,
         }
     }
@@ -82,7 +83,7 @@ impl Axis {
     #[inline]
     pub(crate) fn of(&self, [row, column]: [u32; 2]) -> Option<u32> {
         let index = [row, column, 0][self.coordinate as usize].wrapping_add(self.shift);
-        match &self.list {
+        match self.list.as_ref().map(|list| list.host_copy().expect("it has been fetched")) {
             Some(list) if self.is_searched => list.binary_search(&index).ok().map(|at| at as u32),
             Some(list) => list.get(index as usize).copied(),
             None => (index < self.len).then_some(index),
@@ -106,14 +107,14 @@ impl Axis {
         &self,
         cx: &Context,
         first_row: usize,
-        lists: &mut Vec<Buffer<u32>>,
+        lists: &mut Vec<Arc<Buffer<u32>>>,
     ) -> Result<axis::Axis> {
         let mut axis = self.unlisted();
         if self.is_of_rows() {
             axis.shift = axis.shift.wrapping_add(first_row as u32);
         }
         if let Some(list) = &self.list {
-            axis.list = lists.push_mut(cx.device.upload(list)?).pointer();
+            axis.list = lists.push_mut(list.on_device(cx)?).pointer();
         }
         Ok(axis)
     }

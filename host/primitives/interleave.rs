@@ -99,7 +99,7 @@ pub(crate) unsafe fn on_device(
 }
 
 /// The union of two ascending lists, as that of two rows.
-fn union_of_lists(cx: &Context, lists: [&Buffer<u32>; 2]) -> Result<Buffer<u32>> {
+pub(crate) fn union_of_lists(cx: &Context, lists: [&Buffer<u32>; 2]) -> Result<Buffer<u32>> {
     let row = |list: &Buffer<u32>| {
         let entries = list.len();
         let indices = Indices::allocate(&cx.device, list.len())?;
@@ -125,7 +125,7 @@ fn union_of_lists(cx: &Context, lists: [&Buffer<u32>; 2]) -> Result<Buffer<u32>>
 
 /// Calls `visit` with each number of two ascending lists, once and in order.
 #[inline]
-fn merge(a: &[u32], b: &[u32], mut visit: impl FnMut(u32)) {
+pub(crate) fn merge(a: &[u32], b: &[u32], mut visit: impl FnMut(u32)) {
     let mut in_a = 0;
     let mut in_b = 0;
     while let (Some(&x), Some(&y)) = (a.get(in_a), b.get(in_b)) {

@@ -109,6 +109,14 @@ impl DevicePattern {
         }
     }
 
+    /// The offsets and the columns of one that is known to be compressed.
+    pub(crate) fn arrays(&self) -> (&Buffer<u32>, &Buffer<u32>) {
+        match &self.layout {
+            DeviceLayout::Compressed { offsets, indices, .. } => (offsets, indices.buffer()),
+            DeviceLayout::Dense { .. } => unreachable!("the matrix is compressed"),
+        }
+    }
+
     pub(crate) fn is_dense(&self) -> bool {
         matches!(self.layout, DeviceLayout::Dense { .. })
     }

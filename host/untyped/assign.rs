@@ -2,9 +2,9 @@
 
 use super::output::Cleared;
 use super::{AnyValue, Calls, Destination, Mask, Matrix, Subscript};
-use crate::compose::Indices;
-use crate::storage::{Array, HostMatrix, Pattern};
-use crate::{Engine, Error, Result};
+use crate::compose::{Indices, Masked, Ordered};
+use crate::storage::{Array, HostMatrix, Outline, Pattern, Values};
+use crate::{Engine, Error, Format, Result};
 
 /// What [`Calls::assign`] writes.
 #[derive(Clone)]
@@ -31,6 +31,36 @@ impl Region<'_> {
     pub const ALL: Self = Self::Block([Subscript::ALL; 2]);
 }
 
+/// The one row or column that a vector masks.
+#[derive(Clone, Copy)]
+enum Line {
+    Row(usize),
+    Column(usize),
+}
+
+impl Line {
+    fn block(self) -> [Subscript<'static>; 2] {
+        match self {
+            Self::Row(row) => [Subscript::one(row), Subscript::ALL],
+            Self::Column(column) => [Subscript::ALL, Subscript::one(column)],
+        }
+    }
+
+    /// Turns the line's entries into a row, or back.
+    fn turn(self, entries: Matrix) -> Matrix {
+        match self {
+            Self::Row(_) => entries,
+            Self::Column(_) => entries.transposed(),
+        }
+    }
+}
+
+/// A [`Source`] for a region whose indices ascend.
+enum Incoming {
+    Array(Array),
+    Scalar(Values),
+}
+
 impl Calls<'_> {
     /// What the destination becomes.
     pub fn assign(
@@ -40,36 +70,33 @@ impl Calls<'_> {
         region: Region,
         source: Source,
     ) -> Result<Matrix> {
-        let matrix = destination.matrix;
-        let [rows, columns] = matrix.shape();
         let (line, indices) = match region {
             Region::Block(block) => return self.assign_block(destination, mask, block, source),
-            Region::Row(row, indices) => ([Subscript::one(row), Subscript::ALL], indices),
-            Region::Column(indices, column) => ([Subscript::ALL, Subscript::one(column)], indices),
+            Region::Row(row, indices) => (Line::Row(row), indices),
+            Region::Column(indices, column) => (Line::Column(column), indices),
         };
-        let is_column = line[0].is_all();
-        let as_vector = |line: Matrix| if is_column { line.transposed() } else { line };
-        let old = [line[0].lower(rows)?, line[1].lower(columns)?];
-        let old = as_vector(self.result(self.0.extract_region(matrix.array(self.0)?, &old)?)?);
+        let matrix = destination.matrix;
+        let old = self.part(matrix, self.region(matrix, &line.block())?)?;
+        let old = line.turn(self.result(old)?);
         let source = match source {
-            Source::Array(source) if !source.is_vector() => Source::Array(as_vector(source)),
+            Source::Array(source) if !source.is_vector() => Source::Array(line.turn(source)),
             source => source,
         };
         let into_line = Destination { matrix: &old, ..destination };
         let new = self.assign_block(into_line, mask, [Subscript::ALL, indices], source)?;
         let into_matrix = Destination { matrix, accumulator: None, replaces: false };
-        self.assign_block(into_matrix, Mask::NONE, line, Source::Array(as_vector(new)))
+        self.assign_block(into_matrix, Mask::NONE, line.block(), Source::Array(line.turn(new)))
     }
 
     fn assign_block(
         self,
         destination: Destination,
         mask: Mask,
-        [rows, columns]: [Subscript; 2],
+        block: [Subscript; 2],
         source: Source,
     ) -> Result<Matrix> {
         let shape = destination.matrix.shape();
-        let region = [rows.lower(shape[0])?, columns.lower(shape[1])?];
+        let region = self.region(destination.matrix, &block)?;
         if let (Some(row), Some(column)) = (region[0].only(), region[1].only())
             && let Source::Scalar(value) = &source
             && mask.is_absent()
@@ -78,30 +105,30 @@ impl Calls<'_> {
         }
         let mask = mask.lower(self.0, shape)?;
         mask.check(shape)?;
-        let distinct = [region[0].distinct()?, region[1].distinct()?];
-        let (new, cleared) = match source {
-            Source::Scalar(value) => {
-                // SAFETY: the subscripts were lowered for the mask's shape, and have been sorted.
-                (unsafe { self.0.spread_value(value.0, &distinct, &mask)? }, Cleared::Nowhere)
-            }
-            Source::Array(source) => {
-                let source = self.fitted(source, &region)?;
-                region[0].check_no_repeats(&distinct[0])?;
-                region[1].check_no_repeats(&distinct[1])?;
-                // SAFETY: the source's shape, the indices' range and their repeats have been checked.
-                let moved = unsafe { self.0.moved_into(source, &region, shape)? };
-                let new = self.0.restrict(moved, &mask)?;
-                match Indices::are_all(&region, shape) {
-                    true => (new, Cleared::Everywhere),
-                    false => (new, Cleared::Within(distinct)),
-                }
-            }
+        let ordered = [self.0.ordered(&region[0])?, self.0.ordered(&region[1])?];
+        let incoming = match source {
+            Source::Scalar(value) => Incoming::Scalar(value.0),
+            Source::Array(source) => Incoming::Array(self.in_order(source, &region, &ordered)?),
         };
-        self.merge(destination, &mask, new, cleared)
+        let region = ordered.map(|it| it.distinct);
+        let is_by_rows = region[0].len() < shape[0]
+            && spares_rows(destination.matrix.input(self.0)?.outline(), &region[0]);
+        // SAFETY: the indices lie within the mask's shape and ascend, and an array has their shape.
+        unsafe {
+            match is_by_rows {
+                true => self.assign_to_rows(destination, &mask, region, incoming),
+                false => self.assign_to_whole(destination, &mask, region, incoming),
+            }
+        }
     }
 
-    /// The source as an array of the region's shape.
-    fn fitted(self, source: Matrix, region: &[Indices; 2]) -> Result<Array> {
+    /// The source as an array of the region's shape, with its rows and columns in their indices' order.
+    fn in_order(
+        self,
+        source: Matrix,
+        region: &[Indices; 2],
+        ordered: &[Ordered; 2],
+    ) -> Result<Array> {
         let [rows, columns] = Indices::shape(region);
         let fills_column = source.is_vector() && rows != 1 && columns == 1;
         let source = if fills_column { source.transposed() } else { source };
@@ -111,8 +138,85 @@ impl Calls<'_> {
                 "cannot assign {its_rows} × {its_columns} values to {rows} × {columns} places"
             )));
         }
-        source.array(self.0)
+        if let Some(index) = ordered.iter().find_map(|it| it.repeat) {
+            return Err(Error::invalid(format!("cannot assign to index {index} twice")));
+        }
+        let sources = ordered.each_ref().map(|it| it.sources.clone());
+        self.0.extract_region(source.array(self.0)?, &sources)
     }
+
+    /// Takes the region's rows out, assigns to those alone, and puts them back.
+    ///
+    /// # Safety
+    /// As for [`Self::assign_to_whole`].
+    unsafe fn assign_to_rows(
+        self,
+        destination: Destination,
+        mask: &Masked,
+        [rows, columns]: [Indices; 2],
+        incoming: Incoming,
+    ) -> Result<Matrix> {
+        let Destination { matrix, accumulator, replaces } = destination;
+        let engine = self.0;
+        let mut old = matrix.array(engine)?;
+        if replaces {
+            old = engine.compressed(engine.restrict(old, mask)?)?;
+        }
+        let width = matrix.shape()[1];
+        let old_rows = match accumulator.is_none() && mask.allows_all() && columns.is_all(width) {
+            true => Array::empty([rows.len(), width], matrix.element())?,
+            false => engine.whole_rows(old.clone(), &rows)?,
+        };
+        let into_rows =
+            Destination { matrix: &self.result(old_rows)?, accumulator, replaces: false };
+        let mask = engine.mask_of_rows(mask, &rows)?;
+        let region = [Indices::Range(0..rows.len()), columns];
+        // SAFETY: the caller's promise, and the region has kept its shape within those rows.
+        let spliced = unsafe {
+            let new_rows = self.assign_to_whole(into_rows, &mask, region, incoming)?;
+            engine.with_rows(old, &rows, new_rows.array(engine)?)?
+        };
+        self.result(spliced)
+    }
+
+    /// Moves the source into place, and leaves the rest to the output stage.
+    ///
+    /// # Safety
+    /// The indices must lie within the mask's shape, and ascend. An array must have the region's shape.
+    unsafe fn assign_to_whole(
+        self,
+        destination: Destination,
+        mask: &Masked,
+        region: [Indices; 2],
+        incoming: Incoming,
+    ) -> Result<Matrix> {
+        let shape = destination.matrix.shape();
+        let (new, cleared) = match incoming {
+            Incoming::Scalar(value) => {
+                // SAFETY: the caller's promise.
+                (unsafe { self.0.spread_value(value, &region, mask)? }, Cleared::Nowhere)
+            }
+            Incoming::Array(source) => {
+                let is_full = source.outline().format == Format::Full;
+                // SAFETY: the caller's promise.
+                let moved = unsafe { self.0.moved_into(source, &region, shape)? };
+                let cleared = match is_full {
+                    _ if Indices::are_all(&region, shape) => Cleared::Everywhere,
+                    true => Cleared::Nowhere,
+                    false => Cleared::Within(region),
+                };
+                (self.0.restrict(moved, mask)?, cleared)
+            }
+        };
+        self.merge(destination, mask, new, cleared)
+    }
+}
+
+/// Whether some rows of a matrix are worth taking out. A range of a hypersparse one may have far more rows
+/// than are stored.
+fn spares_rows(matrix: Outline, rows: &Indices) -> bool {
+    let are_few = matches!(rows, Indices::List(_)) || rows.len() <= matrix.slots;
+    !matrix.is_dense() && matrix.entries > 0 && are_few
 }
 
 /// One value at one place joins the pending writes.

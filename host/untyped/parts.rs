@@ -1,8 +1,10 @@
 //! The calls that take a part of a matrix, or give its entries another shape or format.
 
 use super::{AnyValue, Calls, Matrix, Output, Subscript};
+use crate::compose::Indices;
 use crate::ops::transpose::Transpose;
 use crate::runtime::Input;
+use crate::storage::Array;
 use crate::{Format, Result};
 
 /// Where the diagonal this far above the main one starts.
@@ -14,10 +16,22 @@ fn diagonal_start(offset: i64) -> [usize; 2] {
 #[allow(missing_docs)]
 impl Calls<'_> {
     pub fn extract(self, output: Output, a: &Matrix, block: [Subscript; 2]) -> Result<Matrix> {
-        let [rows, columns] = a.shape();
-        let region = [block[0].lower(rows)?, block[1].lower(columns)?];
-        let part = self.0.extract_region(a.array(self.0)?, &region)?;
+        let part = self.part(a, self.region(a, &block)?)?;
         Ok(self.write_whole(output, part)?.like(a))
+    }
+
+    /// Of a transposed view, only the part is transposed. But its whole rows are the stored columns, which
+    /// take a pass to find, so for those a transpose that will be kept is worth making.
+    pub(super) fn part(self, a: &Matrix, [rows, columns]: [Indices; 2]) -> Result<Array> {
+        let Input { array, transposed } = a.input(self.0)?;
+        let keeps_rows = columns.is_all(a.shape()[1])
+            && a.keeps_transpose(self.0)
+            && !array.outline().is_dense();
+        if !transposed || keeps_rows {
+            return self.0.extract_region(a.array(self.0)?, &[rows, columns]);
+        }
+        let stored = self.0.extract_region(array, &[columns, rows])?;
+        self.0.oriented(Input::from(stored).flipped())
     }
 
     pub fn diag(self, output: Output, vector: &Matrix, offset: i64) -> Result<Matrix> {

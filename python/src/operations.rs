@@ -19,16 +19,28 @@ use crate::types::{check_cast, type_named, wrong_operator};
 /// Some rows, or some columns.
 #[derive(FromPyObject)]
 enum Indices<'py> {
-    List(PyReadonlyArray1<'py, usize>),
+    List(PyReadonlyArray1<'py, i64>),
     Range(usize, usize),
+    Vector(Py<Array>),
+    Mask(Allowed),
 }
 
 impl Indices<'_> {
     fn subscript(&self) -> PyResult<Subscript<'_>> {
         Ok(match self {
-            Self::List(list) => list.as_slice()?.into(),
+            Self::List(list) => Subscript::signed(list.as_slice()?),
             &Self::Range(start, end) => (start..end).into(),
+            Self::Vector(vector) => (&vector.get().0).into(),
+            Self::Mask(allowed) => allowed.mask().into(),
         })
+    }
+
+    /// The vector that it reads, if any.
+    fn operand(&self) -> Option<&Matrix> {
+        match self {
+            Self::Vector(array) | Self::Mask(Allowed { array, .. }) => Some(&array.get().0),
+            Self::List(_) | Self::Range(..) => None,
+        }
     }
 }
 
@@ -47,6 +59,17 @@ impl Places<'_> {
             Self::Row(row, columns) => Region::Row(*row, columns.subscript()?),
             Self::Column(rows, column) => Region::Column(rows.subscript()?, *column),
         })
+    }
+
+    fn operands(&self) -> Vec<&Matrix> {
+        match self {
+            Self::Block(rows, columns) => {
+                rows.operand().into_iter().chain(columns.operand()).collect()
+            }
+            Self::Row(_, indices) | Self::Column(indices, _) => {
+                indices.operand().into_iter().collect()
+            }
+        }
     }
 }
 
@@ -73,6 +96,14 @@ struct Allowed {
     array: Py<Array>,
     is_structural: bool,
     is_complement: bool,
+}
+
+impl Allowed {
+    fn mask(&self) -> Mask<'_> {
+        let matrix = &self.array.get().0;
+        let mask = if self.is_structural { matrix.structure() } else { matrix.nonzeros() };
+        if self.is_complement { !mask } else { mask }
+    }
 }
 
 fn binary(name: &str, of: &str) -> PyResult<Function> {
@@ -128,11 +159,7 @@ pub struct Call {
 
 impl Call {
     fn output(&self) -> Output<'_> {
-        let mask = self.mask.as_ref().map_or(Mask::NONE, |allowed| {
-            let matrix = &allowed.array.get().0;
-            let mask = if allowed.is_structural { matrix.structure() } else { matrix.nonzeros() };
-            if allowed.is_complement { !mask } else { mask }
-        });
+        let mask = self.mask.as_ref().map_or(Mask::NONE, Allowed::mask);
         let destination = self.out.as_ref().map(|out| Destination {
             matrix: &out.get().0,
             accumulator: self.accumulator,
@@ -268,7 +295,11 @@ impl Call {
 
     fn extract(&self, py: Python, a: &Array, rows: Indices, columns: Indices) -> PyResult<Array> {
         let block = [rows.subscript()?, columns.subscript()?];
-        self.run(py, &[&a.0], a.0.value_type(), |calls, output| calls.extract(output, &a.0, block))
+        let operands: Vec<_> =
+            [Some(&a.0), rows.operand(), columns.operand()].into_iter().flatten().collect();
+        self.run(py, &operands, a.0.value_type(), |calls, output| {
+            calls.extract(output, &a.0, block)
+        })
     }
 
     /// A matrix's diagonal, or the matrix with a vector as its diagonal.
@@ -287,17 +318,19 @@ impl Call {
         let Output { mask, destination } = self.output();
         let destination = destination.ok_or_else(|| PyValueError::new_err("there is no output"))?;
         let region = places.region()?;
+        let mut operands = places.operands();
         let assign = |calls: Calls, source| calls.assign(destination, mask, region, source);
         match &source {
             Given::Array(array) => {
                 let matrix = &array.get().0;
                 let source = Source::Array(matrix.clone());
-                self.run(py, &[matrix], matrix.value_type(), |calls, _| assign(calls, source))
+                operands.insert(0, matrix);
+                self.run(py, &operands, matrix.value_type(), |calls, _| assign(calls, source))
             }
             Given::Scalar(scalar) => {
                 let value = scalar.value()?;
                 let gives = value.value_type();
-                self.run(py, &[], gives, |calls, _| assign(calls, Source::Scalar(value)))
+                self.run(py, &operands, gives, |calls, _| assign(calls, Source::Scalar(value)))
             }
         }
     }

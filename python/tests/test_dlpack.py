@@ -61,6 +61,21 @@ class Lender:
         return capsule
 
 
+def test_indices_are_read_on_the_device(card):
+    def on_card(values):
+        return Lender(wb.apply(values, "abs"), READ_ONLY)
+
+    dense = np.arange(1, 10).reshape(3, 3)
+    A = wb.Matrix(dense)
+    rows = np.array([2, 0], "int32")
+    flags = np.array([True, False, True])
+    part = wb.extract(A, on_card(rows), on_card(flags))
+    assert part.to_numpy().tolist() == dense[rows][:, flags].tolist()
+    assert wb.assign(A, 0, on_card(rows), 1).to_numpy()[:, 1].tolist() == [0, 5, 0]
+    with pytest.raises(ValueError, match="index 3 is outside"):
+        wb.extract(A, on_card([0, 3]))
+
+
 EXPORT = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.py_object, ctypes.POINTER(ctypes.c_void_p))
 STREAM = ctypes.PYFUNCTYPE(
     ctypes.c_int, ctypes.c_int, ctypes.c_int32, ctypes.POINTER(ctypes.c_void_p)

@@ -139,6 +139,34 @@ def test_subscripts(data, m, n):
     assert held_by(A) == staged(a, new, allows, replace)
 
 
+def test_indices_may_be_vectors_or_booleans():
+    dense = np.arange(1, 13).reshape(3, 4)
+    A = wb.Matrix(dense)
+    flags = np.array([True, False, True])
+    marked = wb.Vector.from_entries(3, [0, 2], [0, 7])
+    for rows, meant in [
+        (wb.Vector([2, 2, 0]), [2, 2, 0]),
+        (flags, [0, 2]),
+        (flags.tolist(), [0, 2]),
+        (wb.Vector(flags), [0, 2]),
+        (marked.S, [0, 2]),
+        (marked.V, [2]),
+        (~marked.S, [1]),
+        (np.zeros(3, bool), []),
+    ]:
+        assert wb.extract(A, rows).to_numpy().tolist() == dense[meant].tolist()
+        assert wb.extract(A.T, 1, rows).to_numpy().tolist() == dense[meant, 1].tolist()
+        expected = dense.copy()
+        expected[meant] = 0
+        assert wb.assign(wb.Matrix(dense), 0, rows).to_numpy().tolist() == expected.tolist()
+    for wrong, words in [([True], "size 3"), (marked, "no gaps"), (A, "a vector is needed")]:
+        with pytest.raises(ValueError, match=words):
+            wb.extract(A, wrong)
+    for wrong in (True, wb.Vector([1.0])):
+        with pytest.raises(TypeError, match="integers"):
+            wb.extract(A, wrong)
+
+
 def test_an_input_may_be_the_output():
     roads = wb.Matrix.from_entries((4, 4), [1, 2, 2], [0, 1, 0], [1.0, 1.0, 5.0])
     v = wb.Vector.from_entries(4, [0], [0.0])

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 _Scalar: TypeAlias = tuple[str, bytes]
-_Indices: TypeAlias = NDArray[np.uintp] | tuple[int, int]
+_Indices: TypeAlias = NDArray[np.int64] | tuple[int, int] | Array | _Allowed
 _Reals: TypeAlias = NDArray[np.float64]
 _Vertices: TypeAlias = NDArray[np.int64]
 

@@ -15,6 +15,10 @@ class Allowed(NamedTuple):
     is_complement: bool
 
 
+def allowed_by(mask: Mask, dimensions: int) -> Allowed:
+    return Allowed(operand(mask.of, dimensions), mask.is_structural, mask.is_complement)
+
+
 def call(
     dimensions: int,
     mask: Mask | None,
@@ -30,8 +34,7 @@ def call(
     if mask is None:
         allowed = None
     elif isinstance(mask, Mask):
-        array = operand(mask.of, mask_dimensions or dimensions)
-        allowed = Allowed(array, mask.is_structural, mask.is_complement)
+        allowed = allowed_by(mask, mask_dimensions or dimensions)
     else:
         raise TypeError("a mask must be A.S, A.V, ~A.S or ~A.V, for a warpblas.Matrix or Vector A")
     return Call(chosen(), allowed, None if out is None else out._array, accum, replace)

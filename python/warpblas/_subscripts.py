@@ -8,35 +8,52 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arrays import Kind, Mask, Stored, Vector, lowered
+from ._arrays import Kind, Mask, Stored, Vector, lowered, operand
+from ._dlpack import PINNED
+from ._engine import CPU
 from ._locks import lock_of, locks_out
-from ._output import call, written
+from ._native import Array
+from ._output import Allowed, allowed_by, call, written
 from ._types import DTYPES, is_integer, is_number, whole
 from ._values import SEQUENCES, host_array, index_array
 from ._widening import fitted
 
-Subscript: TypeAlias = ArrayLike | slice | None
-Lowered: TypeAlias = NDArray[np.uintp] | tuple[int, int]
+Subscript: TypeAlias = ArrayLike | Vector | Mask | slice | None
+Lowered: TypeAlias = NDArray[np.int64] | tuple[int, int] | Array | Allowed
 Places: TypeAlias = tuple[Lowered | int, Lowered | int]
 
 
+def _is_on_a_device(given: Any) -> bool:
+    if isinstance(given, np.ndarray) or not hasattr(given, "__dlpack_device__"):
+        return False
+    return int(given.__dlpack_device__()[0]) not in (CPU, PINNED)
+
+
 def _indices(given: Subscript, side: int) -> Lowered:
+    """The library checks them against the side, in the pass that copies them."""
     if given is None:
         return 0, side
     if isinstance(given, slice):
         start, stop, step = given.indices(side)
-        return (
-            (start, max(start, stop)) if step == 1 else np.arange(start, stop, step).view(np.uintp)
-        )
-    listed = index_array(np.atleast_1d(host_array(given)))
-    if listed.min(initial=0) < 0:
-        raise ValueError(f"index {listed.min()} is negative")
-    return listed.view(np.uintp)
+        return (start, max(start, stop)) if step == 1 else np.arange(start, stop, step, np.int64)
+    if isinstance(given, Mask):
+        return allowed_by(given, 1)
+    if isinstance(given, Stored) or _is_on_a_device(given):
+        vector = operand(given, 1)
+        if DTYPES[vector.type].kind not in "biu":
+            raise TypeError(f"indices must be integers, not {DTYPES[vector.type]}")
+        return vector
+    listed = host_array(given)
+    if listed.dtype == np.bool_ and listed.ndim > 0:
+        return operand(listed, 1)
+    return index_array(np.atleast_1d(listed))
 
 
 def _region(shape: tuple[int, ...], rows: Subscript, columns: Subscript) -> tuple[Lowered, Lowered]:
     if len(shape) == 2:
-        return _indices(rows, shape[0]), _indices(columns, shape[1])
+        down = _indices(rows, shape[0])
+        is_same = columns is rows and shape[0] == shape[1]
+        return down, down if is_same else _indices(columns, shape[1])
     if columns is not None:
         raise ValueError("a vector takes one list of indices")
     return (0, 1), _indices(rows, shape[0])
@@ -56,8 +73,13 @@ def extract(
     """Some rows and columns, in the order given. Each is a list, a slice, or None for all. One
     integer gives that row or column as a vector. A vector takes its indices as `rows`.
 
+    A list may be a `Vector` or an array on a GPU, which is checked and used there. Booleans, or a
+    vector's mask such as `x.S`, choose the places where they hold.
+
     >>> wb.extract([[1, 2], [3, 4]], [1, 0, 0], 1).to_numpy().tolist()
     [4, 2, 2]
+    >>> wb.extract([5, 6, 7], [True, False, True]).to_numpy().tolist()
+    [5, 7]
     """
     x, dimensions = lowered(a)
     down, across = _region(x.shape[-dimensions:], rows, columns)
@@ -76,7 +98,9 @@ def _line(block: tuple[Lowered, Lowered], rows: Subscript, columns: Subscript) -
             "a vector masks one row or one column of a matrix; give that as an integer, and the "
             "other side as a list, a slice or None"
         )
-    return (int(block[0][0]), block[1]) if is_number(rows) else (block[0], int(block[1][0]))
+    if is_number(rows):
+        return whole("the row", rows), block[1]
+    return block[0], whole("the column", columns)
 
 
 def _fitted_list(listed: object, of: str) -> NDArray[Any]:

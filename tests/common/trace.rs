@@ -45,6 +45,12 @@ impl Trace {
         self.fields.iter().filter(|field| field.0 == "message" && field.1 == message).count()
     }
 
+    /// The greatest value of a numeric field, or 0.
+    pub fn largest(&self, name: &str) -> usize {
+        let values = self.fields.iter().filter(|field| field.0 == name);
+        values.map(|field| field.1.parse().unwrap()).max().unwrap_or(0)
+    }
+
     /// The first value of a numeric field, or 0.
     pub fn count(&self, name: &str) -> usize {
         self.fields.iter().find(|field| field.0 == name).map_or(0, |field| field.1.parse().unwrap())

@@ -33,6 +33,7 @@ mod described;
 mod elementwise;
 mod entries;
 mod functions;
+mod indices;
 mod limits;
 mod paths;
 mod positions;

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use warpblas::algebra::{Binary, CustomMonoid, Minus, Second};
-use warpblas::{Backend, Mask, Subscript, Update};
+use warpblas::{Backend, Mask, Subscript, Update, Vector};
 
 use crate::explore::Verdict;
 use crate::native::Native;
 use crate::oracle::binary;
-use crate::scene::{Read, Scene, Side, judge_exactly};
+use crate::scene::{Read, Scene, Side, judge_exactly, tuned};
 use crate::series::{PlusMinus, Series};
 
 on_every_backend!(assignments_agree, extractions_agree, diagonals_agree);
@@ -34,20 +34,39 @@ impl Chosen {
                 let mut list: Vec<_> = (0..rng.usize(..=side.used.len()))
                     .map(|_| *rng.choice(&side.used).unwrap())
                     .collect();
-                if !may_repeat {
+                if !may_repeat || rng.bool() {
                     list.sort_unstable();
                     list.dedup();
-                    rng.shuffle(&mut list);
+                    if rng.u8(..3) > 0 {
+                        rng.shuffle(&mut list);
+                    }
                 }
                 Self::List(list)
             }
         }
     }
 
-    fn subscript(&self) -> Subscript<'_> {
-        match self {
-            Self::Range(range) => range.clone().into(),
-            Self::List(list) => list.into(),
+    /// Any of the forms that these indices of a side can take.
+    fn spelled(&self, scene: &mut Scene, side: usize) -> Spelled {
+        let list = match self {
+            Self::Range(range) => return Spelled::Range(range.clone()),
+            Self::List(list) => list,
+        };
+        let ascends = list.is_sorted_by(|earlier, later| earlier < later);
+        let engine = &scene.engine;
+        let flags = |flag: bool| Vector::from_entries(side, list.iter().map(|&at| (at, flag)));
+        match scene.rng.u8(..6) {
+            0 => {
+                let narrow = Vector::from_dense(list.iter().map(|&at| at as u32).collect());
+                Spelled::Narrow(engine.upload_vector(&narrow.unwrap()).unwrap())
+            }
+            1 => {
+                let entries = list.iter().map(|&at| at as i64).enumerate();
+                Spelled::Wide(Vector::from_entries(list.len(), entries).unwrap())
+            }
+            2 if ascends => Spelled::Flags(engine.upload_vector(&flags(true).unwrap()).unwrap()),
+            3 if ascends => Spelled::Structure(flags(false).unwrap()),
+            _ => Spelled::List(list.clone()),
         }
     }
 
@@ -79,6 +98,37 @@ impl Chosen {
         used.sort_unstable();
         Side { size, used }
     }
+}
+
+/// What a subscript borrows.
+enum Spelled {
+    Range(Range<usize>),
+    List(Vec<usize>),
+    Narrow(Vector<u32>),
+    Wide(Vector<i64>),
+    Flags(Vector<bool>),
+    Structure(Vector<bool>),
+}
+
+impl Spelled {
+    fn subscript(&self) -> Subscript<'_> {
+        match self {
+            Self::Range(range) => range.clone().into(),
+            Self::List(list) => list.into(),
+            Self::Narrow(vector) => vector.into(),
+            Self::Wide(vector) => vector.into(),
+            Self::Flags(vector) => vector.into(),
+            Self::Structure(vector) => vector.structure().into(),
+        }
+    }
+}
+
+/// Spells a region of a shape. Half of the time, short lists and rows then take the ways of long ones.
+fn spell(scene: &mut Scene, region: &[Chosen; 2], shape: [usize; 2]) -> [Spelled; 2] {
+    if scene.rng.bool() {
+        scene.engine = tuned(&scene.engine, &[("list_upload_from", 0), ("merge_ways", 2)]);
+    }
+    [0, 1].map(|side| region[side].spelled(scene, shape[side]))
 }
 
 /// What is assigned.
@@ -118,6 +168,7 @@ fn assigns<T: Native>(
     let accumulates = scene.rng.bool();
     let replaces = scene.rng.bool();
     let way = scene.rng.u8(..);
+    let spelled = spell(scene, &region, [rows.size, columns.size]);
 
     let mut placed: BTreeMap<_, _> = new
         .model
@@ -142,7 +193,7 @@ fn assigns<T: Native>(
 
     let engine = &scene.engine;
     let found = mask.with(engine, |mask| {
-        let mut update = Update::from(mask).at(region[0].subscript(), region[1].subscript());
+        let mut update = Update::from(mask).at(spelled[0].subscript(), spelled[1].subscript());
         update = if accumulates { update.accumulate(op) } else { update };
         update = if replaces { update.replace() } else { update };
         macro_rules! assign {
@@ -204,9 +255,10 @@ fn extracts<T: Native>(scene: &mut Scene) -> Verdict {
             );
         }
     }
+    let spelled = spell(scene, &region, [rows.size, columns.size]);
     let engine = &scene.engine;
     let unused = &a;
-    let [rows, columns] = region.each_ref().map(Chosen::subscript);
+    let [rows, columns] = spelled.each_ref().map(Spelled::subscript);
     let found = mask.with(engine, |mask| match row {
         Some(row) => passed!(engine, way, a: T, unused: T => { let _ = unused; engine.extract_row(mask, a, row, columns) }),
         None => passed!(engine, way, a: T, unused: T => { let _ = unused; engine.extract(mask, a, rows, columns) }),

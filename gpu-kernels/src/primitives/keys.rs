@@ -62,6 +62,24 @@ crate::kernel! {
 }
 
 crate::kernel! {
+    /// Makes a key in row 0 of each `u32`.
+    Widen = "widen", |args: &MapArgs| {
+        if let Some(at) = args.element() {
+            args.to.cast().store(at, key(0, args.from.cast::<u32>().read_once(at)));
+        }
+    }
+}
+
+crate::kernel! {
+    /// Takes `parameter` from each `u32`.
+    Subtract = "subtract", |args: &MapArgs| {
+        if let Some(at) = args.element() {
+            args.to.cast().store(at, args.from.cast::<u32>().read_once(at) - args.parameter as u32);
+        }
+    }
+}
+
+crate::kernel! {
     /// Finds where each row starts among `parameter` sorted keys.
     RowStarts = "row_starts", |args: &MapArgs| {
         if let Some(row) = args.element() {

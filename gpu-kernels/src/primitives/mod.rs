@@ -6,6 +6,8 @@ pub mod axis;
 pub mod combine;
 pub mod combine_quads;
 pub mod compact;
+pub mod copy_runs;
+pub mod indices;
 pub mod interleave;
 pub mod keys;
 pub mod reduce;
@@ -15,6 +17,7 @@ pub mod scan;
 pub mod segmented_reduce;
 pub mod short_columns;
 pub mod sort;
+pub mod sort_rows;
 pub mod transpose;
 
 /// The first bit of the row in a [`key`].

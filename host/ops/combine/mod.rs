@@ -8,6 +8,7 @@ use warpblas_kernels::view::MAX_POSITIONS;
 
 use crate::algebra::Reach;
 use crate::ops::prelude::*;
+use crate::primitives::axis::Axis;
 use crate::primitives::combine::{self, Rule};
 use crate::primitives::{convert, interleave};
 
@@ -97,6 +98,7 @@ impl Op<2> for Combine {
     }
 
     fn on_cpu(&self, operands: [HostMatrix; 2]) -> Result<Array> {
+        self.rule.axes.iter().flatten().flatten().try_for_each(Axis::fetch)?;
         match self.interleaves(&operands.each_ref().map(HostMatrix::outline)) {
             true => interleave::on_cpu(&self.rule, &operands).map(Array::from),
             false => combine::on_cpu(&self.rule, operands, self.shape).map(Array::from),

@@ -180,6 +180,15 @@ pub(super) const COMPOSED: &[Operation] = &[
         })
     }),
     ("extract", |it| entries(it.engine.extract(Mask::NONE, &it.host, &[2, 0, 2], &[4, 3])?)),
+    ("extract by vectors", |Operands { engine, resident, .. }| {
+        let rows = engine.upload_vector(&Vector::from_entries(6, [(0, true), (2, true)])?)?;
+        let columns = engine.upload_vector(&Vector::from_dense(vec![4, 3, 1])?)?;
+        entries(engine.extract(Mask::NONE, resident, &rows, &columns)?.download()?)
+    }),
+    ("extract repeats", |Operands { engine, resident, .. }| {
+        let engine = engine.with_tuning("list_upload_from", 0);
+        entries(engine.extract(Mask::NONE, resident, 1..4, &[4, 3, 4])?.download()?)
+    }),
     ("diag", |it| text(it.engine.diagonal(&it.engine.diag(&it.vector()?, 1)?, 1)?.to_entries()?)),
     ("to_format", |it| {
         entries(
