@@ -176,7 +176,7 @@ impl Calls<'_> {
             let new_rows = self.assign_to_whole(into_rows, &mask, region, incoming)?;
             engine.with_rows(old, &rows, new_rows.array(engine)?)?
         };
-        self.result(spliced)
+        Ok(self.result(spliced)?.like(matrix))
     }
 
     /// Moves the source into place, and leaves the rest to the output stage.

@@ -35,7 +35,9 @@ def _indices(given: Subscript, side: int) -> Lowered:
         return 0, side
     if isinstance(given, slice):
         start, stop, step = given.indices(side)
-        return (start, max(start, stop)) if step == 1 else np.arange(start, stop, step, np.int64)
+        if step == 1:
+            return start, max(start, stop)
+        return np.arange(start, stop, step, dtype=np.int64)
     if isinstance(given, Mask):
         return allowed_by(given, 1)
     if isinstance(given, Stored) or _is_on_a_device(given):
@@ -91,7 +93,7 @@ def extract(
     return written(dimensions, out, how.extract(x, down, across))
 
 
-def _line(block: tuple[Lowered, Lowered], rows: Subscript, columns: Subscript) -> Places:
+def _line(block: tuple[Lowered, Lowered], rows: Any, columns: Any) -> Places:
     """The one row or column that a vector's mask covers."""
     if is_number(rows) == is_number(columns):
         raise ValueError(
