@@ -27,6 +27,7 @@ macro_rules! kernels {
             pull_wide = ops::pull::wide::PullWide,
             push_expand = ops::push::sorted::Expand,
             push_ranked = ops::push::ranked::Ranked,
+            push_sum_few = ops::push::few::SumTerms,
             push_strips = ops::push::strips::Strips,
         }
     };
@@ -60,6 +61,7 @@ macro_rules! kernels {
             entry_keys = primitives::keys::EntryKeys,
             gather = primitives::keys::Gather,
             invert = primitives::keys::Invert,
+            overwrite = primitives::overwrite::Overwrite,
             row_starts = primitives::keys::RowStarts,
             split_keys = primitives::keys::SplitKeys,
             subtract = primitives::keys::Subtract,
@@ -119,6 +121,7 @@ macro_rules! kernels {
             push_place_rows = ops::push::sorted::PlaceRows,
             push_list = ops::push::scatter::ListRows,
             push_scatter = ops::push::scatter::Scatter,
+            push_sort_few = ops::push::few::SortTerms,
             push_tiles = ops::push::tiles::Tiles,
             push_totals = ops::push::scatter::ReadTotals,
             ratio_closures = ops::ratios::Closures,

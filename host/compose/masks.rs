@@ -3,7 +3,7 @@
 use warpblas_kernels::ops::factors::Masking;
 
 use crate::algebra::loops::load;
-use crate::ops::combine::Combine;
+use crate::ops::combine::{Combine, DENSE_FROM};
 use crate::primitives::combine::Rule;
 use crate::storage::{Array, Format, Outline, Values};
 use crate::{Engine, Error, Result};
@@ -62,6 +62,11 @@ impl Masked {
     /// Whether it plainly allows every place.
     pub(crate) fn allows_all(&self) -> bool {
         self.uniformly() == Some(true)
+    }
+
+    /// Whether it is a vector's, and lists the few places that it allows.
+    pub(crate) fn is_light(&self) -> bool {
+        !self.is_complement && self.array.outline().is_light_row(DENSE_FROM)
     }
 
     pub(super) fn masking(&self) -> Masking {

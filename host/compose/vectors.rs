@@ -18,8 +18,8 @@ use crate::runtime::Input;
 use crate::storage::{Array, Format};
 use crate::{Engine, Error, Result};
 
-/// A vector with an entry in one place of this many is pulled, if rows can stop early under a mask.
-const PULLED_FROM_IF_STOPPING: usize = 256;
+/// A vector with an entry in one place of this many is pulled, if a mask spares most of the matrix.
+const PULLED_FROM_IF_SPARED: usize = 256;
 
 /// Whether a sum is likely to be terminal after a term or two.
 fn stops_soon(monoid: RawMonoid) -> bool {
@@ -101,8 +101,9 @@ impl Engine {
             false => a.transposed,
             true => {
                 let entries = self.count(&x)?;
-                entries * if stops { PULLED_FROM_IF_STOPPING } else { DENSE_FROM } >= size
-                    || allowed < entries
+                // Pulling costs a pass over the rows, however few the mask allows.
+                let is_spared = stops || allowed < entries;
+                entries * if is_spared { PULLED_FROM_IF_SPARED } else { DENSE_FROM } >= size
             }
         };
         tracing::debug!(pulls, "a product with a vector");

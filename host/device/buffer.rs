@@ -118,6 +118,11 @@ impl<T: Pod> Buffer<T> {
         self.allocation.owner.as_ref().map_or(Ok(()), |_| self.device().wait())
     }
 
+    /// Whether this is another library's memory.
+    pub(crate) fn is_borrowed(&self) -> bool {
+        self.allocation.owner.is_some()
+    }
+
     /// Whether this is another library's memory, which must not be written to.
     pub(crate) fn is_read_only(&self) -> bool {
         self.allocation.owner.as_ref().is_some_and(|owner| owner.is_read_only)

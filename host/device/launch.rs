@@ -77,6 +77,8 @@ impl Device {
             return Ok(());
         }
         self.check_limits(request)?;
+        let threads = u64::from(request.shape.grid) * u64::from(request.shape.block);
+        tracing::trace!(threads, "launch");
         self.call(Step::Launch, |driver| {
             // SAFETY: the promise of `launch`'s caller.
             self.shared.profiles.record(driver, request, || unsafe { driver.launch(request, call) })

@@ -26,7 +26,12 @@ pub(crate) fn compact(
     let positions = from.positions();
     assert!(positions <= MAX_POSITIONS && keep.len() == positions.div_ceil(32));
     let ranks = device.allocate(keep.len() + 1)?;
-    let entries = scan(cx, keep, &ranks, Weight::SetBits)?.receive()? as usize;
+    let total = scan(cx, keep, &ranks, Weight::SetBits)?;
+    let own_bits = from.bitmap().filter(|bitmap| std::ptr::eq(&bitmap.words, keep));
+    let entries = match own_bits.and_then(|bitmap| bitmap.count.get()) {
+        Some(&counted) => counted,
+        None => total.receive()? as usize,
+    };
     if entries == positions && !from.is_dense() {
         return Ok(matrix);
     }

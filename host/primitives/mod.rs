@@ -14,6 +14,7 @@ pub(crate) mod keys;
 pub(crate) mod marks;
 pub(crate) mod move_entries;
 pub(crate) mod operators;
+pub(crate) mod overwrite;
 pub(crate) mod reduce;
 pub(crate) mod reduce_on_cpu;
 pub(crate) mod scalar;

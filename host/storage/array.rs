@@ -68,6 +68,26 @@ impl Array {
         &self.0
     }
 
+    /// Whether the two are clones.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// The number of clones, with this one.
+    pub(crate) fn holders(&self) -> usize {
+        Arc::strong_count(&self.0)
+    }
+
+    /// For a write, if there is no clone. Only one copy is left, which is the device's if there is one.
+    pub(crate) fn only_copy(&mut self) -> Option<&mut Copies> {
+        let copies = Arc::get_mut(&mut self.0)?;
+        let device = copies.device.take();
+        let host =
+            if device.is_some() { OnceLock::new() } else { std::mem::take(&mut copies.host) };
+        *copies = Copies { host, device, ..Copies::default() };
+        Some(copies)
+    }
+
     /// Asks the host's copy if there is one, and else the device's.
     fn ask<R>(&self, host: fn(&HostMatrix) -> R, device: fn(&DeviceMatrix) -> R) -> R {
         let answer = self.0.host.get().map(host).or_else(|| self.0.device.as_ref().map(device));

@@ -26,6 +26,11 @@ impl Outline {
         matches!(self.format, Format::Bitmap | Format::Full)
     }
 
+    /// Whether it is a compressed row with at most one entry in so many places.
+    pub(crate) fn is_light_row(self, places: usize) -> bool {
+        self.rows == 1 && !self.is_dense() && self.entries.saturating_mul(places) <= self.columns
+    }
+
     /// Whether it is one dense row or column, which lies as its transpose does.
     pub(crate) fn is_dense_line(self) -> bool {
         self.is_dense() && self.shape().contains(&1)

@@ -131,7 +131,7 @@ fn zeroed<T: Value>(bytes: usize) -> Result<Box<dyn Store>> {
     Ok(Box::new(memory::zeroed::<T>(bytes / size_of::<T>())?))
 }
 
-/// A shared, immutable `Vec<T>`.
+/// A `Vec<T>` that is immutable while it is shared.
 #[derive(Clone)]
 pub(crate) struct Values {
     element: Element,
@@ -199,6 +199,15 @@ impl Values {
     /// Aligned for the element's type, if that is a Rust type.
     pub(crate) fn bytes(&self) -> &[u8] {
         self.store.bytes()
+    }
+
+    /// The bytes, unless a clone shares them.
+    ///
+    /// # Safety
+    /// If the type is `bool`, every byte must stay 0 or 1.
+    pub(crate) unsafe fn bytes_mut(&mut self) -> Option<&mut [u8]> {
+        // SAFETY: the caller's promise.
+        Arc::get_mut(&mut self.store).map(|store| unsafe { store.bytes_mut() })
     }
 
     /// `None` if the values are of another type.

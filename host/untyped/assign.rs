@@ -1,6 +1,6 @@
 //! Writes to a part of a matrix or a vector.
 
-use super::output::Cleared;
+use super::output::{Cleared, check_fit};
 use super::{AnyValue, Calls, Destination, Mask, Matrix, Subscript};
 use crate::compose::{Indices, Masked, Ordered};
 use crate::storage::{Array, HostMatrix, Outline, Pattern, Values};
@@ -132,12 +132,7 @@ impl Calls<'_> {
         let [rows, columns] = Indices::shape(region);
         let fills_column = source.is_vector() && rows != 1 && columns == 1;
         let source = if fills_column { source.transposed() } else { source };
-        let [its_rows, its_columns] = source.shape();
-        if [its_rows, its_columns] != [rows, columns] {
-            return Err(Error::invalid(format!(
-                "cannot assign {its_rows} × {its_columns} values to {rows} × {columns} places"
-            )));
-        }
+        check_fit(source.shape(), [rows, columns])?;
         if let Some(index) = ordered.iter().find_map(|it| it.repeat) {
             return Err(Error::invalid(format!("cannot assign to index {index} twice")));
         }

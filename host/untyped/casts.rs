@@ -3,6 +3,7 @@
 use super::{Calls, Function};
 use crate::Result;
 use crate::algebra::RawFunction;
+use crate::compose::Masked;
 use crate::primitives::combine::Rule;
 use crate::runtime::Input;
 use crate::storage::{Array, Element};
@@ -36,16 +37,36 @@ impl Calls<'_> {
 
     /// The function wherever both operands have an entry.
     pub(super) fn intersection(self, operands: [Input; 2], op: Function) -> Result<Array> {
+        let [first, second] = op.domains();
+        let [a, b] = &operands;
+        let operands = [self.worth_casting(a, first, b)?, self.worth_casting(b, second, a)?];
         self.0.combine(Rule::intersection(op.raw), self.arguments(operands, op)?)
+    }
+
+    /// An operand of an intersection. If it must be cast and the other is light, it keeps only to that.
+    fn worth_casting(self, own: &Input, domain: Option<Element>, other: &Input) -> Result<Input> {
+        let is_cast = domain.is_some_and(|it| it != own.outline().element);
+        if !is_cast || other.transposed {
+            return Ok(own.clone());
+        }
+        self.narrowed(own.clone(), &Masked::structure(other.array.clone()))
+    }
+
+    /// A dense vector's entries within a light mask. Any other operand stays as it is.
+    pub(super) fn narrowed(self, operand: Input, mask: &Masked) -> Result<Input> {
+        let outline = operand.outline();
+        if mask.is_light() && outline.is_dense() && outline.shape() == mask.array.outline().shape()
+        {
+            return self.0.restrict(self.0.oriented(operand)?, mask).map(Input::from);
+        }
+        Ok(operand)
     }
 
     /// The union, of type `to`: the function where both have an entry, and else the lone entry. That is
     /// cast straight to `to`, so it loses nothing to the function's domains.
     pub(super) fn union(self, [a, b]: [Input; 2], op: Function, to: Element) -> Result<Array> {
-        let gives = op.gives([a.outline().element, b.outline().element]);
-        let is_closed = gives == to && op.domains().into_iter().flatten().all(|it| it == to);
         let lone = [self.cast(a.clone(), to)?, self.cast(b.clone(), to)?];
-        if is_closed {
+        if op.is_closed(to) {
             return self.0.union(lone, op.raw);
         }
         let [first, second] = op.domains();

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 
 use super::draft::{Draft, Place};
+use super::patched::Patched;
 use crate::storage::{Array, Outline, Values};
 use crate::{Engine, Result};
 
@@ -12,6 +13,7 @@ use crate::{Engine, Result};
 pub(super) enum Contents {
     Settled(Array),
     Edited(Arc<Edited>),
+    Patched(Arc<Patched>),
 }
 
 /// A draft until some clone of the handle merges it. The draft is then dropped, and its old array with it.
@@ -39,6 +41,7 @@ impl Contents {
         match self {
             Self::Settled(array) => array.outline(),
             Self::Edited(edited) => edited.outline,
+            Self::Patched(patched) => patched.outline,
         }
     }
 
@@ -47,21 +50,35 @@ impl Contents {
         match self {
             Self::Settled(array) => Some(array),
             Self::Edited(edited) => edited.merged.get(),
+            Self::Patched(patched) => patched.written.get(),
         }
     }
 
-    /// The latest array, with the writes that are not in it.
-    pub(super) fn draft(&self) -> Draft {
-        let waiting = match self {
-            Self::Settled(_) => None,
-            Self::Edited(edited) => edited.draft.lock().clone(),
-        };
-        waiting.unwrap_or_else(|| {
-            Draft::of(self.up_to_date().expect("a draft goes only after its merge").clone())
-        })
+    /// Whether a clone of the handle reaches the array through these same contents.
+    pub(super) fn is_shared(&self) -> bool {
+        match self {
+            Self::Settled(_) => false,
+            Self::Edited(edited) => Arc::strong_count(edited) > 1,
+            Self::Patched(patched) => Arc::strong_count(patched) > 1,
+        }
     }
 
-    /// Sets the entry at a place, or with `None` removes it. A draft that no clone shares is not copied.
+    /// The single writes that wait, if any do.
+    pub(super) fn draft(&self) -> Option<Draft> {
+        if let Self::Edited(edited) = self { edited.draft.lock().clone() } else { None }
+    }
+
+    /// Whether what waits must be merged before another single write.
+    pub(super) fn is_due(&self) -> bool {
+        match self {
+            Self::Settled(_) => false,
+            Self::Edited(edited) => edited.draft.lock().as_ref().is_some_and(Draft::is_due),
+            Self::Patched(_) => true,
+        }
+    }
+
+    /// Sets the entry at a place, or with `None` removes it. What [`Self::is_due`] must have been merged. A
+    /// draft that no clone shares is not copied.
     pub(super) fn write(&mut self, place: Place, value: Option<Values>) -> Result<()> {
         if let Self::Edited(edited) = self
             && let Some(Edited { outline, draft, .. }) = Arc::get_mut(edited)
@@ -71,15 +88,16 @@ impl Contents {
             *outline = draft.outline();
             return Ok(());
         }
-        let mut draft = self.draft();
+        let mut draft = self.draft().unwrap_or_else(|| {
+            Draft::of(self.up_to_date().expect("only single writes can be waiting").clone())
+        });
         draft.write(place, value)?;
         *self = draft.into();
         Ok(())
     }
 
-    /// The entries after the writes, which go on waiting. It needs the array's host copy.
-    pub(super) fn count(&self) -> Result<usize> {
-        let mut draft = self.draft();
+    /// The entries after the writes of its own draft, which go on waiting. It needs the array's host copy.
+    pub(super) fn count(&self, mut draft: Draft) -> Result<usize> {
         let entries = draft.count()?;
         if let Self::Edited(edited) = self
             && let Some(waiting) = &mut *edited.draft.lock()
@@ -91,16 +109,16 @@ impl Contents {
 
     /// The array after the writes, which `engine` merges if nobody has.
     pub(super) fn merged(&self, engine: impl FnOnce() -> Engine) -> Result<&Array> {
-        let edited = match self {
-            Self::Settled(array) => return Ok(array),
-            Self::Edited(edited) => edited,
-        };
-        if let Some(merged) = edited.merged.get() {
-            return Ok(merged);
+        match (self, self.draft()) {
+            _ if let Some(array) = self.up_to_date() => Ok(array),
+            (Self::Patched(patched), _) => patched.write(&engine()),
+            (Self::Edited(edited), Some(draft)) => {
+                let made = draft.merge(&engine())?;
+                let merged = edited.merged.get_or_init(|| made);
+                edited.draft.lock().take();
+                Ok(merged)
+            }
+            _ => unreachable!("a draft goes only after its merge"),
         }
-        let made = self.draft().merge(&engine())?;
-        let merged = edited.merged.get_or_init(|| made);
-        edited.draft.lock().take();
-        Ok(merged)
     }
 }

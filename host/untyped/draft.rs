@@ -2,8 +2,7 @@
 
 use rpds::RedBlackTreeMapSync;
 
-use crate::algebra::RawFunction;
-use crate::compose::Masked;
+use crate::compose::Patch;
 use crate::cpu::memory;
 use crate::storage::{Array, Format, HostMatrix, Outline, Pattern, Values};
 use crate::{Engine, Result};
@@ -15,6 +14,13 @@ const POSITIONS_PER_WRITE: usize = 32;
 
 /// A row and a column of the stored array.
 pub(super) type Place = [u32; 2];
+
+/// The entry at a place, from the host copy that the array keeps.
+pub(super) fn entry_of(array: &Array, [row, column]: Place) -> Result<Option<Values>> {
+    let matrix = array.kept_on_host()?;
+    let position = matrix.pattern.position(row as usize, column as usize);
+    position.map(|at| Values::from_bytes(matrix.element(), matrix.value(at))).transpose()
+}
 
 /// An array with pending writes. A clone shares nearly all of its memory, even after further writes.
 #[derive(Clone)]
@@ -38,14 +44,12 @@ impl Draft {
         &self.array
     }
 
-    /// The entry at a place. If no write gives it, it comes from the host copy that the array keeps.
-    pub(super) fn entry(&self, place @ [row, column]: Place) -> Result<Option<Values>> {
-        if let Some(written) = self.writes.get(&place) {
-            return Ok(written.clone());
+    /// The entry at a place.
+    pub(super) fn entry(&self, place: Place) -> Result<Option<Values>> {
+        match self.writes.get(&place) {
+            Some(written) => Ok(written.clone()),
+            None => entry_of(&self.array, place),
         }
-        let matrix = self.array.kept_on_host()?;
-        let position = matrix.pattern.position(row as usize, column as usize);
-        position.map(|at| Values::from_bytes(matrix.element(), matrix.value(at))).transpose()
     }
 
     /// Sets the entry at a place, or with `None` removes it.
@@ -118,12 +122,11 @@ impl Draft {
             let columns = memory::tabulated(places.len(), |at| places[at][1])?;
             Pattern::from_sorted(outline.shape(), Format::Hypersparse, |at| places[at][0], columns)
         };
-        let removed = Masked::structure(HostMatrix::structure_of(pattern_of(&removed)?).into());
+        let removed = Some(HostMatrix::structure_of(pattern_of(&removed)?).into());
         let values = Values::from_bytes(outline.element, &bytes)?;
         let set = Array::from(HostMatrix::with_values(pattern_of(&set)?, values));
 
-        let kept = engine.restrict(array.clone(), &removed.complement())?;
-        let merged = engine.union([kept.into(), set.into()], RawFunction::Second)?;
+        let merged = engine.patched(array.clone(), Patch { removed, set })?;
         let merged = engine.reformat(merged, self.outline().format)?;
         engine.count(&merged)?;
         array.copies().device.iter().try_for_each(|copy| copy.values.wait_if_borrowed())?;

@@ -1,9 +1,10 @@
 //! The calls that go entry by entry.
 
-use super::{AnyValue, Calls, Function, Matrix, Output};
+use super::{AnyValue, Calls, Destination, Function, Matrix, Output};
 use crate::compose::Masked;
 use crate::primitives::axis::Axis;
 use crate::primitives::combine::Rule;
+use crate::runtime::Input;
 use crate::storage::{Array, Element};
 use crate::{Error, Result};
 
@@ -35,14 +36,36 @@ struct Given {
 #[allow(missing_docs)]
 impl Calls<'_> {
     pub fn ewise_add(self, output: Output, [a, b]: [&Matrix; 2], op: Function) -> Result<Matrix> {
-        let operands = [a.input(self.0)?, b.input(self.0)?];
-        let union = self.union(operands, op, op.gives([a.element(), b.element()]))?;
-        Ok(self.write_whole(output, union)?.like(a))
+        let gives = op.gives([a.element(), b.element()]);
+        // `a = a ∪ b` accumulates, which need not read all of `a`.
+        if let Some(into @ Destination { matrix, accumulator: None, .. }) = output.destination
+            && std::ptr::eq(matrix, a)
+            && output.mask.is_absent()
+            && a.is_vector()
+            && (gives, a.shape()) == (a.element(), b.shape())
+        {
+            let destination = Some(Destination { accumulator: Some(op), ..into });
+            return self.write_whole(Output { destination, ..output }, b.array(self.0)?);
+        }
+        self.write_pairs(output, [a, b], |operands| self.union(operands, op, gives))
     }
 
     pub fn ewise_mult(self, output: Output, [a, b]: [&Matrix; 2], op: Function) -> Result<Matrix> {
-        let intersection = self.intersection([a.input(self.0)?, b.input(self.0)?], op)?;
-        Ok(self.write_whole(output, intersection)?.like(a))
+        self.write_pairs(output, [a, b], |operands| self.intersection(operands, op))
+    }
+
+    /// Writes a union or an intersection. Under a light mask, it reads only those places of a dense vector.
+    fn write_pairs(
+        self,
+        output: Output,
+        [a, b]: [&Matrix; 2],
+        compute: impl FnOnce([Input; 2]) -> Result<Array>,
+    ) -> Result<Matrix> {
+        let written = self.write(output, a.shape(), |mask| {
+            let operand = |it: &Matrix| self.narrowed(it.input(self.0)?, mask);
+            self.0.restrict(compute([operand(a)?, operand(b)?])?, mask)
+        });
+        Ok(written?.like(a))
     }
 
     pub fn apply(self, output: Output, a: &Matrix, op: Function) -> Result<Matrix> {

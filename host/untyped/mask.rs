@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::Matrix;
+use crate::algebra::loops::load;
 use crate::compose::Masked;
 use crate::{Engine, Result};
 
@@ -41,12 +42,13 @@ impl<'a> Mask<'a> {
     pub(super) fn lower(self, engine: &Engine, shape: [usize; 2]) -> Result<Masked> {
         let Self { matrix, structural, is_complement } = self;
         Ok(match matrix {
-            Some(matrix) => Masked {
-                array: matrix.array(engine)?,
-                by_value: !structural,
-                is_complement,
-                is_given: true,
-            },
+            Some(matrix) => {
+                let array = matrix.array(engine)?;
+                let iso = array.iso().zip(matrix.value_type());
+                let has_no_zero = iso.is_some_and(|(value, of)| of.is_nonzero(load(value.bytes())));
+                let by_value = !structural && !has_no_zero;
+                Masked { array, by_value, is_complement, is_given: true }
+            }
             None => Masked { is_complement, is_given: is_complement, ..Masked::none(shape) },
         })
     }

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use super::contents::Contents;
-use super::draft::Place;
+use super::draft::{Place, entry_of};
+use super::patched::Patched;
 use super::{AnyType, AnyValue};
 use crate::algebra::Type;
+use crate::compose::Patch;
 use crate::device::Spare;
 use crate::runtime::Input;
 use crate::storage::{Array, Element, HostMatrix, Pattern, Uploads, Values, check_shape};
@@ -58,9 +60,19 @@ impl Matrix {
         if array.outline().rows != 1 {
             engine.count(&array)?;
         }
+        Ok(Self::of_engine(engine, array))
+    }
+
+    fn of_engine(engine: &Engine, array: Array) -> Self {
         let is_on_device = array.copies().device.is_some();
         let owner = is_on_device.then(|| Engine { keeps_to_device: false, ..engine.clone() });
-        Ok(Self::new(array, owner, Keeps::Upload(Arc::default())))
+        Self::new(array, owner, Keeps::Upload(Arc::default()))
+    }
+
+    /// A vector that gets a patch, which `engine` has readied, when it is first used.
+    pub(super) fn patched(engine: &Engine, vector: Array, patch: Patch) -> Self {
+        let contents = Contents::Patched(Arc::new(Patched::new(vector.clone(), patch)));
+        Self { contents, is_vector: true, ..Self::of_engine(engine, vector) }
     }
 
     /// A full matrix with a copy of these values, row after row.
@@ -179,6 +191,12 @@ impl Matrix {
     /// The stored array, unless writes are waiting to be merged into it.
     pub(crate) fn up_to_date(&self) -> Option<&Array> {
         self.contents.up_to_date()
+    }
+
+    /// Whether this is its stored array, which nothing else holds but so many clones of the caller's.
+    pub(super) fn alone_holds(&self, array: &Array, clones: usize) -> bool {
+        let is_stored = self.up_to_date().is_some_and(|own| own.is(array));
+        is_stored && !self.contents.is_shared() && array.holders() == 1 + clones
     }
 
     /// Swaps a pair between the stored array's order and this view's.
@@ -300,10 +318,10 @@ impl Matrix {
 
     /// The number of entries, which may take a wait. If that spares a download, it merges the writes.
     pub fn entries(&self) -> Result<usize> {
-        if self.up_to_date().is_none()
-            && self.contents.draft().array().copies().host.get().is_some()
+        if let Some(draft) = self.contents.draft()
+            && draft.array().copies().host.get().is_some()
         {
-            return self.contents.count();
+            return self.contents.count(draft);
         }
         let stored = self.stored()?;
         self.owner.as_ref().map_or(Ok(stored.outline().entries), |owner| owner.count(stored))
@@ -315,8 +333,14 @@ impl Matrix {
     /// The entry at a row and a column, which is `None` if that is empty.
     pub fn get(&self, place: [usize; 2]) -> Result<Option<AnyValue>> {
         let place = self.stored_place(place)?;
-        let draft = self.contents.draft();
-        self.at_home(draft.array(), || draft.entry(place)).map(|entry| entry.map(AnyValue))
+        let entry = match self.contents.draft() {
+            Some(draft) => self.at_home(draft.array(), || draft.entry(place))?,
+            None => {
+                let stored = self.stored()?;
+                self.at_home(stored, || entry_of(stored, place))?
+            }
+        };
+        Ok(entry.map(AnyValue))
     }
 
     /// Writes an entry, cast to the matrix's type.
@@ -331,15 +355,15 @@ impl Matrix {
 
     /// As [`Self::entries`], but pending writes go on waiting. It costs a download, once.
     pub(crate) fn entries_without_merging(&self) -> Result<usize> {
-        match self.up_to_date() {
-            Some(_) => self.entries(),
-            None => self.at_home(self.contents.draft().array(), || self.contents.count()),
+        match self.contents.draft() {
+            Some(draft) => self.at_home(&draft.array().clone(), || self.contents.count(draft)),
+            None => self.entries(),
         }
     }
 
     fn queue(&mut self, place: [usize; 2], value: Option<Values>) -> Result<()> {
         let place = self.stored_place(place)?;
-        if self.contents.draft().is_due() {
+        if self.contents.is_due() {
             self.stored()?;
         }
         self.contents.write(place, value)?;

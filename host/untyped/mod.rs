@@ -3,7 +3,8 @@
 //! in any release.
 //!
 //! A call casts its operands to its operator's domains, and ends in the one [`Output`] stage. Products and
-//! `apply` compute only what the mask allows. The other calls compute their whole result first.
+//! `apply` compute only what the mask allows, and so do element-wise calls on dense vectors under a light mask.
+//! The other calls compute their whole result first.
 
 mod assign;
 mod calls;
@@ -18,10 +19,12 @@ mod matrix;
 mod operators;
 mod output;
 mod parts;
+mod patched;
 mod products;
 mod select;
 mod subscript;
 mod types;
+mod updates;
 mod value;
 
 pub use assign::{Region, Source};

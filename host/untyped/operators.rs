@@ -136,6 +136,11 @@ impl Function {
         self.raw.output([self.domains[0].unwrap_or(a), self.domains[1].unwrap_or(b)])
     }
 
+    /// Whether it takes two values of this type as they are, and gives one.
+    pub(super) fn is_closed(self, of: Element) -> bool {
+        self.gives([of; 2]) == of && self.domains.into_iter().flatten().all(|it| it == of)
+    }
+
     /// The same for a vector, whose index is stored as a column.
     pub(super) fn on_a_vector(self) -> Self {
         Self { raw: self.raw.on_a_vector(), ..self }

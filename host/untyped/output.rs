@@ -41,22 +41,26 @@ pub(super) enum Cleared {
     Nowhere,
 }
 
+/// Fails unless there is a place for each value.
+pub(super) fn check_fit(values: [usize; 2], places: [usize; 2]) -> Result<()> {
+    if values == places {
+        return Ok(());
+    }
+    let [values, places] = [values, places].map(|[rows, columns]| format!("{rows} × {columns}"));
+    Err(Error::invalid(format!("cannot assign {values} values to {places} places")))
+}
+
 impl Calls<'_> {
     /// Has `compute` find the entries that the mask allows of a result of this shape, and writes them.
     pub(super) fn write(
         self,
         output: Output,
-        shape @ [rows, columns]: [usize; 2],
+        shape: [usize; 2],
         compute: impl FnOnce(&Masked) -> Result<Array>,
     ) -> Result<Matrix> {
         let mask = output.mask.lower(self.0, shape)?;
         let Some(destination) = output.destination else { return self.result(compute(&mask)?) };
-        let [its_rows, its_columns] = destination.matrix.shape();
-        if [its_rows, its_columns] != shape {
-            return Err(Error::invalid(format!(
-                "cannot assign {rows} × {columns} values to {its_rows} × {its_columns} places"
-            )));
-        }
+        check_fit(shape, destination.matrix.shape())?;
         self.merge(destination, &mask, compute(&mask)?, Cleared::Everywhere)
     }
 
@@ -73,6 +77,9 @@ impl Calls<'_> {
         new: Array,
         cleared: Cleared,
     ) -> Result<Matrix> {
+        if let Some(merged) = self.merge_few(destination, mask, &new, &cleared)? {
+            return Ok(merged);
+        }
         let Destination { matrix, accumulator, replaces } = destination;
         let engine = self.0;
         let old = || match replaces {

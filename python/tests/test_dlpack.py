@@ -226,3 +226,27 @@ def test_managed_memory_is_read_in_place():
     matrix = wb.Matrix(managed)
     np.testing.assert_array_equal((matrix @ matrix.T).to_numpy(), values @ values.T)
     assert flags_and_address(lent(matrix))[1] == managed.data.ptr
+
+
+def add_one_at(vector, index):
+    wb.assign(vector, wb.Vector.from_entries(64, [index], 1.0), accum="plus")
+
+
+@pytest.mark.usefixtures("card")
+def test_a_few_writes_are_made_in_place():
+    v = wb.apply(np.zeros(64), "abs")
+    _, address = flags_and_address(lent(v))
+    add_one_at(v, 3)
+    wb.ewise_add(v, wb.Vector.from_entries(64, [3], 2.0), out=v)
+    wb.assign(v, 9.0, mask=wb.Vector.from_entries(64, [5], True).V)
+    assert flags_and_address(lent(v))[1] == address
+    assert v.to_numpy()[:6].tolist() == [0, 0, 0, 3, 0, 9]
+
+
+@pytest.mark.usefixtures("card")
+def test_writes_leave_shared_memory_alone():
+    owner = wb.apply(np.zeros(64), "abs")
+    borrowers = [wb.Vector(Lender(owner, 0)) for _ in range(2)]
+    add_one_at(owner, 1)
+    add_one_at(borrowers[0], 2)
+    assert [np.flatnonzero(it).tolist() for it in (owner, *borrowers)] == [[1], [2], []]

@@ -40,3 +40,4 @@ mod positions;
 mod products;
 mod rounds;
 mod subscripts;
+mod updates;

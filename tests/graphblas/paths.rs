@@ -101,12 +101,26 @@ fn each_way_is_taken(backend: Backend) {
     let step = |mask: Mask, x: &Vector<f32>, engine: &Engine| {
         engine.vxm(mask, x, &engine.upload(&graph)?, AnyPair)
     };
-    takes(device, "push_scatter", |engine| step(Mask::NONE, &one, engine));
+    let unsorting = &tuned(device, &[("push_few", 0)]);
+    takes(unsorting, "push_scatter", |engine| step(Mask::NONE, &one, engine));
     takes(device, "pull_rows", |engine| step(!one.structure(), &all, engine));
     takes(device, "pull_entries", |engine| step(Mask::NONE, &all, engine));
-    takes(device, "push_tiles", |engine| {
+    takes(unsorting, "push_tiles", |engine| {
         engine.mxv(Mask::NONE, &engine.upload(&graph)?, &one, PlusTimes)
     });
+    // One block sorts few terms, in several rounds of its threads, with many for one column. It gives up on a
+    // hub, unless the mask allows few of those.
+    let some = Vector::from_entries(3000, (0..180).map(|at| (16 * at, at as f32))).unwrap();
+    let narrow = random(3000, 3, 1);
+    takes(device, "push_sum_few", |engine| engine.vxm(Mask::NONE, &some, &narrow, PlusTimes));
+    let hub = (0..900).map(|at| (5, 3 * at, 2.0)).chain((6..3000).map(|at| (at, at, 1.0)));
+    let hub = Matrix::from_triplets(3000, 3000, hub).unwrap();
+    takes(device, "push_scatter", |engine| engine.vxm(Mask::NONE, &one, &hub, AnyPair));
+    takes(device, "push_scatter", |engine| engine.vxm(!some.structure(), &one, &hub, AnyPair));
+    takes(device, "push_sum_few", |engine| engine.vxm(some.structure(), &one, &hub, PlusTimes));
+    // The most that a block of this device sorts.
+    let wide = random(3000, 1 << 23, 11);
+    takes(device, "push_sum_few", |engine| engine.vxm(Mask::NONE, &some, &wide, PlusTimes));
     let light_mask = Vector::from_entries(3000, [(9, true)]).unwrap();
     takes(device, "pull_rows", |engine| {
         engine.mxv(light_mask.structure(), &engine.upload(&graph)?, &all, PlusTimes)

@@ -47,7 +47,7 @@ fn a_round_of_the_search_uploads_nothing_and_waits_once() {
             assert_eq!(level.get(20 * (count - 1)).unwrap(), Some(count as u32 - 1));
         })
     });
-    assert!(traces[1].launched("push_scatter") && traces[1].launched("pull_rows"));
+    assert!(traces[1].launched("push_sort_few") && traces[1].launched("pull_rows"));
     each_round_only_waits_once(&traces, 6);
 }
 

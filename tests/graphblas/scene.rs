@@ -26,6 +26,7 @@ pub const CRAMPED: &[(&str, u32)] = &[
     ("pull_alone", 2),
     ("pull_fold_from", 1),
     ("push_block", 32),
+    ("push_few", 24),
     ("strip_bytes", 512),
     ("strip_span", 2),
     ("sorted_terms", 900),

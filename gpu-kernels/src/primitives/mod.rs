@@ -10,6 +10,7 @@ pub mod copy_runs;
 pub mod indices;
 pub mod interleave;
 pub mod keys;
+pub mod overwrite;
 pub mod reduce;
 pub mod runs;
 pub mod scalar;

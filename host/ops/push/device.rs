@@ -7,7 +7,7 @@ use warpblas_kernels::ops::push::tiles;
 use warpblas_kernels::view::MAX_POSITIONS;
 
 use super::launcher::Launcher;
-use super::rows::{Rows, patterns};
+use super::rows::{Rows, masked_patterns, patterns};
 use super::sorted::Batches;
 use super::tuning::Tuning;
 use crate::ops::prelude::*;
@@ -112,10 +112,7 @@ pub(super) fn push(
         tuning,
         monoid,
         compiled: walk.compiled(cx, &inputs)?,
-        patterns: walk
-            .masking(&inputs[0])
-            .into_iter()
-            .fold(patterns(&inputs), |all, (name, value)| all.with(name, value)),
+        patterns: masked_patterns(walk, &inputs),
         args,
         size: 0,
     };

@@ -9,6 +9,7 @@ mod rows;
 mod scatter;
 mod sorted;
 mod tuning;
+mod vector;
 
 use std::ops::Range;
 
@@ -54,11 +55,9 @@ impl Op<3> for Push {
     }
 
     fn on_device(&self, cx: &Context, inputs: [DeviceMatrix; 3]) -> Result<Array> {
-        match self.may_be_dense
-            && self.walk.semiring.monoid().atomic().is_some()
-            && !inputs[2].pattern.is_dense()
-        {
-            true => scatter::push(cx, &self.walk, &inputs).map(Array::from),
+        let [_, a, b] = inputs.each_ref().map(|it| &it.pattern);
+        match a.rows == 1 && a.format() != Format::Hypersparse && !b.is_dense() {
+            true => vector::push(cx, self, inputs),
             false => device::push(cx, &self.walk, inputs, 0).map(Array::from),
         }
     }

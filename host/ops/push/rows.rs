@@ -4,7 +4,7 @@ use warpblas_kernels::ops::push::PushArgs;
 use warpblas_kernels::ops::push::plan::{Classify, ClassifyArgs, CountTerms, Total};
 
 use crate::ops::prelude::*;
-use crate::ops::walk;
+use crate::ops::walk::{self, Walk};
 
 /// The rows' terms, and the rows that are too heavy for a tile.
 pub(super) struct Rows {
@@ -58,6 +58,12 @@ pub(super) fn patterns([_, a, b]: &[DeviceMatrix; 3]) -> Constants {
     Constants::default()
         .with(Constant::FormA, a.pattern_form())
         .with(Constant::FormB, b.pattern_form())
+}
+
+/// The same for one that reads the mask too.
+pub(super) fn masked_patterns(walk: &Walk, inputs: &[DeviceMatrix; 3]) -> Constants {
+    let masking = walk.masking(&inputs[0]).into_iter();
+    masking.fold(patterns(inputs), |all, (name, value)| all.with(name, value))
 }
 
 /// The terms of `A·B`. The mask is not read.

@@ -21,6 +21,10 @@ tuning! { Tuning, |card|
     strip_span: Power(1, 32) => 8,
     /// The fewest terms, for every strip and every four entries of A, that repay the strips.
     strip_terms: Range(1, u32::MAX) => 1,
+    /// The most terms of a vector that one block sorts. Each takes 16 bytes of shared memory.
+    push_few: Range(0, card.shared_per_block / 17) => 1 << (card.shared_per_block / 17).ilog2(),
+    /// A vector with more terms, and one for every so many columns, is added by atomics into a bitmap.
+    push_dense_from: ANY => 2048,
     /// A batch that is sorted has about this many terms, or one row.
     sorted_terms: Range(1, 1 << 30) => 1 << 26,
 }

@@ -144,8 +144,26 @@ pub(super) const COMPOSED: &[Operation] = &[
         Ok(entries(strips?)? + &entries(sorted?)?)
     }),
     ("vxm by atomics", |it| {
-        let counts = it.engine.vxm(Mask::NONE, &it.vector()?, &it.host, PlusPair.of::<u32>())?;
+        let engine = it.engine.with_tuning("push_few", 0);
+        let counts = engine.vxm(Mask::NONE, &it.vector()?, &it.host, PlusPair.of::<u32>())?;
         text((counts.entries()?, counts.to_entries()?))
+    }),
+    ("vxm by one block", |it| {
+        text(it.engine.vxm(Mask::NONE, &it.vector()?, &it.host, PlusTimes)?.to_entries()?)
+    }),
+    ("writes in place", |it| {
+        let engine = &it.engine;
+        let entries: Vec<_> = (0..40).map(|at| (at, at as f32)).collect();
+        let old = Vector::from_entries(64, entries.iter().copied())?;
+        let mut out = engine.to_format(&engine.upload_vector(&old)?, Format::Bitmap)?;
+        let places = Vector::from_entries(64, [(1, true), (50, true)])?;
+        let new = Vector::from_entries(64, [(50, 2.0)])?;
+        // A fault is met once, so after a failure the entries can be read: the old ones, or else the new.
+        if let Err(error) = engine.assign(&mut out, places.structure(), &new) {
+            assert_eq!(out.to_entries()?, entries);
+            return Err(error);
+        }
+        text(out.to_entries().or_else(|_| out.to_entries())?)
     }),
     ("vxm under a mask", |it| {
         let x = it.vector()?;

@@ -9,8 +9,9 @@
 //! | [`strips`] | do not, but are many for the width of C |
 //! | [`sorted`] | do not, and are scattered |
 //!
-//! For one row and a monoid with an atomic, [`scatter`] needs no count and no wait.
+//! One row has two more: [`few`] if it has few terms, and [`scatter`] if it has many and the monoid an atomic.
 
+pub mod few;
 pub mod plan;
 pub mod ranked;
 pub mod scatter;

@@ -1,0 +1,86 @@
+//! The output stage for a few new entries in a long vector, which must not cost a pass over it.
+
+use super::output::Cleared;
+use super::{Calls, Destination, Matrix};
+use crate::Result;
+use crate::compose::{Masked, Patch};
+use crate::ops::combine::DENSE_FROM;
+use crate::primitives::combine::{Action, Rule};
+use crate::storage::{Array, Format};
+
+/// Each write to a sparse vector copies it. So one with an entry in one place of this many becomes a bitmap.
+const BITMAP_FROM: usize = 256;
+/// Unless it is longer than this, when a bitmap might take too much memory.
+const LONGEST_EARLY_BITMAP: usize = 1 << 27;
+
+impl Calls<'_> {
+    /// As [`Self::merge`], or `None` unless few places of a dense vector can change.
+    pub(super) fn merge_few(
+        self,
+        destination: Destination,
+        mask: &Masked,
+        new: &Array,
+        cleared: &Cleared,
+    ) -> Result<Option<Matrix>> {
+        let Destination { matrix, accumulator, replaces } = destination;
+        let are_few = matrix.is_vector() && new.outline().is_light_row(DENSE_FROM);
+        let are_others_kept = match (accumulator, cleared) {
+            _ if replaces && !mask.allows_all() => false,
+            (Some(op), _) => op.is_closed(matrix.element()) && op.raw.coordinate().is_none(),
+            (None, Cleared::Nowhere) => true,
+            (None, Cleared::Everywhere) => mask.is_light(),
+            (None, Cleared::Within(_)) => false,
+        };
+        if !(are_few && are_others_kept) {
+            return Ok(None);
+        }
+        // If the new entries are made on the device, the vector moves there once and stays.
+        let is_on_device = new.copies().device.is_some();
+        let engine = &if is_on_device { self.0.keeping_to_device() } else { self.0.clone() };
+        let mut old = matrix.array(engine)?;
+        let outline = old.outline();
+        if !outline.is_dense() {
+            if outline.is_light_row(BITMAP_FROM) || outline.columns > LONGEST_EARLY_BITMAP {
+                return Ok(None);
+            }
+            old = engine.reformat(old, Format::Bitmap)?;
+        }
+
+        let patch = Calls(engine).patch(destination, &old, mask, new, cleared)?;
+        let clones = 1 + usize::from(mask.array.is(&old));
+        if matrix.alone_holds(&old, clones)
+            && let Some(patch) = engine.readied(&old, &patch)?
+        {
+            return Ok(Some(Matrix::patched(engine, old, patch)));
+        }
+        self.result(engine.patched(old, patch)?)?.into_vector().map(Some)
+    }
+
+    /// The changes to `old`, which is the destination's array.
+    fn patch(
+        self,
+        destination: Destination,
+        old: &Array,
+        mask: &Masked,
+        new: &Array,
+        cleared: &Cleared,
+    ) -> Result<Patch> {
+        let set = self.cast(new.clone().into(), old.outline().element)?.array;
+        Ok(match (destination.accumulator, cleared) {
+            (Some(op), _) => {
+                let mut rule = Rule::union(op.raw);
+                rule.actions[0] = Action::Drop;
+                Patch {
+                    removed: None,
+                    set: self.0.combine(rule, [old.clone().into(), set.into()])?,
+                }
+            }
+            (None, Cleared::Everywhere) => {
+                let allowed = self.0.restrict(mask.array.clone(), mask)?;
+                let has_no_value = allowed.outline().entries > set.outline().entries;
+                Patch { removed: has_no_value.then_some(allowed), set }
+            }
+            (None, _) => Patch { removed: None, set },
+        })
+    }
+}
