@@ -102,6 +102,7 @@ macro_rules! kernels {
             check_rows = ops::exchange::CheckRows,
             gather_strided = ops::exchange::GatherStrided,
             narrow_indices = ops::exchange::NarrowIndices,
+            widen_indices = ops::exchange::WidenIndices,
             bucket_entries = ops::mxm::buckets::entries::ClassifyEntries,
             bucket_extents = ops::mxm::buckets::extents::Extents,
             bucket_owners = ops::mxm::buckets::owners::ClassifyOwners,

@@ -231,13 +231,10 @@ impl Calls<'_> {
         self.result(sorter.run(&build, [] as [Input; 0])?.into_host()?.into())
     }
 
-    /// The offsets and the columns of the matrix's compressed rows, as new vectors of this type.
+    /// The offsets and the columns of the matrix's compressed rows, as new vectors of `i32` or `i64`.
     pub fn indices(self, matrix: &Matrix, of: Type) -> Result<[Matrix; 2]> {
         let sparse = self.0.reformat(matrix.array(self.0)?, Format::Sparse)?;
-        let [offsets, columns] = self
-            .0
-            .run(&Parts, [sparse])?
-            .map(|it| self.result(self.cast(it.into(), Element::of_type(of))?.array));
+        let [offsets, columns] = self.0.run(&Parts(of), [sparse])?.map(|it| self.result(it));
         Ok([offsets?, columns?])
     }
 

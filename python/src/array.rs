@@ -180,11 +180,6 @@ impl Array {
         self.0.format() == Format::Full
     }
 
-    #[getter]
-    fn is_read_only(&self) -> bool {
-        self.0.is_read_only()
-    }
-
     fn device(&self) -> (i32, i32) {
         dlpack::device_of(self.0.owner().and_then(|owner| Calls(owner).card()))
     }

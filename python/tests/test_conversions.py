@@ -233,3 +233,20 @@ def test_foreign_indices_are_checked(engine, offsets, indices):
     with pytest.raises(ValueError, match="offsets|indices"):
         _sources.compressed((2, 3), place(offsets), place(indices), place([1.0, 2.0]))
     assert wb.reduce([1, 2]) == 3
+
+
+@pytest.mark.parametrize("place", [0, 200_000, -1])
+def test_every_part_of_a_large_matrix_is_checked(place):
+    size = 100_000
+    offsets = 3 * np.arange(size + 1)
+    indices = np.tile([0, 2, 4], size)
+    values = np.arange(3.0 * size)
+    assert _sources.compressed((size, 5), offsets, indices, values)[1]
+    indices[place] = 2
+    array, is_in_order = _sources.compressed((size, 5), offsets, indices, values)
+    expected = sp.csr_array((values, indices, offsets), (size, 5)).toarray()
+    assert not is_in_order
+    np.testing.assert_array_equal(wb.Matrix._of(array).to_numpy(), expected)
+    indices[place] = 5
+    with pytest.raises(ValueError, match="below 5"):
+        _sources.compressed((size, 5), offsets, indices, values)

@@ -251,9 +251,9 @@ class Matrix(Stored):
         """A sparse CSR tensor, on the GPU if the matrix is. `torch.from_dlpack` gives a dense one."""
         import torch
 
-        # PyTorch has no tensors that are read-only.
-        parts = (it.copy() if it.is_read_only else it for it in self._rows("i64"))
-        arrays = (torch.from_dlpack(Vector._of(part)) for part in parts)
+        # PyTorch has no tensors that are read-only, and the older form of capsule copies such values.
+        capsules = (Vector._of(part).__dlpack__() for part in self._rows("i64"))
+        arrays = map(torch.from_dlpack, capsules)
         return torch.sparse_csr_tensor(*arrays, self.shape, check_invariants=False)
 
 

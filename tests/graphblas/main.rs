@@ -28,10 +28,10 @@ mod scene;
 // The tests.
 mod cases;
 mod casts;
-mod coordinates;
 mod described;
 mod elementwise;
 mod entries;
+mod exchange;
 mod functions;
 mod indices;
 mod limits;

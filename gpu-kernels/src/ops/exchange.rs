@@ -1,4 +1,4 @@
-//! Copies and checks the arrays of another library, whose contents nothing vouches for.
+//! Copies and checks the arrays of another library, whose contents nothing vouches for, and copies ours for it.
 
 use bytemuck::{Pod, Zeroable};
 use cust_core::DeviceCopy;
@@ -35,6 +35,28 @@ crate::kernel! {
             let step = row as i64 * args.strides[0] + column as i64 * args.strides[1];
             let from = args.from.offset((step * i64::from(constant!(ValueSize))) as usize);
             move_value(args.to, at as usize, from, 0);
+        }
+    }
+}
+
+/// The arguments of [`WidenIndices`].
+#[derive(Clone, Copy, DeviceCopy, Pod, Zeroable)]
+#[repr(C)]
+pub struct WidenArgs {
+    /// Our offsets or columns.
+    pub from: Global<u32>,
+    /// Gets the same numbers.
+    pub to: Global<i64>,
+    /// How many there are.
+    pub count: u64,
+}
+
+crate::kernel! {
+    /// A thread copies one index.
+    WidenIndices = "widen_indices", |args: &WidenArgs| {
+        let at = index_1d();
+        if at < args.count as usize {
+            args.to.store(at, args.from.read(at).into());
         }
     }
 }

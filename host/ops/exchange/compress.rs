@@ -12,6 +12,9 @@ use crate::primitives::segmented_reduce::merge_repeats;
 use crate::primitives::sort::sort_with_sources;
 use crate::storage::{DeviceLayout, DevicePattern, Indices, check_shape};
 
+/// The work on each is so light that a smaller task would not repay waking a thread.
+const ROWS_AND_ENTRIES_PER_TASK: usize = 4 * GRAIN;
+
 /// Takes full rows of offsets, columns and values. Gives the matrix, which shares no device memory with
 /// them, and whether its entries were in order already.
 pub(crate) struct Compress {
@@ -72,6 +75,31 @@ fn widened(row: &HostMatrix) -> impl Fn(usize) -> usize + Sync {
     move |at| narrow.map_or_else(|| wide.unwrap_or_default()[at], |it| it[at].into()) as usize
 }
 
+/// How the columns of some rows stand.
+#[derive(PartialEq)]
+enum Order {
+    Rising,
+    Unsorted,
+    /// Some column is outside the matrix.
+    Outside,
+}
+
+/// Copies the columns of the rows between these offsets, which do not fall, and checks the copy.
+fn narrow_rows(columns: &HostMatrix, offsets: &[usize], width: usize, to: &mut [u32]) -> Order {
+    let first = offsets[0];
+    let column = widened(columns);
+    to.iter_mut().zip(first..).for_each(|(to, at)| *to = column(at).min(width) as u32);
+    let rises =
+        |&[start, end]: &[usize; 2]| to[start - first..end - first].is_sorted_by(|a, b| a < b);
+    if to.iter().max().is_some_and(|&greatest| greatest as usize >= width) {
+        Order::Outside
+    } else if offsets.array_windows().all(rises) {
+        Order::Rising
+    } else {
+        Order::Unsorted
+    }
+}
+
 impl Op<3> for Compress {
     type Out = (Array, bool);
     const NAME: &str = "import";
@@ -120,23 +148,26 @@ impl Op<3> for Compress {
     fn on_cpu(&self, [offsets, columns, values]: [HostMatrix; 3]) -> Result<Self::Out> {
         let [rows, width] = self.shape;
         let entries = values.values.len();
-        let column = widened(&columns);
         let offsets = memory::tabulated(rows + 1, widened(&offsets))?;
-        let indices = memory::tabulated(entries, |at| column(at).min(width) as u32)?;
-        let is_inside = |part: &[u32]| part.iter().fold(0, |a, &b| a.max(b)) < width as u32;
-        if [offsets[0], offsets[rows]] != [0, entries]
-            || !offsets.is_sorted()
-            || parallel::map(indices.chunks(GRAIN), is_inside).contains(&false)
-        {
+        if [offsets[0], offsets[rows]] != [0, entries] || !offsets.is_sorted() {
             return Err(self.refusal(entries));
         }
-        let row = |row: usize| &indices[offsets[row]..offsets[row + 1]];
-        let rise =
-            |mut rows: std::ops::Range<usize>| rows.all(|it| row(it).is_sorted_by(|a, b| a < b));
-        if !parallel::map(parallel::cut(0..rows, GRAIN / 16), rise).contains(&false) {
+        let mut indices = memory::zeroed_on_huge_pages(entries)?;
+        let count = (rows + entries) / ROWS_AND_ENTRIES_PER_TASK + 1;
+        let tasks: Vec<_> = parallel::cut(0..rows, rows / count + 1).collect();
+        let lengths = tasks.iter().map(|rows| offsets[rows.end] - offsets[rows.start]);
+        let pieces = memory::pieces(&mut indices, lengths).into_iter().zip(tasks);
+        let orders = parallel::map(pieces, |(piece, rows)| {
+            narrow_rows(&columns, &offsets[rows.start..=rows.end], width, piece)
+        });
+        if orders.contains(&Order::Outside) {
+            return Err(self.refusal(entries));
+        }
+        if !orders.contains(&Order::Unsorted) {
             let pattern = Pattern::from_compressed(self.shape, None, offsets, indices);
             return Ok((HostMatrix::with_values(pattern, values.values).into(), true));
         }
+        let row = |row: usize| &indices[offsets[row]..offsets[row + 1]];
         let mut places = memory::with_capacity(entries)?;
         (0..rows).for_each(|i| places.extend(row(i).iter().map(|&j| [i as u32, j])));
         // SAFETY: the places have been checked, and each has a value.

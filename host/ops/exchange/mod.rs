@@ -1,14 +1,15 @@
 //! Puts a matrix together from another library's arrays, and takes one apart for it.
 
 mod compress;
+mod parts;
 
 use std::sync::Arc;
 
 pub(crate) use compress::Compress;
+pub(crate) use parts::Parts;
 use warpblas_kernels::ops::exchange::{GatherStrided, StridedArgs};
 
 use crate::ops::prelude::*;
-use crate::storage::{DeviceLayout, DevicePattern, check_shape};
 
 /// A packed copy of an array of values of `size` bytes.
 ///
@@ -89,44 +90,5 @@ impl Op<2> for Revalue {
 
     fn on_cpu(&self, [frame, values]: [HostMatrix; 2]) -> Result<Array> {
         Ok(HostMatrix { pattern: Arc::clone(&frame.pattern), ..values }.into())
-    }
-}
-
-/// Copies of the offsets and the columns of a sparse matrix, each as a row of unsigned integers.
-pub(crate) struct Parts;
-
-impl Op<1> for Parts {
-    type Out = [Array; 2];
-    const NAME: &str = "indices";
-
-    fn check(&self, [matrix]: &[Outline; 1]) -> Result<Cost> {
-        assert!(matrix.format == Format::Sparse);
-        check_shape([matrix.rows + 1, matrix.entries])?;
-        Ok(Cost::in_loop(STEPS_TO_VISIT, matrix.entries))
-    }
-
-    fn reads_values(&self) -> [bool; 1] {
-        [false]
-    }
-
-    fn on_device(&self, cx: &Context, [matrix]: [DeviceMatrix; 1]) -> Result<[Array; 2]> {
-        let DeviceLayout::Compressed { offsets, indices, .. } = &matrix.pattern.layout else {
-            unreachable!("it has been checked")
-        };
-        let row = |array, len| {
-            let copy = cx.device.copy_of(array, len)?.into_cast();
-            let pattern = DevicePattern::dense([1, len], None);
-            Ok::<Array, Error>(DeviceMatrix::new(pattern, Element::of::<u32>(), copy).into())
-        };
-        Ok([row(offsets, offsets.len())?, row(indices.buffer(), matrix.pattern.entries)?])
-    }
-
-    fn on_cpu(&self, [matrix]: [HostMatrix; 1]) -> Result<[Array; 2]> {
-        let arrays = matrix.pattern.compressed().expect("it has been checked");
-        let offsets = memory::tabulated(arrays.offsets.len(), |at| arrays.offsets[at] as u32)?;
-        let columns = memory::tabulated(arrays.indices.len(), |at| arrays.indices[at])?;
-        Ok([offsets, columns].map(|it| {
-            HostMatrix::with_values(Pattern::full([1, it.len()]), Values::from_vec(it)).into()
-        }))
     }
 }

@@ -1,4 +1,4 @@
-//! Matrices from another library's lists of rows, columns and values.
+//! Matrices from another library's lists of rows, columns and values, and their indices for it.
 
 use std::collections::BTreeMap;
 
@@ -56,3 +56,22 @@ fn the_first_bad_place_of_a_long_list_is_named() {
     let refused = Calls(&engine).coordinates(SHAPE, places, &row_of(&vec![1.0; count]));
     assert!(refused.err().unwrap().to_string().contains("entry 150000, at (40, 0)"));
 }
+
+fn indices_go_out_in_either_width(engine: &Engine) {
+    let calls = Calls(engine);
+    let last = i64::from(u32::MAX - 1);
+    let wide = calls.coordinates([3, 1 << 31], [&[0], &[0]], &row_of(&[1.0])).unwrap();
+    assert!(calls.indices(&wide, Type::I32).is_err());
+
+    let places = [&[0, 0, 2][..], &[1, last, 7]];
+    let matrix = calls.coordinates([3, u32::MAX as usize], places, &row_of(&[1.0; 3])).unwrap();
+    let found = calls.indices(&matrix, Type::I64).unwrap();
+    let found = found.map(|it| it.typed::<i64>().unwrap().into_dense().unwrap());
+    assert_eq!(found, [vec![0, 2, 2, 3], vec![1, last, 7]]);
+
+    let matrix = calls.coordinates(SHAPE, [&[39], &[29]], &row_of(&[1.0])).unwrap();
+    let [_, columns] = calls.indices(&matrix, Type::I32).unwrap();
+    assert_eq!(columns.typed::<i32>().unwrap().into_dense().unwrap(), [29]);
+}
+
+on_every_backend!(indices_go_out_in_either_width);
