@@ -2,6 +2,7 @@
 
 pub(crate) mod bits;
 pub(crate) mod interrupt;
+pub(crate) mod lists;
 pub(crate) mod memory;
 pub(crate) mod parallel;
 pub(crate) mod process;

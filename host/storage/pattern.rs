@@ -87,6 +87,12 @@ impl<'a> Compressed<'a> {
         self.slot_of(row).map_or(0..0, |slot| self.range(slot))
     }
 
+    /// The slots from that of the first of `positions` to that of the last.
+    pub(crate) fn slots_among(self, positions: Range<usize>) -> Range<usize> {
+        let first = self.offsets[1..].partition_point(|&end| end <= positions.start);
+        first..self.offsets.partition_point(|&start| start < positions.end)
+    }
+
     /// Cuts `positions` into non-empty runs that each lie in one row, and names that row.
     pub(crate) fn runs(
         self,
@@ -126,6 +132,13 @@ impl Pattern {
     /// A full pattern of a shape that has been checked.
     pub(crate) fn full([rows, columns]: [usize; 2]) -> Self {
         Self { rows, columns, entries: rows * columns, layout: Layout::Dense { present: None } }
+    }
+
+    /// A dense pattern with these bits, which is full if they have no gap.
+    pub(crate) fn full_or_bitmap([rows, columns]: [usize; 2], words: Vec<u32>) -> Self {
+        let entries = words.iter().map(|word| word.count_ones() as usize).sum();
+        let present = (entries < rows * columns).then_some(words);
+        Self { rows, columns, entries, layout: Layout::Dense { present } }
     }
 
     pub(crate) fn shape(&self) -> [usize; 2] {

@@ -35,7 +35,12 @@ pub(super) enum Columns<'a> {
     },
 }
 
-impl Row<'_> {
+impl<'a> Row<'a> {
+    #[inline]
+    pub(super) fn listed(start: usize, columns: &'a [u32]) -> Self {
+        Self { start, columns: Columns::Listed(columns) }
+    }
+
     /// The number of places, gaps too.
     #[inline]
     pub(super) fn len(self) -> usize {
@@ -89,6 +94,8 @@ pub(super) struct Overlap<'a> {
     pub(super) holds_a: bool,
     /// The held row's table. Without one, a listed row is searched.
     pub(super) table: Option<&'a RowTable<'a>>,
+    /// The number of shared columns, if it is already known.
+    pub(super) shared: Option<usize>,
 }
 
 impl Overlap<'_> {
@@ -101,6 +108,9 @@ impl Overlap<'_> {
     /// The number of shared columns.
     #[inline(always)]
     pub(super) fn count(&self, batch: &mut Batch) -> usize {
+        if let Some(shared) = self.shared {
+            return shared;
+        }
         match (self.streamed.columns, self.table) {
             (Columns::Listed(columns), Some(table)) if table.is_exact() => {
                 table.table().count(columns)
@@ -123,7 +133,12 @@ impl Overlap<'_> {
     }
 
     /// Whether there is a shared column.
+    #[inline(always)]
     pub(super) fn exists(&self, batch: &mut Batch) -> bool {
+        self.shared.map_or_else(|| self.finds_one(batch), |shared| shared > 0)
+    }
+
+    fn finds_one(&self, batch: &mut Batch) -> bool {
         self.steps(GLANCE).any(|places| self.fill(places, batch) > 0)
     }
 

@@ -4,6 +4,8 @@
 //! entry whose row of B is much longer than the part of A's that could meet it. The second pass
 //! takes those by column, holding B's row and streaming only that part. For triangles in a graph
 //! ordered by degree, that is a quarter of the reads.
+//!
+//! Two rows that are both short, as in a mesh or a road map, are compared in one step with nothing held.
 
 use std::ops::Range;
 
@@ -11,6 +13,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::overlap::{Columns, Overlap, Row, TINY};
 use super::row_table::RowTable;
+use crate::cpu::lists::{Lists, STEP};
 use crate::cpu::memory::prefetch;
 use crate::storage::{Compressed, HostMatrix};
 
@@ -82,6 +85,11 @@ impl<'a> Operand<'a> {
         }
     }
 
+    /// Its arrays, if each row has a slot.
+    fn sparse(&self) -> Option<Compressed<'a>> {
+        self.compressed.filter(|it| it.row_ids.is_none())
+    }
+
     #[inline(always)]
     fn row(&self, row: usize) -> Row<'a> {
         let Some(compressed) = self.compressed else {
@@ -90,7 +98,7 @@ impl<'a> Operand<'a> {
             return Row { start: row * len, columns: Columns::Dense { len, present } };
         };
         let range = compressed.row_range(row);
-        Row { start: range.start, columns: Columns::Listed(&compressed.indices[range]) }
+        Row::listed(range.start, &compressed.indices[range])
     }
 
     /// Prefetches the start of row `near`, and what will locate row `far`.
@@ -123,7 +131,7 @@ fn clip<'a>(mut start: usize, mut columns: &'a [u32], other: &[u32]) -> Row<'a> 
         start += skipped;
         columns = &columns[skipped..];
     }
-    Row { start, columns: Columns::Listed(columns) }
+    Row::listed(start, columns)
 }
 
 /// What every task of one product works on.
@@ -132,6 +140,15 @@ pub(super) struct Job<'a, C> {
     pub(super) a: Operand<'a>,
     pub(super) b: Operand<'a>,
     pub(super) consumer: &'a C,
+}
+
+/// One task's first pass.
+struct Pass<'a> {
+    /// The position after its last entry.
+    end: usize,
+    /// The position at which its block starts.
+    block: usize,
+    later: &'a mut Vec<Deferred>,
 }
 
 pub(super) struct Worker<'p, 'a, C: Consumer> {
@@ -147,30 +164,93 @@ impl<'a, C: Consumer> Worker<'_, 'a, C> {
         block: usize,
         later: &mut Vec<Deferred>,
     ) -> bool {
-        let Job { mask, a, b, .. } = self.job;
-        let column_at = |position: usize| mask.indices[position.min(task.end - 1)] as usize;
-        for (row, run) in mask.runs(task.clone()) {
-            let of_a = a.row(row);
-            if of_a.len() == 0 {
-                continue;
-            }
-            for position in run.clone() {
-                b.prefetch(column_at(position + AHEAD), column_at(position + 2 * AHEAD));
-                let entry = Entry { position, row, column: column_at(position) };
-                let of_b = b.row(entry.column);
-                if let (Columns::Listed(x), Columns::Listed(y)) = (of_a.columns, of_b.columns)
-                    && y.len() > DEFERRAL_COST
-                    && let part = clip(of_a.start, x, y)
-                    && y.len() > DEFERRAL_COST + part.len()
-                {
-                    let [len, place, row, column] =
-                        [part.len(), position - block, row, entry.column].map(|n| n as u32);
-                    if len > 0 {
-                        later.push(Deferred { start: part.start, len, place, row, column });
+        let Job { mask, a, b, consumer } = self.job;
+        let mut pass = Pass { end: task.end, block, later };
+        let (Some(of_a), Some(of_b)) = (a.sparse(), b.sparse()) else {
+            return mask.runs(task).any(|(row, run)| self.along_run(row, run, &mut pass));
+        };
+        let columns = &mask.indices[..task.end];
+        Lists::with(
+            #[inline(always)]
+            |lists| {
+                for slot in mask.slots_among(task.clone()) {
+                    let row = mask.row_of(slot);
+                    let whole = mask.range(slot);
+                    let run = whole.start.max(task.start)..whole.end.min(task.end);
+                    let x = &of_a.indices[of_a.range(row)];
+                    if x.is_empty() {
+                        continue;
                     }
-                } else if self.visit(entry, of_b, of_a, Held::A, run.end - position) {
-                    return true;
+                    if x.len() > STEP {
+                        if self.along_run(row, run, &mut pass) {
+                            return true;
+                        }
+                        continue;
+                    }
+                    for position in run {
+                        if let Some(&far) = columns.get(position + 2 * AHEAD) {
+                            prefetch(of_b.offsets, far as usize);
+                            prefetch(
+                                of_b.indices,
+                                of_b.offsets[columns[position + AHEAD] as usize],
+                            );
+                        }
+                        let column = columns[position] as usize;
+                        let y = &of_b.indices[of_b.range(column)];
+                        let stops = if y.len() > STEP {
+                            self.along_run(row, position..position + 1, &mut pass)
+                        } else if let shared @ 1.. = lists.shared(x, y) {
+                            let overlap = Overlap {
+                                streamed: Row::listed(of_b.offsets[column], y),
+                                held: Row::listed(of_a.offsets[row], x),
+                                holds_a: true,
+                                table: None,
+                                shared: Some(shared),
+                            };
+                            consumer.visit(
+                                &mut self.state,
+                                Entry { position, row, column },
+                                &overlap,
+                            )
+                        } else {
+                            false
+                        };
+                        if stops {
+                            return true;
+                        }
+                    }
                 }
+                false
+            },
+        )
+    }
+
+    /// Visits or puts off some entries of one row of the mask.
+    #[inline(never)]
+    fn along_run(&mut self, row: usize, run: Range<usize>, pass: &mut Pass) -> bool {
+        let Job { mask, a, b, .. } = self.job;
+        let Pass { end, block, ref mut later } = *pass;
+        let column_at = |position: usize| mask.indices[position.min(end - 1)] as usize;
+        let of_a = a.row(row);
+        if of_a.len() == 0 {
+            return false;
+        }
+        for position in run.clone() {
+            b.prefetch(column_at(position + AHEAD), column_at(position + 2 * AHEAD));
+            let entry = Entry { position, row, column: column_at(position) };
+            let of_b = b.row(entry.column);
+            if let (Columns::Listed(x), Columns::Listed(y)) = (of_a.columns, of_b.columns)
+                && y.len() > DEFERRAL_COST
+                && let part = clip(of_a.start, x, y)
+                && y.len() > DEFERRAL_COST + part.len()
+            {
+                let [len, place, row, column] =
+                    [part.len(), position - block, row, entry.column].map(|n| n as u32);
+                if len > 0 {
+                    later.push(Deferred { start: part.start, len, place, row, column });
+                }
+            } else if self.visit(entry, of_b, of_a, Held::A, run.end - position) {
+                return true;
             }
         }
         false
@@ -205,7 +285,7 @@ impl<'a, C: Consumer> Worker<'_, 'a, C> {
         uses: usize,
     ) -> bool {
         let holds_a = which == Held::A;
-        let mut overlap = Overlap { streamed, held, holds_a, table: None };
+        let mut overlap = Overlap { streamed, held, holds_a, table: None, shared: None };
         match (streamed.columns, held.columns) {
             (Columns::Listed([]), _) => return false,
             (Columns::Listed(columns), Columns::Listed(row)) => {
@@ -222,8 +302,7 @@ impl<'a, C: Consumer> Worker<'_, 'a, C> {
                 }
             }
             (Columns::Dense { .. }, Columns::Listed(_)) => {
-                overlap =
-                    Overlap { streamed: held, held: streamed, holds_a: !holds_a, table: None };
+                overlap = Overlap { streamed: held, held: streamed, holds_a: !holds_a, ..overlap };
             }
             _ => {}
         }
