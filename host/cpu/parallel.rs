@@ -19,6 +19,27 @@ pub(crate) fn cut(whole: Range<usize>, step: usize) -> impl Iterator<Item = Rang
     whole.clone().step_by(step).map(move |start| start..whole.end.min(start + step))
 }
 
+/// Cuts `0..count` into pieces that each weigh about `step`, given the weight before each item.
+pub(crate) fn balanced(
+    count: usize,
+    step: usize,
+    before: impl Fn(usize) -> usize,
+) -> Vec<Range<usize>> {
+    let mut pieces = Vec::new();
+    let mut start = 0;
+    while start < count {
+        let most = before(start) + step;
+        let mut ends = start + 1..count;
+        while !ends.is_empty() {
+            let middle = ends.start.midpoint(ends.end);
+            ends = if before(middle) < most { middle + 1..ends.end } else { ends.start..middle };
+        }
+        pieces.push(start..ends.start);
+        start = ends.start;
+    }
+    pieces
+}
+
 /// The result of `work` for each task, in order.
 pub(crate) fn map<T: Send, R: Send>(
     tasks: impl IntoIterator<Item = T>,

@@ -1,6 +1,7 @@
 //! The union of two compressed matrices of one shape. It is hypersparse if both are, and else sparse.
 
-use std::ops::Range;
+mod cpu;
+
 use std::sync::Arc;
 
 use bytemuck::Zeroable;
@@ -11,15 +12,13 @@ use warpblas_kernels::primitives::interleave::{
 use warpblas_kernels::view::MAX_POSITIONS;
 use warpblas_simt::warp::WARP_SIZE;
 
-use super::combine::{self, Action, Rule};
+pub(crate) use self::cpu::on_cpu;
+use super::combine::{Action, Rule};
 use super::scan::{Weight, scan};
 use super::{Context, operators, scalar};
 use crate::algebra::RawFunction;
-use crate::cpu::{GRAIN, memory, parallel};
 use crate::device::Buffer;
-use crate::storage::{
-    Compressed, DeviceLayout, DeviceMatrix, DevicePattern, HostMatrix, Indices, Pattern, Values,
-};
+use crate::storage::{DeviceLayout, DeviceMatrix, DevicePattern, Indices, Values};
 use crate::{Error, Result};
 
 /// # Safety
@@ -134,54 +133,4 @@ pub(crate) fn merge(a: &[u32], b: &[u32], mut visit: impl FnMut(u32)) {
         in_b += usize::from(y <= x);
     }
     a[in_a..].iter().chain(&b[in_b..]).copied().for_each(visit);
-}
-
-fn union_of_patterns(shape: [usize; 2], [a, b]: [Compressed; 2]) -> Result<Pattern> {
-    let mut row_ids = None;
-    if let (Some(of_a), Some(of_b)) = (a.row_ids, b.row_ids) {
-        let ids = row_ids.insert(memory::with_capacity(of_a.len() + of_b.len())?);
-        merge(of_a, of_b, |row| ids.push(row));
-    }
-    let slots = row_ids.as_ref().map_or(shape[0], Vec::len);
-    let rows = |slot: usize| {
-        let row = row_ids.as_ref().map_or(slot, |ids| ids[slot] as usize);
-        [a, b].map(|it| &it.indices[it.row_range(row)])
-    };
-    let step = (GRAIN / ((a.indices.len() + b.indices.len()) / slots.max(1)).max(1)).max(1);
-    let mut offsets = memory::zeroed_on_huge_pages::<usize>(slots + 1)?;
-    parallel::map(
-        offsets.chunks_mut(step).zip(parallel::cut(0..slots, step)),
-        |(lengths, slots)| {
-            for (length, [a, b]) in lengths.iter_mut().zip(slots.map(rows)) {
-                merge(a, b, |_| *length += 1);
-            }
-        },
-    );
-    memory::lengths_to_offsets(&mut offsets);
-    let mut indices = memory::zeroed_on_huge_pages::<u32>(offsets[slots])?;
-    let lengths =
-        parallel::cut(0..slots, step).map(|Range { start, end }| offsets[end] - offsets[start]);
-    parallel::map(
-        memory::pieces(&mut indices, lengths).into_iter().zip(parallel::cut(0..slots, step)),
-        |(to, slots)| {
-            let mut at = 0;
-            for [a, b] in slots.map(rows) {
-                merge(a, b, |column| (to[at], at) = (column, at + 1));
-            }
-        },
-    );
-    Ok(Pattern::from_compressed(shape, row_ids, offsets, indices))
-}
-
-pub(crate) fn on_cpu(rule: &Rule, operands: &[HostMatrix; 2]) -> Result<HostMatrix> {
-    let arrays =
-        operands.each_ref().map(|it| it.pattern.compressed().expect("the operands are compressed"));
-    let pattern = union_of_patterns(operands[0].pattern.shape(), arrays)?;
-    let element = operands[0].element();
-    let isos = operands.each_ref().map(|it| it.iso.then_some(&it.values));
-    if let Some(value) = rule.iso(rule.actions.into_iter(), isos, element) {
-        return Ok(HostMatrix::with_one_value(pattern, value));
-    }
-    let (_, values) = combine::on_frame(rule, operands, &pattern, Some(element))?;
-    Ok(HostMatrix::with_values(pattern, values.expect("they were asked for")))
 }
