@@ -1,5 +1,7 @@
 //! The only code compiled for each type: loops that cast, multiply or fold packed arrays.
 
+use std::marker::PhantomData;
+
 use warpblas_kernels::algebra::{Bits, BuiltinFunction, BuiltinMonoid, MonoidOp, Operator, cast};
 use warpblas_kernels::{monoid_table, operator_table};
 
@@ -96,6 +98,100 @@ impl Adder {
             }
         }
         sum
+    }
+}
+
+/// Loops that add a few terms to each of many sums, where they lie.
+pub(crate) trait InPlace: Sync {
+    /// The bytes of a value.
+    fn size(&self) -> usize;
+
+    fn add(&self, sum: &mut [u8], term: &[u8]);
+
+    fn fill(&self, sums: &mut [u8], value: &[u8]) {
+        let value = &value[..self.size()];
+        sums.chunks_exact_mut(self.size()).for_each(|sum| sum.copy_from_slice(value));
+    }
+
+    /// Adds each term to the sum at its own place.
+    fn add_each(&self, sums: &mut [u8], terms: &[u8]) {
+        let pairs = sums.chunks_exact_mut(self.size()).zip(terms.chunks_exact(self.size()));
+        pairs.for_each(|(sum, term)| self.add(sum, term));
+    }
+
+    /// Adds each term to the sum at its place less `first`, and sets a byte there.
+    fn scatter(
+        &self,
+        sums: &mut [u8],
+        is_used: &mut [u8],
+        first: usize,
+        places: &[u32],
+        terms: &[u8],
+    ) {
+        let size = self.size();
+        let is_used = &mut is_used[..sums.len() / size];
+        for (&place, term) in places.iter().zip(terms.chunks_exact(size)) {
+            let at = place as usize - first;
+            is_used[at] = 1;
+            self.add(&mut sums[at * size..(at + 1) * size], term);
+        }
+    }
+
+    /// Sets each sum to the fold of the terms between two offsets, if there are from 1 to `most`.
+    fn fold_short(&self, sums: &mut [u8], offsets: &[usize], terms: &[u8], most: usize) {
+        let size = self.size();
+        for (sum, ends) in sums.chunks_exact_mut(size).zip(offsets.windows(2)) {
+            if (1..=most).contains(&(ends[1] - ends[0])) {
+                let (first, rest) = terms[ends[0] * size..ends[1] * size].split_at(size);
+                sum.copy_from_slice(first);
+                rest.chunks_exact(size).for_each(|term| self.add(sum, term));
+            }
+        }
+    }
+}
+
+impl InPlace for Adder {
+    fn size(&self) -> usize {
+        self.neutral.len()
+    }
+
+    fn add(&self, sum: &mut [u8], term: &[u8]) {
+        (self.fold)(sum, term);
+    }
+}
+
+struct Inlined<T, const OP: u32>(PhantomData<T>);
+
+impl<T: Scalar, const OP: u32> InPlace for Inlined<T, OP> {
+    #[inline(always)]
+    fn size(&self) -> usize {
+        size_of::<T>()
+    }
+
+    #[inline(always)]
+    fn add(&self, sum: &mut [u8], term: &[u8]) {
+        store(add::<T, OP>(T::from_bits(load(sum)), load(term)).to_bits(), sum);
+    }
+}
+
+/// Only the commonest monoids are compiled into the loops. The others take a call for each term.
+pub(crate) fn in_place_loops(monoid: &RawMonoid) -> Box<dyn InPlace> {
+    const PLUS: u32 = MonoidOp::Plus as u32;
+    const MIN: u32 = MonoidOp::Min as u32;
+    const MAX: u32 = MonoidOp::Max as u32;
+    let RawMonoid::Builtin(BuiltinMonoid { op, of }) = *monoid else {
+        return Box::new(Adder::new(monoid));
+    };
+    match (op, of) {
+        (MonoidOp::Plus, Type::I32 | Type::U32) => Box::new(Inlined::<u32, PLUS>(PhantomData)),
+        (MonoidOp::Plus, Type::I64 | Type::U64) => Box::new(Inlined::<u64, PLUS>(PhantomData)),
+        (MonoidOp::Plus, Type::F32) => Box::new(Inlined::<f32, PLUS>(PhantomData)),
+        (MonoidOp::Plus, Type::F64) => Box::new(Inlined::<f64, PLUS>(PhantomData)),
+        (MonoidOp::Min, Type::F32) => Box::new(Inlined::<f32, MIN>(PhantomData)),
+        (MonoidOp::Min, Type::F64) => Box::new(Inlined::<f64, MIN>(PhantomData)),
+        (MonoidOp::Max, Type::F32) => Box::new(Inlined::<f32, MAX>(PhantomData)),
+        (MonoidOp::Max, Type::F64) => Box::new(Inlined::<f64, MAX>(PhantomData)),
+        _ => Box::new(Adder::new(monoid)),
     }
 }
 

@@ -3,18 +3,23 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use warpblas_kernels::algebra::{BuiltinMonoid, MonoidOp, Type};
+
 use crate::Result;
 use crate::algebra::RawMonoid;
-use crate::algebra::loops::Adder;
+use crate::algebra::loops::{Adder, in_place_loops, load};
 use crate::cpu::bits::ones;
-use crate::cpu::{GRAIN, parallel};
+use crate::cpu::{GRAIN, memory, parallel};
 use crate::storage::{HostMatrix, Pattern, Values, bit};
+
+/// A row no longer than this is folded term by term.
+const SHORT_ROW: usize = 31;
 
 /// One value: the fold of all entries, or the identity if there are none.
 pub(crate) fn reduce(matrix: &HostMatrix, monoid: &RawMonoid) -> Result<Values> {
     let mut sum = monoid.identity();
     if matrix.pattern.entries > 0 {
-        let reducer = Reducer { matrix, adder: Adder::new(monoid) };
+        let reducer = Reducer::new(matrix, monoid);
         reducer.reduce(0..matrix.pattern.positions(), &mut sum, &mut Vec::new());
     }
     Values::from_bytes(monoid.element(), &sum)
@@ -27,7 +32,7 @@ pub(crate) fn reduce_segments(
     count: usize,
     segment: impl Fn(usize) -> Range<usize> + Sync,
 ) -> Result<Values> {
-    let reducer = Reducer { matrix, adder: Adder::new(monoid) };
+    let reducer = Reducer::new(matrix, monoid);
     let size = monoid.element().size;
     let per_task = (GRAIN / (matrix.pattern.positions() / count.max(1)).max(8)).max(1);
     Values::filled_by(monoid.element(), count, |sums| {
@@ -35,6 +40,31 @@ pub(crate) fn reduce_segments(
             let mut spare = Vec::new();
             for (sum, at) in sums.chunks_exact_mut(size).zip(task * per_task..) {
                 reducer.reduce(segment(at), sum, &mut spare);
+            }
+        });
+        Ok(())
+    })
+}
+
+/// A value for each slot of a compressed matrix, which is zero if the slot is empty.
+pub(crate) fn reduce_slots(matrix: &HostMatrix, monoid: &RawMonoid) -> Result<Values> {
+    let arrays = matrix.pattern.compressed().expect("the matrix is compressed");
+    let reducer = Reducer::new(matrix, monoid);
+    let loops = in_place_loops(monoid);
+    let size = monoid.element().size;
+    let short = if matrix.iso { 0 } else { SHORT_ROW };
+    let tasks = parallel::balanced(arrays.slots(), 2 * GRAIN, |slot| slot + arrays.offsets[slot]);
+    Values::filled_by(monoid.element(), arrays.slots(), |sums| {
+        memory::prefer_huge_pages(sums);
+        let sums = memory::pieces(sums, tasks.iter().map(|slots| slots.len() * size));
+        parallel::map(tasks.into_iter().zip(sums), |(slots, sums)| {
+            let offsets = &arrays.offsets[slots.start..=slots.end];
+            loops.fold_short(sums, offsets, matrix.values.bytes(), short);
+            let mut spare = Vec::new();
+            for (at, ends) in offsets.windows(2).enumerate() {
+                if ends[1] - ends[0] > short {
+                    reducer.reduce(ends[0]..ends[1], &mut sums[at * size..][..size], &mut spare);
+                }
             }
         });
         Ok(())
@@ -51,9 +81,19 @@ pub(crate) fn combine(totals: &[Option<Values>], monoid: &RawMonoid) -> Result<V
 struct Reducer<'a> {
     matrix: &'a HostMatrix,
     adder: Adder,
+    /// The type, if the monoid is `plus`.
+    plus_of: Option<Type>,
 }
 
-impl Reducer<'_> {
+impl<'a> Reducer<'a> {
+    fn new(matrix: &'a HostMatrix, monoid: &RawMonoid) -> Self {
+        let plus_of = match *monoid {
+            RawMonoid::Builtin(BuiltinMonoid { op: MonoidOp::Plus, of }) => Some(of),
+            _ => None,
+        };
+        Self { matrix, adder: Adder::new(monoid), plus_of }
+    }
+
     /// Sets `sum` to the fold of the entries among `positions`, of which there is at least one.
     fn reduce(&self, positions: Range<usize>, sum: &mut [u8], spare: &mut Vec<u8>) {
         if self.matrix.iso {
@@ -93,8 +133,17 @@ impl Reducer<'_> {
     fn fold(&self, positions: Range<usize>, sum: &mut [u8], spare: &mut Vec<u8>) -> Option<bool> {
         let element = self.matrix.element();
         let values = self.matrix.values.bytes();
+        let all = &values[positions.start * element.size..positions.end * element.size];
+        // A bitmap's gaps hold zeros, which change no sum but one that is itself zero.
+        if let Some(of) = self.plus_of.filter(|_| self.matrix.pattern.bitmap().is_some()) {
+            sum.copy_from_slice(&self.adder.neutral);
+            let is_terminal = (self.adder.fold)(sum, all);
+            if of.is_nonzero(load(sum)) {
+                return Some(is_terminal);
+            }
+        }
         let terms = match self.matrix.pattern.bitmap() {
-            None => &values[positions.start * element.size..positions.end * element.size],
+            None => all,
             Some(words) => {
                 spare.resize(positions.len() * element.size, 0);
                 let mut filled = 0;

@@ -2,8 +2,8 @@
 
 use warpblas_kernels::view::MAX_POSITIONS;
 
-use super::Cost;
 use super::tiles::Tiler;
+use super::{Cost, Input};
 use crate::Result;
 use crate::primitives::Context;
 use crate::storage::{DeviceMatrix, HostMatrix, Outline};
@@ -40,6 +40,11 @@ pub(crate) trait Op<const N: usize>: Sync {
     fn on_device(&self, cx: &Context, inputs: [DeviceMatrix; N]) -> Result<Self::Out>;
 
     fn on_cpu(&self, inputs: [HostMatrix; N]) -> Result<Self::Out>;
+
+    /// The result on the CPU, if it can be had without transposing the inputs that ask for that.
+    fn on_cpu_as_stored(&self, _inputs: &[Input; N]) -> Option<Result<Self::Out>> {
+        None
+    }
 
     /// Whether it has [`Self::in_tiles`]. If not, it runs on the first device or on the CPU.
     fn splits(&self, _inputs: &[Outline; N]) -> bool {

@@ -59,7 +59,8 @@ impl Engine {
             }
             tracing::info!(work, "{name} runs on the cpu: {why}");
             self.note_cpu_step(name);
-            op.on_cpu(try_each(|at| inputs[at].on_host())?)
+            op.on_cpu_as_stored(&inputs)
+                .unwrap_or_else(|| op.on_cpu(try_each(|at| inputs[at].on_host())?))
         })
     }
 

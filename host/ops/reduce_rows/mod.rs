@@ -1,12 +1,15 @@
 //! Reduces each row of a matrix.
 
+mod cpu;
+
 use std::ops::Range;
 
 use crate::ops::prelude::*;
 use crate::primitives::compact::{compact_slots, without_gaps};
 use crate::primitives::scalar;
-use crate::primitives::{reduce_on_cpu::reduce_segments, segmented_reduce::segmented_reduce};
-use crate::storage::DevicePattern;
+use crate::primitives::segmented_reduce::segmented_reduce;
+use crate::runtime::Input;
+use crate::storage::{DevicePattern, prefers_hypersparse};
 
 /// Gives one column, with an entry for each row that has any.
 pub(crate) struct ReduceRows {
@@ -18,6 +21,13 @@ pub(crate) struct ReduceRows {
 }
 
 impl ReduceRows {
+    fn terms(&self, matrix: HostMatrix) -> HostMatrix {
+        match self.each.clone() {
+            Some(value) => HostMatrix::with_one_value(matrix.pattern, value),
+            None => matrix,
+        }
+    }
+
     fn launch(&self, cx: &Context, matrix: DeviceMatrix) -> Result<DeviceMatrix> {
         let mut matrix = without_gaps(cx, matrix)?;
         if let Some(value) = self.each.clone() {
@@ -83,17 +93,25 @@ impl Op<1> for ReduceRows {
         tiler.stacked(&inputs, [Part::Rows], scratch, |cx, [part], _| self.launch(cx, part))
     }
 
-    fn on_cpu(&self, [mut matrix]: [HostMatrix; 1]) -> Result<Array> {
-        if let Some(value) = self.each.clone() {
-            matrix = HostMatrix::with_one_value(matrix.pattern, value);
-        }
+    fn on_cpu(&self, [matrix]: [HostMatrix; 1]) -> Result<Array> {
+        let matrix = self.terms(matrix);
         let pattern = &matrix.pattern;
-        let rows = matrix.pattern.rows_in_use()?;
-        let row = |at: usize| pattern.row_range(rows[at] as usize);
-        let values = reduce_segments(&matrix, &self.monoid, rows.len(), row)?;
-        let format = Format::compressed_for(pattern.rows, rows.len());
-        let indices = memory::zeroed(rows.len())?;
-        let pattern = Pattern::from_sorted([pattern.rows, 1], format, |at| rows[at], indices)?;
-        Ok(HostMatrix::with_values(pattern, values).into())
+        let is_dense = self.may_be_dense
+            && pattern.format() == Format::Sparse
+            && !prefers_hypersparse(pattern.rows, pattern.entries);
+        let sums = if is_dense { cpu::row_sums } else { cpu::listed_row_sums };
+        sums(&matrix, &self.monoid).map(Array::from)
+    }
+
+    fn on_cpu_as_stored(&self, [input]: &[Input; 1]) -> Option<Result<Array>> {
+        let stored = input.array.outline();
+        let scatters = input.transposed
+            && self.may_be_dense
+            && !stored.is_dense()
+            && !prefers_hypersparse(stored.columns, stored.entries);
+        scatters.then(|| {
+            let matrix = self.terms(input.array.kept_on_host()?.clone());
+            cpu::column_sums(&matrix, &self.monoid).map(Array::from)
+        })
     }
 }
