@@ -3,22 +3,13 @@
 //! The products that walk their operands are written once over [`Summer`]. [`with_summer!`] compiles
 //! them for plus_times on the four widest types, for no values at all, and for everything else.
 
-use std::ops::Range;
-
 use bytemuck::Pod;
-use warpblas_kernels::algebra::{BuiltinSemiring, MonoidOp, Operator, Scalar, Type, cast};
+use warpblas_kernels::algebra::{Bits, BuiltinSemiring, MonoidOp, Operator, Scalar, Type, cast};
 
 use super::terms::{BATCH, Factor, TermKind};
 use crate::algebra::loops::{Adder, load};
 use crate::algebra::{RawMonoid, RawSemiring};
-use crate::cpu::memory;
-use crate::storage::{Compressed, HostMatrix};
-
-/// The mean length from which it pays to unroll a row's product with a vector.
-const LONG_ROW: usize = 16;
-
-/// How far ahead such a product prefetches A's columns.
-const COLUMNS_AHEAD: usize = 512;
+use crate::storage::HostMatrix;
 
 /// The operands of `A·B`, and how to multiply them.
 #[derive(Clone, Copy)]
@@ -50,44 +41,8 @@ pub(crate) trait Summer<'a> {
     /// Adds a term to a sum, perhaps not before [`Self::finish`].
     fn add(&mut self, sums: &mut [Self::Unit], sum: usize, positions: [usize; 2], place: [u32; 3]);
 
-    /// Makes a row of sums for each of some slots of A, times a full B of this width. Those of an empty
-    /// slot are left as they are.
-    fn make_rows(
-        &mut self,
-        sums: &mut [Self::Unit],
-        a: Compressed,
-        slots: Range<usize>,
-        width: usize,
-    ) {
-        make_rows_by_terms(self, sums, a, slots, width);
-    }
-
     /// Adds the terms that are still pending.
     fn finish(&mut self, _sums: &mut [Self::Unit]) {}
-}
-
-fn make_rows_by_terms<'a, S: Summer<'a> + ?Sized>(
-    summer: &mut S,
-    sums: &mut [S::Unit],
-    a: Compressed,
-    slots: Range<usize>,
-    width: usize,
-) {
-    let units = summer.neutral().len();
-    let most = if summer.needs_one_term() { 1 } else { usize::MAX };
-    for (first, slot) in
-        (0..).step_by(width).zip(slots).filter(|&(_, slot)| units > 0 && !a.range(slot).is_empty())
-    {
-        let row = sums[first * units..][..width * units].chunks_exact_mut(units);
-        row.for_each(|sum| sum.copy_from_slice(summer.neutral()));
-        for in_a in a.range(slot).take(most) {
-            let i = a.row_of(slot) as u32;
-            let k = a.indices[in_a];
-            (0..width).for_each(|j| {
-                summer.add(sums, first + j, [in_a, k as usize * width + j], [i, k, j as u32])
-            });
-        }
-    }
 }
 
 /// Evaluates `$body` with `$S` naming the fastest [`Summer`] for some [`Operands`].
@@ -121,30 +76,59 @@ impl<'a> Operands<'a> {
         if self.is_flipped { [b, a] } else { [a, b] }
     }
 
-    /// The type in which it is plus_times with no cast, taking an operand that is not read to be 1.
-    /// Signed integers add and multiply as unsigned ones do.
+    /// Whether A's values, and B's, are read and may differ.
+    pub(crate) fn varies(&self) -> [bool; 2] {
+        let reads = self.in_order(self.semiring.reads());
+        [0, 1].map(|side| reads[side] && !self.matrices[side].iso)
+    }
+
+    /// The first value of A and of B in a type, taking an operand that is not read to be 1.
+    pub(crate) fn first_values(&self, domain: Type) -> [Bits; 2] {
+        let reads = self.in_order(self.semiring.reads());
+        [0, 1].map(|side| match self.matrices[side].element().scalar {
+            Some(of) if reads[side] => cast(of, domain, load(self.matrices[side].value(0))),
+            _ => cast(Type::Bool, domain, 1),
+        })
+    }
+
+    /// The type of the sums, if they are wanted, are those of plus_times, and have 4 or 8 bytes.
+    pub(crate) fn plus_times_domain(&self) -> Option<Type> {
+        use Operator::{First, Pair, Second, Times};
+        use Type::{F32, F64, I32, I64, U32, U64};
+        match *self.semiring {
+            RawSemiring::Builtin(BuiltinSemiring {
+                monoid: MonoidOp::Plus,
+                multiply: Times | First | Second | Pair,
+                domain: domain @ (F32 | F64 | I32 | I64 | U32 | U64),
+                ..
+            }) if self.needs_values => Some(domain),
+            _ => None,
+        }
+    }
+
+    /// The type in which it is plus_times with no cast. Signed integers add and multiply as unsigned ones do.
     pub(crate) fn plain_type(&self) -> Option<Type> {
-        let RawSemiring::Builtin(BuiltinSemiring {
-            monoid: MonoidOp::Plus, multiply, domain, ..
-        }) = *self.semiring
-        else {
-            return None;
+        let domain = self.plus_times_domain()?;
+        let needs_cast = |(matrix, varies): (&HostMatrix, bool)| {
+            varies && matrix.element().scalar != Some(domain)
         };
-        let is_product = matches!(
-            multiply,
-            Operator::Times | Operator::First | Operator::Second | Operator::Pair
-        );
-        let needs_cast = |(matrix, is_read): (&HostMatrix, bool)| {
-            is_read && !matrix.iso && matrix.element().scalar != Some(domain)
-        };
-        let casts =
-            self.in_order(self.matrices).into_iter().zip(self.semiring.reads()).any(needs_cast);
-        (is_product && !casts).then_some(match domain {
+        let casts = self.matrices.into_iter().zip(self.varies()).any(needs_cast);
+        (!casts).then_some(match domain {
             Type::I32 => Type::U32,
             Type::I64 => Type::U64,
             other => other,
         })
     }
+}
+
+#[inline(always)]
+pub(crate) fn plus<T: Scalar>(a: T, b: T) -> T {
+    T::from_bits(MonoidOp::Plus.apply(T::SCALAR, a.to_bits(), b.to_bits()))
+}
+
+#[inline(always)]
+pub(crate) fn add_product<T: Scalar>(sum: T, a: T, b: T) -> T {
+    plus(sum, T::from_bits(Operator::Times.apply(T::SCALAR, a.to_bits(), b.to_bits())))
 }
 
 /// Keeps no sums.
@@ -182,85 +166,21 @@ impl<T: Scalar + Pod> Plain<'_, T> {
     fn value(&self, side: usize, position: usize) -> T {
         self.values[side].get(position).copied().unwrap_or(self.uniform[side])
     }
-
-    /// The products of a row of A, as values and columns, with the first `N` columns of a full B.
-    #[inline(always)]
-    fn dots<const N: usize>(
-        &self,
-        row: impl Iterator<Item = (T, u32)>,
-        b: &[T],
-        width: usize,
-    ) -> [T; N] {
-        row.fold([self.neutral[0]; N], |sums, (a, k)| {
-            let b = &b[k as usize * width..][..N];
-            std::array::from_fn(|j| Self::add_product(sums[j], a, b[j]))
-        })
-    }
-
-    /// The product of a row of A with a vector. `of_a` is given a place in the row.
-    #[inline(always)]
-    fn long_dot(&self, columns: &[u32], of_a: impl Fn(usize) -> T, b: &[T]) -> T {
-        let add = |sum, at: usize| Self::add_product(sum, of_a(at), b[columns[at] as usize]);
-        let fours = columns.len() / 4;
-        let sum = (0..fours).fold(self.neutral[0], |sum, four| {
-            memory::prefetch(columns, 4 * four + COLUMNS_AHEAD);
-            (0..4).fold(sum, |sum, at| add(sum, 4 * four + at))
-        });
-        (4 * fours..columns.len()).fold(sum, add)
-    }
-
-    /// Takes as many columns at a time as stay in registers.
-    #[inline(always)]
-    fn make_row(&self, row: impl Iterator<Item = (T, u32)> + Clone, b: &[T], sums: &mut [T]) {
-        let width = sums.len();
-        let mut done = 0;
-        while done < width {
-            let row = row.clone();
-            let b = &b[done..];
-            let sums = &mut sums[done..];
-            let mut put = |made: &[T]| {
-                sums[..made.len()].copy_from_slice(made);
-                made.len()
-            };
-            done += match width - done {
-                32.. if size_of::<T>() == 4 => put(&self.dots::<32>(row, b, width)),
-                16.. => put(&self.dots::<16>(row, b, width)),
-                4.. => put(&self.dots::<4>(row, b, width)),
-                _ => put(&self.dots::<1>(row, b, width)),
-            };
-        }
-    }
-
-    #[inline(always)]
-    fn plus(a: T, b: T) -> T {
-        T::from_bits(MonoidOp::Plus.apply(T::SCALAR, a.to_bits(), b.to_bits()))
-    }
-
-    #[inline(always)]
-    fn add_product(sum: T, a: T, b: T) -> T {
-        Self::plus(sum, T::from_bits(Operator::Times.apply(T::SCALAR, a.to_bits(), b.to_bits())))
-    }
 }
 
 impl<'a, T: Scalar + Pod> Summer<'a> for Plain<'a, T> {
     type Unit = T;
 
     fn new(operands: Operands<'a>) -> Self {
-        let reads = operands.in_order(operands.semiring.reads());
-        let domain = operands.semiring.monoid().element().scalar;
-        let values = [0, 1].map(|side| match operands.matrices[side] {
-            matrix if reads[side] && !matrix.iso => bytemuck::cast_slice(matrix.values.bytes()),
-            _ => &[][..],
-        });
-        let uniform = [0, 1].map(|side| match (operands.matrices[side].element().scalar, domain) {
-            (Some(of), Some(domain)) if reads[side] => {
-                cast(of, domain, load(operands.matrices[side].value(0)))
-            }
-            _ => cast(Type::Bool, T::SCALAR, 1),
+        let domain = operands.plus_times_domain().expect("the product is plain");
+        let varies = operands.varies();
+        let values = [0, 1].map(|side| match varies[side] {
+            true => bytemuck::cast_slice(operands.matrices[side].values.bytes()),
+            false => &[][..],
         });
         Self {
             values,
-            uniform: uniform.map(T::from_bits),
+            uniform: operands.first_values(domain).map(T::from_bits),
             neutral: [T::from_bits(MonoidOp::Plus.neutral(T::SCALAR))],
         }
     }
@@ -271,35 +191,7 @@ impl<'a, T: Scalar + Pod> Summer<'a> for Plain<'a, T> {
 
     #[inline(always)]
     fn add(&mut self, sums: &mut [T], sum: usize, [in_a, in_b]: [usize; 2], _: [u32; 3]) {
-        sums[sum] = Self::add_product(sums[sum], self.value(0, in_a), self.value(1, in_b));
-    }
-
-    fn make_rows(&mut self, sums: &mut [T], a: Compressed, slots: Range<usize>, width: usize) {
-        let offsets = &a.offsets[slots.start..=slots.end];
-        let [of_a, b] = self.values;
-        let one = self.uniform[0];
-        let rows =
-            offsets.windows(2).map(|ends| ends[0]..ends[1]).zip(sums.chunks_exact_mut(width));
-        let rows = rows.filter(|(row, _)| !row.is_empty());
-        let varied = |row: Range<usize>| {
-            of_a[row.clone()].iter().copied().zip(a.indices[row].iter().copied())
-        };
-        let uniform = |row: Range<usize>| a.indices[row].iter().map(|&k| (one, k));
-        let are_long = offsets[slots.len()] - offsets[0] >= LONG_ROW * slots.len();
-        match (of_a.is_empty(), width) {
-            _ if b.is_empty() => make_rows_by_terms(self, sums, a, slots, width),
-            (false, 1) if are_long => rows.for_each(|(row, sum)| {
-                let values = &of_a[row.clone()];
-                sum[0] = self.long_dot(&a.indices[row], |at| values[at], b);
-            }),
-            (true, 1) if are_long => {
-                rows.for_each(|(row, sum)| sum[0] = self.long_dot(&a.indices[row], |_| one, b))
-            }
-            (false, 1) => rows.for_each(|(row, sum)| sum[0] = self.dots::<1>(varied(row), b, 1)[0]),
-            (true, 1) => rows.for_each(|(row, sum)| sum[0] = self.dots::<1>(uniform(row), b, 1)[0]),
-            (false, _) => rows.for_each(|(row, sums)| self.make_row(varied(row), b, sums)),
-            (true, _) => rows.for_each(|(row, sums)| self.make_row(uniform(row), b, sums)),
-        }
+        sums[sum] = add_product(sums[sum], self.value(0, in_a), self.value(1, in_b));
     }
 }
 

@@ -28,6 +28,7 @@ mod scene;
 // The tests.
 mod cases;
 mod casts;
+mod cpu_paths;
 mod described;
 mod elementwise;
 mod entries;

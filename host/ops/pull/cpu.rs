@@ -4,19 +4,21 @@ use std::ops::Range;
 
 use warpblas_kernels::ops::factors::Masking;
 
+use super::plain::Plain;
 use crate::ops::prelude::*;
 use crate::ops::walk::Walk;
 use crate::primitives::sums::{Summer, with_summer};
-use crate::storage::{Compressed, Layout, bit};
+use crate::storage::{Compressed, bit};
 
 /// Ranges of slots that start at multiples of 32, so that no two share a word of bits.
 fn tasks(a: Compressed, width: usize) -> Vec<Range<usize>> {
+    // Finding a row of B costs about as much as three of its columns.
+    let entries = (8 * GRAIN).div_ceil(3 + width);
     let mut tasks = Vec::new();
     let mut start = 0;
     while start < a.slots() {
         let within = &a.offsets[start..a.slots().min(start + GRAIN)];
-        let slots =
-            within.partition_point(|offset| (offset - within[0]) * width.div_ceil(8) < 4 * GRAIN);
+        let slots = within.partition_point(|offset| offset - within[0] < entries);
         tasks.push(start..a.slots().min(start + slots.next_multiple_of(32)));
         start = tasks[tasks.len() - 1].end;
     }
@@ -28,9 +30,38 @@ fn mark_rows(offsets: &[usize], width: usize, words: &mut [u32]) {
     let count = (offsets.len() - 1) * width;
     let spare = words.len() * 32;
     words.fill(u32::MAX);
-    let empty = offsets.windows(2).enumerate().filter(|(_, ends)| ends[0] == ends[1]);
-    for at in empty.flat_map(|(slot, _)| slot * width..(slot + 1) * width).chain(count..spare) {
-        words[at / 32] &= !(1 << (at % 32));
+    let mut clear = |bits: Range<usize>| bits.for_each(|at| words[at / 32] &= !(1 << (at % 32)));
+    for (slot, ends) in offsets.windows(2).enumerate() {
+        if ends[0] == ends[1] {
+            clear(slot * width..(slot + 1) * width);
+        }
+    }
+    clear(count..spare);
+}
+
+/// Makes a row of sums for each of some slots of A, times a full B of this width. Those of an empty
+/// slot are left as they are.
+fn make_rows<'a, S: Summer<'a>>(
+    summer: &mut S,
+    sums: &mut [S::Unit],
+    a: Compressed,
+    slots: Range<usize>,
+    width: usize,
+) {
+    let units = summer.neutral().len();
+    let most = if summer.needs_one_term() { 1 } else { usize::MAX };
+    for (first, slot) in
+        (0..).step_by(width).zip(slots).filter(|&(_, slot)| units > 0 && !a.range(slot).is_empty())
+    {
+        let row = sums[first * units..][..width * units].chunks_exact_mut(units);
+        row.for_each(|sum| sum.copy_from_slice(summer.neutral()));
+        for in_a in a.range(slot).take(most) {
+            let i = a.row_of(slot) as u32;
+            let k = a.indices[in_a];
+            (0..width).for_each(|j| {
+                summer.add(sums, first + j, [in_a, k as usize * width + j], [i, k, j as u32])
+            });
+        }
     }
 }
 
@@ -51,7 +82,7 @@ fn pull_slots<'a, S: Summer<'a>>(
     let sums: &mut [S::Unit] =
         if values.is_empty() { &mut [] } else { bytemuck::cast_slice_mut(values) };
     if bitmap.is_none() && walk.masking == Masking::Absent {
-        summer.make_rows(sums, a, slots.clone(), width);
+        make_rows(&mut summer, sums, a, slots.clone(), width);
         mark_rows(&a.offsets[slots.start..=slots.end], width, words);
         return summer.finish(sums);
     }
@@ -97,6 +128,18 @@ pub(super) fn pull(walk: &Walk, inputs @ [_, a, b]: &[HostMatrix; 3]) -> Result<
     assert!(width == 1 || walk.masking == Masking::Absent);
     let positions = arrays.slots() * width;
     let tasks = tasks(arrays, width);
+    let plain = match walk.masking {
+        Masking::Absent => Plain::new(walk.operands(inputs))?,
+        _ => None,
+    };
+    let make = |slots: Range<usize>, words: &mut [u32], values: &mut [u8]| {
+        if let Some(plain) = &plain {
+            mark_rows(&arrays.offsets[slots.start..=slots.end], width, words);
+            return plain.make(slots, words, values);
+        }
+        with_summer!(walk.operands(inputs), S => pull_slots::<S>(walk, inputs, slots, words, values));
+        Ok(())
+    };
     let mut words = memory::zeroed::<u32>(positions.div_ceil(32))?;
     let mut fill = |values: &mut [u8]| {
         memory::prefer_huge_pages(values);
@@ -104,22 +147,16 @@ pub(super) fn pull(walk: &Walk, inputs @ [_, a, b]: &[HostMatrix; 3]) -> Result<
         let words =
             memory::pieces(&mut words, tasks.iter().map(|task| (task.len() * width).div_ceil(32)));
         let values = memory::pieces(values, tasks.iter().map(|task| task.len() * width * size));
-        parallel::map(tasks.iter().cloned().zip(words).zip(values), |((slots, words), values)| {
-            with_summer!(walk.operands(inputs), S => pull_slots::<S>(walk, inputs, slots, words, values));
-        });
-        Ok(())
+        let tasks = tasks.iter().cloned().zip(words).zip(values);
+        parallel::map(tasks, |((slots, words), values)| make(slots, words, values))
+            .into_iter()
+            .collect::<Result<()>>()
     };
     let values = match &walk.iso {
         Some(value) => fill(&mut []).map(|()| value.clone())?,
         None => Values::filled_by(walk.element(), positions, fill)?,
     };
-    let entries = words.iter().map(|word| word.count_ones() as usize).sum();
-    let pattern = Pattern {
-        rows: arrays.slots(),
-        columns: width,
-        entries,
-        layout: Layout::Dense { present: Some(words) },
-    };
+    let pattern = Pattern::full_or_bitmap([arrays.slots(), width], words);
     let by_slot = HostMatrix::new(pattern, values, walk.iso.is_some());
     let Some(row_ids) = arrays.row_ids else { return Ok(by_slot) };
     let sparse = by_slot.to_format(Format::Sparse)?;

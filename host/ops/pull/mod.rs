@@ -3,6 +3,7 @@
 
 mod cpu;
 mod device;
+mod plain;
 #[cfg(test)]
 mod tests;
 mod tuning;

@@ -1,18 +1,24 @@
 //! Carries a rule out on the CPU. For each block of the frame's positions, both operands are laid out
 //! like it, and each action is then one loop for each run of places that it applies to.
+//! A built-in function of any values does no harm, so it runs over short gaps too, which are then cleared.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Action, Plan, Rule};
 use crate::Result;
+use crate::algebra::RawFunction;
 use crate::algebra::loops::{load, store};
+use crate::cpu::bits::clear_gaps;
 use crate::cpu::{GRAIN, memory, parallel};
 use crate::primitives::axis::Axis;
 use crate::storage::{Element, Format, HostMatrix, Layout, Pattern, Values, bit};
 
 /// The positions in a block.
 const BLOCK: usize = 1024;
+
+/// A function runs over a whole block if it applies to one place in this many.
+const WHOLE_FROM: usize = 8;
 
 type Bits = [u32; BLOCK / 32];
 
@@ -42,7 +48,7 @@ impl<'a> Side<'a> {
         let buffer = if matrix.iso {
             matrix.value(0).repeat(len)
         } else {
-            vec![0; len * matrix.element().size]
+            vec![0; if is_aligned { 0 } else { len * matrix.element().size }]
         };
         Self { matrix, axes, is_aligned, by_value, buffer }
     }
@@ -53,9 +59,13 @@ impl<'a> Side<'a> {
         let size = self.matrix.element().size;
         let mut bits = Bits::default();
         if self.is_aligned {
-            for (word, start) in bits.iter_mut().zip(block.clone().step_by(32)) {
-                let all = u32::MAX >> (start + 32).saturating_sub(block.end);
-                *word = matrix.pattern.bitmap().map_or(all, |words| words[start / 32]);
+            let used = &mut bits[..block.len().div_ceil(32)];
+            match matrix.pattern.bitmap() {
+                Some(words) => used.copy_from_slice(&words[block.start / 32..][..used.len()]),
+                None => {
+                    used.fill(u32::MAX);
+                    used[used.len() - 1] >>= 32 * used.len() - block.len();
+                }
             }
         } else {
             let mut sources = [0; BLOCK];
@@ -130,6 +140,10 @@ fn find(
     }
 }
 
+fn count(words: &[u32]) -> usize {
+    words.iter().map(|word| word.count_ones() as usize).sum()
+}
+
 /// Calls `visit` with each run of set bits.
 fn for_each_run(bits: &Bits, mut visit: impl FnMut(Range<usize>)) {
     let mut open = 0..0;
@@ -166,11 +180,14 @@ fn fill(
     let mut b = Side::new(&operands[1], rule.axes[1].as_ref(), rule.by_value, frame);
     let size = values.len() / task.len();
     let [size_a, size_b] = operands.each_ref().map(|it| it.element().size);
+    let is_harmless =
+        matches!(rule.function, Some(it @ RawFunction::Builtin(_)) if it.coordinate().is_none());
     for (block, words) in parallel::cut(task.clone(), BLOCK).zip(words.chunks_mut(BLOCK / 32)) {
         let (in_a, of_a) = a.block(frame, block.clone());
         let (in_b, of_b) = b.block(frame, block.clone());
         let to = &mut values[(block.start - task.start) * size..];
-        for action in [Action::TakeA, Action::TakeB, Action::Apply]
+        // Clearing comes first, so that it undoes no other action.
+        for action in [Action::Apply, Action::TakeA, Action::TakeB]
             .into_iter()
             .filter(|it| rule.actions.contains(it))
         {
@@ -182,7 +199,10 @@ fn fill(
                     | (in_a[at] & in_b[at] & both)
             });
             words.iter_mut().zip(bits).for_each(|(word, bits)| *word |= bits);
-            for_each_run(if size > 0 { &bits } else { &[0; _] }, |run| {
+            if size == 0 || bits == Bits::default() {
+                continue;
+            }
+            let mut carry_out = |run: Range<usize>| {
                 let a = &of_a[run.start * size_a..run.end * size_a];
                 let b = &of_b[run.start * size_b..run.end * size_b];
                 let to = &mut to[run.start * size..run.end * size];
@@ -199,7 +219,15 @@ fn fill(
                     (Action::TakeA, _) => to.copy_from_slice(a),
                     _ => to.copy_from_slice(b),
                 }
-            });
+            };
+            if bits == [u32::MAX; _] {
+                carry_out(0..BLOCK);
+            } else if action == Action::Apply && is_harmless && count(&bits) >= BLOCK / WHOLE_FROM {
+                carry_out(0..block.len());
+                clear_gaps(&bits, &mut to[..block.len() * size], size);
+            } else {
+                for_each_run(&bits, carry_out);
+            }
         }
     }
 }
@@ -262,7 +290,7 @@ pub(crate) fn on_cpu(
         _ if keeps_all => Ok(made),
         Format::Bitmap | Format::Full => {
             let [rows, columns] = shape;
-            let entries = keep.iter().map(|word| word.count_ones() as usize).sum();
+            let entries = count(&keep);
             let pattern =
                 Pattern { rows, columns, entries, layout: Layout::Dense { present: Some(keep) } };
             Ok(HostMatrix::new(pattern, made.values, made.iso))

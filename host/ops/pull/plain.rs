@@ -1,0 +1,293 @@
+//! plus_times with no mask on the CPU, in the four widest types: each row's sums stay in registers.
+
+use std::ops::Range;
+
+use bytemuck::Pod;
+use warpblas_kernels::algebra::{MonoidOp, Scalar, Type};
+
+use crate::algebra::loops::cast_loop;
+use crate::ops::prelude::*;
+use crate::primitives::sums::{Operands, add_product, plus};
+use crate::storage::{Compressed, bit};
+
+/// The slots that are made at a time. A's values for them are cast into a buffer that stays in the cache.
+const SLOTS: usize = 256;
+
+/// The mean length from which it pays to unroll a row's product with a vector.
+const LONG_ROW: usize = 16;
+
+/// How far ahead such a product prefetches A's columns.
+const COLUMNS_AHEAD: usize = 512;
+
+/// A product that this file can make.
+pub(super) struct Plain<'a> {
+    operands: Operands<'a>,
+    domain: Type,
+    /// B's values in the domain, unless one serves for all.
+    of_b: Option<Values>,
+}
+
+impl<'a> Plain<'a> {
+    /// `None` for another semiring, for gaps in a B that is no vector of values, or if casting B would
+    /// be most of the work.
+    pub(super) fn new(operands: Operands<'a>) -> Result<Option<Self>> {
+        let [a, b] = operands.matrices;
+        let Some(domain) = operands.plus_times_domain() else { return Ok(None) };
+        let varies = operands.varies()[1];
+        if b.pattern.bitmap().is_some() && !(varies && b.pattern.columns == 1) {
+            return Ok(None);
+        }
+        let of_b = match b.element().scalar {
+            _ if !varies => None,
+            Some(of) if of == domain => Some(b.values.clone()),
+            Some(of) if b.pattern.rows <= a.pattern.entries => Some(cast(&b.values, of, domain)?),
+            _ => return Ok(None),
+        };
+        Ok(Some(Self { operands, domain, of_b }))
+    }
+
+    /// Makes the sums of some slots, and clears the bit of each that has entries but meets only gaps.
+    /// The sums of an empty slot are left as they are.
+    pub(super) fn make(
+        &self,
+        slots: Range<usize>,
+        words: &mut [u32],
+        sums: &mut [u8],
+    ) -> Result<()> {
+        // Signed integers add and multiply as unsigned ones do.
+        match self.domain {
+            Type::F32 => self.make_in::<f32>(slots, words, bytemuck::cast_slice_mut(sums)),
+            Type::F64 => self.make_in::<f64>(slots, words, bytemuck::cast_slice_mut(sums)),
+            Type::I32 | Type::U32 => {
+                self.make_in::<u32>(slots, words, bytemuck::cast_slice_mut(sums))
+            }
+            _ => self.make_in::<u64>(slots, words, bytemuck::cast_slice_mut(sums)),
+        }
+    }
+
+    fn make_in<T: Scalar + Pod>(
+        &self,
+        slots: Range<usize>,
+        words: &mut [u32],
+        sums: &mut [T],
+    ) -> Result<()> {
+        let [a, b] = self.operands.matrices;
+        let Compressed { offsets, indices, .. } = a.pattern.compressed().expect("A is compressed");
+        let width = b.pattern.columns;
+        let [one_of_a, one_of_b] = self.operands.first_values(self.domain).map(T::from_bits);
+        let of_b = self.of_b.as_ref().map(|values| bytemuck::cast_slice(values.bytes()));
+        let type_of_a = a.element().scalar.filter(|_| self.operands.varies()[0]);
+        let mut buffer = Vec::new();
+        let pieces = sums.chunks_mut(SLOTS * width).zip(words.chunks_mut(SLOTS * width / 32));
+        for (slots, (sums, words)) in parallel::cut(slots, SLOTS).zip(pieces) {
+            let offsets = &offsets[slots.start..=slots.end];
+            let positions = offsets[0]..offsets[slots.len()];
+            let rows = Rows { offsets, columns: &indices[positions.clone()] };
+            let dense = Dense { values: of_b, one: one_of_b, width, present: b.pattern.bitmap() };
+            let Some(of) = type_of_a else {
+                rows.multiply(|_| move |_| one_of_a, dense, words, sums);
+                continue;
+            };
+            let stored = &a.values.bytes()[positions.start * of.size()..positions.end * of.size()];
+            let of_a: &[T] = if of == self.domain {
+                bytemuck::cast_slice(stored)
+            } else {
+                if buffer.len() < positions.len() {
+                    buffer = memory::zeroed(positions.len().max(2 * buffer.len()))?;
+                }
+                cast_loop(of, self.domain)(stored, bytemuck::cast_slice_mut(&mut buffer));
+                &buffer
+            };
+            let of_row = |row: Range<usize>| {
+                let values = &of_a[row];
+                move |at: usize| values[at]
+            };
+            rows.multiply(of_row, dense, words, sums);
+        }
+        Ok(())
+    }
+}
+
+fn cast(values: &Values, from: Type, to: Type) -> Result<Values> {
+    Values::filled_by(Element::of_type(to), values.len(), |results| {
+        memory::prefer_huge_pages(results);
+        let tasks =
+            values.bytes().chunks(GRAIN * from.size()).zip(results.chunks_mut(GRAIN * to.size()));
+        parallel::map(tasks, |(values, results)| cast_loop(from, to)(values, results));
+        Ok(())
+    })
+}
+
+/// B.
+#[derive(Clone, Copy)]
+struct Dense<'a, T> {
+    /// `None` if `one` serves for all.
+    values: Option<&'a [T]>,
+    one: T,
+    width: usize,
+    present: Option<&'a [u32]>,
+}
+
+/// Some slots of A.
+#[derive(Clone, Copy)]
+struct Rows<'a> {
+    offsets: &'a [usize],
+    /// From the first offset on.
+    columns: &'a [u32],
+}
+
+impl Rows<'_> {
+    /// Calls `make` with the places in `columns` of each row that has any, and with its sums.
+    #[inline(always)]
+    fn each<T>(self, width: usize, sums: &mut [T], mut make: impl FnMut(Range<usize>, &mut [T])) {
+        let first = self.offsets[0];
+        for (ends, sums) in self.offsets.windows(2).zip(sums.chunks_exact_mut(width)) {
+            if ends[0] < ends[1] {
+                make(ends[0] - first..ends[1] - first, sums);
+            }
+        }
+    }
+
+    /// `of_row` takes a row's places in `columns`, and gives its values by their place in the row.
+    #[inline(never)]
+    fn multiply<T: Scalar + Pod, V: Fn(usize) -> T>(
+        self,
+        of_row: impl Fn(Range<usize>) -> V + Copy,
+        b: Dense<T>,
+        words: &mut [u32],
+        sums: &mut [T],
+    ) {
+        let Some(values) = b.values else {
+            return self.each(b.width, sums, |row, sums| {
+                let of_a = of_row(row.clone());
+                let add = |sum, at| add_product(sum, of_a(at), b.one);
+                sums.fill((0..row.len()).fold(neutral(), add));
+            });
+        };
+        match b.width {
+            1 if self.columns.len() >= LONG_ROW * sums.len() => self.each(1, sums, |row, sum| {
+                sum[0] = long_dot(&self.columns[row.clone()], of_row(row), values);
+            }),
+            1 => self.times_narrow::<T, V, 1>(of_row, values, sums),
+            2 => self.times_narrow::<T, V, 2>(of_row, values, sums),
+            3 => self.times_narrow::<T, V, 3>(of_row, values, sums),
+            4 => self.times_narrow::<T, V, 4>(of_row, values, sums),
+            5 => self.times_narrow::<T, V, 5>(of_row, values, sums),
+            6 => self.times_narrow::<T, V, 6>(of_row, values, sums),
+            7 => self.times_narrow::<T, V, 7>(of_row, values, sums),
+            width => self.each(width, sums, |row, sums| {
+                wide_row(&self.columns[row.clone()], of_row(row), values, sums);
+            }),
+        }
+        if let Some(present) = b.present {
+            self.leave_out_gaps(of_row, values, present, words, sums);
+        }
+    }
+
+    #[inline(never)]
+    fn times_narrow<T: Scalar + Pod, V: Fn(usize) -> T, const N: usize>(
+        self,
+        of_row: impl Fn(Range<usize>) -> V,
+        b: &[T],
+        sums: &mut [T],
+    ) {
+        let b = b.as_chunks::<N>().0;
+        self.each(N, sums, |row, sums| {
+            sums.copy_from_slice(&dots(&self.columns[row.clone()], of_row(row), |k| &b[k]));
+        });
+    }
+
+    /// The gaps of a vector hold zeros, and were multiplied like entries. That can have changed a sum
+    /// only if it is now zero or NaN, so only those rows are made again.
+    fn leave_out_gaps<T: Scalar + Pod, V: Fn(usize) -> T>(
+        self,
+        of_row: impl Fn(Range<usize>) -> V,
+        b: &[T],
+        present: &[u32],
+        words: &mut [u32],
+        sums: &mut [T],
+    ) {
+        let first = self.offsets[0];
+        for (slot, sum) in sums.iter_mut().enumerate().filter(|(_, sum)| is_zero_or_nan(**sum)) {
+            let row = self.offsets[slot] - first..self.offsets[slot + 1] - first;
+            let of_a = of_row(row.clone());
+            let columns = self.columns[row].iter().map(|&k| k as usize).enumerate();
+            let made = columns.filter(|&(_, k)| bit(present, k)).fold(None, |sum, (at, k)| {
+                Some(add_product(sum.unwrap_or_else(neutral), of_a(at), b[k]))
+            });
+            *sum = made.unwrap_or_else(T::zeroed);
+            words[slot / 32] &= !(u32::from(made.is_none()) << (slot % 32));
+        }
+    }
+}
+
+#[inline(always)]
+fn neutral<T: Scalar>() -> T {
+    T::from_bits(MonoidOp::Plus.neutral(T::SCALAR))
+}
+
+#[inline(always)]
+fn is_zero_or_nan<T: Scalar>(value: T) -> bool {
+    let bits = value.to_bits();
+    let is_nan = match T::SCALAR {
+        Type::F32 => f32::from_bits(bits as u32).is_nan(),
+        Type::F64 => f64::from_bits(bits).is_nan(),
+        _ => false,
+    };
+    is_nan || !T::SCALAR.is_nonzero(bits)
+}
+
+/// The products of a row with `N` columns of B.
+#[inline(always)]
+fn dots<'a, T: Scalar, const N: usize>(
+    columns: &[u32],
+    of_a: impl Fn(usize) -> T,
+    of_b: impl Fn(usize) -> &'a [T; N],
+) -> [T; N] {
+    columns.iter().enumerate().fold([neutral(); N], |sums, (at, &k)| {
+        let a = of_a(at);
+        let b = of_b(k as usize);
+        std::array::from_fn(|j| add_product(sums[j], a, b[j]))
+    })
+}
+
+/// The product of a row with a vector. Two sums halve the wait for each addition.
+#[inline(always)]
+fn long_dot<T: Scalar>(columns: &[u32], of_a: impl Fn(usize) -> T, b: &[T]) -> T {
+    let add = |sum, at: usize| add_product(sum, of_a(at), b[columns[at] as usize]);
+    let fours = columns.len() / 4;
+    let [even, odd] = (0..fours).fold([neutral(); 2], |[even, odd], four| {
+        let at = 4 * four;
+        memory::prefetch(columns, at + COLUMNS_AHEAD);
+        [add(add(even, at), at + 2), add(add(odd, at + 1), at + 3)]
+    });
+    (4 * fours..columns.len()).fold(plus(even, odd), add)
+}
+
+/// Takes as many of B's columns at a time as stay in registers.
+#[inline(always)]
+fn wide_row<T: Scalar>(columns: &[u32], of_a: impl Fn(usize) -> T, b: &[T], sums: &mut [T]) {
+    #[inline(always)]
+    fn some<T: Scalar, const N: usize>(
+        columns: &[u32],
+        of_a: impl Fn(usize) -> T,
+        b: &[T],
+        sums: &mut [T],
+        from: usize,
+    ) -> usize {
+        let width = sums.len();
+        let of_b = |k: usize| b[k * width + from..].first_chunk().expect("B has these columns");
+        sums[from..][..N].copy_from_slice(&dots::<T, N>(columns, of_a, of_b));
+        N
+    }
+    let mut done = 0;
+    while done < sums.len() {
+        done += match sums.len() - done {
+            32.. if size_of::<T>() == 4 => some::<T, 32>(columns, &of_a, b, sums, done),
+            16.. => some::<T, 16>(columns, &of_a, b, sums, done),
+            8.. => some::<T, 8>(columns, &of_a, b, sums, done),
+            4.. => some::<T, 4>(columns, &of_a, b, sums, done),
+            _ => some::<T, 1>(columns, &of_a, b, sums, done),
+        };
+    }
+}
