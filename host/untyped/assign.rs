@@ -4,7 +4,7 @@ use super::output::{Cleared, check_fit};
 use super::{AnyValue, Calls, Destination, Mask, Matrix, Subscript};
 use crate::compose::{Indices, Masked, Ordered};
 use crate::storage::{Array, HostMatrix, Outline, Pattern, Values};
-use crate::{Engine, Error, Format, Result};
+use crate::{Engine, Error, Result};
 
 /// What [`Calls::assign`] writes.
 #[derive(Clone)]
@@ -192,7 +192,8 @@ impl Calls<'_> {
                 (unsafe { self.0.spread_value(value, &region, mask)? }, Cleared::Nowhere)
             }
             Incoming::Array(source) => {
-                let is_full = source.outline().format == Format::Full;
+                let [rows, columns] = Indices::shape(&region);
+                let is_full = source.known_entries() == Some(rows * columns);
                 // SAFETY: the caller's promise.
                 let moved = unsafe { self.0.moved_into(source, &region, shape)? };
                 let cleared = match is_full {

@@ -29,7 +29,7 @@ impl Calls<'_> {
             (Some(op), _) => op.is_closed(matrix.element()) && op.raw.coordinate().is_none(),
             (None, Cleared::Nowhere) => true,
             (None, Cleared::Everywhere) => mask.is_light(),
-            (None, Cleared::Within(_)) => false,
+            (None, Cleared::Within([_, places])) => places.len() <= matrix.shape()[1] / DENSE_FROM,
         };
         if !(are_few && are_others_kept) {
             return Ok(None);
@@ -80,7 +80,14 @@ impl Calls<'_> {
                 let has_no_value = allowed.outline().entries > set.outline().entries;
                 Patch { removed: has_no_value.then_some(allowed), set }
             }
-            (None, _) => Patch { removed: None, set },
+            (None, Cleared::Within(region)) => {
+                let inside = self.0.extract_region(old.clone(), region)?;
+                // SAFETY: those are the region's entries, and its indices ascend within the vector.
+                let inside = unsafe { self.0.moved_into(inside, region, old.outline().shape())? };
+                let removed = self.0.restrict(inside, mask)?;
+                Patch { removed: (self.0.count(&removed)? > 0).then_some(removed), set }
+            }
+            (None, Cleared::Nowhere) => Patch { removed: None, set },
         })
     }
 }

@@ -12,7 +12,7 @@ use crate::oracle::binary;
 use crate::scene::{Read, Scene, Side, judge_exactly, tuned};
 use crate::series::{PlusMinus, Series};
 
-on_every_backend!(assignments_agree, extractions_agree, diagonals_agree);
+on_every_backend!(assignments_agree, a_short_list_agrees, extractions_agree, diagonals_agree);
 
 #[derive(Debug)]
 enum Chosen {
@@ -230,6 +230,34 @@ fn assignments_agree(backend: Backend) {
         _ => {
             assigns::<Series<u8, 3>>(scene, source, "plus", CustomMonoid::<PlusMinus<u8, 3>>::new())
         }
+    });
+}
+
+/// A list that is short beside a dense vector, so that the vector is patched.
+fn a_short_list_agrees(backend: Backend) {
+    Scene::explore(backend, &[()], (100, 9), |scene, ()| {
+        let row = Side::packed(1);
+        let side = Side::packed(200);
+        let old = scene.row(i64::OF, &side);
+        let mask = scene.mask(&row, &side);
+        let mut list = side.used.clone();
+        scene.rng.shuffle(&mut list);
+        list.truncate(scene.most);
+        let new = scene.row(i64::OF, &Side::packed(list.len()));
+        let mut expected = old.model.entries.clone();
+        for (number, &index) in list.iter().enumerate().filter(|it| mask.allows((0, *it.1))) {
+            match new.model.entries.get(&(0, number)) {
+                Some(&value) => expected.insert((0, index), value),
+                None => expected.remove(&(0, index)),
+            };
+        }
+        let engine = &scene.engine;
+        let found = mask.with(engine, |mask| {
+            let mut out = old.vector::<i64>(engine)?;
+            engine.assign(&mut out, mask.at_indices(&list), &new.vector::<i64>(engine)?)?;
+            out.read()
+        });
+        judge_exactly(found, (1, side.size), expected)
     });
 }
 

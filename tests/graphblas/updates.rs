@@ -220,7 +220,18 @@ fn calls_on_few_entries_cost_no_pass(backend: Backend) {
     let listed = cheap(engine, "a list of indices", || {
         engine.assign(&mut level, all.at_indices(&[8, 5]), 7).and_then(|()| read(&level))
     });
-    assert_eq!([accumulated, removed, listed], [3, 4, 14]);
+    let gapped = Vector::from_entries(2, [(0, 6)]).unwrap();
+    let cleared = cheap(engine, "a list with a gap", || {
+        engine.assign(&mut level, all.at_indices(&[8, 5]), &gapped).and_then(|()| read(&level))
+    });
+    assert_eq!([accumulated, removed, listed, cleared], [3, 4, 14, 6]);
+    let taken = cheap(engine, "extract", || engine.extract(all, &level, .., some.structure()));
+    assert_eq!(taken.to_entries().unwrap(), [(1, 6)]);
+    let mut sparse = some.clone();
+    cheap(engine, "assign to a sparse vector", || {
+        engine.assign(&mut sparse, all.at_indices(&[9, 8]), &gapped)
+    });
+    assert_eq!(sparse.to_entries().unwrap(), [(5, 1), (9, 6), (SIZE - 1, 2)]);
 
     // As Python's `ewise_add(out, some, "plus", out=out)` does it.
     let row = |entries: &[(usize, u32)]| {
