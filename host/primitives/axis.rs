@@ -56,6 +56,11 @@ impl Axis {
         Self { is_searched: true, ..self.into_list(list) }
     }
 
+    /// What [`Self::fetch`] would download.
+    pub(crate) fn bytes_to_host(&self) -> u64 {
+        self.list.as_ref().map_or(0, List::bytes_to_host)
+    }
+
     /// Brings its list to the host, for [`Self::of`].
     pub(crate) fn fetch(&self) -> Result<()> {
         self.list.iter().try_for_each(|list| list.on_host().map(drop))

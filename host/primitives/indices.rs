@@ -52,6 +52,11 @@ impl List {
         self.0.host.get().map(Vec::as_slice)
     }
 
+    /// What work on the CPU would have to download.
+    pub(crate) fn bytes_to_host(&self) -> u64 {
+        if self.host_copy().is_some() { 0 } else { (size_of::<u32>() * self.len()) as u64 }
+    }
+
     /// The indices on the host. A download is kept.
     pub(crate) fn on_host(&self) -> Result<&[u32]> {
         if let Some(indices) = self.host_copy() {
@@ -91,6 +96,10 @@ impl Indices {
             Self::Range(range) => range.end,
             Self::List(list) => list.bound(),
         }
+    }
+
+    pub(crate) fn bytes_to_host(&self) -> u64 {
+        if let Self::List(list) = self { list.bytes_to_host() } else { 0 }
     }
 
     pub(crate) fn on_host(&self) -> Result<HostIndices<'_>> {

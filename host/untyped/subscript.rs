@@ -24,7 +24,7 @@ use crate::{Error, Format, Result};
 /// | A reference to a vector of `bool`, of the side's size | Where it is `true` |
 /// | The [`Mask`] of a vector of the side's size | Where that allows |
 ///
-/// A vector that is on a device is checked and used there.
+/// A vector that is on a device is checked and used there, unless the work is left to the CPU.
 #[derive(Clone, Debug)]
 #[doc(alias = "GrB_ALL")]
 pub struct Subscript<'a>(Given<'a>);

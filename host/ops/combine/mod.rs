@@ -76,7 +76,8 @@ impl Op<2> for Combine {
         self.rule.check(operands, self.shape)?;
         let cost = Cost::in_loop(STEPS_TO_VISIT, self.positions(operands, self.shape[0]));
         let reach = self.rule.function.map_or(Reach::Anywhere, |function| function.reach());
-        Ok(Cost { reach, ..cost })
+        let to_host = self.rule.axes.iter().flatten().flatten().map(Axis::bytes_to_host).sum();
+        Ok(Cost { reach, to_host, ..cost })
     }
 
     fn reads_values(&self) -> [bool; 2] {

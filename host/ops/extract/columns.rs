@@ -26,7 +26,8 @@ impl Op<1> for TakeColumns<'_> {
 
     fn check(&self, [matrix]: &[Outline; 1]) -> Result<Cost> {
         assert!(!matrix.is_dense() && self.0.distinct.bound() == matrix.columns);
-        Ok(Cost::in_loop(STEPS_TO_VISIT, matrix.entries + self.0.len()))
+        let cost = Cost::in_loop(STEPS_TO_VISIT, matrix.entries + self.0.len());
+        Ok(Cost { to_host: self.0.distinct.bytes_to_host(), ..cost })
     }
 
     fn without_work(&self, [matrix]: &[Outline; 1]) -> Option<Result<Array>> {

@@ -39,7 +39,8 @@ impl Op<1> for TakeRows<'_> {
             Indices::Range(range) => range.len().min(matrix.slots),
             Indices::List(list) => list.len(),
         };
-        Ok(Cost::in_loop(STEPS_TO_VISIT * (1.0 + matrix.mean_length()), rows))
+        let cost = Cost::in_loop(STEPS_TO_VISIT * (1.0 + matrix.mean_length()), rows);
+        Ok(Cost { to_host: self.rows.bytes_to_host(), ..cost })
     }
 
     fn on_device(&self, cx: &Context, [matrix]: [DeviceMatrix; 1]) -> Result<Array> {

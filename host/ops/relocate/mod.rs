@@ -30,7 +30,8 @@ impl Op<1> for Relocate {
     const NAME: &str = "relocate";
 
     fn check(&self, [matrix]: &[Outline; 1]) -> Result<Cost> {
-        Ok(Cost::in_loop(STEPS_TO_VISIT, matrix.positions))
+        let to_host = self.axes.iter().map(Axis::bytes_to_host).sum();
+        Ok(Cost { to_host, ..Cost::in_loop(STEPS_TO_VISIT, matrix.positions) })
     }
 
     fn without_work(&self, [matrix]: &[Outline; 1]) -> Option<Result<Array>> {

@@ -37,7 +37,8 @@ impl Op<2> for Splice<'_> {
         assert!(!old.is_dense() && !new.is_dense());
         assert!(self.0.bound() <= old.rows && new.shape() == [self.0.len(), old.columns]);
         new.element.check("the result", old.element)?;
-        Ok(Cost::in_loop(STEPS_TO_VISIT, old.entries + new.entries))
+        let cost = Cost::in_loop(STEPS_TO_VISIT, old.entries + new.entries);
+        Ok(Cost { to_host: self.0.bytes_to_host(), ..cost })
     }
 
     fn on_device(&self, cx: &Context, [old, new]: [DeviceMatrix; 2]) -> Result<Array> {

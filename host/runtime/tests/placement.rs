@@ -1,11 +1,11 @@
 //! Where the auto back end runs a call, and what an array keeps between calls.
 
 use super::{StandIn, emulator, with_card};
-use crate::algebra::{Plus, PlusTimes};
+use crate::algebra::{Abs, Plus, PlusTimes};
 use crate::device::Device;
 use crate::runtime::Cost;
 use crate::runtime::cost::DRIVER_START_SECONDS;
-use crate::{Backend, Engine, Matrix, Resident};
+use crate::{Backend, Engine, Mask, Matrix, Resident, Vector};
 
 /// Auto with a card that is there for the asking, so that only the cost model keeps work off it.
 fn weighing() -> Engine {
@@ -43,6 +43,19 @@ fn heavy_work_repays_a_start_unless_its_transfers_or_many_threads_outweigh_it() 
     assert!(prefers_gpu(heavy, 16) && !prefers_gpu(heavy, 64));
     assert!(!prefers_gpu(Cost { to_device: 8 << 30, ..heavy }, 16));
     assert!(prefers_gpu(Cost { to_host: 8 << 30, ..heavy }, 64));
+}
+
+#[test]
+fn indices_that_are_only_on_a_device_keep_the_smallest_extract_there() {
+    let engine = weighing();
+    let on_device = engine.keeping_to_device();
+    let a =
+        on_device.upload(&Matrix::from_triplets(3, 3, [(0, 1, 5), (2, 0, 7)]).unwrap()).unwrap();
+    let list = on_device.apply(Mask::NONE, &Vector::from_dense(vec![2, 0]).unwrap(), Abs).unwrap();
+    assert_eq!(a.get(0, 1).unwrap(), Some(5));
+    let part = engine.extract(Mask::NONE, &a, &list, &list).unwrap();
+    assert_eq!(*engine.shared.cpu_steps.lock(), [""; 0]);
+    assert_eq!(part.download().unwrap().iter().collect::<Vec<_>>(), [(0, 1, 7)]);
 }
 
 fn transposes(engine: &Engine, a: &Resident<u32>) -> bool {
