@@ -76,16 +76,27 @@ impl<M: Monoid> Sums<M> {
     /// The sum of what some shares carry for one of `threads` quads. Whole groups of them have been folded.
     #[inline(always)]
     fn of_shares(args: &PullArgs, shares: Range<usize>, quad: usize, threads: usize) -> Self {
-        let carries = |rows: Range<usize>| rows.start * threads + quad..rows.end * threads;
         let fold = args.fold as usize;
-        if fold == 0 || shares.len() < 2 * fold {
-            return Self::of_run(args, carries(shares), threads);
-        }
-        let groups = shares.start.div_ceil(fold)..shares.end / fold;
+        let groups = match fold != 0 && shares.len() >= 2 * fold {
+            true => shares.start.div_ceil(fold)..shares.end / fold,
+            false => 0..0,
+        };
         let folded = args.shares as usize;
-        Self::of_run(args, carries(shares.start..groups.start * fold), threads)
-            .plus_run(args, carries(folded + groups.start..folded + groups.end), threads)
-            .plus_run(args, carries(groups.end * fold..shares.end), threads)
+        let mut sums = Self::empty();
+        let mut next = shares.start;
+        // One loop for the three parts, since a copy of the loads for each would double the registers.
+        while next < shares.end {
+            let (rows, after) = if next < groups.start * fold {
+                (next..groups.start * fold, groups.start * fold)
+            } else if next < groups.end * fold {
+                (folded + groups.start..folded + groups.end, groups.end * fold)
+            } else {
+                (next..shares.end, shares.end)
+            };
+            sums = sums.plus_run(args, rows.start * threads + quad..rows.end * threads, threads);
+            next = after;
+        }
+        sums
     }
 
     /// [`Self::of_run`] for one column, where the warp helps with long runs. The whole warp calls this.
