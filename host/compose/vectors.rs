@@ -3,11 +3,11 @@
 //! Pushing visits the matrix's rows for the vector's entries. Pulling visits the rows of its transpose
 //! that the mask allows. The choice rests on counts alone, so a call repeats bit for bit.
 
-use warpblas_kernels::algebra::{BuiltinMonoid, MonoidOp, Type};
+use warpblas_kernels::algebra::{BuiltinMonoid, BuiltinSemiring, Coordinate, MonoidOp, Type};
 use warpblas_kernels::ops::factors::Masking;
 
-use super::Masked;
 use super::products::Product;
+use super::{Indices, Masked};
 use crate::algebra::{RawMonoid, RawSemiring};
 use crate::ops::combine::{DENSE_FROM, is_worth_a_bitmap};
 use crate::ops::pull::Pull;
@@ -20,6 +20,15 @@ use crate::{Engine, Error, Result};
 
 /// A vector with an entry in one place of this many is pulled, if a mask spares most of the matrix.
 const PULLED_FROM_IF_SPARED: usize = 256;
+
+/// A mask with at most an entry in one place of this many has its rows of the matrix taken out.
+const LISTED_UP_TO: usize = 256;
+
+/// Whether the terms depend on the result's row or column.
+fn gives_places(semiring: RawSemiring) -> bool {
+    let RawSemiring::Builtin(BuiltinSemiring { multiply, .. }) = semiring else { return false };
+    multiply.gives(Coordinate::Row) || multiply.gives(Coordinate::Column)
+}
 
 /// Whether a sum is likely to be terminal after a term or two.
 fn stops_soon(monoid: RawMonoid) -> bool {
@@ -96,9 +105,14 @@ impl Engine {
         } else {
             usize::MAX
         };
+        let lists_rows = masking == Masking::Inside
+            && mask.array.outline().is_light_row(LISTED_UP_TO)
+            && of_a.columns >= self.algorithm_tuning().list_rows_from as usize
+            && !gives_places(walk.semiring);
         let pulls = match keeps_transpose {
             _ if !may_be_dense => false,
             false => a.transposed,
+            true if lists_rows && x.outline().is_dense() => true,
             true => {
                 let entries = self.count(&x)?;
                 // Pulling costs a pass over the rows, however few the mask allows.
@@ -111,13 +125,38 @@ impl Engine {
             return self
                 .run(&Push { walk, may_be_dense }, [mask.array.clone().into(), x.into(), a]);
         }
+        let walk = Walk { is_flipped: !is_flipped, ..walk };
+        if lists_rows {
+            return self.pull_listed(walk, mask, a.flipped(), x);
+        }
+        let is_sparing = stops || allowed.saturating_mul(DENSE_FROM) <= of_a.columns;
+        self.pull(walk, is_sparing, mask, a.flipped(), x)
+    }
+
+    /// `A·x`, where the mask, `x` and the result are rows.
+    fn pull(
+        &self,
+        walk: Walk,
+        is_sparing: bool,
+        mask: &Masked,
+        a: Input,
+        x: Array,
+    ) -> Result<Array> {
         let [mask, x] = [self.dense(mask.array.clone())?, self.dense(x)?];
         let [mask, x] = [mask, x].map(|it| Input::from(it).flipped());
-        let is_sparing = stops || allowed.saturating_mul(DENSE_FROM) <= of_a.columns;
-        let a = a.flipped();
-        let walk = Walk { is_flipped: !is_flipped, ..walk };
         let pull = Pull { walk, is_sparing, learnt: a.learnt() };
         self.flip(self.full_if_known(self.run(&pull, [mask, a.clone(), x])?)?)
+    }
+
+    /// The same with no pass over A's rows, by taking out those that the mask allows.
+    fn pull_listed(&self, walk: Walk, mask: &Masked, a: Input, x: Array) -> Result<Array> {
+        let rows = self.allowed_indices(mask)?;
+        let part = self.whole_rows(self.oriented(a)?, &rows)?;
+        let walk = Walk { masking: Masking::Absent, by_value: false, ..walk };
+        let sums = self.pull(walk, true, &Masked::none([1, rows.len()]), part.into(), x)?;
+        let shape = mask.array.outline().shape();
+        // SAFETY: there is a sum or a gap for each of the mask's own indices, which ascend.
+        unsafe { self.moved_into(sums, &[Indices::Range(0..1), rows], shape) }
     }
 
     /// The same entries as a bitmap, or full if they are known to leave no gap.

@@ -98,6 +98,9 @@ tuning! { Common, |card|
 tuning! { Algorithms,
     /// The vertices from which PageRank renumbers them. With fewer, its vector fits in a cache anyway.
     order_from: ANY => 1 << 18,
+    /// The rows from which a product with a vector takes out those that a light mask allows. A pass over fewer
+    /// costs a device less than the launches would.
+    list_rows_from: ANY => 1 << 20,
     /// The most entries in the product for one batch of recommendations.
     recommend_entries: ANY => 1 << 25,
     /// The entries from which a device that has started sorts a list for a matrix that stays on the host.

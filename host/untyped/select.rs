@@ -6,6 +6,7 @@ use super::{AnyValue, Calls, Matrix, Output};
 use crate::algebra::loops::load;
 use crate::compose::{Indices, Masked};
 use crate::ops::select::Filter;
+use crate::runtime::Input;
 use crate::storage::{Array, Element};
 use crate::{Error, Result};
 
@@ -129,21 +130,28 @@ impl Calls<'_> {
     }
 
     fn passing(self, output: Output, a: &Matrix, test: Test) -> Result<Matrix> {
-        let array = a.array(self.0)?;
+        let written = self.write(output, a.shape(), |mask| {
+            self.0.restrict(self.passed(self.narrowed(a.input(self.0)?, mask)?, a, test)?, mask)
+        });
+        Ok(written?.like(a))
+    }
+
+    /// Those of some entries of `a` that pass.
+    fn passed(self, entries: Input, a: &Matrix, test: Test) -> Result<Array> {
+        let array = self.0.oriented(entries)?;
         let [rows, columns] = a.shape();
-        let passed = match test {
-            Test::Value { bound, outcomes } => self.by_value(array, &bound, outcomes)?,
+        match test {
+            Test::Value { bound, outcomes } => self.by_value(array, &bound, outcomes),
             Test::Diagonal { offset, outcomes } => {
-                self.0.run(&Filter::of_diagonals(offset, outcomes), [array])?
+                self.0.run(&Filter::of_diagonals(offset, outcomes), [array])
             }
             Test::Row { last, keeps_later } if !a.is_vector() => {
-                self.in_block(array, [split(rows, last, keeps_later), Indices::Range(0..columns)])?
+                self.in_block(array, [split(rows, last, keeps_later), Indices::Range(0..columns)])
             }
             Test::Row { last, keeps_later } | Test::Column { last, keeps_later } => {
-                self.in_block(array, [Indices::Range(0..rows), split(columns, last, keeps_later)])?
+                self.in_block(array, [Indices::Range(0..rows), split(columns, last, keeps_later)])
             }
-        };
-        Ok(self.write_whole(output, passed)?.like(a))
+        }
     }
 
     fn in_block(self, array: Array, block: [Indices; 2]) -> Result<Array> {

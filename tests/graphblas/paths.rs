@@ -126,6 +126,12 @@ fn each_way_is_taken(backend: Backend) {
         engine.mxv(light_mask.structure(), &engine.upload(&graph)?, &all, PlusTimes)
     });
 
+    let listing = &tuned(device, &[("list_rows_from", 0)]);
+    let zeros = Vector::from_entries(3000, [(9, 0), (70, 1), (2999, 1)]).unwrap();
+    takes(listing, "pull_rows", |engine| {
+        engine.vxm(zeros.nonzeros(), &some, &engine.upload(&random(3000, 3000, 90))?, PlusTimes)
+    });
+
     takes(&tuned(device, &[("tickets_from", 1)]), "transpose_order", |engine| {
         engine.transpose(&light)
     });

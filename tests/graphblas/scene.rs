@@ -25,6 +25,7 @@ pub const CRAMPED: &[(&str, u32)] = &[
     ("pull_wide_share", 33),
     ("pull_alone", 2),
     ("pull_fold_from", 1),
+    ("list_rows_from", 0),
     ("push_block", 32),
     ("push_few", 24),
     ("strip_bytes", 512),

@@ -209,6 +209,19 @@ fn calls_on_few_entries_cost_no_pass(backend: Backend) {
     assert_eq!(cheap(engine, "apply", || total(engine.apply(!level.structure(), &some, Abs)?)), 1);
     assert_eq!(cheap(engine, "select", || total(engine.select(&some, Select::Less(2))?)), 1);
 
+    let upper = || {
+        total(engine.select_masked(some.structure(), &level, Select::AtLeast(SIZE as u32 / 2))?)
+    };
+    assert_eq!(cheap(engine, "select under a mask", upper), SIZE as u32 - 1);
+    let twos = engine.upload_vector(&Vector::from_dense(vec![2; SIZE]).unwrap()).unwrap();
+    let pulled = cheap(engine, "a product under a mask", || {
+        engine.mxv(some.structure(), &path, &twos, MinPlus)
+    });
+    assert_eq!(pulled.to_entries().unwrap(), [(5, 3), (8, 3)]);
+    let zero = Vector::from_entries(SIZE, [(5, 0_u8)]).unwrap();
+    let none = || engine.mxv(zero.nonzeros(), &path, &twos, MinPlus)?.entries();
+    assert_eq!(cheap(engine, "a product under a zero", none), 0);
+
     // Each write is made at the vector's next use.
     let read = |level: &Vector<u32>| total(engine.apply(some.structure(), level, Abs)?);
     let accumulated = cheap(engine, "an accumulator", || {
