@@ -46,7 +46,7 @@ impl Form {
     pub const HYPERSPARSE: u32 = 1;
     /// Has neither `offsets` nor `indices`.
     pub const DENSE: u32 = 2;
-    /// Has `present`. Comes with [`Self::DENSE`].
+    /// Has `present`. Comes with [`Self::DENSE`], except on a mask of which a product computes only some entries.
     pub const BITMAP: u32 = 4;
     /// Has one value.
     pub const ISO: u32 = 8;

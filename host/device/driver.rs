@@ -25,7 +25,7 @@ pub(super) enum MemoryKind {
     Mailbox,
 }
 
-pub(super) const MAILBOX_BYTES: usize = 256;
+pub(super) const MAILBOX_BYTES: usize = 1024;
 
 /// Everything that decides a kernel's machine code.
 #[derive(Clone, Copy)]

@@ -5,6 +5,7 @@ use warpblas_kernels::ops::mxm::Item;
 use warpblas_kernels::ops::mxm::buckets::Bucket;
 use warpblas_kernels::ops::mxm::resident::Task;
 
+use super::tuning::FEWEST_PARTS;
 use super::{Tuning, Variant};
 use crate::ops::prelude::*;
 use crate::runtime::tiles::Needs;
@@ -81,6 +82,15 @@ impl Needs for Outcome<'_> {
             let parts = if most > 1 { most.saturating_mul(entries + passed_over) } else { 0 };
             parts.min(cx.common.warps.into()) * (4 + value_size as u64)
         };
+        // A bit for each position, and the list of those that are set aside.
+        let giants = match a.columns.min(a.entries).min(b.entries) >= tuning.giant_from as usize {
+            true => {
+                let positions = entries + passed_over;
+                let listed = positions.min(u64::from(cx.common.warps) / FEWEST_PARTS as u64);
+                positions / 8 + listed * size_of::<Item>() as u64
+            }
+            false => 0,
+        };
         let stored = |semiring: &RawSemiring| {
             let values = entries * semiring.monoid().element().size as u64;
             let bits = entries / 8;
@@ -103,6 +113,7 @@ impl Needs for Outcome<'_> {
             [a, b].iter().all(|it| it.format == Format::Full) && a.columns > 8 && quads > 0;
         let padded_rows = ((a.slots + b.slots) as u64).min(entries / USES_TO_PAD as u64);
         let row_bytes = 4 * quads * a.element.size.max(b.element.size);
-        bytes + if is_ragged { padded_rows * row_bytes as u64 } else { 0 } + ROUNDING_BYTES
+        let padding = if is_ragged { padded_rows * row_bytes as u64 } else { 0 };
+        bytes + giants + padding + ROUNDING_BYTES
     }
 }

@@ -4,6 +4,9 @@ use super::Variant;
 use crate::primitives::Context;
 use crate::primitives::tuning::{Overrides, tuning};
 
+/// Fewer parts of a pair would not repay the launch that joins them.
+pub(super) const FEWEST_PARTS: usize = 8;
+
 tuning! { Tuning, |card|
     /// 0 leaves the choice to the planner, and n forces the nth of [`Variant::ALL`].
     variant: Range(0, Variant::ALL.len() as u32) => 0,
@@ -14,6 +17,8 @@ tuning! { Tuning, |card|
     thread_up_to: ANY => 4,
     /// Pairs are sieved if the longer row averages at most this length.
     sieve_up_to: ANY => 96,
+    /// Where entries are few, a warp of the sieve takes fewer than 32, so that it has about this many columns.
+    sieve_columns: ANY => 512,
     /// The sieve has the caches evict longer rows of B first, if the longer of a pair averages at most three
     /// times this. With fewer short rows to keep, that costs more than it saves.
     sieve_cached: ANY => 7,
@@ -29,8 +34,16 @@ tuning! { Tuning, |card|
     buckets_from_work: ANY => card.sm_count << 17,
     /// A count uses hub bitmaps when both rows of a pair average this many hub columns.
     hubs_from: ANY => 24,
-    /// A count streams 16-bit columns if this many pairs in a hundred could use them.
+    /// A product streams 16-bit columns if this many pairs in a hundred could use them.
     narrow_from: ANY => 50,
+    /// A symmetric product is halved if this many pairs in a hundred have a mirror in the mask.
+    mirrors_from: ANY => 50,
+    /// The least length of both rows at which a pair among many short ones is cut into parts.
+    giant_from: Range(1, u32::MAX) => 8192,
+    /// A product with too little work to survey is still surveyed if its rows could be this long.
+    survey_from_length: ANY => 1 << 17,
+    /// The entries of an operand from which the resident tasks are put in order.
+    order_tasks_from: ANY => (card.l2_bytes / 4) as u32,
     /// Under a thin mask, rows of like length go on a merge path from this length.
     merge_from: ANY => 4096,
     /// The fewest columns in a part, when few pairs are cut up to fill the card.
@@ -96,8 +109,7 @@ impl Tuning {
     pub(super) fn parts(&self, cx: &Context, pairs: usize, longest: usize) -> usize {
         let parts =
             (cx.common.warps as usize / pairs.max(1)).min(longest / self.part_columns as usize);
-        // Fewer would not repay the launch that joins them.
-        if parts >= 8 { parts } else { 1 }
+        if parts >= FEWEST_PARTS { parts } else { 1 }
     }
 
     /// Whether these settings force a variant, and so the dot products.

@@ -1,7 +1,7 @@
 //! Hub bitmaps: each row's last 1024 columns as bits, so that `and` and `popcount` do 32 probes at
 //! once. The rows are then cut short, and the other variants count what is left.
 //!
-//! Chosen for a total of plus_pair when pairs share many of those columns, as they do when a skewed
+//! Chosen for plus_pair when pairs share many of those columns, as they do when a skewed
 //! graph is in order of degree.
 
 use bytemuck::{Pod, Zeroable};
@@ -11,14 +11,15 @@ use warpblas_simt::shared::dynamic_shared_mem;
 use warpblas_simt::thread::{block_dim_x, block_idx_x, grid_dim_x, thread_idx_x};
 use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, sync_warp, warp_vote_ballot};
 
-use super::DotArgs;
 use super::batches::for_each_batch;
 use super::mask::Pair;
-use super::multiplier::{Lanes, Partial};
+use super::multiplier::{Lanes, Multiplier, Partial};
 use super::stream::live_columns;
+use super::{DotArgs, Outputs, Sink};
 use crate::algebra::BuiltinSemiring;
 use crate::collective::sorted::Sorted;
-use crate::collective::{NO_LABEL, from_lane, lane_id};
+use crate::collective::{NO_LABEL, from_lane, group_sum, lane_id};
+use crate::operators::{Codec, Monoid};
 use crate::unroll;
 use crate::view::{Matrix, View};
 
@@ -93,7 +94,8 @@ crate::kernel! {
 /// The lanes that share a pair of bitmaps, with a quad each.
 const LANES: u32 = WORDS / 4;
 
-/// This lane's share of the bits in common, for the entries of its group. The whole warp calls this.
+/// The bits in common for this lane's entry. For a total, it is the lane's share of those for its group's
+/// entries. The whole warp calls this.
 #[inline(always)]
 fn shared_bits([of_a, of_b]: [Global<u8>; 2], pair: Pair) -> u32 {
     let lanes = Lanes { width: LANES };
@@ -113,25 +115,48 @@ fn shared_bits([of_a, of_b]: [Global<u8>; 2], pair: Pair) -> u32 {
             rows[entry] = from_lane(pair.i, source);
             quads[entry] = quad_of(of_b, from_lane(pair.j, source));
         });
+        let mut shares = [0; 4];
         unroll!(entry in 4 => {
             if rows[entry] != held {
                 held = rows[entry];
                 a = quad_of(of_a, rows[entry]);
             }
             if allowed >> (4 * turn + entry as u32) & 1 != 0 {
-                unroll!(word in 4 => count += (a[word] & quads[entry][word]).count_ones());
+                unroll!(word in 4 => shares[entry] += (a[word] & quads[entry][word]).count_ones());
             }
         });
+        if Sink::Total.is_current() {
+            count += shares[0] + shares[1] + shares[2] + shares[3];
+            continue;
+        }
+        // A count has at most 11 bits, so one shuffle moves two.
+        let first_two = group_sum(shares[0] | shares[1] << 16, LANES);
+        let last_two = group_sum(shares[2] | shares[3] << 16, LANES);
+        if lanes.rank() / 4 == turn {
+            let two = if lane_id() % 4 < 2 { first_two } else { last_two };
+            count = two >> (lane_id() % 2 * 16) & 0xffff;
+        }
     }
     count
 }
 
+/// What the other columns have given an entry, if anything. It may have wrapped, as its sum will.
+#[inline(always)]
+fn stored_count(product: &Multiplier<BuiltinSemiring>, pair: Pair) -> u32 {
+    let Outputs { values, present, .. } = product.outputs;
+    let position = pair.position as usize;
+    let exists = pair.allowed && present.atomic_load(position / 32) >> (position % 32) & 1 != 0;
+    if exists { product.monoid.codec().load(values, position) as u32 } else { 0 }
+}
+
 crate::kernel! {
-    /// Adds to a total of plus_pair. The values of A and B are their bitmaps.
+    /// Adds to a total of plus_pair, or to the integers that have been stored. The values of A and B are
+    /// their bitmaps.
     HubCount = "dot_hubs", |args: &DotArgs| {
         for_each_batch::<BuiltinSemiring>(args, #[inline(always)] |product, pair| {
-            let terms = shared_bits([product.a.view.values, product.b.view.values], pair);
-            Partial { terms, ..product.empty() }
+            let stored = if Sink::Total.is_current() { 0 } else { stored_count(product, pair) };
+            let hubs = shared_bits([product.a.view.values, product.b.view.values], pair);
+            Partial { terms: if hubs == 0 { 0 } else { stored + hubs }, ..product.empty() }
         });
     }
 }

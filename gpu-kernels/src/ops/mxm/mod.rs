@@ -6,9 +6,11 @@
 pub mod buckets;
 pub mod deal;
 pub mod dense;
+pub mod giants;
 pub mod hubs;
 pub mod join_parts;
 pub mod merge_path;
+pub mod mirrors;
 pub mod narrow;
 pub mod parts;
 pub mod resident;
@@ -84,6 +86,8 @@ pub struct DotArgs {
     pub positions: Global<u32>,
     /// Resident row: one task for each block.
     pub tasks: Global<resident::Task>,
+    /// Resident row: the task of each block, or null if they are in order.
+    pub order: Global<u32>,
     /// Sieve: a bit for each position of the mask, if `Mode` is 1.
     pub short: Global<u32>,
     /// Resident row: the codes of the columns of A and of B, if `Mode` is 1.

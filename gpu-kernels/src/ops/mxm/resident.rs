@@ -19,6 +19,7 @@ use crate::collective::ek_slice::LaneEntry;
 use crate::collective::warp_in_block;
 use crate::constants::constant;
 use crate::operators::Semiring;
+use crate::primitives::is_given;
 
 /// One block's work.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -65,18 +66,20 @@ impl<T: Table> Lookup for SharedRow<T> {
 }
 
 crate::kernel! {
-    /// The resident-row variant. `Mode` may be 1 only if it counts, and needs no positions.
+    /// The resident-row variant. `Mode` may be 1 only if it counts, or needs positions.
     ResidentRow<S: Semiring> = "dot_resident", |args: &DotArgs| {
         let product = Multiplier::<S>::new(args);
-        let Task { row: [start, end], columns: [first, last], items, is_b } =
-            args.tasks.read(block_idx_x() as usize);
+        let block = block_idx_x() as usize;
+        let task = if is_given(args.order) { args.order.read(block) as usize } else { block };
+        let Task { row: [start, end], columns: [first, last], items, is_b } = args.tasks.read(task);
         let is_b = is_b != 0;
         let row = if is_b { product.b.run(start, end) } else { product.a.run(start, end) };
         let extent = Extent { row, first, last };
         let columns = product.a.view.columns;
-        if constant!(Mode) != 0 && is_narrow(first, columns) && NarrowRow::bytes(columns) <= args.table_bytes {
+        let fits = NarrowRow::bytes(columns, product.needs_positions()) <= args.table_bytes;
+        if constant!(Mode) != 0 && is_narrow(first, columns) && fits {
             let streamed = if is_b { args.codes[0] } else { args.codes[1] };
-            stream_items(args, product, NarrowRow::build(row, columns, streamed), items);
+            stream_items(args, product, NarrowRow::build(&product, row, is_b, streamed), items);
         } else if !product.needs_positions() && Bitmap::bytes(last - first) <= args.table_bytes {
             stream_items(args, product, SharedRow { table: Bitmap::build(extent), is_b }, items);
         } else {

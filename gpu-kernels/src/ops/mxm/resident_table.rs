@@ -19,7 +19,7 @@ pub(super) trait Table: Copy {
 
 /// Clears the first `bytes` of shared memory, then has the threads share out the row's positions.
 #[inline(always)]
-fn fill(bytes: u32, row: Sorted, insert: impl Fn(u32)) {
+pub(super) fn fill(bytes: u32, row: Sorted, insert: impl Fn(u32)) {
     let mut quad = thread_idx_x();
     while quad < bytes.div_ceil(16) {
         dynamic_shared_mem().store(quad, Quad([0; 4]));

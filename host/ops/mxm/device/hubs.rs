@@ -11,7 +11,7 @@ use crate::ops::prelude::*;
 /// Keeps the shared memory of a block under what every card has.
 const BLOCK: u32 = 128;
 
-/// Whether the product is a total count, whose bitmaps are at most twice the size of its operands.
+/// Whether the product counts in integers, and its bitmaps are at most twice the size of its operands.
 /// They only save time, so they are not made on a device that is short of memory.
 pub(super) fn may_apply(launcher: &Launcher) -> bool {
     let RawSemiring::Builtin(BuiltinSemiring { monoid, multiply, domain, .. }) =
@@ -23,7 +23,8 @@ pub(super) fn may_apply(launcher: &Launcher) -> bool {
     let operands: usize = [a, b].iter().map(|it| it.pattern.entries + it.pattern.rows).sum();
     let bitmaps: usize =
         launcher.product.distinct_operands().map(|it| it.pattern.rows * WORDS as usize).sum();
-    (launcher.sink, monoid, multiply) == (Sink::Total, MonoidOp::Plus, Operator::Pair)
+    (monoid, multiply) == (MonoidOp::Plus, Operator::Pair)
+        && matches!(launcher.sink, Sink::Total | Sink::ValuesAndBits)
         && (domain.is_signed() || domain.is_unsigned())
         && launcher
             .product
@@ -53,9 +54,18 @@ pub(super) fn run(launcher: &Launcher, length: f64) -> Result<()> {
     let (bitmaps, ends): (Vec<_>, Vec<_>) = parts.collect::<Result<_>>()?;
     let of_both =
         |arrays: &[Buffer<u32>]| [arrays[0].pointer(), arrays[arrays.len() - 1].pointer()];
-    // SAFETY: `split` has made these for A and B.
-    unsafe { launcher.hubs(of_both(&bitmaps))? };
-    drop(bitmaps);
     // SAFETY: each end lies within its row, and `ends` outlives the launches.
-    buckets::run(&unsafe { launcher.with_row_ends(of_both(&ends)) }, length)
+    let count_others = || buckets::run(&unsafe { launcher.with_row_ends(of_both(&ends)) }, length);
+    // SAFETY: `split` has made these for A and B.
+    let count_hubs = move || unsafe { launcher.hubs(of_both(&bitmaps)) };
+    if launcher.sink == Sink::Total {
+        // The bitmaps go before the buckets take their memory.
+        count_hubs()?;
+        drop(count_hubs);
+        count_others()
+    } else {
+        // The hubs meet the entries in order, so they can add to what is stored at little cost.
+        count_others()?;
+        count_hubs()
+    }
 }

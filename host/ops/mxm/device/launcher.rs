@@ -3,6 +3,7 @@
 use warpblas_kernels::algebra::BuiltinSemiring;
 use warpblas_kernels::list::SemiringKernels;
 use warpblas_kernels::ops::mxm::{DotArgs, Operands, Outputs, Sink};
+use warpblas_kernels::view::Form;
 
 use super::Product;
 use crate::ops::mxm::Tuning;
@@ -72,6 +73,25 @@ impl<'a> Launcher<'a> {
     pub(super) unsafe fn with_row_ends(mut self, [of_a, of_b]: [Global<u32>; 2]) -> Self {
         (self.args.operands.a.ends, self.args.operands.b.ends) = (of_a, of_b);
         self
+    }
+
+    /// The same product, but only at the positions whose bits are set.
+    ///
+    /// # Safety
+    /// There must be a bit for each position of the mask for as long as the launcher lives, and none may be
+    /// set at a gap of a bitmap.
+    pub(super) unsafe fn keeping_to(mut self, bits: Global<u32>) -> Self {
+        let form = self.patterns.0[Constant::FormMask as usize] | Form::BITMAP;
+        self.args.operands.mask.present = bits;
+        self.patterns = self.patterns.with(Constant::FormMask, form);
+        self.compiled = self.compiled.with(Constant::FormMask, form);
+        self
+    }
+
+    /// The most columns that both rows of a pair could have.
+    pub(super) fn longest_possible(&self) -> usize {
+        let Product { a, b, .. } = *self.product;
+        a.pattern.columns.min(a.pattern.entries).min(b.pattern.entries)
     }
 
     /// Whether the rows of A that a warp needs lie close enough together for the sieve to hold them,

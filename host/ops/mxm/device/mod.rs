@@ -2,8 +2,10 @@
 
 mod buckets;
 mod dense;
+mod giants;
 mod hubs;
 mod launcher;
+mod mirrors;
 mod narrow;
 mod plan;
 mod survey;

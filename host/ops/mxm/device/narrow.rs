@@ -1,4 +1,4 @@
-//! Copies the columns in 16 bits, for the resident row to stream when it only counts.
+//! Copies the columns in 16 bits, for the resident row to stream.
 
 use warpblas_kernels::algebra::{MonoidOp, Operator};
 use warpblas_kernels::ops::mxm::narrow::NarrowColumns;
@@ -8,15 +8,17 @@ use super::launcher::Launcher;
 use crate::ops::prelude::*;
 use crate::primitives::keys::map;
 
-/// Whether the product only counts. The copies only save time, so a device that is short of memory
-/// does without.
+/// Whether the product counts, or needs to know where its matches lie. The copies only save time, so a
+/// device that is short of memory does without.
 pub(super) fn may_apply(launcher: &Launcher) -> bool {
     let product = launcher.product;
     let bytes: usize = product.distinct_operands().map(|it| 2 * it.pattern.entries).sum();
     let spare = 16 * (bytes + product.mask.pattern.positions()) as u64;
-    matches!(product.semiring, RawSemiring::Builtin(it) if (it.monoid, it.multiply) == (MonoidOp::Plus, Operator::Pair))
-        && !launcher.needs_row_positions()
-        && launcher.cx.device.has_room_for(spare)
+    let counts = matches!(
+        product.semiring,
+        RawSemiring::Builtin(it) if (it.monoid, it.multiply) == (MonoidOp::Plus, Operator::Pair)
+    );
+    (counts || launcher.needs_row_positions()) && launcher.cx.device.has_room_for(spare)
 }
 
 fn codes_of(cx: &Context, matrix: &DeviceMatrix) -> Result<Buffer<Quad>> {

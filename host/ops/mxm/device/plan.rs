@@ -5,7 +5,7 @@ use warpblas_kernels::ops::mxm::{Outputs, Sink};
 use super::launcher::Launcher;
 use super::survey::{Findings, survey};
 use super::variants::Sharing;
-use super::{Product, buckets, dense, hubs, narrow};
+use super::{Product, buckets, dense, giants, hubs, mirrors, narrow};
 use crate::ops::mxm::Variant;
 use crate::ops::prelude::*;
 
@@ -66,39 +66,54 @@ fn choose(launcher: &Launcher, Findings { allowed, shorter, longer, .. }: Findin
 
 fn sparse_sparse(launcher: &Launcher) -> Result<()> {
     let tuning = &launcher.tuning;
-    let forced = launcher.tuning.forced();
+    let forced = tuning.forced();
     let product = launcher.product;
-    let pairs = product.mask.pattern.positions() as f64;
     let guessed = Findings::guessed(mean_length(product.a), mean_length(product.b));
-    let surveyed = pairs * guessed.shorter.max(1.0) >= tuning.survey_from.into()
+    let work = f64::from(launcher.args.count) * guessed.shorter.max(1.0);
+    let may_hide_giant = giants::are_possible(launcher)
+        && launcher.longest_possible() >= tuning.survey_from_length as usize;
+    let surveyed = (work >= tuning.survey_from.into() || may_hide_giant)
         && matches!(forced, None | Some(Variant::Search | Variant::MergePath));
-    let may_use_hubs = surveyed && forced.is_none() && hubs::may_apply(launcher);
-    let findings = if surveyed { survey(launcher, may_use_hubs)? } else { guessed };
-    let Findings { shorter, longer, narrow, hubs, .. } = findings;
+    let findings = if surveyed { survey(launcher)? } else { guessed };
     let variant = forced.unwrap_or_else(|| match surveyed {
         true => choose(launcher, findings),
         // Means hide skew, and search copes with any rows.
         false => Variant::Search,
     });
-    tracing::debug!(
-        surveyed,
-        %variant,
-        "a pair's rows average {shorter:.1} and {longer:.1} columns, with {hubs:.1} hub columns"
-    );
+    tracing::debug!(surveyed, %variant, "{findings:.1?}");
+    let run = |launcher: &Launcher| by_variant(launcher, variant, findings);
+    match giants::length(launcher, &findings) {
+        Some(length) => giants::apart(launcher, length, run),
+        None => run(launcher),
+    }
+}
+
+fn by_variant(launcher: &Launcher, variant: Variant, findings: Findings) -> Result<()> {
+    let Findings { shorter, longer, .. } = findings;
     match variant {
         Variant::Thread => launcher.thread(),
         Variant::Sieve => launcher.sieve(longer),
         Variant::MergePath => launcher.merge_path(launcher.whole_mask(), shorter + longer),
         Variant::Search => launcher.search(launcher.whole_mask(), longer.min(2.0 * shorter)),
-        Variant::Resident => {
-            let uses_hubs = may_use_hubs && hubs >= tuning.hubs_from.into();
-            let run = |it: &Launcher| {
-                if uses_hubs { hubs::run(it, shorter) } else { buckets::run(it, shorter) }
-            };
-            match 100.0 * narrow >= tuning.narrow_from.into() && narrow::may_apply(launcher) {
-                true => narrow::with_codes(launcher, run),
-                false => run(launcher),
-            }
-        }
+        Variant::Resident => by_buckets(launcher, findings),
     }
+}
+
+/// The buckets, with each help that the survey has found to pay.
+fn by_buckets(launcher: &Launcher, findings: Findings) -> Result<()> {
+    let tuning = &launcher.tuning;
+    let uses_hubs = findings.hubs >= tuning.hubs_from.into() && hubs::may_apply(launcher);
+    let uses_codes =
+        100.0 * findings.narrow >= tuning.narrow_from.into() && narrow::may_apply(launcher);
+    let uses_mirrors =
+        100.0 * findings.mirrored >= tuning.mirrors_from.into() && mirrors::may_apply(launcher);
+    let compute = |launcher: &Launcher| match uses_hubs {
+        true => hubs::run(launcher, findings.shorter),
+        false => buckets::run(launcher, findings.shorter),
+    };
+    let with_codes = |launcher: &Launcher| match uses_codes {
+        true => narrow::with_codes(launcher, compute),
+        false => compute(launcher),
+    };
+    if uses_mirrors { mirrors::with_half(launcher, with_codes) } else { with_codes(launcher) }
 }

@@ -1,16 +1,15 @@
 //! Samples a sparse × sparse product on the device, for the planner.
 
-use warpblas_kernels::constants::Constant;
-use warpblas_kernels::ops::mxm::survey::{Sample, Survey, SurveyArgs};
+use warpblas_kernels::ops::mxm::survey::{
+    BLOCKS, HUBS, MIRRORS, Sample, Samples, Survey, SurveyArgs,
+};
 
 use super::launcher::Launcher;
-use crate::Result;
+use super::{giants, hubs, mirrors};
+use crate::ops::prelude::*;
 
-/// As many samples as fit in a mailbox.
-const BLOCKS: usize = 12;
-
-/// Means over the pairs of rows that the mask names.
-#[derive(Clone, Copy, Debug)]
+/// Means over the pairs of rows that the mask names. What cannot be put to use is not looked for, and is 0.
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Findings {
     /// The share of the mask's positions that it allows. The other means are over those.
     pub(super) allowed: f64,
@@ -18,45 +17,61 @@ pub(super) struct Findings {
     pub(super) shorter: f64,
     /// The length of the longer row.
     pub(super) longer: f64,
-    /// The share that could be counted with 16-bit columns.
+    /// The share that could use 16-bit columns.
     pub(super) narrow: f64,
     /// The hub columns in the row that has fewer.
     pub(super) hubs: f64,
+    /// The share that the mask also has the other way round.
+    pub(super) mirrored: f64,
+    /// No mean: A and B each have a row that is this long.
+    pub(super) longest: u32,
 }
 
 impl Findings {
     /// What to assume from the operands' mean row lengths alone.
     pub(super) fn guessed(of_a: f64, of_b: f64) -> Self {
-        Self {
-            allowed: 1.0,
-            shorter: of_a.min(of_b),
-            longer: of_a.max(of_b),
-            narrow: 0.0,
-            hubs: 0.0,
-        }
+        Self { allowed: 1.0, shorter: of_a.min(of_b), longer: of_a.max(of_b), ..Self::default() }
     }
 }
 
-pub(super) fn survey(launcher: &Launcher, counts_hubs: bool) -> Result<Findings> {
+pub(super) fn survey(launcher: &Launcher) -> Result<Findings> {
     let cx = launcher.cx;
-    let samples = cx.device.mailbox::<[Sample; BLOCKS]>()?;
+    let mailbox = cx.device.mailbox::<Samples>()?;
     let args = SurveyArgs {
         operands: launcher.args.operands,
-        samples: samples.pointer().cast(),
-        count: launcher.product.mask.pattern.positions() as u64,
+        samples: mailbox.pointer(),
+        count: launcher.args.count.into(),
     };
-    let constants = launcher.patterns.with(Constant::Mode, counts_hubs.into());
-    // SAFETY: the kernel follows the matrices' own offsets, and each block stores one sample.
-    unsafe { cx.launch::<Survey>(constants, cx.blocks(BLOCKS), &args)? };
-    let samples = samples.receive()?;
-    let sum = |field: fn(&Sample) -> u32| samples.iter().map(field).map(f64::from).sum::<f64>();
+    let mut mode = 0;
+    if hubs::may_apply(launcher) {
+        mode |= HUBS;
+    }
+    if mirrors::may_apply(launcher) {
+        mode |= MIRRORS;
+    }
+    let (blocks, bytes) = match giants::are_possible(launcher) {
+        true => (3 * BLOCKS, size_of::<Samples>()),
+        false => (BLOCKS, size_of::<[Sample; BLOCKS]>()),
+    };
+    let constants = launcher.patterns.with(Constant::Mode, mode);
+    // SAFETY: the kernel follows the matrices' own offsets, and each block stores its own findings.
+    unsafe { cx.launch::<Survey>(constants, cx.blocks(blocks), &args)? };
+    let mut samples = Samples::zeroed();
+    mailbox.receive_start(&mut bytemuck::bytes_of_mut(&mut samples)[..bytes])?;
+
+    let sum = |field: fn(&Sample) -> u32| -> f64 {
+        samples.of_mask.iter().map(field).map(f64::from).sum()
+    };
     let mean = |field| sum(field) / sum(|sample| sample.pairs).max(1.0);
     let sampled = args.count.min(BLOCKS as u64 * u64::from(cx.common.block));
+    let [of_a, of_b] = samples.longest.map(|rows| rows.into_iter().fold(0, u32::max));
     Ok(Findings {
         allowed: sum(|sample| sample.pairs) / sampled as f64,
         shorter: mean(|sample| sample.shorter),
         longer: mean(|sample| sample.longer),
         narrow: mean(|sample| sample.narrow),
         hubs: mean(|sample| sample.hubs),
+        mirrored: mean(|sample| sample.mirrored),
+        longest: of_a.min(of_b),
     })
 }

@@ -65,6 +65,8 @@ impl Run {
 /// The resident-row tasks for one size of table.
 pub(super) struct Tasks {
     pub(super) tasks: Global<Task>,
+    /// The task of each block, or null if they are in order.
+    pub(super) order: Global<u32>,
     pub(super) items: Global<Item>,
     pub(super) positions: Global<u32>,
     /// A block for each task, with the table as its shared memory.
@@ -114,7 +116,10 @@ impl Launcher<'_> {
         if is_large && longer <= 3.0 * f64::from(sieve_cached) {
             self.compiled = self.compiled.with(Constant::Cached, sieve_cached);
         }
-        self.by_batches(self.sieve_run(), self.whole_mask(), 1.0, Sharing::THREAD)
+        let entries = self.whole_mask();
+        let fewest = (f64::from(self.tuning.sieve_columns) / longer) as u32;
+        let spread = self.cx.spread(entries.count, fewest.clamp(2, WARP_SIZE));
+        self.launch(self.sieve_run(), self.compiled.constants, entries, spread, Sharing::THREAD)
     }
 
     /// Sieves only the pairs whose bits are set.
@@ -181,7 +186,7 @@ impl Launcher<'_> {
         }
     }
 
-    /// Adds the bits that the rows' bitmaps share to the total.
+    /// Adds the bits that the rows' bitmaps share to the total, or to the stored counts.
     ///
     /// # Safety
     /// The arrays must hold a bitmap for each row of A and of B.
@@ -192,9 +197,7 @@ impl Launcher<'_> {
     }
 
     pub(super) fn parts(&self, entries: Entries) -> usize {
-        let Product { a, b, .. } = *self.product;
-        let longest = a.pattern.columns.min(a.pattern.entries).min(b.pattern.entries);
-        self.tuning.parts(self.cx, entries.count, longest)
+        self.tuning.parts(self.cx, entries.count, self.longest_possible())
     }
 
     fn whole_or_in_parts(
@@ -278,7 +281,7 @@ impl Launcher<'_> {
     /// `tasks` must be what the bucket kernels laid out for this product.
     pub(super) unsafe fn resident(
         &self,
-        Tasks { tasks, items, positions, shape }: Tasks,
+        Tasks { tasks, order, items, positions, shape }: Tasks,
     ) -> Result<()> {
         let Sharing { group, long } = self.groups_of(self.tuning.resident_group);
         let constants = self
@@ -286,8 +289,15 @@ impl Launcher<'_> {
             .constants
             .with(Constant::Group, group)
             .with(Constant::Mode, self.has_codes().into());
-        let args =
-            DotArgs { tasks, items, positions, long, table_bytes: shape.shared_bytes, ..self.args };
+        let args = DotArgs {
+            tasks,
+            order,
+            items,
+            positions,
+            long,
+            table_bytes: shape.shared_bytes,
+            ..self.args
+        };
         let kernel = self.compiled.kernels.dot_resident;
         // SAFETY: the caller's promise, and the kernel fits each row to `table_bytes`.
         unsafe { self.cx.device.launch(kernel, self.compiled.ptx, &constants.0, shape, &args) }

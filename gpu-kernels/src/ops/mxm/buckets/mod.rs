@@ -10,6 +10,7 @@
 
 pub mod entries;
 pub mod extents;
+pub mod order;
 pub mod owners;
 
 use bytemuck::{Pod, Zeroable};
