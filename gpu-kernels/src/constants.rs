@@ -57,6 +57,8 @@ pub enum Constant {
     Widest = 23,
     /// Unless it is 0, the longest row of B that the sieve asks the caches to keep.
     Cached = 24,
+    /// The `Triangle` that a pattern is taken to lie in.
+    Triangle = 25,
 }
 
 /// Reads a [`Constant`]'s value.

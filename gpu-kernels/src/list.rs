@@ -15,6 +15,7 @@ macro_rules! kernels {
         $then! { [$($argument)*]
             dot_thread = ops::mxm::thread::Thread,
             dot_sieve = ops::mxm::sieve::Sieve,
+            dot_wedges = ops::mxm::wedges::Wedges,
             dot_merge_path = ops::mxm::merge_path::MergePath,
             dot_search = ops::mxm::search::Search,
             dot_resident = ops::mxm::resident::ResidentRow,
@@ -114,6 +115,7 @@ macro_rules! kernels {
             hub_bitmaps = ops::mxm::hubs::HubBitmaps,
             narrow_columns = ops::mxm::narrow::NarrowColumns,
             pad_rows = ops::mxm::dense::PadRows,
+            sign_rows = ops::mxm::signatures::SignRows,
             dot_survey = ops::mxm::survey::Survey,
             peel_mark_left = ops::peel::MarkLeft,
             peel_number_edges = ops::peel::NumberEdges,

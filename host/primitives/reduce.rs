@@ -11,7 +11,7 @@ use warpblas_simt::warp::WARP_SIZE;
 use super::{Context, operators};
 use crate::Result;
 use crate::algebra::RawMonoid;
-use crate::device::{Buffer, Shape};
+use crate::device::Shape;
 use crate::storage::Values;
 
 /// A thread's first step takes this many values.
@@ -53,7 +53,7 @@ pub(crate) unsafe fn reduce_array(
     if let Some(atomic) = atomic {
         let word = cx.device.zeroed::<u64>(1)?;
         pass(values, present, count, blocks, word.pointer().cast())?;
-        return read_total(&word, atomic, monoid);
+        return total_of(word.download()?[0], atomic, monoid);
     }
     let of_blocks = cx.device.allocate::<u8>(blocks * size)?;
     pass(values, present, count, blocks, of_blocks.pointer())?;
@@ -62,8 +62,8 @@ pub(crate) unsafe fn reduce_array(
     Values::filled_by(monoid.element(), 1, |value| result.receive_start(value))
 }
 
-/// Waits for an atomic's word, and gives the value that it stands for.
-pub(crate) fn read_total(word: &Buffer<u64>, atomic: Atomic, monoid: &RawMonoid) -> Result<Values> {
-    let total = atomic.total(word.download()?[0]).to_le_bytes();
+/// The value that an atomic's word stands for.
+pub(crate) fn total_of(word: u64, atomic: Atomic, monoid: &RawMonoid) -> Result<Values> {
+    let total = atomic.total(word).to_le_bytes();
     Values::from_bytes(monoid.element(), &total[..monoid.element().size])
 }

@@ -3,7 +3,7 @@
 use warpblas_simt::Global;
 use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, warp_vote_ballot};
 
-use crate::collective::lane_id;
+use crate::collective::{from_lane, lane_id};
 
 /// Positions `start..end` of an array that ascends there: a row's columns, or offsets, or row ids.
 #[derive(Clone, Copy)]
@@ -28,6 +28,12 @@ impl Sorted {
     #[inline(always)]
     pub fn emptied(self) -> Self {
         Self { start: 0, end: 0, ..self }
+    }
+
+    /// The run that lane `source` has of the same array. The whole warp calls this.
+    #[inline(always)]
+    pub fn of_lane(self, source: u32) -> Self {
+        Self { start: from_lane(self.start, source), end: from_lane(self.end, source), ..self }
     }
 
     #[inline(always)]
@@ -81,13 +87,19 @@ impl Sorted {
     /// calls this with the same arguments, and narrows the run 32-fold at each step.
     #[inline(always)]
     pub fn last_at_most_by_warp(self, key: u32) -> u32 {
+        self.last_by_warp(|_, element| element <= key)
+    }
+
+    /// The same for any test of a position and its element that holds at first, and then never again.
+    #[inline(always)]
+    pub fn last_by_warp(self, test: impl Fn(u32, u32) -> bool) -> u32 {
         let mut base = self.start;
         let mut len = self.len();
         while len > 1 {
             let step = len.div_ceil(WARP_SIZE);
             let probe = lane_id() * step;
-            let at_most = probe < len && self.at(base + probe) <= key;
-            let skipped = (warp_vote_ballot(FULL_MASK, at_most).count_ones() - 1) * step;
+            let holds = probe < len && test(base + probe, self.at(base + probe));
+            let skipped = (warp_vote_ballot(FULL_MASK, holds).count_ones() - 1) * step;
             base += skipped;
             len = step.min(len - skipped);
         }

@@ -23,10 +23,13 @@ pub(crate) fn preload(cx: &Context) -> Result<()> {
         Tuning::sieve_up_to.set_to(0),
         Tuning::short.set_to(8),
         Tuning::search_fewest.set_to(32),
+        Tuning::wedges_from.set_to(0),
+        Tuning::wedges_up_to.set_to(u32::MAX),
     ];
     for last in [
         Tuning::narrow_from.set_to(u32::MAX),
         Tuning::hubs_from.set_to(0),
+        Tuning::sieve_up_to.set_to(u32::MAX),
         Tuning::variant.set_to(Variant::Sieve.code()),
         Tuning::variant.set_to(Variant::Thread.code()),
     ] {

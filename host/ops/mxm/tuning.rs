@@ -11,14 +11,27 @@ tuning! { Tuning, |card|
     /// 0 leaves the choice to the planner, and n forces the nth of [`Variant::ALL`].
     variant: Range(0, Variant::ALL.len() as u32) => 0,
 
-    /// With less estimated work than this, in columns, a survey would cost more than it could save.
-    survey_from: ANY => card.sm_count << 12,
+    /// With less estimated work than this, in columns, a survey would cost more than it could save. The work
+    /// counts double unless it is for a total.
+    survey_from: ANY => card.sm_count << 15,
     /// Each pair gets a thread if the longer row averages at most this length.
     thread_up_to: ANY => 4,
+    /// A triangular pattern is taken by its wedges if the longer row averages at most this length.
+    wedges_up_to: ANY => 12,
+    /// A product that stores or tallies takes them if this many wedges in a hundred share no row of B.
+    scattered_from: ANY => 50,
+    /// The entries from which the wedges are tried. With fewer, B lies in the cache.
+    wedges_from: ANY => card.sm_count << 15,
+    /// The most rows and entries that a warp takes there.
+    wedges_per_warp: Power(64, 1 << 16) => 1024,
+    /// The entries at a triangle's tip that the caches are asked to keep. A smaller pattern gets no signatures.
+    hot_entries: ANY => (card.l2_bytes / 16) as u32,
+    /// The rows get signatures if those would spare this many wedges in a hundred their row of B.
+    signatures_from: ANY => 50,
     /// Pairs are sieved if the longer row averages at most this length.
     sieve_up_to: ANY => 96,
-    /// Where entries are few, a warp of the sieve takes fewer than 32, so that it has about this many columns.
-    sieve_columns: ANY => 512,
+    /// A warp of the sieve takes fewer than 32 entries if there would not be about this many warps.
+    sieve_warps: Range(1, u32::MAX) => card.sm_count << 7,
     /// The sieve has the caches evict longer rows of B first, if the longer of a pair averages at most three
     /// times this. With fewer short rows to keep, that costs more than it saves.
     sieve_cached: ANY => 7,
@@ -32,6 +45,8 @@ tuning! { Tuning, |card|
     buckets_from_length: ANY => 32,
     /// The sum of those lengths, over all pairs, from which buckets can repay their passes.
     buckets_from_work: ANY => card.sm_count << 17,
+    /// That sum, from which a stored product can repay the passes for hubs, 16-bit columns or mirrors.
+    stored_helps_from: ANY => card.sm_count << 21,
     /// A count uses hub bitmaps when both rows of a pair average this many hub columns.
     hubs_from: ANY => 24,
     /// A product streams 16-bit columns if this many pairs in a hundred could use them.
@@ -65,8 +80,8 @@ tuning! { Tuning, |card|
     resident_work: ANY => 16,
     /// The fewest entries for which a row is resident.
     resident_entries: ANY => 8,
-    /// Lanes that share a streamed row.
-    resident_group: Power(1, 32) => 8,
+    /// Lanes that share a streamed row; twice as many if its values are read beside 16-bit columns.
+    resident_group: Power(1, 16) => 8,
     /// Threads in a block with a small table.
     small_block: Power(32, 1024) => 128,
     /// The small table leaves room for ten blocks, and some cache, on a multiprocessor.
@@ -90,6 +105,8 @@ tuning! { Tuning, |card|
     /// The registers that a thread of the thread variant gets; 0 leaves it to the compiler. These
     /// kernels wait on memory, so more warps are worth a few spills.
     thread_registers: Range(0, 255) => 32,
+    /// The registers for a thread on wedges.
+    wedge_registers: Range(0, 255) => 40,
     /// The registers for a thread of the sieve.
     sieve_registers: Range(0, 255) => 40,
     /// The registers for a thread on the hub bitmaps.

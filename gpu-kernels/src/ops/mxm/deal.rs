@@ -14,7 +14,6 @@ use super::multiplier::{Anchor, Multiplier, Partial};
 use super::stream::{Lookup, add_quad, live_columns};
 use crate::collective::sorted::Sorted;
 use crate::collective::{bits_below, lane_id, warp_scan};
-use crate::constants::constant;
 use crate::operators::{Codec, Monoid, Semiring};
 
 /// The longest run. However it is aligned, it has at most 64 quads.
@@ -53,9 +52,7 @@ impl Deck {
 }
 
 /// Gives each lane the sum for its own run of the streamed operand. The whole warp calls this, with
-/// [`DEAL_BYTES`] of `room` to itself.
-///
-/// The caches evict runs longer than `Cached` first: a short one spares as many requests in less room.
+/// [`DEAL_BYTES`] of `room` to itself. The caches evict a run first if it `is_cold`.
 #[inline(always)]
 pub(super) fn deal<S: Semiring>(
     product: &Multiplier<S>,
@@ -64,6 +61,7 @@ pub(super) fn deal<S: Semiring>(
     other: impl Lookup,
     anchor: Anchor,
     room: Shared<Quad>,
+    is_cold: impl Fn(Sorted) -> bool,
 ) -> Partial<S> {
     #[expect(clippy::manual_div_ceil, reason = "it takes more instructions")]
     let quads = if run.is_empty() { 0 } else { (run.end + 3) / 4 - run.start / 4 };
@@ -84,8 +82,7 @@ pub(super) fn deal<S: Semiring>(
         if position < end {
             let array = run.array;
             let at = position as usize / 4;
-            let is_long = constant!(Cached) != 0 && run.len() > constant!(Cached);
-            let columns = if is_long { array.read_quad_once(at) } else { array.read_quad(at) };
+            let columns = if is_cold(run) { array.read_quad_once(at) } else { array.read_quad(at) };
             let live = live_columns(run, position, 4);
             add_quad(product, &mut share, other, position, columns, live, anchor);
         }

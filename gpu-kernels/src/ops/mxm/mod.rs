@@ -1,6 +1,6 @@
 //! The masked dot product: `C(i,j)` is row i of A times row j of B, for each entry of the mask.
 //!
-//! Each variant is one file. All but the resident row take their entries through `batches`, and
+//! Each variant is one file. All but the resident row and the wedges take their entries through `batches`, and
 //! all hand their sums to `sink`.
 
 pub mod buckets;
@@ -16,9 +16,12 @@ pub mod parts;
 pub mod resident;
 pub mod search;
 pub mod sieve;
+pub mod signatures;
 pub mod sparse_dense;
 pub mod survey;
 pub mod thread;
+pub mod triangle;
+pub mod wedges;
 
 mod batches;
 mod long_pairs;
@@ -60,7 +63,7 @@ pub struct Outputs {
     pub values: Global<u8>,
     /// A bit for each position of the mask, zeroed.
     pub present: Global<u32>,
-    /// One word, zeroed.
+    /// Two words, zeroed: the total, and one that the wedges set if it is not to be believed.
     pub total: Global<u64>,
     /// A counter for each position of the mask, of A and of B. They may be one array.
     pub tallies: [Global<u32>; 3],
@@ -71,6 +74,20 @@ pub struct Outputs {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(8))]
 pub struct Item(pub u32, pub u32);
+
+/// What only the wedges need.
+#[derive(Clone, Copy, DeviceCopy, Pod, Zeroable)]
+#[repr(C)]
+pub struct WedgeArgs {
+    /// A byte for each row, if `Mode` is 1.
+    pub signatures: Global<u8>,
+    /// One word, which is set if the pattern is not within its `Triangle`.
+    pub refuted: Global<u32>,
+    /// The position from which to the triangle's tip the caches are to keep the rows.
+    pub hot: u32,
+    /// Fills the struct.
+    pub padding: u32,
+}
 
 /// The arguments of every variant.
 #[derive(Clone, Copy, DeviceCopy, Pod, Zeroable)]
@@ -92,11 +109,13 @@ pub struct DotArgs {
     pub short: Global<u32>,
     /// Resident row: the codes of the columns of A and of B, if `Mode` is 1.
     pub codes: [Global<Quad>; 2],
+    /// For the wedges.
+    pub wedges: WedgeArgs,
     /// How the pairs are cut, if `Split`.
     pub parts: parts::Parts,
     /// Added to `i` and `j` for positional multiplies.
     pub origin: [u32; 2],
-    /// The number of items, or of mask positions.
+    /// The number of items, or of mask positions. For the wedges, the rows count too.
     pub count: u32,
     /// How many of them a warp takes: a power of two.
     pub per_warp: u32,

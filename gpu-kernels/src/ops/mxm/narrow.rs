@@ -8,14 +8,15 @@ use warpblas_simt::shared::{Shared, dynamic_shared_mem};
 use warpblas_simt::thread::index_1d;
 use warpblas_simt::{Global, Quad};
 
-use super::multiplier::{Anchor, Factors, Lanes, Multiplier, Partial};
+use super::multiplier::{Anchor, Lanes, Multiplier, Partial};
 use super::resident_table::fill;
 use super::stream::{Walk, live_columns};
 use crate::collective::sorted::Sorted;
 use crate::constants::constant;
-use crate::operators::Semiring;
+use crate::operators::{Codec, Semiring};
 use crate::primitives::keys::MapArgs;
 use crate::unroll;
+use crate::view::Matrix;
 
 /// The column whose code is 0. So are the codes of all before it.
 #[inline(always)]
@@ -43,8 +44,8 @@ crate::kernel! {
 
 /// A resident row with a bit for every code, so that a probe checks no range.
 ///
-/// If positions are needed, a word has the bits of only 16 codes. Its high half counts the row's columns
-/// before them.
+/// If positions are needed, a word has the bits of only 16 codes, with the first highest. Its high half counts
+/// the row's columns up to the last of them.
 #[derive(Clone, Copy)]
 pub(super) struct NarrowRow {
     words: Shared<u32>,
@@ -53,6 +54,7 @@ pub(super) struct NarrowRow {
     is_b: bool,
     /// The other operand's codes, padded to a multiple of eight.
     streamed: Global<Quad>,
+    streamed_entries: u32,
 }
 
 impl NarrowRow {
@@ -62,7 +64,7 @@ impl NarrowRow {
         4 * (columns - origin(columns)).div_ceil(if needs_positions { 16 } else { 32 })
     }
 
-    /// The whole block calls this.
+    /// The row has under 2¹⁶ columns. The whole block calls this.
     #[inline(always)]
     pub fn build<S: Semiring>(
         product: &Multiplier<S>,
@@ -76,14 +78,16 @@ impl NarrowRow {
         fill(Self::bytes(columns, product.needs_positions()), row, |position| {
             let code = code_at(position);
             if product.needs_positions() {
-                let is_first = position == row.start || code_at(position - 1) / 16 != code / 16;
-                let before = if is_first { position - row.start } else { 0 };
-                words.atomic_or(code / 16, before << 16 | 1 << (code % 16));
+                let is_last = position + 1 == row.end || code_at(position + 1) / 16 != code / 16;
+                let through = if is_last { position + 1 - row.start } else { 0 };
+                words.atomic_or(code / 16, through << 16 | 0x8000 >> (code % 16));
             } else {
                 words.atomic_or(code / 32, 1 << (code % 32));
             }
         });
-        Self { words, start: row.start, is_b, streamed }
+        let other = if is_b { product.a } else { product.b };
+        let streamed_entries = other.offsets().at(other.view.slots);
+        Self { words, start: row.start, is_b, streamed, streamed_entries }
     }
 
     /// The row's bit for the code in the low half of `code`, as the highest bit.
@@ -103,42 +107,76 @@ impl NarrowRow {
         (found >> 24 & live).count_ones()
     }
 
-    /// Adds the terms of the `live` among eight codes, which start at `position`.
+    /// A quad of the streamed operand's values, if the semiring reads them.
+    #[inline(always)]
+    fn streamed_values<C: Codec>(
+        self,
+        matrix: Matrix,
+        codec: Option<C>,
+        quad: u32,
+    ) -> [C::Value; 4] {
+        match codec {
+            Some(codec) => matrix.last_value_quad(codec, quad, self.streamed_entries),
+            None => [Zeroable::zeroed(); 4],
+        }
+    }
+
+    /// Adds the terms of the `live` among the four codes of a `quad`. Integer instructions bound
+    /// this, so it is written to need few.
     #[inline(always)]
     fn add_terms<S: Semiring>(
         self,
         product: &Multiplier<S>,
         sum: &mut Partial<S>,
-        position: u32,
-        codes: [u32; 4],
+        quad: u32,
+        [low, high]: [u32; 2],
         live: u32,
         anchor: Anchor,
     ) {
-        let mut unpacked = [0; 8];
-        let mut words = [0; 8];
-        unroll!(index in 8 => {
-            unpacked[index] = codes[index / 2] >> (index % 2 * 16) & 0xffff;
-            words[index] = self.words.load(unpacked[index] / 16);
+        let codes = [low & 0xffff, low >> 16, high & 0xffff, high >> 16];
+        let [low, high] = [low | 0x10_0010, high | 0x10_0010];
+        let shifts = [low, low >> 16, high, high >> 16];
+        let mut found = [false; 4];
+        let mut there = [0; 4];
+        unroll!(index in 4 => {
+            let word = self.words.load(codes[index] / 16);
+            let from_here = word.wrapping_shl(shifts[index]);
+            found[index] = (from_here & live << (31 - index)).cast_signed() < 0;
+            there[index] = self.start + (word >> 16) - from_here.count_ones();
         });
-        // All loads go out before the first value is used.
-        let mut found = [false; 8];
-        let mut factors: [Factors<S>; 8] = [(Zeroable::zeroed(), Zeroable::zeroed()); 8];
-        unroll!(index in 8 => {
-            let through = words[index] << (31 - unpacked[index] % 16);
-            found[index] = (through >> 31 != 0) & (live >> index & 1 != 0);
-            let here = position + index as u32;
-            let there = (self.start + (words[index] >> 16) + through.count_ones()).wrapping_sub(1);
-            let (in_a, in_b) = if self.is_b { (here, there) } else { (there, here) };
-            if found[index] {
-                factors[index] = product.visit(in_a as usize, in_b as usize);
-            }
-        });
-        unroll!(index in 8 => if found[index] {
-            let column = origin(product.a.view.columns) + unpacked[index];
-            product.add_term(&mut sum.value, factors[index], anchor, column);
+        if !(found[0] | found[1] | found[2] | found[3]) {
+            return;
+        }
+        // All loads go out before the first value is used. One branch costs less than eight choices.
+        let Multiplier { semiring, a, b, .. } = *product;
+        let (of_a, of_b) = if self.is_b {
+            (self.streamed_values(a, semiring.a(), quad), gather(b, semiring.b(), there, found))
+        } else {
+            (gather(a, semiring.a(), there, found), self.streamed_values(b, semiring.b(), quad))
+        };
+        unroll!(index in 4 => if found[index] {
+            let column = origin(product.a.view.columns) + codes[index];
+            product.add_term(&mut sum.value, (of_a[index], of_b[index]), anchor, column);
             sum.terms += 1;
         });
     }
+}
+
+/// The values at those of four positions that are `found`, if the semiring reads them.
+#[inline(always)]
+fn gather<C: Codec>(
+    matrix: Matrix,
+    codec: Option<C>,
+    positions: [u32; 4],
+    found: [bool; 4],
+) -> [C::Value; 4] {
+    let mut values = [Zeroable::zeroed(); 4];
+    if let Some(codec) = codec {
+        unroll!(index in 4 => if found[index] {
+            values[index] = matrix.value(codec, positions[index] as usize);
+        });
+    }
+    values
 }
 
 impl Walk for NarrowRow {
@@ -167,7 +205,9 @@ impl Walk for NarrowRow {
             let Quad(codes) = self.streamed.read(position as usize / 8);
             let live = live_columns(run, position, 8);
             if product.needs_positions() {
-                self.add_terms(product, &mut sum, position, codes, live, anchor);
+                let [a, b, c, d] = codes;
+                self.add_terms(product, &mut sum, position / 4, [a, b], live, anchor);
+                self.add_terms(product, &mut sum, position / 4 + 1, [c, d], live >> 4, anchor);
             } else {
                 sum.terms += self.count(codes, live);
             }

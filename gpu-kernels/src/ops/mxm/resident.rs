@@ -66,7 +66,7 @@ impl<T: Table> Lookup for SharedRow<T> {
 }
 
 crate::kernel! {
-    /// The resident-row variant. `Mode` may be 1 only if it counts, or needs positions.
+    /// The resident-row variant. `Mode` may be 1 only if it counts or reads values, and keeps no tallies.
     ResidentRow<S: Semiring> = "dot_resident", |args: &DotArgs| {
         let product = Multiplier::<S>::new(args);
         let block = block_idx_x() as usize;
@@ -76,7 +76,8 @@ crate::kernel! {
         let row = if is_b { product.b.run(start, end) } else { product.a.run(start, end) };
         let extent = Extent { row, first, last };
         let columns = product.a.view.columns;
-        let fits = NarrowRow::bytes(columns, product.needs_positions()) <= args.table_bytes;
+        let fits = NarrowRow::bytes(columns, product.needs_positions()) <= args.table_bytes
+            && row.len() < 1 << 16;
         if constant!(Mode) != 0 && is_narrow(first, columns) && fits {
             let streamed = if is_b { args.codes[0] } else { args.codes[1] };
             stream_items(args, product, NarrowRow::build(&product, row, is_b, streamed), items);

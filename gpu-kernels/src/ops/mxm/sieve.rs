@@ -141,7 +141,9 @@ crate::kernel! {
             let sum = long_pairs(product, rows, anchor, !is_held);
             let place = a.start.wrapping_sub(of_a.start) | a.len() << 16;
             let row = HeldRow { held: held.cast(), base: of_a.start, place };
-            deal(product, sum, if is_held { b } else { b.emptied() }, row, anchor, room)
+            // A short row spares as many requests as a long one, in less of the cache.
+            let is_cold = |run: Sorted| constant!(Cached) != 0 && run.len() > constant!(Cached);
+            deal(product, sum, if is_held { b } else { b.emptied() }, row, anchor, room, is_cold)
         });
     }
 }

@@ -6,16 +6,18 @@
 use bytemuck::{Pod, Zeroable};
 use cust_core::DeviceCopy;
 use warpblas_simt::Global;
-use warpblas_simt::thread::{block_dim_x, block_idx_x, index_1d, thread_idx_x};
-use warpblas_simt::warp::{WARP_SIZE, warp_reduce};
+use warpblas_simt::thread::{block_dim_x, block_idx_x, thread_idx_x};
+use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, warp_match_any, warp_reduce, warp_vote_ballot};
 
 use super::Operands;
 use super::hubs::first_hub;
 use super::mask::Pair;
 use super::narrow::is_narrow;
+use super::signatures::{admits, are_few, signature};
+use super::triangle::Triangle;
 use crate::collective::ek_slice::Slice;
 use crate::collective::sorted::Sorted;
-use crate::collective::{across_warps, block_scan, warp_index};
+use crate::collective::{across_warps, block_scan, lane_id, warp_index};
 use crate::constants::constant;
 use crate::view::Matrix;
 
@@ -29,6 +31,8 @@ pub const BLOCKS: usize = 12;
 pub const HUBS: u32 = 1;
 /// A flag in `Mode`: look for mirrors in the mask, which is square.
 pub const MIRRORS: u32 = 2;
+/// A flag in `Mode`: look at the wedges. The mask, A and B are one pattern.
+pub const WEDGES: u32 = 4;
 
 /// One block's findings in the mask.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -46,6 +50,14 @@ pub struct Sample {
     pub hubs: u32,
     /// With [`MIRRORS`], the pairs that the mask also has the other way round.
     pub mirrored: u32,
+    /// With [`WEDGES`], the pairs whose rows both lie in the upper triangle, and in the lower.
+    pub within: [u32; 2],
+    /// With [`WEDGES`], the pairs that would fetch a row of B.
+    pub wedges: u32,
+    /// Those of them that share it with no neighbour.
+    pub scattered: u32,
+    /// Those of these that its signature would spare it.
+    pub spared: u32,
 }
 
 /// What all blocks find.
@@ -70,7 +82,27 @@ pub struct SurveyArgs {
     pub count: u64,
 }
 
-/// What one pair adds to a [`Sample`].
+/// What one pair adds to the fields that need [`WEDGES`]. The whole warp calls this.
+#[inline(always)]
+fn wedges_of(pair: Pair, (a, b): (Sorted, Sorted)) -> Sample {
+    let is_alone = warp_match_any(FULL_MASK, pair.j / 64).count_ones() == 1;
+    if !pair.allowed {
+        return Zeroable::zeroed();
+    }
+    let within = |it: Triangle| u32::from(it.holds(pair.i, a) && it.holds(pair.j, b));
+    let triangle = if pair.i < pair.j { Triangle::Upper } else { Triangle::Lower };
+    let beyond = triangle.beyond(a, pair.position);
+    let is_wedge = !beyond.is_empty();
+    Sample {
+        within: [within(Triangle::Upper), within(Triangle::Lower)],
+        wedges: is_wedge.into(),
+        scattered: (is_wedge && is_alone).into(),
+        spared: (is_wedge && is_alone && are_few(beyond) && !admits(signature(b), beyond)).into(),
+        ..Zeroable::zeroed()
+    }
+}
+
+/// What one pair adds to a [`Sample`]. The whole warp calls this.
 #[inline(always)]
 fn sample_of(operands: &Operands, pair: Pair) -> Sample {
     let (a, b) = (operands.a().row(pair.i, pair.allowed), operands.b().row(pair.j, pair.allowed));
@@ -88,7 +120,20 @@ fn sample_of(operands: &Operands, pair: Pair) -> Sample {
         narrow: (fits(a) || fits(b)).into(),
         hubs: if constant!(Mode) & HUBS != 0 { hubs_in(a).min(hubs_in(b)) } else { 0 },
         mirrored: is_mirrored.into(),
+        ..if constant!(Mode) & WEDGES != 0 { wedges_of(pair, (a, b)) } else { Zeroable::zeroed() }
     }
+}
+
+/// The whole block calls this.
+#[inline(always)]
+fn sum(value: u32) -> u32 {
+    block_scan(value).1
+}
+
+/// The sum of a field that is 0 without this flag. The whole block calls this.
+#[inline(always)]
+fn sum_with(flag: u32, value: u32) -> u32 {
+    if constant!(Mode) & flag != 0 { sum(value) } else { 0 }
 }
 
 /// Each warp looks at 32 consecutive entries, and the warps are spread evenly over the mask. The whole
@@ -103,24 +148,38 @@ fn sample_mask(args: &SurveyArgs) -> Sample {
         None => Zeroable::zeroed(),
     };
     Sample {
-        pairs: block_scan(mine.pairs).1,
-        shorter: block_scan(mine.shorter).1,
-        longer: block_scan(mine.longer).1,
-        narrow: block_scan(mine.narrow).1,
-        hubs: block_scan(mine.hubs).1,
-        mirrored: block_scan(mine.mirrored).1,
+        pairs: sum(mine.pairs),
+        shorter: sum(mine.shorter),
+        longer: sum(mine.longer),
+        narrow: sum(mine.narrow),
+        hubs: sum_with(HUBS, mine.hubs),
+        mirrored: sum_with(MIRRORS, mine.mirrored),
+        within: [sum_with(WEDGES, mine.within[0]), sum_with(WEDGES, mine.within[1])],
+        wedges: sum_with(WEDGES, mine.wedges),
+        scattered: sum_with(WEDGES, mine.scattered),
+        spared: sum_with(WEDGES, mine.spared),
     }
 }
 
-/// The threads are spread evenly over the entries, so no row that is longer than their spacing is missed.
-/// The whole block calls this.
+/// Each warp takes an equal share of the rows, and narrows it again and again to the 32nd with most entries.
+/// A row that outweighs such a 32nd is found in a few loads. The whole block calls this.
 #[inline(always)]
 fn longest_row(matrix: Matrix) -> u32 {
-    let threads = (BLOCKS as u64 * u64::from(block_dim_x())).max(1);
-    let entries = matrix.offsets().at(matrix.view.slots);
-    let position = u64::from(entries) * (index_1d() as u64 % threads) / threads;
-    let mine = matrix.slot(matrix.slot_holding(position as u32)).len();
-    warp_reduce(across_warps(warp_reduce(mine, u32::max), 0), u32::max)
+    let warps = (BLOCKS as u32 * (block_dim_x() / WARP_SIZE)).max(1);
+    let slots = matrix.view.slots;
+    let offset_at = |slot: u64| matrix.offsets().at(slot.min(slots.into()) as u32);
+    let mut width = slots.div_ceil(warps);
+    let mut first = u64::from(warp_index() as u32 % warps) * u64::from(width);
+    loop {
+        width = width.div_ceil(WARP_SIZE);
+        let mine = first + u64::from(lane_id() * width);
+        let entries = offset_at(mine + u64::from(width)) - offset_at(mine);
+        let most = warp_reduce(entries, u32::max);
+        if width <= 1 {
+            return warp_reduce(across_warps(most, 0), u32::max);
+        }
+        first += u64::from(warp_vote_ballot(FULL_MASK, entries == most).trailing_zeros() * width);
+    }
 }
 
 crate::kernel! {

@@ -29,7 +29,7 @@ fn first_four(run: Sorted, lacking: u32) -> [u32; 4] {
 /// Adds the terms among the first four columns of two runs, with all eight loads in flight at once.
 /// Gives the fourth column of each.
 #[inline(always)]
-fn meet<S: Semiring>(
+pub(super) fn meet<S: Semiring>(
     product: &Multiplier<S>,
     sum: &mut Partial<S>,
     (a, b): (Sorted, Sorted),

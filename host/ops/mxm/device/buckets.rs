@@ -1,23 +1,21 @@
 //! The three phases of a skewed sparse × sparse product: count, scan and scatter, then one launch
 //! for each bucket. The host waits once, for the sizes of the buckets.
 
-use warpblas_kernels::ops::mxm::Item;
 use warpblas_kernels::ops::mxm::buckets::entries::ClassifyEntries;
 use warpblas_kernels::ops::mxm::buckets::extents::Extents;
-use warpblas_kernels::ops::mxm::buckets::order::{TaskKeyArgs, TaskKeys};
 use warpblas_kernels::ops::mxm::buckets::owners::ClassifyOwners;
 use warpblas_kernels::ops::mxm::buckets::{Bucket, BucketArgs, Thresholds};
-use warpblas_kernels::ops::mxm::resident::{Task, exact_table_bytes};
+use warpblas_kernels::ops::mxm::resident::exact_table_bytes;
 use warpblas_simt::Kernel;
 
 use super::Product;
 use super::launcher::Launcher;
+use super::order::order_of;
 use super::variants::{Entries, Tasks};
 use crate::ops::mxm::Variant;
 use crate::ops::prelude::*;
 use crate::primitives::Spread;
 use crate::primitives::scan::scan_rows;
-use crate::primitives::sort::sort_with_sources;
 
 /// The bytes that the bucket passes keep for the rows of A and B.
 fn row_bytes(product: &Product) -> usize {
@@ -211,32 +209,4 @@ unsafe fn compute(
     resident(Bucket::SmallTasks, small)?;
     launcher.merge_path(entries(Bucket::MergePath), length.max(tuning.merge_from.into()))?;
     launcher.search(entries(Bucket::Search), length.min(32.0))
-}
-
-/// The order in which tasks share the cache best, if the operands overflow it. It only saves time, so a
-/// device that is short of memory does without.
-///
-/// # Safety
-/// There must be `count` tasks, with their items.
-unsafe fn order_of(
-    launcher: &Launcher,
-    tasks: Global<Task>,
-    count: u32,
-    items: Global<Item>,
-) -> Result<Option<Buffer<u32>>> {
-    const STRETCHES: usize = 256;
-    let cx = launcher.cx;
-    let entries = launcher.product.a.pattern.entries.max(launcher.product.b.pattern.entries);
-    if count == 0
-        || entries < launcher.tuning.order_tasks_from as usize
-        || !cx.device.has_room_for(64 * u64::from(count) + (1 << 20))
-    {
-        return Ok(None);
-    }
-    let keys = cx.device.allocate(count as usize)?;
-    let stretch = entries.div_ceil(STRETCHES) as u32;
-    let args = TaskKeyArgs { tasks, items, keys: keys.pointer(), count, stretch };
-    // SAFETY: the caller's promise, and there is a key for each task.
-    unsafe { cx.launch::<TaskKeys>(Constants::default(), cx.thread_each(keys.len()), &args)? };
-    Ok(Some(sort_with_sources(cx, keys, [1, STRETCHES])?.sources))
 }

@@ -22,7 +22,7 @@ pub(super) fn length(launcher: &Launcher, findings: &Findings) -> Option<u32> {
     (findings.longest >= length).then_some(length)
 }
 
-/// Searches the pairs whose rows both have this `length`, and has `run` compute the others. If they
+/// Has `run` compute the other pairs, and then searches those whose rows both have this `length`. If they
 /// are too many to cut up, they fill the card as they are, and `run` gets all.
 pub(super) fn apart(
     launcher: &Launcher,
@@ -55,7 +55,7 @@ pub(super) fn apart(
     }
     // SAFETY: the kernel has listed so many positions and written the bits. Both outlive the launches.
     unsafe {
-        launcher.search(Entries::listed(items.pointer(), giants), length.into())?;
-        run(&launcher.keeping_to(others.pointer()))
+        run(&launcher.keeping_to(others.pointer()))?;
+        launcher.search(Entries::listed(items.pointer(), giants), length.into())
     }
 }

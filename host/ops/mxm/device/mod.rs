@@ -7,18 +7,20 @@ mod hubs;
 mod launcher;
 mod mirrors;
 mod narrow;
+mod order;
 mod plan;
 mod survey;
 mod variants;
+mod wedges;
 
 use std::sync::Arc;
 
 use warpblas_kernels::ops::mxm::{Outputs, Sink};
 use warpblas_kernels::view::MAX_POSITIONS;
 
-use super::Mxm;
+use super::{Mxm, Tuning};
 use crate::ops::prelude::*;
-use crate::primitives::reduce::{read_total, reduce_array};
+use crate::primitives::reduce::{reduce_array, total_of};
 use crate::primitives::{compact::compact, scan::count_bits};
 
 type Product<'a> = super::product::Product<'a, DeviceMatrix>;
@@ -78,6 +80,21 @@ pub(super) fn dot(cx: &Context, product: &Product, iso: Option<&Values>) -> Resu
     }
 }
 
+/// The word into which the monoid's atomic adds every term. The wedges' check comes back with it, which
+/// spares a wait.
+fn atomic_total(cx: &Context, product: &Product) -> Result<u64> {
+    let words = cx.device.zeroed(2)?;
+    let outputs = Outputs { total: words.pointer(), ..Zeroable::zeroed() };
+    // SAFETY: the total has its two words.
+    unsafe { plan::run(cx, product, Sink::Total, outputs)? };
+    if let [total, 0] = words.download()?[..] {
+        return Ok(total);
+    }
+    tracing::debug!("{}", wedges::REFUTED);
+    let overrides = [&cx.overrides[..], &[Tuning::wedges_from.set_to(u32::MAX)]].concat();
+    atomic_total(&Context::new(cx.device.clone(), overrides), product)
+}
+
 /// C reduced by the semiring's monoid. `None` if C is known to have no entries; a monoid with an
 /// atomic gives its identity instead.
 pub(super) fn dot_total(cx: &Context, product: &Product) -> Result<Option<Values>> {
@@ -85,11 +102,7 @@ pub(super) fn dot_total(cx: &Context, product: &Product) -> Result<Option<Values
     // A lane counts its terms in 32 bits, which the very widest dense rows could overflow.
     let is_too_wide = product.a.pattern.is_dense() && product.a.pattern.columns > MAX_POSITIONS;
     if let Some(atomic) = monoid.atomic().filter(|_| !is_too_wide) {
-        let word = cx.device.zeroed(1)?;
-        let outputs = Outputs { total: word.pointer(), ..Zeroable::zeroed() };
-        // SAFETY: the total is one word.
-        unsafe { plan::run(cx, product, Sink::Total, outputs)? };
-        return read_total(&word, atomic, &monoid).map(Some);
+        return total_of(atomic_total(cx, product)?, atomic, &monoid).map(Some);
     }
     // The order of the terms may show, so they are summed in the mask's order, not the buckets'.
     let (c, present) = product.with_zombies(cx, None)?;

@@ -1,6 +1,7 @@
 //! Copies the columns in 16 bits, for the resident row to stream.
 
 use warpblas_kernels::algebra::{MonoidOp, Operator};
+use warpblas_kernels::ops::mxm::Sink;
 use warpblas_kernels::ops::mxm::narrow::NarrowColumns;
 use warpblas_simt::Quad;
 
@@ -8,7 +9,7 @@ use super::launcher::Launcher;
 use crate::ops::prelude::*;
 use crate::primitives::keys::map;
 
-/// Whether the product counts, or needs to know where its matches lie. The copies only save time, so a
+/// Whether the product counts or reads values. Tallies were a ninth slower with it. The copies only save time, so a
 /// device that is short of memory does without.
 pub(super) fn may_apply(launcher: &Launcher) -> bool {
     let product = launcher.product;
@@ -18,7 +19,9 @@ pub(super) fn may_apply(launcher: &Launcher) -> bool {
         product.semiring,
         RawSemiring::Builtin(it) if (it.monoid, it.multiply) == (MonoidOp::Plus, Operator::Pair)
     );
-    (counts || launcher.needs_row_positions()) && launcher.cx.device.has_room_for(spare)
+    launcher.sink != Sink::Tally
+        && (counts || launcher.needs_row_positions())
+        && launcher.cx.device.has_room_for(spare)
 }
 
 fn codes_of(cx: &Context, matrix: &DeviceMatrix) -> Result<Buffer<Quad>> {

@@ -5,7 +5,7 @@ use warpblas_kernels::ops::mxm::{Outputs, Sink};
 use super::launcher::Launcher;
 use super::survey::{Findings, survey};
 use super::variants::Sharing;
-use super::{Product, buckets, dense, giants, hubs, mirrors, narrow};
+use super::{Product, buckets, dense, giants, hubs, mirrors, narrow, wedges};
 use crate::ops::mxm::Variant;
 use crate::ops::prelude::*;
 
@@ -69,7 +69,8 @@ fn sparse_sparse(launcher: &Launcher) -> Result<()> {
     let forced = tuning.forced();
     let product = launcher.product;
     let guessed = Findings::guessed(mean_length(product.a), mean_length(product.b));
-    let work = f64::from(launcher.args.count) * guessed.shorter.max(1.0);
+    let weight = if launcher.sink == Sink::Total { 1.0 } else { 2.0 };
+    let work = weight * f64::from(launcher.args.count) * guessed.shorter.max(1.0);
     let may_hide_giant = giants::are_possible(launcher)
         && launcher.longest_possible() >= tuning.survey_from_length as usize;
     let surveyed = (work >= tuning.survey_from.into() || may_hide_giant)
@@ -77,7 +78,10 @@ fn sparse_sparse(launcher: &Launcher) -> Result<()> {
     let findings = if surveyed { survey(launcher)? } else { guessed };
     let variant = forced.unwrap_or_else(|| match surveyed {
         true => choose(launcher, findings),
-        // Means hide skew, and search copes with any rows.
+        // Means hide skew. Both of these cope with any rows, but only search cuts a few pairs up.
+        false if launcher.rows_are_near(1.0) && launcher.parts(launcher.whole_mask()) == 1 => {
+            Variant::Sieve
+        }
         false => Variant::Search,
     });
     tracing::debug!(surveyed, %variant, "{findings:.1?}");
@@ -90,6 +94,12 @@ fn sparse_sparse(launcher: &Launcher) -> Result<()> {
 
 fn by_variant(launcher: &Launcher, variant: Variant, findings: Findings) -> Result<()> {
     let Findings { shorter, longer, .. } = findings;
+    if matches!(variant, Variant::Thread | Variant::Sieve)
+        && let Some(triangle) = wedges::guess(launcher, &findings)
+        && wedges::try_within(launcher, triangle, &findings)?
+    {
+        return Ok(());
+    }
     match variant {
         Variant::Thread => launcher.thread(),
         Variant::Sieve => launcher.sieve(longer),
@@ -102,6 +112,10 @@ fn by_variant(launcher: &Launcher, variant: Variant, findings: Findings) -> Resu
 /// The buckets, with each help that the survey has found to pay.
 fn by_buckets(launcher: &Launcher, findings: Findings) -> Result<()> {
     let tuning = &launcher.tuning;
+    let work = f64::from(launcher.args.count) * findings.allowed * findings.shorter;
+    if launcher.sink != Sink::Total && work < tuning.stored_helps_from.into() {
+        return buckets::run(launcher, findings.shorter);
+    }
     let uses_hubs = findings.hubs >= tuning.hubs_from.into() && hubs::may_apply(launcher);
     let uses_codes =
         100.0 * findings.narrow >= tuning.narrow_from.into() && narrow::may_apply(launcher);

@@ -1,11 +1,12 @@
 //! Samples a sparse × sparse product on the device, for the planner.
 
 use warpblas_kernels::ops::mxm::survey::{
-    BLOCKS, HUBS, MIRRORS, Sample, Samples, Survey, SurveyArgs,
+    BLOCKS, HUBS, MIRRORS, Sample, Samples, Survey, SurveyArgs, WEDGES,
 };
+use warpblas_kernels::ops::mxm::triangle::Triangle;
 
 use super::launcher::Launcher;
-use super::{giants, hubs, mirrors};
+use super::{giants, hubs, mirrors, wedges};
 use crate::ops::prelude::*;
 
 /// Means over the pairs of rows that the mask names. What cannot be put to use is not looked for, and is 0.
@@ -23,6 +24,12 @@ pub(super) struct Findings {
     pub(super) hubs: f64,
     /// The share that the mask also has the other way round.
     pub(super) mirrored: f64,
+    /// The share of the wedges that fetch a row of B for themselves alone.
+    pub(super) scattered: f64,
+    /// The share of the wedges that signatures would spare such a row.
+    pub(super) spared: f64,
+    /// No mean: the triangle in which all the rows lie.
+    pub(super) triangle: Option<Triangle>,
     /// No mean: A and B each have a row that is this long.
     pub(super) longest: u32,
 }
@@ -49,6 +56,9 @@ pub(super) fn survey(launcher: &Launcher) -> Result<Findings> {
     if mirrors::may_apply(launcher) {
         mode |= MIRRORS;
     }
+    if wedges::may_apply(launcher) {
+        mode |= WEDGES;
+    }
     let (blocks, bytes) = match giants::are_possible(launcher) {
         true => (3 * BLOCKS, size_of::<Samples>()),
         false => (BLOCKS, size_of::<[Sample; BLOCKS]>()),
@@ -63,6 +73,7 @@ pub(super) fn survey(launcher: &Launcher) -> Result<Findings> {
         samples.of_mask.iter().map(field).map(f64::from).sum()
     };
     let mean = |field| sum(field) / sum(|sample| sample.pairs).max(1.0);
+    let wedges = sum(|sample| sample.wedges).max(1.0);
     let sampled = args.count.min(BLOCKS as u64 * u64::from(cx.common.block));
     let [of_a, of_b] = samples.longest.map(|rows| rows.into_iter().fold(0, u32::max));
     Ok(Findings {
@@ -72,6 +83,13 @@ pub(super) fn survey(launcher: &Launcher) -> Result<Findings> {
         narrow: mean(|sample| sample.narrow),
         hubs: mean(|sample| sample.hubs),
         mirrored: mean(|sample| sample.mirrored),
+        scattered: sum(|sample| sample.scattered) / wedges,
+        spared: sum(|sample| sample.spared) / wedges,
+        triangle: match [mean(|sample| sample.within[0]), mean(|sample| sample.within[1])] {
+            [1.0, _] => Some(Triangle::Upper),
+            [_, 1.0] => Some(Triangle::Lower),
+            _ => None,
+        },
         longest: of_a.min(of_b),
     })
 }

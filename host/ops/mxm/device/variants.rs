@@ -1,10 +1,12 @@
 //! Launches each variant, over the whole mask or over one bucket.
 
+use warpblas_kernels::ops::mxm::deal::DEAL_BYTES;
 use warpblas_kernels::ops::mxm::hubs::HubCount;
 use warpblas_kernels::ops::mxm::parts::Parts;
 use warpblas_kernels::ops::mxm::resident::Task;
 use warpblas_kernels::ops::mxm::sieve::SIEVE_BYTES;
-use warpblas_kernels::ops::mxm::{DotArgs, Item, Operands, Sink};
+use warpblas_kernels::ops::mxm::triangle::Triangle;
+use warpblas_kernels::ops::mxm::{DotArgs, Item, Operands, Sink, WedgeArgs};
 use warpblas_simt::Entry;
 
 use super::Product;
@@ -104,6 +106,23 @@ impl Launcher<'_> {
         self.lightly(Run::new(self.compiled.kernels.dot_thread, self.tuning.thread_registers))
     }
 
+    /// # Safety
+    /// The mask, A and B must be one sparse pattern, whose rows and entries together fit in a position. `args`
+    /// must hold its word, and either null or the rows' signatures.
+    pub(super) unsafe fn wedges(mut self, triangle: Triangle, args: WedgeArgs) -> Result<()> {
+        let tuning = self.tuning;
+        let count = self.args.count as usize + self.product.a.pattern.rows;
+        let most = tuning.wedges_per_warp;
+        let spread = self.cx.spread_up_to(count, most / 2, most, tuning.light_block);
+        self.args.wedges = args;
+        let constants = (self.compiled.constants)
+            .with(Constant::Triangle, triangle as u32)
+            .with(Constant::Mode, (args.signatures.address() != 0).into());
+        let run = Run::new(self.compiled.kernels.dot_wedges, tuning.wedge_registers);
+        let run = Run { shared_per_warp: DEAL_BYTES, ..run };
+        self.launch(run, constants, Entries { items: Global::NULL, count }, spread, Sharing::THREAD)
+    }
+
     fn sieve_run(&self) -> Run {
         let run = Run::new(self.compiled.kernels.dot_sieve, self.tuning.sieve_registers);
         Run { shared_per_warp: SIEVE_BYTES, ..run }
@@ -117,8 +136,8 @@ impl Launcher<'_> {
             self.compiled = self.compiled.with(Constant::Cached, sieve_cached);
         }
         let entries = self.whole_mask();
-        let fewest = (f64::from(self.tuning.sieve_columns) / longer) as u32;
-        let spread = self.cx.spread(entries.count, fewest.clamp(2, WARP_SIZE));
+        let fewest = entries.count / self.tuning.sieve_warps as usize;
+        let spread = self.cx.spread(entries.count, fewest.clamp(2, WARP_SIZE as usize) as u32);
         self.launch(self.sieve_run(), self.compiled.constants, entries, spread, Sharing::THREAD)
     }
 
@@ -283,7 +302,9 @@ impl Launcher<'_> {
         &self,
         Tasks { tasks, order, items, positions, shape }: Tasks,
     ) -> Result<()> {
-        let Sharing { group, long } = self.groups_of(self.tuning.resident_group);
+        let is_wide = self.has_codes() && self.needs_row_positions();
+        let Sharing { group, long } =
+            self.groups_of(self.tuning.resident_group << u32::from(is_wide));
         let constants = self
             .compiled
             .constants
