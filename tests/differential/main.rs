@@ -33,4 +33,5 @@ mod oracle_examples;
 mod paths;
 mod products;
 mod reductions;
+mod squares;
 mod user_operators;

@@ -5,7 +5,7 @@ use warpblas::algebra::Plus;
 use warpblas::{Backend, Engine, Format, Matrix, Variant};
 
 use crate::explore::explore;
-use crate::plan::Tuning::{Cramped, Cut, Eager, Shipped, Surveyed};
+use crate::plan::Tuning::{Cramped, Cut, Eager, Giant, Shipped, Surveyed};
 use crate::plan::{Plan, REDUCE_TILE};
 use crate::products::{COUNTS, DIFFERENCES};
 use crate::recipe::Recipe;
@@ -153,8 +153,23 @@ fn paths() -> Vec<Path> {
             |it| it.launched("narrow_columns") && it.launched("dot_resident"),
         ),
         path("no survey", recipe([9, 9, 40], [UpTo(30); 2], shipped), |it| {
-            it.launched("dot_search") && !it.launched("dot_survey")
+            it.launched("dot_sieve") && !it.launched("dot_survey")
         }),
+        path(
+            "no survey under a thin mask",
+            recipe([9, 9, 40], [UpTo(30); 2], shipped).thinned(),
+            |it| it.launched("dot_search") && !it.launched("dot_survey"),
+        ),
+        path(
+            "giant pairs among short ones",
+            recipe([30, 30, 400], [Hubs(300); 2], Plan(Giant, None)),
+            |it| it.count("giants") > 0 && it.launched("dot_join_parts"),
+        ),
+        path(
+            "too many giant pairs to cut up",
+            recipe([12, 12, 60], [Near(40); 2], Plan(Giant, None)),
+            |it| it.count("giants") > 75 && !it.launched("dot_join_parts"),
+        ),
         path(
             "too many empty rows of A for the buckets' memory",
             recipe([9, 9, 400], [Near(128); 2], eager).numbered([Stretches, Packed, Packed]),
@@ -166,7 +181,7 @@ fn paths() -> Vec<Path> {
         path("short pairs among others", recipe([20, 20, 400], [Mixed; 2], eager), |it| {
             it.launched("dot_sieve") && fills(it, &["unlisted", "resident"])
         }),
-        path("only short pairs", recipe([12, 12, 12], [UpTo(8); 2], eager), |it| {
+        path("only short pairs", recipe([12, 12, 12], [UpTo(8), UpTo(4)], eager), |it| {
             lists_none(it) && it.launched("dot_sieve")
         }),
         path("only merges", recipe([4, 4, 400], [Near(256); 2], eager), |it| {

@@ -14,6 +14,12 @@ pub enum Tuning {
     Cramped,
     /// Every pair is cut into parts of a few columns.
     Cut,
+    /// Any triangular pattern is taken by its wedges, in small shares, after a small survey.
+    Wedged,
+    /// The same, with signatures.
+    Signed,
+    /// Rows of a few dozen columns are giants.
+    Giant,
 }
 
 pub const SHORT: usize = 8;
@@ -32,6 +38,7 @@ const EAGER: &[(&str, u32)] = &[
     ("narrow_from", 0),
     ("buckets_from_length", 0),
     ("buckets_from_work", 0),
+    ("stored_helps_from", 0),
     ("merge_from", MERGE_FROM as u32),
     ("resident_work", 8),
     ("resident_entries", 3),
@@ -42,6 +49,7 @@ const CRAMPED: &[(&str, u32)] = &[
     ("block", 64),
     ("warps", 3),
     ("hubs_from", 12),
+    ("order_tasks_from", 0),
     ("long_steps", 1),
     ("small_block", 32),
     ("small_table_bytes", 64),
@@ -56,6 +64,21 @@ const SURVEYED: &[(&str, u32)] = &[("survey_from", 0), ("sieve_evicts_from", 0)]
 
 const CUT: &[(&str, u32)] = &[("part_columns", 3), ("warps", 2000)];
 
+const WEDGED: &[(&str, u32)] = &[
+    ("block", 32),
+    ("survey_from", 0),
+    ("sieve_up_to", u32::MAX),
+    ("wedges_from", 0),
+    ("wedges_up_to", u32::MAX),
+    ("wedges_per_warp", 128),
+    ("scattered_from", 0),
+    ("hot_entries", 40),
+    ("signatures_from", u32::MAX),
+];
+
+const GIANT: &[(&str, u32)] =
+    &[("survey_from", 0), ("giant_from", 24), ("part_columns", 3), ("warps", 600)];
+
 /// A tuning, and a forced variant or `None` for the planner.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Plan(pub Tuning, pub Option<Variant>);
@@ -63,10 +86,10 @@ pub struct Plan(pub Tuning, pub Option<Variant>);
 impl Plan {
     /// The planner under each tuning, and each variant.
     pub fn all() -> Vec<Self> {
-        let planned =
-            [Tuning::Shipped, Tuning::Eager, Tuning::Cramped, Tuning::Cut].map(|it| Self(it, None));
-        let forced = Variant::ALL.iter().map(|&variant| Self(Tuning::Cramped, Some(variant)));
-        let roomy = Self(Tuning::Shipped, Some(Variant::Resident));
+        use Tuning::{Cramped, Cut, Eager, Giant, Shipped};
+        let planned = [Shipped, Eager, Cramped, Cut, Giant].map(|it| Self(it, None));
+        let forced = Variant::ALL.iter().map(|&variant| Self(Cramped, Some(variant)));
+        let roomy = Self(Shipped, Some(Variant::Resident));
         planned.into_iter().chain(forced).chain([roomy]).collect()
     }
 
@@ -76,6 +99,9 @@ impl Plan {
             Tuning::Eager => &[EAGER],
             Tuning::Cramped => &[EAGER, CRAMPED],
             Tuning::Cut => &[CUT],
+            Tuning::Wedged => &[WEDGED],
+            Tuning::Signed => &[WEDGED, &[("signatures_from", 0)]],
+            Tuning::Giant => &[GIANT],
             Tuning::Surveyed => &[SURVEYED],
         };
         let engine = self.1.map_or_else(|| engine.clone(), |variant| engine.with_variant(variant));

@@ -23,11 +23,11 @@ pub const COUNTS: Algebra = Algebra::new("plus", "pair", Type::U64);
 /// Shows a wrong position in either row, and swapped operands.
 pub const DIFFERENCES: Algebra = Algebra::new("plus", "minus", Type::I32);
 /// Shows the order of the terms.
-const FLOATS: Algebra = Algebra::new("plus", "times", Type::F32);
+pub const FLOATS: Algebra = Algebra::new("plus", "times", Type::F32);
 /// Stops at the first term, and needs the row's number.
-const WITNESSES: Algebra = Algebra::new("any", "firsti", Type::I64);
+pub const WITNESSES: Algebra = Algebra::new("any", "firsti", Type::I64);
 /// Stops part of the way along.
-const LEAST: Algebra = Algebra::new("min", "second", Type::U8);
+pub const LEAST: Algebra = Algebra::new("min", "second", Type::U8);
 
 /// The test for the edit loop: one skewed product by every plan.
 #[test]

@@ -41,6 +41,14 @@ impl Operands {
         entries(engine.mxm(u.structure(), u, u.transposed(), PlusTimes)?)
     }
 
+    /// The square of the resident matrix, surveyed, with these tuning numbers.
+    fn squared_with(&self, numbers: &[(&str, u32)]) -> Result<String> {
+        let surveyed = self.engine.with_tuning("survey_from", 0);
+        let engine = numbers.iter().fold(surveyed, |it, &(name, to)| it.with_tuning(name, to));
+        let u = &self.resident;
+        entries(engine.mxm(u.structure(), u, u.transposed(), PlusTimes)?.download()?)
+    }
+
     fn vector(&self) -> Result<Vector<f32>> {
         self.engine.upload_vector(&Vector::from_entries(6, [(0, 2.0), (2, 3.0), (4, 5.0)])?)
     }
@@ -222,6 +230,27 @@ pub(super) const COMPOSED: &[Operation] = &[
 
 pub(super) const VARIANTS: &[Operation] = &[
     ("surveyed", |it| it.square(&it.engine.with_tuning("survey_from", 0))),
+    ("wedges", |it| it.squared_with(&[("wedges_from", 0), ("scattered_from", 0)])),
+    ("signed wedges", |it| {
+        let signed = [("signatures_from", 0), ("hot_entries", 0)];
+        it.squared_with(&[[("wedges_from", 0), ("scattered_from", 0)], signed].concat())
+    }),
+    ("giant pairs", |it| it.squared_with(&[("giant_from", 3), ("warps", 16), ("part_columns", 1)])),
+    ("buckets with every help", |it| {
+        let all_zero = [
+            "thread_up_to",
+            "sieve_up_to",
+            "buckets_from_length",
+            "buckets_from_work",
+            "stored_helps_from",
+            "mirrors_from",
+            "short",
+            "resident_work",
+            "resident_entries",
+            "order_tasks_from",
+        ];
+        it.squared_with(&all_zero.map(|name| (name, 0)))
+    }),
     ("thread", |it| it.square(&it.engine.with_variant(Variant::Thread))),
     ("sieve", |it| it.square(&it.engine.with_variant(Variant::Sieve))),
     ("merge path", |it| it.square(&it.engine.with_variant(Variant::MergePath))),
