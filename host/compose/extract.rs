@@ -5,12 +5,12 @@ use warpblas_kernels::ops::select::Rule as Test;
 use super::{Indices, Masked};
 use crate::algebra::RawFunction;
 use crate::ops::combine::{Combine, DENSE_FROM};
-use crate::ops::extract::{TakeColumns, TakeRows};
+use crate::ops::extract::{TakeColumns, TakeFull, TakeRows};
 use crate::ops::relocate::Relocate;
 use crate::ops::select::Filter;
 use crate::primitives::axis::Axis;
 use crate::primitives::combine::Rule;
-use crate::storage::{Array, check_shape};
+use crate::storage::{Array, Format, check_shape};
 use crate::{Engine, Result};
 
 impl Engine {
@@ -36,6 +36,9 @@ impl Engine {
         match region {
             _ if Indices::are_all(region, outline.shape()) => Ok(array),
             _ if shape.contains(&0) || outline.entries == 0 => Array::empty(shape, outline.element),
+            _ if outline.format == Format::Full && !outline.is_iso => {
+                self.run(&TakeFull(region), [array])
+            }
             _ if outline.is_dense() => self.look_up(array, Indices::forward(region), shape),
             // One row may be far longer than the list, so the list's columns are sought in it.
             [_, Indices::List(_)] if shape[0] == 1 => {

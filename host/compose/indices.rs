@@ -1,52 +1,10 @@
-//! *Regions*, which are some rows and some columns, and the order of a list of indices.
+//! Puts indices in order, and lists those that a mask allows.
 
 use super::{Indices, Masked};
 use crate::ops::indices::{ListColumns, SortList};
-use crate::primitives::axis::Axis;
 use crate::primitives::indices::{List, SortedList};
 use crate::runtime::Input;
 use crate::{Engine, Result};
-
-impl Indices {
-    /// The index, if it is a range of one.
-    pub(crate) fn only(&self) -> Option<usize> {
-        match self {
-            Self::Range(range) if range.len() == 1 => Some(range.start),
-            _ => None,
-        }
-    }
-
-    pub(crate) fn is_all(&self, side: usize) -> bool {
-        matches!(self, Self::Range(range) if range.len() == side)
-    }
-
-    pub(crate) fn shape(region: &[Self; 2]) -> [usize; 2] {
-        region.each_ref().map(Self::len)
-    }
-
-    /// Whether a region is the whole of this shape, in order.
-    pub(crate) fn are_all([rows, columns]: &[Self; 2], shape: [usize; 2]) -> bool {
-        rows.is_all(shape[0]) && columns.is_all(shape[1])
-    }
-
-    /// Maps a place in a region's own shape to the place that it stands for.
-    pub(super) fn forward([rows, columns]: &[Self; 2]) -> [Axis; 2] {
-        let map = |indices: &Self, axis: Axis| match indices {
-            Self::Range(range) => axis.into_range(range),
-            Self::List(list) => axis.into_list(list.clone()),
-        };
-        [map(rows, Axis::rows(0)), map(columns, Axis::columns(0))]
-    }
-
-    /// The inverse, for a region whose lists ascend. It maps a place outside the region to nothing.
-    pub(super) fn backward([rows, columns]: &[Self; 2]) -> [Axis; 2] {
-        let map = |indices: &Self, axis: Axis| match indices {
-            Self::Range(range) => axis.out_of_range(range),
-            Self::List(list) => axis.out_of_list(list.clone()),
-        };
-        [map(rows, Axis::rows(0)), map(columns, Axis::columns(0))]
-    }
-}
 
 /// Indices in order.
 pub(crate) struct Ordered {

@@ -7,6 +7,7 @@ use warpblas_kernels::primitives::indices::Chosen;
 use warpblas_simt::Global;
 
 use super::Context;
+use super::axis::Axis;
 use crate::Result;
 use crate::device::Buffer;
 
@@ -116,6 +117,48 @@ impl Indices {
             }
             Self::List(list) => DeviceIndices::listed(list.on_device(cx)?),
         })
+    }
+}
+
+/// Two of them, for the rows and the columns, make a *region*.
+impl Indices {
+    /// The index, if it is a range of one.
+    pub(crate) fn only(&self) -> Option<usize> {
+        match self {
+            Self::Range(range) if range.len() == 1 => Some(range.start),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_all(&self, side: usize) -> bool {
+        matches!(self, Self::Range(range) if range.len() == side)
+    }
+
+    pub(crate) fn shape(region: &[Self; 2]) -> [usize; 2] {
+        region.each_ref().map(Self::len)
+    }
+
+    /// Whether a region is the whole of this shape, in order.
+    pub(crate) fn are_all([rows, columns]: &[Self; 2], shape: [usize; 2]) -> bool {
+        rows.is_all(shape[0]) && columns.is_all(shape[1])
+    }
+
+    /// Maps a place in a region's own shape to the place that it stands for.
+    pub(crate) fn forward([rows, columns]: &[Self; 2]) -> [Axis; 2] {
+        let map = |indices: &Self, axis: Axis| match indices {
+            Self::Range(range) => axis.into_range(range),
+            Self::List(list) => axis.into_list(list.clone()),
+        };
+        [map(rows, Axis::rows(0)), map(columns, Axis::columns(0))]
+    }
+
+    /// The inverse, for a region whose lists ascend. It maps a place outside the region to nothing.
+    pub(crate) fn backward([rows, columns]: &[Self; 2]) -> [Axis; 2] {
+        let map = |indices: &Self, axis: Axis| match indices {
+            Self::Range(range) => axis.out_of_range(range),
+            Self::List(list) => axis.out_of_list(list.clone()),
+        };
+        [map(rows, Axis::rows(0)), map(columns, Axis::columns(0))]
     }
 }
 

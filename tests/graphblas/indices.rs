@@ -10,6 +10,7 @@ use crate::trace::Trace;
 
 on_every_backend!(
     long_lists_take_hubs_and_short_rows,
+    a_large_part_of_a_full_matrix_keeps_its_order,
     rows_are_replaced_in_either_format,
     bad_vectors_of_indices_are_named,
     the_same_list_may_name_rows_and_columns,
@@ -74,6 +75,20 @@ fn long_lists_take_hubs_and_short_rows(backend: Backend) {
                 ways
             );
         }
+    }
+}
+
+/// Rows of the part cross the CPU's tasks.
+fn a_large_part_of_a_full_matrix_keeps_its_order(engine: &Engine) {
+    let a = Matrix::from_dense(10, 300, (0..3000).collect()).unwrap();
+    let rows: Vec<_> = (0..70).map(|at| at * 7 % 10).collect();
+    let reversed: Vec<_> = (20..290).rev().collect();
+    for (columns, meant) in
+        [((&reversed).into(), reversed.clone()), (Subscript::from(20..290), (20..290).collect())]
+    {
+        let part = engine.extract(Mask::NONE, &a, &rows, columns).unwrap();
+        let expected = rows.iter().flat_map(|i| meant.iter().map(move |j| (i * 300 + j) as u32));
+        assert!(part.into_dense().unwrap().into_iter().eq(expected));
     }
 }
 

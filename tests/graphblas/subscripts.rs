@@ -126,7 +126,8 @@ impl Spelled {
 /// Spells a region of a shape. Half of the time, short lists and rows then take the ways of long ones.
 fn spell(scene: &mut Scene, region: &[Chosen; 2], shape: [usize; 2]) -> [Spelled; 2] {
     if scene.rng.bool() {
-        scene.engine = tuned(&scene.engine, &[("list_upload_from", 0), ("merge_ways", 2)]);
+        scene.engine =
+            tuned(&scene.engine, &[("list_upload_from", 0), ("list_piece", 7), ("merge_ways", 2)]);
     }
     [0, 1].map(|side| region[side].spelled(scene, shape[side]))
 }

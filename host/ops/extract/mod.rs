@@ -1,10 +1,13 @@
-//! Takes a part of a compressed matrix in two steps: some rows, and then some of their columns.
+//! Takes a part of a compressed matrix in two steps: some rows, and then some of their columns. A full
+//! matrix takes one.
 
 mod columns;
+mod full;
 mod rows;
 mod tuning;
 
 pub(crate) use columns::TakeColumns;
+pub(crate) use full::TakeFull;
 pub(crate) use rows::TakeRows;
 pub(crate) use tuning::Tuning;
 

@@ -9,6 +9,7 @@ use warpblas_kernels::algebra::Type;
 use warpblas_kernels::primitives::indices::{NarrowArgs, NarrowList};
 
 use super::{kept_on_device, least_noted};
+use crate::ops::extract::Tuning;
 use crate::ops::prelude::*;
 use crate::primitives::indices::List;
 use crate::storage::check_shape;
@@ -99,7 +100,17 @@ impl Op<0> for NarrowSlice<'_> {
     }
 
     fn on_device(&self, cx: &Context, _: [DeviceMatrix; 0]) -> Result<List> {
-        let indices = self.checked(|len, fill| cx.device.upload_with(len, fill))?;
+        let most = Tuning::new(&cx.overrides).list_piece as usize;
+        // One thread reads the integers at a fraction of the bus's speed, so several share a long list.
+        let indices = self.checked(|len, fill| {
+            let indices = cx.device.allocate(len)?;
+            let step = len.div_ceil(len.div_ceil(most).max(1)).max(1);
+            let outcomes = parallel::map(parallel::cut(0..len, step), |piece| {
+                let fill = |first: usize, to: &mut [u32]| fill(piece.start + first, to);
+                cx.device.write_with(&indices, piece.start, piece.len(), fill)
+            });
+            outcomes.into_iter().collect::<Result<()>>().map(|()| indices)
+        })?;
         // SAFETY: they have just been checked.
         Ok(unsafe { List::of_device(indices, self.side) })
     }

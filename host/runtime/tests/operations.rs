@@ -211,6 +211,10 @@ pub(super) const COMPOSED: &[Operation] = &[
         let columns = engine.upload_vector(&Vector::from_dense(vec![4, 3, 1])?)?;
         entries(engine.extract(Mask::NONE, resident, &rows, &columns)?.download()?)
     }),
+    ("extract from a full matrix", |Operands { engine, .. }| {
+        let a = Matrix::from_dense(2, 3, (0..6).collect())?;
+        entries(engine.extract(Mask::NONE, &a, &[1, 1, 0], 1..3)?)
+    }),
     ("extract repeats", |Operands { engine, resident, .. }| {
         let engine = engine.with_tuning("list_upload_from", 0);
         entries(engine.extract(Mask::NONE, resident, 1..4, &[4, 3, 4])?.download()?)
