@@ -8,7 +8,7 @@ use warpblas_kernels::primitives::keys::EntryKeysArgs;
 use super::axis::Axis;
 use super::combine::{self, Rule};
 use super::compact::compact;
-use super::{Context, move_entries, scalar};
+use super::{Context, move_entries, overwrite, scalar};
 use crate::Result;
 use crate::algebra::RawFunction;
 use crate::device::Buffer;
@@ -51,6 +51,7 @@ pub(crate) unsafe fn on_device(
         // Without gaps, all formats store their values in the same order.
         (_, Format::Full) => Ok(dense(None)),
         (Format::Full, Format::Bitmap) => Ok(dense(Some(all_bits(cx, rows * columns)?))),
+        (_, Format::Bitmap) if rows == 1 => overwrite::spread(cx, &matrix),
         (_, Format::Bitmap) => {
             // Found through axes, the matrix cannot be the frame, which is then the full one.
             let rule = Rule::intersection(RawFunction::First)

@@ -9,7 +9,7 @@ use warpblas_kernels::primitives::overwrite::{Change, Overwrite, OverwriteArgs};
 
 use super::Context;
 use crate::Result;
-use crate::storage::{DeviceLayout, DeviceMatrix, HostMatrix, Layout, bit};
+use crate::storage::{DeviceLayout, DeviceMatrix, DevicePattern, HostMatrix, Layout, bit};
 
 /// Whether nothing else holds what a write would change. Another library may hold borrowed values.
 pub(crate) fn is_unshared(vector: &DeviceMatrix) -> bool {
@@ -52,6 +52,27 @@ pub(crate) unsafe fn on_device(
     // SAFETY: the caller's promise. Every launch that has read the vector is earlier in the stream.
     unsafe { cx.launch::<Overwrite>(constants, cx.thread_each(count), &args)? };
     Ok(true)
+}
+
+/// A compressed row as a bitmap, with no search for each place.
+pub(crate) fn spread(cx: &Context, row: &DeviceMatrix) -> Result<DeviceMatrix> {
+    let DevicePattern { rows, columns, entries, .. } = *row.pattern;
+    assert!(rows == 1 && !row.pattern.is_dense());
+    let words = cx.device.zeroed(columns.div_ceil(32))?;
+    let pattern = DevicePattern::dense([1, columns], Some(words));
+    let mut bitmap = match row.iso {
+        Some(_) => DeviceMatrix { pattern: pattern.into(), ..row.clone() },
+        None => {
+            DeviceMatrix::new(pattern, row.element, cx.device.zeroed(columns * row.element.size)?)
+        }
+    };
+    // SAFETY: it is a dense row of the same size and type.
+    let is_written = unsafe { on_device(cx, &mut bitmap, Change::Set, row)? };
+    assert!(is_written, "nothing else holds a new bitmap");
+    if let Some(bits) = bitmap.pattern.bitmap() {
+        bits.count.get_or_init(|| entries);
+    }
+    Ok(bitmap)
 }
 
 /// As [`on_device`].

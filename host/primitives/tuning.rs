@@ -91,6 +91,8 @@ tuning! { Common, |card|
     sort_blocks: Range(0, 4) => 3,
     /// The entries from which a transpose may look for short columns, which takes a wait.
     tickets_from: Range(1, u32::MAX) => card.sm_count << 13,
+    /// The size from which a sparse vector that meets a dense one is spread out first, and not searched at each place.
+    spread_from: ANY => card.sm_count << 11,
     /// Blocks in a reduction.
     reduce_blocks: Range(1, 1 << 20) => 8 * card.sm_count * card.threads_per_sm / 256,
 }

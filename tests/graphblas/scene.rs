@@ -17,6 +17,7 @@ pub const CRAMPED: &[(&str, u32)] = &[
     ("block", 64),
     ("warps", 3),
     ("tickets_from", 1),
+    ("spread_from", 0),
     ("pull_block", 32),
     ("pull_share", 300),
     ("pull_sampled", 400),

@@ -12,7 +12,7 @@ use super::quads::Quads;
 use super::{Plan, Rule};
 use crate::device::Buffer;
 use crate::primitives::compact::compact;
-use crate::primitives::{Context, operators, scalar};
+use crate::primitives::{Context, operators, overwrite, scalar};
 use crate::storage::{DeviceMatrix, DevicePattern};
 use crate::{Error, Result};
 
@@ -45,6 +45,14 @@ pub(crate) unsafe fn on_device(
         });
     }
     let keep = (!keeps_all).then(|| cx.device.allocate(count.div_ceil(32))).transpose()?;
+    let spreads = frame.is_dense() && shape[0] == 1 && count >= cx.common.spread_from as usize;
+    let laid_out = |side: usize| match &operands[side] {
+        it if spreads && rule.axes[side].is_none() && !it.pattern.is_dense() => {
+            overwrite::spread(cx, it)
+        }
+        it => Ok(it.clone()),
+    };
+    let operands = [laid_out(0)?, laid_out(1)?];
     let quads = Quads::of(rule, &operands, &frame, element);
     let has_gaps = frame.is_dense() && (!keeps_all || frame.bitmap().is_some());
     let values = match needs_values {
