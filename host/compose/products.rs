@@ -14,7 +14,7 @@ use super::Masked;
 use crate::algebra::RawSemiring;
 use crate::ops::combine::is_worth_a_bitmap;
 use crate::ops::mxm::{self, Mxm, Total, Tuning};
-use crate::ops::pull::Pull;
+use crate::ops::pull::{Kept, Pull};
 use crate::ops::push::{Push, Terms};
 use crate::ops::reduce::Reduce;
 use crate::ops::walk::Walk;
@@ -123,7 +123,7 @@ impl Engine {
             _ if product.has_scattered_b() => self.push(product),
             (false, _) => {
                 let whole = product.without_mask();
-                let op = Pull { walk: whole.walk(), is_sparing: false, learnt: a.learnt() };
+                let op = Pull { walk: whole.walk(), is_sparing: false, kept: Kept::by(a) };
                 self.restrict(self.run(&op, [whole.mask.array.into(), whole.a, whole.b])?, mask)
             }
             (true, _) => self.restrict(self.dots(&product.without_mask())?, mask),

@@ -10,7 +10,7 @@ use super::products::Product;
 use super::{Indices, Masked};
 use crate::algebra::{RawMonoid, RawSemiring};
 use crate::ops::combine::{DENSE_FROM, is_worth_a_bitmap};
-use crate::ops::pull::Pull;
+use crate::ops::pull::{Kept, Pull};
 use crate::ops::push::Push;
 use crate::ops::reduce_rows::ReduceRows;
 use crate::ops::walk::Walk;
@@ -144,7 +144,7 @@ impl Engine {
     ) -> Result<Array> {
         let [mask, x] = [self.dense(mask.array.clone())?, self.dense(x)?];
         let [mask, x] = [mask, x].map(|it| Input::from(it).flipped());
-        let pull = Pull { walk, is_sparing, learnt: a.learnt() };
+        let pull = Pull { walk, is_sparing, kept: Kept::by(&a) };
         self.flip(self.full_if_known(self.run(&pull, [mask, a.clone(), x])?)?)
     }
 

@@ -7,7 +7,7 @@ use super::Cost;
 use crate::Result;
 use crate::primitives::{Context, scalar, transpose};
 use crate::storage::{
-    Array, DeviceMatrix, DevicePattern, Format, HostMatrix, Learnt, Outline, Uploads, Values,
+    Array, DeviceMatrix, DevicePattern, Format, HostMatrix, Outline, Uploads, Values,
 };
 
 /// An array, or its transpose.
@@ -30,11 +30,6 @@ impl Input {
 
     pub(crate) fn outline(&self) -> Outline {
         if self.transposed { self.array.outline().transposed() } else { self.array.outline() }
-    }
-
-    /// What has been learnt of its pattern.
-    pub(crate) fn learnt(&self) -> &Learnt {
-        &self.array.copies().learnt[usize::from(self.transposed)]
     }
 
     /// The one value of a full iso matrix that is only on the host.

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{DeviceMatrix, Element, Format, HostMatrix, Outline, Pattern, Values};
 use crate::Result;
-use crate::device::Spare;
+use crate::device::{Buffer, Spare};
 
 /// What operations take and give. It is made on the host or on a device. Clones share the copies.
 #[derive(Clone)]
@@ -20,6 +20,15 @@ pub(crate) struct Copies {
     pub(crate) device_transpose: Spare<DeviceMatrix>,
     /// Of its pattern, and of its transpose's.
     pub(crate) learnt: [Learnt; 2],
+    /// The same two, if it has a device copy.
+    pub(crate) cuts: [Spare<Cuts>; 2],
+}
+
+/// The slot at which each equal share of a pattern starts, as the last product found them.
+#[derive(Clone)]
+pub(crate) struct Cuts {
+    pub(crate) per_share: usize,
+    pub(crate) slots: Arc<Buffer<u32>>,
 }
 
 /// What products on a device have found out about a sparse pattern. It changes no value of a result.

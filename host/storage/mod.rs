@@ -20,7 +20,7 @@ mod tests;
 mod transfer;
 mod values;
 
-pub(crate) use array::{Array, Learnt};
+pub(crate) use array::{Array, Cuts, Learnt};
 pub(crate) use block::Block;
 pub(crate) use build::{Arrangement, Coordinate};
 pub(crate) use check::{check_no_gaps, check_place, check_shape, check_value_count};

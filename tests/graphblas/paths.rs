@@ -90,7 +90,12 @@ fn each_way_is_taken(backend: Backend) {
                 let a = engine.upload(&heavy)?;
                 let first = engine.mxm(Mask::NONE, &a, b, PlusTimes)?;
                 let second = engine.mxm(Mask::NONE, &a, b, PlusTimes)?;
-                engine.ewise_add(Mask::NONE, &first, &second, Plus)
+                // The kept cuts serve, unless the shares are of another size.
+                let third = engine.mxm(Mask::NONE, &a, b, PlusTimes)?;
+                let recut = tuned(engine, &[("pull_share", 5), ("pull_wide_share", 5)]);
+                let fourth = recut.mxm(Mask::NONE, &a, b, PlusTimes)?;
+                let add = |sum, term| engine.ewise_add(Mask::NONE, &sum, &term, Plus);
+                [second, third, fourth].into_iter().try_fold(first, add)
             });
         }
     }
@@ -126,6 +131,9 @@ fn each_way_is_taken(backend: Backend) {
         engine.mxv(light_mask.structure(), &engine.upload(&graph)?, &all, PlusTimes)
     });
 
+    takes(&tuned(device, &[("spread_from", 0)]), "overwrite", |engine| {
+        engine.ewise_add(Mask::NONE, &some, &all, Plus)
+    });
     let listing = &tuned(device, &[("list_rows_from", 0)]);
     let zeros = Vector::from_entries(3000, [(9, 0), (70, 1), (2999, 1)]).unwrap();
     takes(listing, "pull_rows", |engine| {

@@ -78,18 +78,19 @@ fn power(engine: &Engine, empty: usize, rounds: usize) -> Result<Vec<(usize, f64
 }
 
 fn a_round_of_the_power_method_waits_once(backend: Backend) {
-    let round = ["pull_cut", "pull_entries", "pull_add_carries", "combine_quads"];
+    let round = ["pull_entries", "pull_add_carries", "combine_quads"];
     let rest = ["reduce", "reduce", "combine_quads"];
     let count = ["scan_sum_ranges", "scan_rows"];
     // The trial for skew launches both forms of the product, until its verdict is known.
     let sampled = [("pull_sampled", 600), ("pull_sampled_from", 0)];
-    for (empty, counting) in [(0, &[][..]), (3, &count[..])] {
+    // With gaps, the bits must be cleared and counted.
+    for (empty, cut, counting) in [(0, &[][..], &[][..]), (3, &["pull_cut"][..], &count[..])] {
         let [short, long] = [2, 3].map(|rounds| {
             let engine = crate::scene::tuned(&Engine::new(backend).unwrap(), &sampled);
             let expected = power(crate::backends::engine(Backend::Cpu), empty, rounds).unwrap();
             Trace::of(&engine, || assert_eq!(power(&engine, empty, rounds).unwrap(), expected))
         });
-        assert_eq!(long.kernels[short.kernels.len()..], [&round, counting, &rest].concat());
+        assert_eq!(long.kernels[short.kernels.len()..], [cut, &round, counting, &rest].concat());
         assert_eq!(long.events("wait"), short.events("wait") + 1);
         assert_eq!(long.events("upload"), short.events("upload"));
     }

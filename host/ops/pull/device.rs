@@ -1,29 +1,32 @@
 //! Launches compressed × dense.
 
+use std::sync::Arc;
+
 use warpblas_kernels::ops::pull::hot::Keeps;
 use warpblas_kernels::ops::pull::sample::TRIAL_BYTES;
 use warpblas_kernels::ops::pull::shares::CutShares;
 use warpblas_kernels::ops::pull::{PullArgs, entries};
 
-use super::{Pull, Tuning};
+use super::{Kept, Pull, Tuning};
+use crate::device::Spare;
 use crate::ops::prelude::*;
 use crate::ops::walk::{self, Walk};
 use crate::primitives::axis::Axis;
 use crate::primitives::compact::compact_slots;
 use crate::primitives::scan::count_entries;
 use crate::primitives::{combine, operators, scalar};
-use crate::storage::{DevicePattern, Learnt};
+use crate::storage::{Cuts, DevicePattern};
 
 /// A smaller share would spend most of its time on its carry.
 pub(super) const LEAST_SHARE: usize = 32;
 
-/// What has been `learnt` is of the whole of A, so a tile has none.
+/// What is `kept` is of the whole of A, so a tile has none.
 pub(super) fn pull(
     cx: &Context,
     op: &Pull,
     inputs: [DeviceMatrix; 3],
     first_row: usize,
-    learnt: Option<&Learnt>,
+    kept: Option<Kept>,
 ) -> Result<DeviceMatrix> {
     let [mask, a, b] = &inputs;
     let walk = &op.walk;
@@ -36,7 +39,7 @@ pub(super) fn pull(
     // Only an empty row then leaves a gap.
     let follows_rows =
         !by_rows && a.pattern.format() == Format::Sparse && b.pattern.format() == Format::Full;
-    let has_empty_rows = learnt.filter(|_| follows_rows).map(|it| &it.has_empty_rows);
+    let has_empty_rows = kept.filter(|_| follows_rows).map(|it| &it.learnt.has_empty_rows);
     let is_full = has_empty_rows.is_some_and(|it| it.get() == Some(&false));
     let words = if is_full { 0 } else { (shape[0] * shape[1]).div_ceil(32) };
     let present = cx.device.allocate(words)?;
@@ -56,7 +59,7 @@ pub(super) fn pull(
         cx.device.zeroed(bytes)?
     } else {
         // SAFETY: `check` has passed, and there is a bit for each slot and column unless all get a term.
-        unsafe { by_shares(cx, walk, &inputs, args, &tuning, learnt)? }
+        unsafe { by_shares(cx, walk, &inputs, args, &tuning, kept)? }
     };
     let mut pattern = DevicePattern::dense(shape, (!is_full).then_some(present));
     if let Some(has_empty_rows) = has_empty_rows.filter(|it| it.get().is_none()) {
@@ -110,6 +113,38 @@ impl Shares {
     }
 }
 
+/// The slot at which each share starts. Its launch also clears any bits and holds any trial; with neither, the
+/// `kept` cuts serve.
+///
+/// # Safety
+/// As for [`by_shares`], with the shares set in `args`. What is kept is of this A.
+unsafe fn cut(
+    cx: &Context,
+    args: PullArgs,
+    kept: Option<&Spare<Cuts>>,
+) -> Result<Arc<Buffer<u32>>> {
+    let has_trial = args.least_repeats != 0;
+    let per_share = args.per_share as usize;
+    let kept = kept.filter(|_| args.present == Global::NULL);
+    if let Some(cuts) =
+        kept.and_then(Spare::get).filter(|it| it.per_share == per_share && !has_trial)
+    {
+        return Ok(cuts.slots);
+    }
+    let slots = Arc::new(cx.device.allocate::<u32>(args.shares as usize + 2)?);
+    let mut each = cx.thread_each(args.shares as usize + 1);
+    if has_trial {
+        each = Shape { grid: each.grid + 1, shared_bytes: TRIAL_BYTES, ..each };
+    }
+    let args = PullArgs { cuts: slots.pointer(), ..args };
+    // SAFETY: the caller's promise, and there is a cut for each share, the end and the verdict.
+    unsafe { cx.launch::<CutShares>(Constants::default(), each, &args)? };
+    if let Some(kept) = kept {
+        kept.set(&cx.device, Cuts { per_share, slots: Arc::clone(&slots) });
+    }
+    Ok(slots)
+}
+
 /// Gives the values.
 ///
 /// # Safety
@@ -121,7 +156,7 @@ unsafe fn by_shares(
     inputs: &[DeviceMatrix; 3],
     mut args: PullArgs,
     tuning: &Tuning,
-    learnt: Option<&Learnt>,
+    kept: Option<Kept>,
 ) -> Result<Buffer<u8>> {
     let [_, a, b] = inputs;
     let monoid = walk.semiring.monoid();
@@ -133,20 +168,16 @@ unsafe fn by_shares(
     let table = if width == 1 { Table::new(cx, walk, inputs, per_warp, tuning) } else { None };
     let needs_skew =
         table.as_ref().is_some_and(|it| it.keeps == Keeps::Sampled) && tuning.pull_repeats > 0;
+    let learnt = kept.map(|it| it.learnt);
     let is_skewed = learnt.and_then(|it| it.is_skewed.get().copied());
     let table = table.filter(|_| !needs_skew || is_skewed != Some(false));
     let has_trial = needs_skew && is_skewed.is_none();
-    let cuts = device.allocate::<u32>(shares + 2)?;
-    args.cuts = cuts.pointer();
     args.shares = u32::try_from(shares).expect("a share has several items");
     args.per_share = per_share as u32;
-    let mut each = cx.thread_each(shares + 1);
-    if has_trial {
-        args.least_repeats = tuning.pull_repeats;
-        each = Shape { grid: each.grid + 1, shared_bytes: TRIAL_BYTES, ..each };
-    }
-    // SAFETY: the caller's promise, and there is a cut for each share. It runs while the rest is made ready.
-    unsafe { cx.launch::<CutShares>(Constants::default(), each, &args)? };
+    args.least_repeats = if has_trial { tuning.pull_repeats } else { 0 };
+    // SAFETY: the caller's promise. It runs while the rest is made ready.
+    let cuts = unsafe { cut(cx, args, kept.and_then(|it| it.cuts))? };
+    args.cuts = cuts.pointer();
     let values = device.allocate(a.pattern.slots() * width * size)?;
     let quads = width.div_ceil(4);
     let groups = fold.map_or(0, |fold| shares / fold);
@@ -164,7 +195,11 @@ unsafe fn by_shares(
         if width == 1 {
             if table.is_none() || has_trial {
                 let shared_bytes = block / WARP_SIZE * per_warp;
-                let shape = Shape { blocks_per_sm: tuning.pull_blocks, shared_bytes, ..shape };
+                let blocks_per_sm = match size == 8 && b.pattern.bitmap().is_none() {
+                    true => (tuning.pull_double_threads / block).min(16),
+                    false => tuning.pull_blocks,
+                };
+                let shape = Shape { blocks_per_sm, shared_bytes, ..shape };
                 compiled.launch(device, |it| it.pull_entries, shape, &args)?;
             }
             if let Some(Table { keeps, count, shape }) = table {

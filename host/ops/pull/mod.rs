@@ -14,15 +14,33 @@ use warpblas_kernels::view::MAX_POSITIONS;
 
 pub(crate) use self::tuning::Tuning;
 use super::walk::Walk;
+use crate::device::Spare;
 use crate::ops::prelude::*;
-use crate::storage::Learnt;
+use crate::runtime::Input;
+use crate::storage::{Cuts, Learnt};
 
 pub(crate) struct Pull<'a> {
     pub(crate) walk: Walk,
     /// Whether B is one column, and the mask or terminal values should spare most of A.
     pub(crate) is_sparing: bool,
-    /// Of A, to which a device adds.
-    pub(crate) learnt: &'a Learnt,
+    pub(crate) kept: Kept<'a>,
+}
+
+/// What A keeps from one product on a device to the next.
+#[derive(Clone, Copy)]
+pub(crate) struct Kept<'a> {
+    learnt: &'a Learnt,
+    /// `None` unless A itself stays on the device.
+    cuts: Option<&'a Spare<Cuts>>,
+}
+
+impl<'a> Kept<'a> {
+    pub(crate) fn by(a: &'a Input) -> Self {
+        let copies = a.array.copies();
+        let side = usize::from(a.transposed);
+        let cuts = copies.device.is_some().then_some(&copies.cuts[side]);
+        Self { learnt: &copies.learnt[side], cuts }
+    }
 }
 
 impl Op<3> for Pull<'_> {
@@ -56,7 +74,7 @@ impl Op<3> for Pull<'_> {
     }
 
     fn on_device(&self, cx: &Context, inputs: [DeviceMatrix; 3]) -> Result<Array> {
-        device::pull(cx, self, inputs, 0, Some(self.learnt)).map(Array::from)
+        device::pull(cx, self, inputs, 0, Some(self.kept)).map(Array::from)
     }
 
     fn on_cpu(&self, inputs: [HostMatrix; 3]) -> Result<Array> {

@@ -13,6 +13,9 @@ tuning! { Tuning, |card|
     pull_blocks: Range(0, 32) => 0,
     /// The same for the second.
     pull_wide_blocks: Range(0, 32) => 0,
+    /// In place of `pull_blocks`, the threads there for sums of 8 bytes against a full vector. On a mesh in f64
+    /// that saves 5%.
+    pull_double_threads: Range(0, 1024) => 1024,
     /// The bytes of a vector's first values that are kept in shared memory. A caller that has put the most
     /// used ones first sets it.
     pull_hot: ANY => 0,

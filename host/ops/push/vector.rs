@@ -51,6 +51,15 @@ enum Outcome {
     TooMany { terms: usize },
 }
 
+/// The row with one value, which in a search is the one that it has on the device already.
+fn with_value(cx: &Context, row: &DeviceMatrix, value: &Values) -> Result<DeviceMatrix> {
+    let is_same = |own: &Values| own.element() == value.element() && own.bytes() == value.bytes();
+    match row.iso.as_ref().is_some_and(is_same) {
+        true => scalar::stored(cx, row),
+        false => scalar::iso(cx, row.pattern.clone(), value.clone()),
+    }
+}
+
 /// A is one sparse row with at most `room` entries, and B is compressed.
 fn by_one_block(
     cx: &Context,
@@ -76,7 +85,7 @@ fn by_one_block(
     // SAFETY: `check` has passed, and the kernel gives up on more terms than the arrays have room for.
     unsafe { cx.launch::<SortTerms>(masked_patterns(walk, inputs), shape, &args)? };
     // This is queued while the block works.
-    let iso = walk.iso.clone().map(|it| scalar::iso(cx, a.pattern.clone(), it)).transpose()?;
+    let iso = walk.iso.as_ref().map(|value| with_value(cx, a, value)).transpose()?;
     let shape = [1, b.pattern.columns];
     let entries = match found.receive()? {
         Found { entries: TOO_MANY, terms } => {
