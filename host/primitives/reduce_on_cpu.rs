@@ -9,7 +9,7 @@ use crate::Result;
 use crate::algebra::RawMonoid;
 use crate::algebra::loops::{Adder, in_place_loops, load};
 use crate::cpu::bits::ones;
-use crate::cpu::{GRAIN, memory, parallel};
+use crate::cpu::{GRAIN, parallel};
 use crate::storage::{HostMatrix, Pattern, Values, bit};
 
 /// A row no longer than this is folded term by term.
@@ -54,19 +54,16 @@ pub(crate) fn reduce_slots(matrix: &HostMatrix, monoid: &RawMonoid) -> Result<Va
     let size = monoid.element().size;
     let short = if matrix.iso { 0 } else { SHORT_ROW };
     let tasks = parallel::balanced(arrays.slots(), 2 * GRAIN, |slot| slot + arrays.offsets[slot]);
-    Values::filled_by(monoid.element(), arrays.slots(), |sums| {
-        memory::prefer_huge_pages(sums);
-        let sums = memory::pieces(sums, tasks.iter().map(|slots| slots.len() * size));
-        parallel::map(tasks.into_iter().zip(sums), |(slots, sums)| {
-            let offsets = &arrays.offsets[slots.start..=slots.end];
-            loops.fold_short(sums, offsets, matrix.values.bytes(), short);
-            let mut spare = Vec::new();
-            for (at, ends) in offsets.windows(2).enumerate() {
-                if ends[1] - ends[0] > short {
-                    reducer.reduce(ends[0]..ends[1], &mut sums[at * size..][..size], &mut spare);
-                }
+    let tasks = tasks.into_iter().map(|slots| (slots.len(), slots));
+    Values::filled_by_tasks(monoid.element(), tasks, |slots, sums| {
+        let offsets = &arrays.offsets[slots.start..=slots.end];
+        loops.fold_short(sums, offsets, matrix.values.bytes(), short);
+        let mut spare = Vec::new();
+        for (at, ends) in offsets.windows(2).enumerate() {
+            if ends[1] - ends[0] > short {
+                reducer.reduce(ends[0]..ends[1], &mut sums[at * size..][..size], &mut spare);
             }
-        });
+        }
         Ok(())
     })
 }

@@ -1,6 +1,7 @@
 //! Arrays of values with their type erased.
 
 use std::any::{Any, TypeId, type_name};
+use std::mem::MaybeUninit;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::{fmt, slice, sync::Arc};
 
@@ -34,8 +35,8 @@ pub(crate) struct Element {
     /// `None` for a user's type.
     pub(crate) scalar: Option<Type>,
     id: Id,
-    /// Makes a store of this many bytes.
-    zeroed: fn(usize) -> Result<Box<dyn Store>>,
+    /// Makes a store for this many bytes.
+    new_store: fn(usize, Start) -> Result<Box<dyn Store>>,
 }
 
 /// What tells one type from another.
@@ -48,14 +49,14 @@ enum Id {
 impl Element {
     pub(crate) const fn of<T: Value>() -> Self {
         let id = Id::Rust { id: TypeId::of::<T>(), name: type_name::<T> };
-        Self { size: size_of::<T>(), scalar: T::TYPE, id, zeroed: zeroed::<T> }
+        Self { size: size_of::<T>(), scalar: T::TYPE, id, new_store: new_store::<T> }
     }
 
     /// A new type that is known only by its size, and is stored as plain bytes.
     pub(crate) fn described(size: usize) -> Self {
         static NEXT: AtomicU64 = AtomicU64::new(1);
         let id = Id::Described { number: NEXT.fetch_add(1, Ordering::Relaxed) };
-        Self { size, scalar: None, id, zeroed: zeroed::<u8> }
+        Self { size, scalar: None, id, new_store: new_store::<u8> }
     }
 
     /// The element of a built-in type.
@@ -114,6 +115,13 @@ trait Store: Any + Send + Sync {
     /// # Safety
     /// If `T` is `bool`, every byte must be 0 or 1 again before the store is read as `T`.
     unsafe fn bytes_mut(&mut self) -> &mut [u8];
+
+    /// The room after the values.
+    fn room(&mut self) -> &mut [MaybeUninit<u8>];
+
+    /// # Safety
+    /// This many bytes of the room have been written, and are valid values.
+    unsafe fn grow(&mut self, bytes: usize);
 }
 
 impl<T: Value> Store for Vec<T> {
@@ -125,10 +133,31 @@ impl<T: Value> Store for Vec<T> {
         // SAFETY: a `Value` has no padding, and any bytes are valid for all but `bool`.
         unsafe { slice::from_raw_parts_mut(self.as_mut_ptr().cast(), self.len() * size_of::<T>()) }
     }
+
+    fn room(&mut self) -> &mut [MaybeUninit<u8>] {
+        let room = self.spare_capacity_mut();
+        // SAFETY: it is the same memory, and may hold any bytes as either type.
+        unsafe { slice::from_raw_parts_mut(room.as_mut_ptr().cast(), size_of_val(room)) }
+    }
+
+    unsafe fn grow(&mut self, bytes: usize) {
+        // SAFETY: the caller's promise.
+        unsafe { self.set_len(self.len() + bytes / size_of::<T>()) }
+    }
 }
 
-fn zeroed<T: Value>(bytes: usize) -> Result<Box<dyn Store>> {
-    Ok(Box::new(memory::zeroed::<T>(bytes / size_of::<T>())?))
+/// What a new store holds.
+enum Start {
+    Zeros,
+    Nothing,
+}
+
+fn new_store<T: Value>(bytes: usize, start: Start) -> Result<Box<dyn Store>> {
+    let len = bytes / size_of::<T>();
+    Ok(Box::new(match start {
+        Start::Zeros => memory::zeroed::<T>(len)?,
+        Start::Nothing => memory::with_capacity::<T>(len)?,
+    }))
 }
 
 /// A `Vec<T>` that is immutable while it is shared.
@@ -149,13 +178,43 @@ impl Values {
         len: usize,
         fill: impl FnOnce(&mut [u8]) -> Result<()>,
     ) -> Result<Self> {
-        let mut store = (element.zeroed)(len.saturating_mul(element.size))?;
+        let mut store = (element.new_store)(len.saturating_mul(element.size), Start::Zeros)?;
         // SAFETY: bools are repaired below, and on a failure the store is dropped unread.
         let bytes = unsafe { store.bytes_mut() };
         fill(bytes)?;
         if element.scalar == Some(Type::Bool) {
             repair_bools(bytes);
         }
+        Ok(Self { element, store: store.into() })
+    }
+
+    /// As [`Self::filled_by`], by parallel tasks that each have the given number of values in turn. Each
+    /// zeroes its own just before it writes them, where the allocator would zero all on one thread.
+    pub(crate) fn filled_by_tasks<T: Send>(
+        element: Element,
+        tasks: impl IntoIterator<Item = (usize, T)>,
+        fill: impl Fn(T, &mut [u8]) -> Result<()> + Sync,
+    ) -> Result<Self> {
+        let (lengths, tasks): (Vec<usize>, Vec<T>) = tasks.into_iter().unzip();
+        let sizes = lengths.iter().map(|len| len.saturating_mul(element.size));
+        let bytes = sizes.clone().fold(0, usize::saturating_add);
+        let mut store = (element.new_store)(bytes, Start::Nothing)?;
+        let room = &mut store.room()[..bytes];
+        memory::prefer_huge_pages(room);
+        let run = |(task, room): (T, &mut [MaybeUninit<u8>])| {
+            room.fill(MaybeUninit::new(0));
+            // SAFETY: every byte has just been written.
+            let piece = unsafe { room.assume_init_mut() };
+            fill(task, piece)?;
+            if element.scalar == Some(Type::Bool) {
+                repair_bools(piece);
+            }
+            Ok(())
+        };
+        let done = parallel::map(tasks.into_iter().zip(memory::pieces(room, sizes)), run);
+        done.into_iter().collect::<Result<()>>()?;
+        // SAFETY: the pieces cover these bytes, and any bytes are valid for a `Value` but for the bools.
+        unsafe { store.grow(bytes) };
         Ok(Self { element, store: store.into() })
     }
 

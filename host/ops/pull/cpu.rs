@@ -5,6 +5,7 @@ use std::ops::Range;
 use warpblas_kernels::ops::factors::Masking;
 
 use super::plain::Plain;
+use crate::cpu::bits::{clear, set_first};
 use crate::ops::prelude::*;
 use crate::ops::walk::Walk;
 use crate::primitives::sums::{Summer, with_summer};
@@ -27,16 +28,10 @@ fn tasks(a: Compressed, width: usize) -> Vec<Range<usize>> {
 
 /// Sets `width` bits for each slot that has an entry.
 fn mark_rows(offsets: &[usize], width: usize, words: &mut [u32]) {
-    let count = (offsets.len() - 1) * width;
-    let spare = words.len() * 32;
-    words.fill(u32::MAX);
-    let mut clear = |bits: Range<usize>| bits.for_each(|at| words[at / 32] &= !(1 << (at % 32)));
-    for (slot, ends) in offsets.windows(2).enumerate() {
-        if ends[0] == ends[1] {
-            clear(slot * width..(slot + 1) * width);
-        }
+    set_first(words, (offsets.len() - 1) * width);
+    for (slot, _) in offsets.windows(2).enumerate().filter(|(_, ends)| ends[0] == ends[1]) {
+        clear(words, slot * width..(slot + 1) * width);
     }
-    clear(count..spare);
 }
 
 /// Makes a row of sums for each of some slots of A, times a full B of this width. Those of an empty
@@ -132,30 +127,20 @@ pub(super) fn pull(walk: &Walk, inputs @ [_, a, b]: &[HostMatrix; 3]) -> Result<
         Masking::Absent => Plain::new(walk.operands(inputs))?,
         _ => None,
     };
-    let make = |slots: Range<usize>, words: &mut [u32], values: &mut [u8]| {
+    let make = |(slots, words): (Range<usize>, &mut [u32]), values: &mut [u8]| {
         if let Some(plain) = &plain {
-            mark_rows(&arrays.offsets[slots.start..=slots.end], width, words);
             return plain.make(slots, words, values);
         }
         with_summer!(walk.operands(inputs), S => pull_slots::<S>(walk, inputs, slots, words, values));
         Ok(())
     };
     let mut words = memory::zeroed::<u32>(positions.div_ceil(32))?;
-    let mut fill = |values: &mut [u8]| {
-        memory::prefer_huge_pages(values);
-        let size = values.len() / positions;
-        let words =
-            memory::pieces(&mut words, tasks.iter().map(|task| (task.len() * width).div_ceil(32)));
-        let values = memory::pieces(values, tasks.iter().map(|task| task.len() * width * size));
-        let tasks = tasks.iter().cloned().zip(words).zip(values);
-        parallel::map(tasks, |((slots, words), values)| make(slots, words, values))
-            .into_iter()
-            .collect::<Result<()>>()
-    };
-    let values = match &walk.iso {
-        Some(value) => fill(&mut []).map(|()| value.clone())?,
-        None => Values::filled_by(walk.element(), positions, fill)?,
-    };
+    let pieces =
+        memory::pieces(&mut words, tasks.iter().map(|task| (task.len() * width).div_ceil(32)));
+    let sums_per_slot = if walk.iso.is_some() { 0 } else { width };
+    let tasks = tasks.into_iter().zip(pieces).map(|task| (task.0.len() * sums_per_slot, task));
+    let sums = Values::filled_by_tasks(walk.element(), tasks, make)?;
+    let values = walk.iso.clone().unwrap_or(sums);
     let pattern = Pattern::full_or_bitmap([arrays.slots(), width], words);
     let by_slot = HostMatrix::new(pattern, values, walk.iso.is_some());
     let Some(row_ids) = arrays.row_ids else { return Ok(by_slot) };

@@ -6,6 +6,7 @@ use bytemuck::Pod;
 use warpblas_kernels::algebra::{MonoidOp, Scalar, Type};
 
 use crate::algebra::loops::cast_loop;
+use crate::cpu::bits::{clear, set_first};
 use crate::ops::prelude::*;
 use crate::primitives::sums::{Operands, add_product, plus};
 use crate::storage::{Compressed, bit};
@@ -46,8 +47,7 @@ impl<'a> Plain<'a> {
         Ok(Some(Self { operands, domain, of_b }))
     }
 
-    /// Makes the sums of some slots, and clears the bit of each that has entries but meets only gaps.
-    /// The sums of an empty slot are left as they are.
+    /// Makes the sums of some slots, and their bits. Where there is no term, a sum stays zero.
     pub(super) fn make(
         &self,
         slots: Range<usize>,
@@ -109,11 +109,9 @@ impl<'a> Plain<'a> {
 }
 
 fn cast(values: &Values, from: Type, to: Type) -> Result<Values> {
-    Values::filled_by(Element::of_type(to), values.len(), |results| {
-        memory::prefer_huge_pages(results);
-        let tasks =
-            values.bytes().chunks(GRAIN * from.size()).zip(results.chunks_mut(GRAIN * to.size()));
-        parallel::map(tasks, |(values, results)| cast_loop(from, to)(values, results));
+    let tasks = values.bytes().chunks(GRAIN * from.size()).map(|it| (it.len() / from.size(), it));
+    Values::filled_by_tasks(Element::of_type(to), tasks, |values, results| {
+        cast_loop(from, to)(values, results);
         Ok(())
     })
 }
@@ -137,13 +135,24 @@ struct Rows<'a> {
 }
 
 impl Rows<'_> {
-    /// Calls `make` with the places in `columns` of each row that has any, and with its sums.
+    /// Calls `make` with the places in `columns` of each row that has any, and with its sums. Those get
+    /// their bits.
     #[inline(always)]
-    fn each<T>(self, width: usize, sums: &mut [T], mut make: impl FnMut(Range<usize>, &mut [T])) {
+    fn each<T>(
+        self,
+        width: usize,
+        words: &mut [u32],
+        sums: &mut [T],
+        mut make: impl FnMut(Range<usize>, &mut [T]),
+    ) {
+        set_first(words, sums.len());
         let first = self.offsets[0];
-        for (ends, sums) in self.offsets.windows(2).zip(sums.chunks_exact_mut(width)) {
+        let rows = self.offsets.windows(2).zip(sums.chunks_exact_mut(width));
+        for (slot, (ends, sums)) in rows.enumerate() {
             if ends[0] < ends[1] {
                 make(ends[0] - first..ends[1] - first, sums);
+            } else {
+                clear(words, slot * width..(slot + 1) * width);
             }
         }
     }
@@ -158,24 +167,26 @@ impl Rows<'_> {
         sums: &mut [T],
     ) {
         let Some(values) = b.values else {
-            return self.each(b.width, sums, |row, sums| {
+            return self.each(b.width, words, sums, |row, sums| {
                 let of_a = of_row(row.clone());
                 let add = |sum, at| add_product(sum, of_a(at), b.one);
                 sums.fill((0..row.len()).fold(neutral(), add));
             });
         };
         match b.width {
-            1 if self.columns.len() >= LONG_ROW * sums.len() => self.each(1, sums, |row, sum| {
-                sum[0] = long_dot(&self.columns[row.clone()], of_row(row), values);
-            }),
-            1 => self.times_narrow::<T, V, 1>(of_row, values, sums),
-            2 => self.times_narrow::<T, V, 2>(of_row, values, sums),
-            3 => self.times_narrow::<T, V, 3>(of_row, values, sums),
-            4 => self.times_narrow::<T, V, 4>(of_row, values, sums),
-            5 => self.times_narrow::<T, V, 5>(of_row, values, sums),
-            6 => self.times_narrow::<T, V, 6>(of_row, values, sums),
-            7 => self.times_narrow::<T, V, 7>(of_row, values, sums),
-            width => self.each(width, sums, |row, sums| {
+            1 if self.columns.len() >= LONG_ROW * sums.len() => {
+                self.each(1, words, sums, |row, sum| {
+                    sum[0] = long_dot(&self.columns[row.clone()], of_row(row), values);
+                })
+            }
+            1 => self.times_narrow::<T, V, 1>(of_row, values, words, sums),
+            2 => self.times_narrow::<T, V, 2>(of_row, values, words, sums),
+            3 => self.times_narrow::<T, V, 3>(of_row, values, words, sums),
+            4 => self.times_narrow::<T, V, 4>(of_row, values, words, sums),
+            5 => self.times_narrow::<T, V, 5>(of_row, values, words, sums),
+            6 => self.times_narrow::<T, V, 6>(of_row, values, words, sums),
+            7 => self.times_narrow::<T, V, 7>(of_row, values, words, sums),
+            width => self.each(width, words, sums, |row, sums| {
                 wide_row(&self.columns[row.clone()], of_row(row), values, sums);
             }),
         }
@@ -189,10 +200,11 @@ impl Rows<'_> {
         self,
         of_row: impl Fn(Range<usize>) -> V,
         b: &[T],
+        words: &mut [u32],
         sums: &mut [T],
     ) {
         let b = b.as_chunks::<N>().0;
-        self.each(N, sums, |row, sums| {
+        self.each(N, words, sums, |row, sums| {
             sums.copy_from_slice(&dots(&self.columns[row.clone()], of_row(row), |k| &b[k]));
         });
     }

@@ -53,12 +53,10 @@ pub(super) fn column_sums(matrix: &HostMatrix, monoid: &RawMonoid) -> Result<Hos
     let parts = parts.into_iter().collect::<Result<Vec<_>>>()?;
 
     let mut words = memory::zeroed::<u32>(columns.div_ceil(32))?;
-    let values = Values::filled_by(monoid.element(), columns, |values| {
-        memory::prefer_huge_pages(values);
-        let pieces = values.chunks_mut(GRAIN * neutral.len()).zip(words.chunks_mut(GRAIN / 32));
-        parallel::map(parallel::cut(0..columns, GRAIN).zip(pieces), |(columns, (sums, words))| {
-            join(&parts, columns, neutral, loops, sums, words);
-        });
+    let tasks = parallel::cut(0..columns, GRAIN).zip(words.chunks_mut(GRAIN / 32));
+    let tasks = tasks.map(|task| (task.0.len(), task));
+    let values = Values::filled_by_tasks(monoid.element(), tasks, |(columns, words), sums| {
+        join(&parts, columns, neutral, loops, sums, words);
         Ok(())
     })?;
     Ok(HostMatrix::with_values(Pattern::full_or_bitmap([columns, 1], words), values))

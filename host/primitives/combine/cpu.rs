@@ -9,7 +9,7 @@ use super::{Action, Plan, Rule};
 use crate::Result;
 use crate::algebra::RawFunction;
 use crate::algebra::loops::{load, store};
-use crate::cpu::bits::clear_gaps;
+use crate::cpu::bits::{clear_gaps, set_first};
 use crate::cpu::{GRAIN, memory, parallel};
 use crate::primitives::axis::Axis;
 use crate::storage::{Element, Format, HostMatrix, Layout, Pattern, Values, bit};
@@ -62,10 +62,7 @@ impl<'a> Side<'a> {
             let used = &mut bits[..block.len().div_ceil(32)];
             match matrix.pattern.bitmap() {
                 Some(words) => used.copy_from_slice(&words[block.start / 32..][..used.len()]),
-                None => {
-                    used.fill(u32::MAX);
-                    used[used.len() - 1] >>= 32 * used.len() - block.len();
-                }
+                None => set_first(used, block.len()),
             }
         } else {
             let mut sources = [0; BLOCK];
@@ -240,24 +237,17 @@ pub(crate) fn on_frame(
     element: Option<Element>,
 ) -> Result<(Vec<u32>, Option<Values>)> {
     let mut words = memory::zeroed::<u32>(frame.positions().div_ceil(32))?;
-    let mut fill_all = |values: &mut [u8]| {
-        memory::prefer_huge_pages(values);
-        let tasks = frame.tasks();
-        let size = element.map_or(0, |element| element.size);
-        let values = memory::pieces(values, tasks.iter().map(|task| task.len() * size));
-        parallel::map(
-            tasks.into_iter().zip(words.chunks_mut(GRAIN / 32)).zip(values),
-            |((task, words), values)| {
-                fill(rule, operands, frame, task, words, values);
-            },
-        );
+    let tasks = frame.tasks().into_iter().zip(words.chunks_mut(GRAIN / 32));
+    let Some(element) = element else {
+        parallel::map(tasks, |(task, words)| fill(rule, operands, frame, task, words, &mut []));
+        return Ok((words, None));
+    };
+    let tasks = tasks.map(|(task, words)| (task.len(), (task, words)));
+    let values = Values::filled_by_tasks(element, tasks, |(task, words), values| {
+        fill(rule, operands, frame, task, words, values);
         Ok(())
-    };
-    let values = match element {
-        Some(element) => Some(Values::filled_by(element, frame.positions(), fill_all)?),
-        None => fill_all(&mut []).map(|()| None)?,
-    };
-    Ok((words, values))
+    })?;
+    Ok((words, Some(values)))
 }
 
 pub(crate) fn on_cpu(
