@@ -1,7 +1,7 @@
 //! The union on the CPU. Each task has some whole rows: one pass counts its entries, and one merges
 //! the rows with their values. Where both have an entry, the function is applied a batch at a time.
 
-use std::cmp::Ordering;
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -12,6 +12,9 @@ use crate::cpu::{GRAIN, memory, parallel};
 use crate::primitives::combine::{self, Action, Rule};
 use crate::primitives::terms::BATCH;
 use crate::storage::{Compressed, HostMatrix, Pattern, Values};
+
+/// How far ahead the count prefetches.
+const COLUMNS_AHEAD: usize = 256;
 
 pub(crate) fn on_cpu(rule: &Rule, operands: &[HostMatrix; 2]) -> Result<HostMatrix> {
     let [a, b] = operands;
@@ -25,9 +28,11 @@ pub(crate) fn on_cpu(rule: &Rule, operands: &[HostMatrix; 2]) -> Result<HostMatr
     }
 
     let row_ids = union_of_row_ids(arrays)?;
-    let rows = Rows { arrays, row_ids: row_ids.as_deref() };
-    let slots = rows.row_ids.map_or(shape[0], <[u32]>::len);
-    let tasks = parallel::balanced(slots, 2 * GRAIN, |slot| slot + rows.entries_before(slot));
+    let slots = row_ids.as_ref().map_or(shape[0], Vec::len);
+    let [of_a, of_b] = arrays.map(|it| offsets_by_slot(it, row_ids.as_deref(), slots));
+    let rows = Rows { offsets: [&of_a?, &of_b?], indices: arrays.map(|it| it.indices) };
+    let work_before = |slot: usize| slot + rows.offsets[0][slot] + rows.offsets[1][slot];
+    let tasks = parallel::balanced(slots, 2 * GRAIN, work_before);
     let lengths = parallel::map(&tasks, |slots| rows.count(slots.clone()));
     let entries = lengths.iter().sum();
 
@@ -41,9 +46,8 @@ pub(crate) fn on_cpu(rule: &Rule, operands: &[HostMatrix; 2]) -> Result<HostMatr
     // Other values are found afterwards, by looking each entry up.
     let carries_values =
         iso.is_none() && matches!(element.size, 1 | 2 | 4 | 8) && function.coordinate().is_none();
-    let size = if carries_values { element.size } else { 0 };
-    let merge = match size {
-        0 => merge::<0>,
+    let merge = match element.size {
+        _ if !carries_values => merge::<0>,
         1 => merge::<1>,
         2 => merge::<2>,
         4 => merge::<4>,
@@ -52,19 +56,16 @@ pub(crate) fn on_cpu(rule: &Rule, operands: &[HostMatrix; 2]) -> Result<HostMatr
 
     let mut offsets = memory::zeroed_on_huge_pages::<usize>(slots + 1)?;
     let mut indices = memory::zeroed_on_huge_pages::<u32>(entries)?;
-    let merged = Values::filled_by(element, if carries_values { entries } else { 0 }, |values| {
-        memory::prefer_huge_pages(values);
-        let ends = memory::pieces(&mut offsets[1..], tasks.iter().map(Range::len));
-        let indices = memory::pieces(&mut indices, lengths.iter().copied());
-        let values = memory::pieces(values, lengths.iter().map(|length| length * size));
-        let mut next = 0;
-        let parts = tasks.into_iter().zip(ends).zip(indices).zip(values);
-        let parts = parts.map(|(((slots, ends), indices), values)| {
-            let start = next;
-            next += indices.len();
-            Part { slots, start, ends, indices, values }
-        });
-        parallel::map(parts, |part| merge(rows, operands, &function, part));
+    let ends = memory::pieces(&mut offsets[1..], tasks.iter().map(Range::len));
+    let pieces = tasks.into_iter().zip(ends).zip(memory::pieces(&mut indices, lengths));
+    let mut next = 0;
+    let parts = pieces.map(|((slots, ends), indices)| {
+        let start = next;
+        next += indices.len();
+        (if carries_values { indices.len() } else { 0 }, Part { slots, start, ends, indices })
+    });
+    let merged = Values::filled_by_tasks(element, parts, |part, values| {
+        merge(rows, operands, &function, part, values);
         Ok(())
     })?;
 
@@ -100,42 +101,51 @@ fn union_of_row_ids([a, b]: [Compressed; 2]) -> Result<Option<Vec<u32>>> {
     Ok(Some(ids))
 }
 
+/// An operand's offsets for the slots of the union, which has these rows or else all.
+fn offsets_by_slot<'a>(
+    operand: Compressed<'a>,
+    row_ids: Option<&[u32]>,
+    slots: usize,
+) -> Result<Cow<'a, [usize]>> {
+    let Some(own_ids) = operand.row_ids else { return Ok(operand.offsets.into()) };
+    let mut offsets = memory::with_capacity(slots + 1)?;
+    let mut own = 0;
+    for slot in 0..slots {
+        let row = row_ids.map_or(slot as u32, |ids| ids[slot]);
+        offsets.push(operand.offsets[own]);
+        own += usize::from(own_ids.get(own) == Some(&row));
+    }
+    offsets.push(operand.indices.len());
+    Ok(offsets.into())
+}
+
 /// The operands' rows, by the slots of the union.
 #[derive(Clone, Copy)]
 struct Rows<'a> {
-    arrays: [Compressed<'a>; 2],
-    row_ids: Option<&'a [u32]>,
+    offsets: [&'a [usize]; 2],
+    indices: [&'a [u32]; 2],
 }
 
 impl Rows<'_> {
+    /// The positions of each slot's row in A and in B.
     #[inline(always)]
-    fn row(&self, slot: usize) -> usize {
-        self.row_ids.map_or(slot, |ids| ids[slot] as usize)
-    }
-
-    /// The positions of a slot's row in each operand.
-    #[inline(always)]
-    fn ranges(&self, slot: usize) -> [Range<usize>; 2] {
-        let row = self.row(slot);
-        [self.arrays[0].row_range(row), self.arrays[1].row_range(row)]
-    }
-
-    /// Of both operands together.
-    fn entries_before(&self, slot: usize) -> usize {
-        self.arrays.iter().map(|it| it.offsets[it.slot_from(self.row(slot))]).sum()
+    fn ranges(self, slots: Range<usize>) -> impl Iterator<Item = [Range<usize>; 2]> {
+        let [a, b] = self.offsets.map(|offsets| offsets[slots.start..=slots.end].windows(2));
+        a.zip(b).map(|(a, b)| [a[0]..a[1], b[0]..b[1]])
     }
 
     /// The entries of the union in some slots.
     fn count(self, slots: Range<usize>) -> usize {
-        let [a, b] = self.arrays;
+        let [a, b] = self.indices;
+        let all: usize = self.offsets.iter().map(|it| it[slots.end] - it[slots.start]).sum();
         Lists::with(
             #[inline(always)]
             |lists| {
-                let mut count = 0;
-                for slot in slots {
-                    let [in_a, in_b] = self.ranges(slot);
-                    count += in_a.len() + in_b.len();
-                    count -= lists.shared(&a.indices[in_a], &b.indices[in_b]);
+                let mut count = all;
+                for [in_a, in_b] in self.ranges(slots) {
+                    memory::prefetch(a, in_a.end + COLUMNS_AHEAD);
+                    memory::prefetch(b, in_b.end + COLUMNS_AHEAD);
+                    count -= lists.shared(&a[in_a], &b[in_b]);
                 }
                 count
             },
@@ -151,7 +161,6 @@ struct Part<'a> {
     /// The position after each of its slots.
     ends: &'a mut [usize],
     indices: &'a mut [u32],
-    values: &'a mut [u8],
 }
 
 /// An operand's values, which have `N` bytes.
@@ -175,16 +184,17 @@ impl<'a, const N: usize> Source<'a, N> {
 }
 
 /// The entries that both operands have, whose function is yet to be computed.
+#[repr(C)]
 struct Pairs<const N: usize> {
-    places: Vec<usize>,
-    arguments: [Vec<[u8; N]>; 2],
-    results: Vec<[u8; N]>,
+    /// As it comes first, the values are aligned as it is.
+    places: [usize; BATCH],
+    arguments: [[[u8; N]; BATCH]; 2],
+    results: [[u8; N]; BATCH],
 }
 
 impl<const N: usize> Pairs<N> {
-    fn with_room(room: usize) -> Self {
-        let values = || vec![[0; N]; room];
-        Self { places: vec![0; room], arguments: [values(), values()], results: values() }
+    fn new() -> Self {
+        Self { places: [0; _], arguments: [[[0; N]; _]; 2], results: [[0; N]; _] }
     }
 
     #[inline(never)]
@@ -200,17 +210,17 @@ fn merge<const N: usize>(
     rows: Rows,
     operands: &[HostMatrix; 2],
     function: &RawFunction,
-    Part { slots, start, ends, indices, values }: Part,
+    Part { slots, start, ends, indices }: Part,
+    values: &mut [u8],
 ) {
     let [of_a, of_b] = operands.each_ref().map(Source::<N>::new);
     let values = if N == 0 { &mut [] } else { &mut values.as_chunks_mut().0[..indices.len()] };
-    let mut pairs = Pairs::<N>::with_room(BATCH.min(indices.len()));
+    let mut pairs = Pairs::<N>::new();
     let mut pending = 0;
     let mut at = 0;
-    for (slot, end) in slots.zip(ends) {
-        let [in_a, in_b] = rows.ranges(slot);
-        let a = &rows.arrays[0].indices[..in_a.end];
-        let b = &rows.arrays[1].indices[..in_b.end];
+    for ([in_a, in_b], end) in rows.ranges(slots).zip(ends) {
+        let a = &rows.indices[0][..in_a.end];
+        let b = &rows.indices[1][..in_b.end];
         let mut in_a = in_a.start;
         let mut in_b = in_b.start;
         let mut put = |values: &mut [[u8; N]], at: &mut usize, column: u32, value: [u8; N]| {
@@ -221,30 +231,26 @@ fn merge<const N: usize>(
             *at += 1;
         };
         while let (Some(&x), Some(&y)) = (a.get(in_a), b.get(in_b)) {
-            match x.cmp(&y) {
-                Ordering::Less => {
-                    put(values, &mut at, x, of_a.at(in_a));
-                    in_a += 1;
-                }
-                Ordering::Greater => {
-                    put(values, &mut at, y, of_b.at(in_b));
-                    in_b += 1;
-                }
-                Ordering::Equal => {
-                    if N > 0 {
-                        if pending == BATCH {
-                            pairs.apply(function, pending, values);
-                            pending = 0;
-                        }
-                        pairs.places[pending] = at;
-                        pairs.arguments[0][pending] = of_a.at(in_a);
-                        pairs.arguments[1][pending] = of_b.at(in_b);
-                        pending += 1;
+            if x < y {
+                put(values, &mut at, x, of_a.at(in_a));
+                in_a += 1;
+            } else if y < x {
+                put(values, &mut at, y, of_b.at(in_b));
+                in_b += 1;
+            } else {
+                if N > 0 {
+                    if pending >= BATCH {
+                        pairs.apply(function, pending, values);
+                        pending = 0;
                     }
-                    put(values, &mut at, x, [0; N]);
-                    in_a += 1;
-                    in_b += 1;
+                    pairs.places[pending] = at;
+                    pairs.arguments[0][pending] = of_a.at(in_a);
+                    pairs.arguments[1][pending] = of_b.at(in_b);
+                    pending += 1;
                 }
+                put(values, &mut at, x, [0; N]);
+                in_a += 1;
+                in_b += 1;
             }
         }
         let (rest, from, source) = if in_a < a.len() { (a, in_a, of_a) } else { (b, in_b, of_b) };
