@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use super::real::Real;
-use crate::algebra::{Div, Max, PlusTimes};
+use crate::algebra::{Div, Max, Min, PlusTimes};
 use crate::graph::forms::{Arcs, beside};
 use crate::{BindFirst, Engine, Error, Mask, Matrix, Resident, Result, Select, Vector};
 
@@ -87,7 +87,11 @@ impl<'a, T: Real> Walk<'a, T> {
         let zero = T::nearest(0.0);
         let totals = engine.mxv(ALL, &self.matrix, &self.uniform(1.0)?, PlusTimes.of::<T>())?;
         let totals = self.joined(totals)?;
-        let ways_out = engine.select(&totals, Select::Greater(zero))?;
+        // Nearly always every total is positive, and finding that out is far quicker than selecting.
+        let ways_out = match engine.reduce(&totals, Min)?.into() > 0.0 {
+            true => totals.clone(),
+            false => engine.select(&totals, Select::Greater(zero))?,
+        };
         let damped = engine.apply(ALL, &ways_out, BindFirst(Div, T::nearest(damping)))?;
         let has_dead_ends = damped.entries()? < self.vertices();
         let by_place = engine.to_full(&damped, zero)?;
