@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use bytemuck::Pod;
-use warpblas_kernels::algebra::{MonoidOp, Scalar, Type};
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
+use warpblas_kernels::algebra::{MonoidOp, Scalar, Type, cast};
 
 use crate::algebra::loops::cast_loop;
 use crate::cpu::bits::{clear, set_first};
@@ -41,7 +41,9 @@ impl<'a> Plain<'a> {
         let of_b = match b.element().scalar {
             _ if !varies => None,
             Some(of) if of == domain => Some(b.values.clone()),
-            Some(of) if b.pattern.rows <= a.pattern.entries => Some(cast(&b.values, of, domain)?),
+            Some(of) if b.pattern.rows <= a.pattern.entries => {
+                Some(cast_all(&b.values, of, domain)?)
+            }
             _ => return Ok(None),
         };
         Ok(Some(Self { operands, domain, of_b }))
@@ -56,12 +58,10 @@ impl<'a> Plain<'a> {
     ) -> Result<()> {
         // Signed integers add and multiply as unsigned ones do.
         match self.domain {
-            Type::F32 => self.make_in::<f32>(slots, words, bytemuck::cast_slice_mut(sums)),
-            Type::F64 => self.make_in::<f64>(slots, words, bytemuck::cast_slice_mut(sums)),
-            Type::I32 | Type::U32 => {
-                self.make_in::<u32>(slots, words, bytemuck::cast_slice_mut(sums))
-            }
-            _ => self.make_in::<u64>(slots, words, bytemuck::cast_slice_mut(sums)),
+            Type::F32 => self.make_in::<f32>(slots, words, cast_slice_mut(sums)),
+            Type::F64 => self.make_in::<f64>(slots, words, cast_slice_mut(sums)),
+            Type::I32 | Type::U32 => self.make_in::<u32>(slots, words, cast_slice_mut(sums)),
+            _ => self.make_in::<u64>(slots, words, cast_slice_mut(sums)),
         }
     }
 
@@ -75,45 +75,77 @@ impl<'a> Plain<'a> {
         let Compressed { offsets, indices, .. } = a.pattern.compressed().expect("A is compressed");
         let width = b.pattern.columns;
         let [one_of_a, one_of_b] = self.operands.first_values(self.domain).map(T::from_bits);
-        let of_b = self.of_b.as_ref().map(|values| bytemuck::cast_slice(values.bytes()));
+        let of_b = self.of_b.as_ref().map(|values| cast_slice(values.bytes()));
         let type_of_a = a.element().scalar.filter(|_| self.operands.varies()[0]);
-        let mut buffer = Vec::new();
+        let present = b.pattern.bitmap();
+        let dense = Dense { values: of_b, one: one_of_b, width, present };
+        let mut buffer: Vec<T> = Vec::new();
         let pieces = sums.chunks_mut(SLOTS * width).zip(words.chunks_mut(SLOTS * width / 32));
         for (slots, (sums, words)) in parallel::cut(slots, SLOTS).zip(pieces) {
             let offsets = &offsets[slots.start..=slots.end];
             let positions = offsets[0]..offsets[slots.len()];
             let rows = Rows { offsets, columns: &indices[positions.clone()] };
-            let dense = Dense { values: of_b, one: one_of_b, width, present: b.pattern.bitmap() };
             let Some(of) = type_of_a else {
-                rows.multiply(|_| move |_| one_of_a, dense, words, sums);
+                rows.multiply(Uniform(one_of_a), dense, words, sums);
                 continue;
             };
             let stored = &a.values.bytes()[positions.start * of.size()..positions.end * of.size()];
-            let of_a: &[T] = if of == self.domain {
-                bytemuck::cast_slice(stored)
+            // A buffer would add half to the time of these, which are common.
+            if let (1, Some(vector)) = (width, of_b) {
+                if const { matches!(T::SCALAR, Type::F64) } && of == Type::F32 {
+                    rows.times_vector(cast_slice::<_, f32>(stored), vector, present, words, sums);
+                    continue;
+                }
+                if const { matches!(T::SCALAR, Type::F32) } && of == Type::F64 {
+                    rows.times_vector(cast_slice::<_, f64>(stored), vector, present, words, sums);
+                    continue;
+                }
+            }
+            let of_a = if of == self.domain {
+                stored
             } else {
                 if buffer.len() < positions.len() {
                     buffer = memory::zeroed(positions.len().max(2 * buffer.len()))?;
                 }
-                cast_loop(of, self.domain)(stored, bytemuck::cast_slice_mut(&mut buffer));
-                &buffer
+                cast_loop(of, self.domain)(stored, cast_slice_mut(&mut buffer));
+                cast_slice(&buffer)
             };
-            let of_row = |row: Range<usize>| {
-                let values = &of_a[row];
-                move |at: usize| values[at]
-            };
-            rows.multiply(of_row, dense, words, sums);
+            rows.multiply(cast_slice::<_, T>(of_a), dense, words, sums);
         }
         Ok(())
     }
 }
 
-fn cast(values: &Values, from: Type, to: Type) -> Result<Values> {
+fn cast_all(values: &Values, from: Type, to: Type) -> Result<Values> {
     let tasks = values.bytes().chunks(GRAIN * from.size()).map(|it| (it.len() / from.size(), it));
     Values::filled_by_tasks(Element::of_type(to), tasks, |values, results| {
         cast_loop(from, to)(values, results);
         Ok(())
     })
+}
+
+/// The values of some [`Rows`], as `T`.
+trait Weights<T>: Copy {
+    /// Takes a row's places in their `columns`, and gives its values by their place in the row.
+    fn row(self, row: Range<usize>) -> impl Fn(usize) -> T;
+}
+
+impl<From: Scalar, T: Scalar> Weights<T> for &[From] {
+    #[inline(always)]
+    fn row(self, row: Range<usize>) -> impl Fn(usize) -> T {
+        let values = &self[row];
+        move |at| T::from_bits(cast(From::SCALAR, T::SCALAR, values[at].to_bits()))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Uniform<T>(T);
+
+impl<T: Copy> Weights<T> for Uniform<T> {
+    #[inline(always)]
+    fn row(self, _: Range<usize>) -> impl Fn(usize) -> T {
+        move |_| self.0
+    }
 }
 
 /// B.
@@ -157,63 +189,75 @@ impl Rows<'_> {
         }
     }
 
-    /// `of_row` takes a row's places in `columns`, and gives its values by their place in the row.
     #[inline(never)]
-    fn multiply<T: Scalar + Pod, V: Fn(usize) -> T>(
+    fn multiply<T: Scalar + Pod>(
         self,
-        of_row: impl Fn(Range<usize>) -> V + Copy,
+        a: impl Weights<T>,
         b: Dense<T>,
         words: &mut [u32],
         sums: &mut [T],
     ) {
         let Some(values) = b.values else {
             return self.each(b.width, words, sums, |row, sums| {
-                let of_a = of_row(row.clone());
+                let of_a = a.row(row.clone());
                 let add = |sum, at| add_product(sum, of_a(at), b.one);
                 sums.fill((0..row.len()).fold(neutral(), add));
             });
         };
         match b.width {
-            1 if self.columns.len() >= LONG_ROW * sums.len() => {
-                self.each(1, words, sums, |row, sum| {
-                    sum[0] = long_dot(&self.columns[row.clone()], of_row(row), values);
-                })
-            }
-            1 => self.times_narrow::<T, V, 1>(of_row, values, words, sums),
-            2 => self.times_narrow::<T, V, 2>(of_row, values, words, sums),
-            3 => self.times_narrow::<T, V, 3>(of_row, values, words, sums),
-            4 => self.times_narrow::<T, V, 4>(of_row, values, words, sums),
-            5 => self.times_narrow::<T, V, 5>(of_row, values, words, sums),
-            6 => self.times_narrow::<T, V, 6>(of_row, values, words, sums),
-            7 => self.times_narrow::<T, V, 7>(of_row, values, words, sums),
+            1 => self.times_vector(a, values, b.present, words, sums),
+            2 => self.times_narrow::<T, 2>(a, values, words, sums),
+            3 => self.times_narrow::<T, 3>(a, values, words, sums),
+            4 => self.times_narrow::<T, 4>(a, values, words, sums),
+            5 => self.times_narrow::<T, 5>(a, values, words, sums),
+            6 => self.times_narrow::<T, 6>(a, values, words, sums),
+            7 => self.times_narrow::<T, 7>(a, values, words, sums),
             width => self.each(width, words, sums, |row, sums| {
-                wide_row(&self.columns[row.clone()], of_row(row), values, sums);
+                wide_row(&self.columns[row.clone()], a.row(row), values, sums);
             }),
-        }
-        if let Some(present) = b.present {
-            self.leave_out_gaps(of_row, values, present, words, sums);
         }
     }
 
     #[inline(never)]
-    fn times_narrow<T: Scalar + Pod, V: Fn(usize) -> T, const N: usize>(
+    fn times_vector<T: Scalar + Pod>(
         self,
-        of_row: impl Fn(Range<usize>) -> V,
+        a: impl Weights<T>,
+        b: &[T],
+        present: Option<&[u32]>,
+        words: &mut [u32],
+        sums: &mut [T],
+    ) {
+        if self.columns.len() >= LONG_ROW * sums.len() {
+            self.each(1, words, sums, |row, sum| {
+                sum[0] = long_dot(&self.columns[row.clone()], a.row(row), b);
+            });
+        } else {
+            self.times_narrow::<T, 1>(a, b, words, sums);
+        }
+        if let Some(present) = present {
+            self.leave_out_gaps(a, b, present, words, sums);
+        }
+    }
+
+    #[inline(never)]
+    fn times_narrow<T: Scalar + Pod, const N: usize>(
+        self,
+        a: impl Weights<T>,
         b: &[T],
         words: &mut [u32],
         sums: &mut [T],
     ) {
         let b = b.as_chunks::<N>().0;
         self.each(N, words, sums, |row, sums| {
-            sums.copy_from_slice(&dots(&self.columns[row.clone()], of_row(row), |k| &b[k]));
+            sums.copy_from_slice(&dots(&self.columns[row.clone()], a.row(row), |k| &b[k]));
         });
     }
 
     /// The gaps of a vector hold zeros, and were multiplied like entries. That can have changed a sum
     /// only if it is now zero or NaN, so only those rows are made again.
-    fn leave_out_gaps<T: Scalar + Pod, V: Fn(usize) -> T>(
+    fn leave_out_gaps<T: Scalar + Pod>(
         self,
-        of_row: impl Fn(Range<usize>) -> V,
+        a: impl Weights<T>,
         b: &[T],
         present: &[u32],
         words: &mut [u32],
@@ -222,7 +266,7 @@ impl Rows<'_> {
         let first = self.offsets[0];
         for (slot, sum) in sums.iter_mut().enumerate().filter(|(_, sum)| is_zero_or_nan(**sum)) {
             let row = self.offsets[slot] - first..self.offsets[slot + 1] - first;
-            let of_a = of_row(row.clone());
+            let of_a = a.row(row.clone());
             let columns = self.columns[row].iter().map(|&k| k as usize).enumerate();
             let made = columns.filter(|&(_, k)| bit(present, k)).fold(None, |sum, (at, k)| {
                 Some(add_product(sum.unwrap_or_else(neutral), of_a(at), b[k]))
