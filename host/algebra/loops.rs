@@ -7,6 +7,7 @@ use warpblas_kernels::{monoid_table, operator_table};
 
 use super::raw::{AddEach, MultiplyEach, RawFunction, RawMonoid};
 use super::{Scalar, Type};
+use crate::cpu::bits::ones;
 use crate::storage::with_scalar;
 
 /// Casts an array, element by element.
@@ -14,6 +15,16 @@ pub(crate) type CastEach = fn(from: &[u8], to: &mut [u8]);
 
 /// Adds the dot product of two arrays to one sum.
 pub(crate) type DenseDot = fn(sum: &mut [u8], a: &[u8], b: &[u8]);
+
+/// Adds to one sum the products of the values that two words pick, in order, from two arrays.
+pub(crate) type PickedDot = fn(sum: &mut [u8], values: [&[u8]; 2], picks: [u32; 2]);
+
+/// The fused loops for `plus_times`.
+#[derive(Clone, Copy)]
+pub(crate) struct Dots {
+    pub(crate) dense: DenseDot,
+    pub(crate) picked: PickedDot,
+}
 
 /// Partial sums in a float loop, which the compiler may not reorder into vectors by itself.
 const LANES: usize = 16;
@@ -221,13 +232,26 @@ pub(crate) fn cast_loop(from: Type, to: Type) -> CastEach {
     with_scalar!(from, From => with_scalar!(to, To => cast_each::<From, To>))
 }
 
-/// The fused loop for `plus_times`, which only floats have.
-pub(crate) fn dense_dot_loop(of: Type) -> Option<DenseDot> {
+/// Only floats have them.
+pub(crate) fn dot_loops(of: Type) -> Option<Dots> {
     match of {
-        Type::F32 => Some(dense_dot::<f32>),
-        Type::F64 => Some(dense_dot::<f64>),
+        Type::F32 => Some(Dots { dense: dense_dot::<f32>, picked: picked_dot::<f32> }),
+        Type::F64 => Some(Dots { dense: dense_dot::<f64>, picked: picked_dot::<f64> }),
         _ => None,
     }
+}
+
+/// Clears the bit of each value that fails a test, and those past the values in their last word.
+#[inline(always)]
+pub(crate) fn unmark_unless<T>(values: &[u8], marks: &mut [u32], keep: impl Fn(Bits) -> bool) {
+    for (word, values) in marks.iter_mut().zip(values.chunks(32 * size_of::<T>())) {
+        let kept = each::<T>(values).enumerate().map(|(at, bits)| u32::from(keep(bits)) << at);
+        *word &= kept.fold(0, |all, bit| all | bit);
+    }
+}
+
+pub(crate) fn unmark_zeros(of: Type, values: &[u8], marks: &mut [u32]) {
+    with_scalar!(of, T => unmark_unless::<T>(values, marks, |bits| T::SCALAR.is_nonzero(bits)))
 }
 
 /// The built-in value in `bytes`.
@@ -324,4 +348,14 @@ fn dense_dot<T: Scalar>(sum: &mut [u8], a: &[u8], b: &[u8]) {
     let blocks = T::from_bits(fold_lanes::<T, PLUS>(a.zip(b).map(products)));
     let sum = &mut sum[..size_of::<T>()];
     store(add::<T, PLUS>(rest.fold(blocks, add::<T, PLUS>), load(sum)).to_bits(), sum);
+}
+
+fn picked_dot<T: Scalar>(sum: &mut [u8], [a, b]: [&[u8]; 2], [in_a, in_b]: [u32; 2]) {
+    const PLUS: u32 = MonoidOp::Plus as u32;
+    const TIMES: u32 = Operator::Times as u32;
+    let value = |values: &[u8], at: usize| load(&values[at * size_of::<T>()..][..size_of::<T>()]);
+    let product = |(x, y)| Operator::apply_known::<TIMES>(T::SCALAR, value(a, x), value(b, y));
+    let terms = ones(in_a.into()).zip(ones(in_b.into())).map(product);
+    let sum = &mut sum[..size_of::<T>()];
+    store(terms.fold(T::from_bits(load(sum)), add::<T, PLUS>).to_bits(), sum);
 }

@@ -44,3 +44,12 @@ pub(crate) fn clear_gaps(words: &[u32], values: &mut [u8], size: usize) {
         _ => sized(words, values, size),
     }
 }
+
+/// A bit for each byte, which is 0 or 1.
+#[inline]
+pub(crate) fn packed(flags: &[u8; 32]) -> u32 {
+    // The product has the lowest bit of each byte in its highest byte.
+    let gather =
+        |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    flags.as_chunks().0.iter().rev().fold(0, |word, eight| word << 8 | gather(eight) as u32)
+}

@@ -36,6 +36,17 @@ impl Lists {
         shared_singly(a, b)
     }
 
+    /// A bit for each place in `a` whose column `b` has too. Neither is longer than [`STEP`].
+    #[inline(always)]
+    pub(crate) fn matches(self, a: &[u32], b: &[u32]) -> u32 {
+        #[cfg(target_arch = "x86_64")]
+        if self.has_avx2 {
+            // SAFETY: only `avx2::run` says so.
+            return unsafe { avx2::matches(a, b) };
+        }
+        matches_singly(a, b)
+    }
+
     /// The least and the greatest of a list that is in any order, and not empty.
     #[inline(always)]
     pub(crate) fn extremes(self, list: &[u32]) -> [u32; 2] {
@@ -54,6 +65,11 @@ fn shared_singly(mut a: &[u32], mut b: &[u32]) -> usize {
         b = &b[usize::from(y <= x)..];
     }
     count
+}
+
+#[inline]
+fn matches_singly(a: &[u32], b: &[u32]) -> u32 {
+    a.iter().rev().fold(0, |bits, x| bits << 1 | u32::from(b.iter().any(|y| y == x)))
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -75,7 +91,7 @@ mod avx2 {
         loop {
             let x = &a[..a.len().min(STEP)];
             let y = &b[..b.len().min(STEP)];
-            count += shared_in_step(x, y);
+            count += matches(x, y).count_ones() as usize;
             if a.len().max(b.len()) <= STEP {
                 return count;
             }
@@ -97,8 +113,8 @@ mod avx2 {
 
     /// Compares each lane of one list with each of the other.
     #[inline]
-    #[target_feature(enable = "avx2,popcnt")]
-    fn shared_in_step(x: &[u32], y: &[u32]) -> usize {
+    #[target_feature(enable = "avx2")]
+    pub(super) fn matches(x: &[u32], y: &[u32]) -> u32 {
         let (x, in_x) = load(x);
         let (y, in_y) = load(y);
         // No column is `u32::MAX`.
@@ -115,7 +131,7 @@ mod avx2 {
                 found = _mm256_or_si256(found, _mm256_cmpeq_epi32(x, y));
             }
         }
-        _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_and_si256(found, in_x))).count_ones() as usize
+        _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_and_si256(found, in_x))) as u32
     }
 }
 
@@ -136,6 +152,11 @@ mod tests {
                 let expected = a.iter().filter(|column| b.contains(column)).count();
                 assert_eq!(Lists::with(|lists| lists.shared(&a, &b)), expected);
                 assert_eq!(shared_singly(&a, &b), expected);
+                if of_a.max(of_b) <= STEP {
+                    let bits = (0..of_a).filter(|&at| b.contains(&a[at])).map(|at| 1 << at).sum();
+                    assert_eq!(Lists::with(|lists| lists.matches(&a, &b)), bits);
+                    assert_eq!(matches_singly(&a, &b), bits);
+                }
             }
         }
     }

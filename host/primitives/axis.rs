@@ -21,6 +21,23 @@ pub(crate) struct Axis {
     is_searched: bool,
 }
 
+/// An [`Axis`] with no list, for a tight loop.
+#[derive(Clone, Copy)]
+pub(crate) struct Shift {
+    /// All ones for the coordinate that it takes, if any.
+    takes: [u32; 2],
+    shift: u32,
+    len: u32,
+}
+
+impl Shift {
+    #[inline(always)]
+    pub(crate) fn of(self, [row, column]: [u32; 2]) -> Option<u32> {
+        let index = (row & self.takes[0] | column & self.takes[1]).wrapping_add(self.shift);
+        (index < self.len).then_some(index)
+    }
+}
+
 impl Axis {
     /// Always 0.
     pub(crate) const ZERO: Self =
@@ -93,6 +110,11 @@ impl Axis {
             Some(list) => list.get(index as usize).copied(),
             None => (index < self.len).then_some(index),
         }
+    }
+
+    pub(crate) fn as_shift(&self) -> Option<Shift> {
+        let takes = [0, 1].map(|it| if it == self.coordinate { u32::MAX } else { 0 });
+        self.list.is_none().then_some(Shift { takes, shift: self.shift, len: self.len })
     }
 
     /// The kernels' form of an axis with no list.

@@ -2,7 +2,7 @@
 
 use warpblas_kernels::algebra::{BuiltinMonoid, BuiltinSemiring, MonoidOp, Operator};
 
-use crate::algebra::loops::{self, CastEach, DenseDot};
+use crate::algebra::loops::{self, CastEach, Dots};
 use crate::algebra::{MultiplyEach, RawSemiring};
 use crate::storage::{Element, HostMatrix};
 
@@ -22,7 +22,7 @@ pub(crate) enum TermKind<'a> {
     Values {
         factors: [Factor<'a>; 2],
         multiply: MultiplyEach,
-        dense_dot: Option<DenseDot>,
+        dots: Option<Dots>,
     },
 }
 
@@ -79,7 +79,7 @@ impl<'a> TermKind<'a> {
         let semiring = match *semiring {
             RawSemiring::Builtin(semiring) => semiring,
             RawSemiring::User(user) => {
-                return Self::Values { factors, multiply: user.multiply, dense_dot: None };
+                return Self::Values { factors, multiply: user.multiply, dots: None };
             }
         };
         let BuiltinSemiring { monoid, multiply: op, domain, a, b } = semiring;
@@ -98,11 +98,7 @@ impl<'a> TermKind<'a> {
         }
         let is_plain = (monoid, op) == (MonoidOp::Plus, Operator::Times)
             && factors.iter().all(|factor| !factor.uniform && factor.cast.is_none());
-        let dense_dot = loops::dense_dot_loop(domain).filter(|_| is_plain);
-        Self::Values {
-            factors,
-            multiply: loops::function_loop(semiring.multiplication()),
-            dense_dot,
-        }
+        let dots = loops::dot_loops(domain).filter(|_| is_plain);
+        Self::Values { factors, multiply: loops::function_loop(semiring.multiplication()), dots }
     }
 }

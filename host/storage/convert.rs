@@ -1,4 +1,4 @@
-//! Puts the entries of a matrix, or some of them, in another format.
+//! Puts the entries of a matrix in another format.
 
 use super::build::count_below_each;
 use super::{Compressed, Format, HostMatrix, Layout, Pattern, Values, check_no_gaps};
@@ -25,60 +25,13 @@ impl HostMatrix {
             (_, Some(compressed)) => {
                 recompress(compressed, [rows, columns], format).map(|pattern| self.on(pattern))
             }
-            (_, None) => self.select(format, |_, _, _| true),
+            (_, None) => self.pattern.marks().and_then(|marks| self.marked(format, &marks)),
         };
         converted.map_err(|cause| {
             Error::too_large(format!(
                 "cannot store a {rows} × {columns} matrix as {format}: {cause}"
             ))
         })
-    }
-
-    /// The entries for which `keep(row, column, position)` holds, in a compressed format.
-    pub(crate) fn select(
-        &self,
-        format: Format,
-        keep: impl Fn(usize, usize, usize) -> bool + Sync,
-    ) -> Result<Self> {
-        // An iso full matrix may have more entries than could ever be visited.
-        memory::check_room::<u8>(self.pattern.entries)?;
-        let kept = |positions| self.pattern.walk(positions).filter(|&(i, j, at)| keep(i, j, at));
-        let tasks = self.pattern.tasks();
-        let counts: Vec<usize> = parallel::map(&tasks, |task| kept(task.clone()).count());
-        let entries = counts.iter().sum();
-        if entries == self.pattern.entries && format == self.pattern.format() {
-            return Ok(self.clone());
-        }
-
-        let mut rows = memory::zeroed(entries)?;
-        let mut indices = memory::zeroed(entries)?;
-        let element = self.element();
-        let from = self.values.bytes();
-        let size = if self.iso { 0 } else { element.size };
-        let mut fill = |values: &mut [u8]| {
-            let rows = memory::pieces(&mut rows, counts.iter().copied());
-            let indices = memory::pieces(&mut indices, counts.iter().copied());
-            let values = memory::pieces(values, counts.iter().map(|count| count * size));
-            parallel::map(
-                tasks.iter().zip(rows).zip(indices).zip(values),
-                |(((task, rows), indices), to)| {
-                    let mut sources = Vec::with_capacity(rows.len());
-                    kept(task.clone()).for_each(|(row, column, at)| {
-                        (rows[sources.len()], indices[sources.len()]) = (row as u32, column as u32);
-                        sources.push(at);
-                    });
-                    element.gather(from, sources.into_iter(), to);
-                },
-            );
-            Ok(())
-        };
-        let values = match self.iso {
-            true => fill(&mut []).map(|()| self.values.clone())?,
-            false => Values::filled_by(element, entries, fill)?,
-        };
-        let shape = self.pattern.shape();
-        let pattern = Pattern::from_sorted(shape, format, |at| rows[at], indices)?;
-        Ok(Self::new(pattern, values, self.iso))
     }
 
     /// The same values on a pattern with the same positions.
@@ -138,7 +91,11 @@ impl Pattern {
 }
 
 /// Sparse to hypersparse, or back.
-fn recompress(from: Compressed<'_>, shape: [usize; 2], format: Format) -> Result<Pattern> {
+pub(super) fn recompress(
+    from: Compressed<'_>,
+    shape: [usize; 2],
+    format: Format,
+) -> Result<Pattern> {
     let (row_ids, offsets) = if format == Format::Hypersparse {
         let mut row_ids = Vec::new();
         let mut offsets = vec![0];

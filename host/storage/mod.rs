@@ -14,6 +14,7 @@ mod host;
 mod outline;
 mod pattern;
 pub(crate) mod runs;
+mod select;
 mod stack;
 #[cfg(test)]
 mod tests;

@@ -1,8 +1,10 @@
 //! Inputs that the CPU cuts into several tasks, or for which it has loops of their own.
 
+use std::collections::BTreeSet;
+
 use fastrand::Rng;
 use warpblas::algebra::{Div, Max, Minus, Plus, PlusPair, PlusTimes, Scalar};
-use warpblas::{Backend, Engine, Format, Mask, Matrix, Vector};
+use warpblas::{Backend, Engine, Format, Mask, Matrix, Select, Vector};
 
 use crate::backends::engine;
 use crate::judge;
@@ -162,4 +164,39 @@ fn masked_products_of_short_rows_agree() {
     assert_eq!(total.to_value(), expected("pair").reduce("plus"));
     let found = cpu.mxm(u.structure(), &u, u.transposed(), PlusTimes).unwrap();
     judge_exactly(found.read(), (6000, 6000), expected("times").entries).unwrap();
+}
+
+#[test]
+fn selections_of_many_tasks_agree() {
+    let shape = (301, 299);
+    let model = drawn(Type::I16, shape, 299, |i| if i % 9 == 0 { 0 } else { 250 });
+    for format in [Format::Hypersparse, Format::Sparse, Format::Bitmap] {
+        let a = store::<i16>(&model, Storage::of(format)).unwrap();
+        let positive = engine(Backend::Cpu).select(&a, Select::Greater(0));
+        let expected = model.select(|_, _, value| value.whole() > 0);
+        judge_exactly(positive.unwrap().read(), shape, expected.entries).unwrap();
+        let upper = engine(Backend::Cpu).select(&a, Select::Upper);
+        judge_exactly(upper.unwrap().read(), shape, model.select(|i, j, _| i < j).entries).unwrap();
+    }
+}
+
+#[test]
+fn a_mask_by_value_picks_the_rows_of_many_tasks() {
+    let cpu = engine(Backend::Cpu);
+    let rows = 40_003;
+    let model = drawn(Type::F64, (rows, 50), 50, |i| i % 3);
+    let mask = bitmap(
+        cpu,
+        (0..rows).step_by(3).map(|i| (i + i % 2, (i % 5) as f64)).filter(|it| it.0 < rows),
+        rows,
+    );
+    let inside: BTreeSet<_> =
+        mask.to_entries().unwrap().into_iter().filter(|it| it.1 != 0.0).map(|it| it.0).collect();
+    let a = sparse::<f64>(&model);
+    let ones = Vector::from_dense(vec![1.0; 50]).unwrap();
+    for (mask, is_inside) in [(mask.nonzeros(), true), (!mask.nonzeros(), false)] {
+        let allowed = model.select(|i, _, _| inside.contains(&i) == is_inside);
+        let found = cpu.mxv(mask, &a, &ones, PlusTimes).unwrap().read().unwrap();
+        judge::entries("plus", &found.entries, &as_row(allowed.reduce_rows("plus").1)).unwrap();
+    }
 }

@@ -5,7 +5,8 @@ use std::ops::Range;
 use warpblas_kernels::ops::factors::Masking;
 
 use super::plain::Plain;
-use crate::cpu::bits::{clear, set_first};
+use crate::algebra::loops::{load, unmark_zeros};
+use crate::cpu::bits::{clear, ones, set_first};
 use crate::ops::prelude::*;
 use crate::ops::walk::Walk;
 use crate::primitives::sums::{Summer, with_summer};
@@ -60,6 +61,35 @@ fn make_rows<'a, S: Summer<'a>>(
     }
 }
 
+/// A bit for each of some slots, from a multiple of 32, whose row a mask of one column allows.
+fn allowed_slots(walk: &Walk, mask: &HostMatrix, a: Compressed, slots: Range<usize>) -> Vec<u32> {
+    let mut all = vec![0; slots.len().div_ceil(32)];
+    set_first(&mut all, slots.len());
+    if walk.masking == Masking::Absent {
+        return all;
+    }
+    if a.row_ids.is_some() || mask.pattern.compressed().is_some() {
+        for (at, slot) in slots.enumerate() {
+            all[at / 32] &= !(u32::from(!walk.allows(mask, a.row_of(slot), 0)) << (at % 32));
+        }
+        return all;
+    }
+    let mut inside =
+        mask.pattern.bitmap().map_or(&all[..], |it| &it[slots.start / 32..][..all.len()]).to_vec();
+    match mask.element().scalar.filter(|_| walk.by_value) {
+        Some(of) if !mask.iso => {
+            let values = &mask.values.bytes()[slots.start * of.size()..slots.end * of.size()];
+            unmark_zeros(of, values, &mut inside);
+        }
+        Some(of) if !of.is_nonzero(load(mask.value(0))) => inside.fill(0),
+        _ => {}
+    }
+    if walk.masking == Masking::Outside {
+        inside.iter_mut().zip(all).for_each(|(word, all)| *word ^= all);
+    }
+    inside
+}
+
 fn pull_slots<'a, S: Summer<'a>>(
     walk: &'a Walk,
     inputs: &'a [HostMatrix; 3],
@@ -90,13 +120,12 @@ fn pull_slots<'a, S: Summer<'a>>(
                 .for_each(|(to, from)| *to = *from);
         }
     };
-    for (first, slot) in (0..).step_by(width).zip(slots) {
-        let i = a.row_of(slot);
-        let row = a.range(slot);
-        if row.is_empty() || (width == 1 && !walk.allows(mask, i, 0)) {
-            continue;
-        }
-        let i = i as u32;
+    let allowed = allowed_slots(walk, mask, a, slots.clone());
+    let places = (0..).step_by(32).zip(allowed);
+    for place in places.flat_map(|(first, word)| ones(word.into()).map(move |at| first + at)) {
+        let first = place * width;
+        let row = a.range(slots.start + place);
+        let i = a.row_of(slots.start + place) as u32;
         let entries = row.clone().zip(a.indices[row.clone()].iter().copied());
         if width == 1 {
             let terms =

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::algebra::loops::{Adder, InPlace, in_place_loops};
-use crate::cpu::bits::clear_gaps;
+use crate::cpu::bits::{clear_gaps, packed};
 use crate::cpu::lists::Lists;
 use crate::ops::prelude::*;
 use crate::primitives::reduce_on_cpu::{reduce_segments, reduce_slots};
@@ -150,12 +150,4 @@ fn join(
         }
     }
     clear_gaps(words, sums, size);
-}
-
-/// A bit for each byte, which is 0 or 1.
-fn packed(flags: &[u8; 32]) -> u32 {
-    // The product has the lowest bit of each byte in its highest byte.
-    let gather =
-        |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    flags.as_chunks().0.iter().rev().fold(0, |word, eight| word << 8 | gather(eight) as u32)
 }

@@ -1,11 +1,12 @@
 //! Keeps the entries of a matrix that pass a rule.
 
-use warpblas_kernels::algebra::Type;
+use warpblas_kernels::algebra::{Scalar, Type};
 use warpblas_kernels::ops::select::{MarkSelected, Rule, SelectArgs};
 
-use crate::algebra::loops::load;
+use crate::algebra::loops::{load, unmark_unless};
 use crate::ops::prelude::*;
 use crate::primitives::compact::compact;
+use crate::storage::with_scalar;
 
 /// The result is hypersparse if the matrix is, or has no entries, and otherwise sparse.
 #[derive(Clone, Copy)]
@@ -63,14 +64,21 @@ impl Op<1> for Filter {
     fn on_cpu(&self, [matrix]: [HostMatrix; 1]) -> Result<Array> {
         let format = matrix.pattern.format().compressed();
         let rule = self.rule;
-        let bytes = matrix.values.bytes();
-        let stride = if matrix.iso { 0 } else { matrix.element().size };
-        let kept = match self.of {
-            None => matrix.select(format, |i, j, _| rule.keeps_place(i as u32, j as u32)),
-            Some(of) => matrix.select(format, |_, _, at| {
-                rule.keeps_value(of, load(&bytes[at * stride..][..of.size()]))
-            }),
+        let Some(of) = self.of else {
+            let kept = matrix.select(format, |i, j, _| rule.keeps_place(i as u32, j as u32));
+            return kept.map(Array::from);
         };
-        kept.map(Array::from)
+        let values = matrix.values.bytes();
+        let mut marks = matrix.pattern.marks()?;
+        if !matrix.iso {
+            let tasks = values.chunks(GRAIN * of.size()).zip(marks.chunks_mut(GRAIN / 32));
+            parallel::map(
+                tasks,
+                |(values, marks)| with_scalar!(of, T => unmark_unless::<T>(values, marks, |bits| rule.keeps_value(T::SCALAR, bits))),
+            );
+        } else if !rule.keeps_value(of, load(values)) {
+            marks.fill(0);
+        }
+        matrix.marked(format, &marks).map(Array::from)
     }
 }

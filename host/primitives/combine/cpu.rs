@@ -8,10 +8,10 @@ use std::sync::Arc;
 use super::{Action, Plan, Rule};
 use crate::Result;
 use crate::algebra::RawFunction;
-use crate::algebra::loops::{load, store};
+use crate::algebra::loops::{store, unmark_zeros};
 use crate::cpu::bits::{clear_gaps, set_first};
 use crate::cpu::{GRAIN, memory, parallel};
-use crate::primitives::axis::Axis;
+use crate::primitives::axis::{Axis, Shift};
 use crate::storage::{Element, Format, HostMatrix, Layout, Pattern, Values, bit};
 
 /// The positions in a block.
@@ -83,9 +83,7 @@ impl<'a> Side<'a> {
             false => &self.buffer,
         };
         if let Some(of) = matrix.element().scalar.filter(|_| self.by_value) {
-            for (at, value) in values.chunks_exact(size).enumerate() {
-                bits[at / 32] &= !(u32::from(!of.is_nonzero(load(value))) << (at % 32));
-            }
+            unmark_zeros(of, values, &mut bits);
         }
         (bits, values)
     }
@@ -124,6 +122,21 @@ fn find(
                 }
             }
         }
+        (_, None, Some(theirs)) if let Some([rows, columns]) = unlisted(axes, pattern) => {
+            let width = pattern.columns;
+            let present = pattern.bitmap();
+            for (row, run) in theirs.runs(block) {
+                for (at, &column) in run.clone().zip(&theirs.indices[run]) {
+                    let place = [row as u32, column];
+                    if let (Some(i), Some(j)) = (rows.of(place), columns.of(place))
+                        && let source = i as usize * width + j as usize
+                        && present.is_none_or(|words| bit(words, source))
+                    {
+                        found(at, source);
+                    }
+                }
+            }
+        }
         _ => frame.walk(block).for_each(|(i, j, at)| {
             let place = [i as u32, j as u32];
             let place = axes.map_or(Some((place[0], place[1])), |[rows, columns]| {
@@ -135,6 +148,13 @@ fn find(
             }
         }),
     }
+}
+
+/// The axes through which an operand's entries are found, unless one has a list.
+fn unlisted(axes: Option<&[Axis; 2]>, pattern: &Pattern) -> Option<[Shift; 2]> {
+    let own = [Axis::rows(pattern.rows), Axis::columns(pattern.columns)];
+    let [rows, columns] = axes.unwrap_or(&own);
+    Some([rows.as_shift()?, columns.as_shift()?])
 }
 
 fn count(words: &[u32]) -> usize {
@@ -285,6 +305,6 @@ pub(crate) fn on_cpu(
                 Pattern { rows, columns, entries, layout: Layout::Dense { present: Some(keep) } };
             Ok(HostMatrix::new(pattern, made.values, made.iso))
         }
-        format => made.select(format.compressed(), |_, _, at| bit(&keep, at)),
+        format => made.marked(format.compressed(), &keep),
     }
 }

@@ -18,13 +18,14 @@ mod terms;
 mod tests;
 mod worker;
 
-use std::{marker::PhantomData, ptr};
+use std::{marker::PhantomData, slice};
 
 use overlap::Overlap;
 pub(super) use tally::tally;
-use terms::{Evaluator, Sum};
+use terms::{Evaluator, Sum, copy_value};
 use worker::{Consumer, Entry};
 
+use crate::cpu::bits::packed;
 use crate::ops::prelude::*;
 
 type Product<'a> = super::product::Product<'a, HostMatrix>;
@@ -39,14 +40,17 @@ pub(super) fn dot(product: &Product<'_>) -> Result<HostMatrix> {
         return HostMatrix::empty(mask.shape(), format, element);
     };
     let format = mask.format().compressed();
-    let mut found = memory::zeroed::<u8>(mask.entries)?;
+    let mut found = memory::zeroed_on_huge_pages::<u8>(mask.entries.next_multiple_of(32))?;
     let values = Values::filled_by(element, mask.entries, |values| {
+        memory::prefer_huge_pages(values);
         let values = Scatter::new(values);
         let found = Scatter::new(&mut found);
         let store = Store { terms: Evaluator::new(product), values, found };
         schedule::run(&mask, [product.a, product.b], &store).map(drop)
     })?;
-    HostMatrix::with_values(mask, values).select(format, |_, _, position| found[position] != 0)
+    let marks =
+        memory::tabulated(mask.entries.div_ceil(32), |word| packed(&found.as_chunks().0[word]))?;
+    HostMatrix::with_values(mask, values).marked(format, &marks)
 }
 
 /// C reduced by the semiring's own monoid, without ever storing it.
@@ -106,6 +110,14 @@ impl Consumer for Total<'_> {
         self.0.add(sum, entry, overlap)
     }
 
+    fn takes_one_count(&self) -> bool {
+        self.0.counts()
+    }
+
+    fn count(&self, sum: &mut Sum, terms: u64) {
+        sum.count_more(terms);
+    }
+
     fn finish(&self, mut sum: Sum) -> Self::Partial {
         self.0.take(&mut sum, <[u8]>::to_vec)
     }
@@ -127,17 +139,13 @@ impl<'a> Scatter<'a> {
 
     /// # Safety
     /// No other thread writes these bytes.
-    #[inline]
+    #[inline(always)]
     unsafe fn write(&self, position: usize, value: &[u8]) {
         let start = position * value.len();
         assert!(start + value.len() <= self.bytes.len());
         // SAFETY: the bytes are inside the array, which is borrowed, and are this thread's alone.
-        unsafe {
-            ptr::copy_nonoverlapping(
-                value.as_ptr(),
-                self.bytes.cast::<u8>().add(start),
-                value.len(),
-            );
-        }
+        let to =
+            unsafe { slice::from_raw_parts_mut(self.bytes.cast::<u8>().add(start), value.len()) };
+        copy_value(value, to);
     }
 }

@@ -94,8 +94,8 @@ pub(super) struct Overlap<'a> {
     pub(super) holds_a: bool,
     /// The held row's table. Without one, a listed row is searched.
     pub(super) table: Option<&'a RowTable<'a>>,
-    /// The number of shared columns, if it is already known.
-    pub(super) shared: Option<usize>,
+    /// For short rows, a bit for each shared column's place in the streamed row, and in the held one.
+    pub(super) matches: Option<[u32; 2]>,
 }
 
 impl Overlap<'_> {
@@ -108,8 +108,8 @@ impl Overlap<'_> {
     /// The number of shared columns.
     #[inline(always)]
     pub(super) fn count(&self, batch: &mut Batch) -> usize {
-        if let Some(shared) = self.shared {
-            return shared;
+        if let Some([streamed, _]) = self.matches {
+            return streamed.count_ones() as usize;
         }
         match (self.streamed.columns, self.table) {
             (Columns::Listed(columns), Some(table)) if table.is_exact() => {
@@ -135,7 +135,7 @@ impl Overlap<'_> {
     /// Whether there is a shared column.
     #[inline(always)]
     pub(super) fn exists(&self, batch: &mut Batch) -> bool {
-        self.shared.map_or_else(|| self.finds_one(batch), |shared| shared > 0)
+        self.matches.map_or_else(|| self.finds_one(batch), |[streamed, _]| streamed != 0)
     }
 
     fn finds_one(&self, batch: &mut Batch) -> bool {
@@ -171,6 +171,13 @@ impl Overlap<'_> {
 
     /// Finds the matches among some places of the streamed row, and returns their number.
     fn fill(&self, places: Range<usize>, batch: &mut Batch) -> usize {
+        if let Some([streamed, held]) = self.matches {
+            for (at, (streamed, held)) in ones(streamed.into()).zip(ones(held.into())).enumerate() {
+                batch.streamed[at] = streamed as u32;
+                batch.held[at] = held as u32;
+            }
+            return streamed.count_ones() as usize;
+        }
         let Columns::Listed(streamed) = self.streamed.columns else {
             let mut len = 0;
             for (start, bits) in self.windows(places) {

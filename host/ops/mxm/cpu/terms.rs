@@ -7,6 +7,16 @@ use crate::algebra::loops::Adder;
 use crate::ops::prelude::*;
 use crate::primitives::terms::{BATCH, Factor, TermKind};
 
+/// Spares the commonest sizes a call.
+#[inline(always)]
+pub(super) fn copy_value(from: &[u8], to: &mut [u8]) {
+    match from.len() {
+        4 => to[..4].copy_from_slice(from),
+        8 => to[..8].copy_from_slice(from),
+        _ => to.copy_from_slice(from),
+    }
+}
+
 /// The semiring of one product, bound to its operands.
 pub(super) struct Evaluator<'a> {
     pub(super) adder: Adder,
@@ -27,6 +37,14 @@ pub(super) struct Sum {
     terms: Vec<u8>,
 }
 
+impl Sum {
+    #[inline(always)]
+    pub(super) fn count_more(&mut self, terms: u64) {
+        self.count += terms;
+        self.found |= terms > 0;
+    }
+}
+
 impl<'a> Evaluator<'a> {
     /// Neither operand may be empty.
     pub(super) fn new(product: &Product<'a>) -> Self {
@@ -43,6 +61,11 @@ impl<'a> Evaluator<'a> {
         let one_is_enough = matches!(kind, TermKind::Ones(_) | TermKind::Constant(_))
             && matches!(monoid, RawMonoid::Builtin(monoid) if monoid.op.is_idempotent(monoid.of));
         Self { adder, kind, one_is_enough }
+    }
+
+    /// Whether a sum follows from the number of its terms, and needs all of them.
+    pub(super) fn counts(&self) -> bool {
+        matches!(self.kind, TermKind::Ones(_) | TermKind::Constant(_)) && !self.one_is_enough
     }
 
     /// A sum of no terms.
@@ -66,17 +89,26 @@ impl<'a> Evaluator<'a> {
                     true => usize::from(overlap.exists(&mut sum.batch)),
                     false => overlap.count(&mut sum.batch),
                 };
-                sum.count += count as u64;
-                sum.found |= count > 0;
+                sum.count_more(count as u64);
                 self.one_is_enough && sum.found
             }
-            TermKind::Values { factors: [a, b], dense_dot: Some(dot), .. }
+            TermKind::Values { factors: [a, b], dots: Some(dots), .. }
                 if overlap.streamed.is_full() && overlap.held.is_full() =>
             {
                 let [x, y] = overlap.in_order(overlap.streamed, overlap.held);
                 let size = a.element.size;
                 let bytes = |row: Row<'_>| row.start * size..(row.start + row.len()) * size;
-                dot(&mut sum.value, &a.values[bytes(x)], &b.values[bytes(y)]);
+                (dots.dense)(&mut sum.value, &a.values[bytes(x)], &b.values[bytes(y)]);
+                sum.found = true;
+                false
+            }
+            TermKind::Values { factors: [a, b], dots: Some(dots), .. }
+                if let Some([streamed, held]) = overlap.matches =>
+            {
+                let [x, y] = overlap.in_order(overlap.streamed.start, overlap.held.start);
+                let size = a.element.size;
+                let values = [&a.values[x * size..], &b.values[y * size..]];
+                (dots.picked)(&mut sum.value, values, overlap.in_order(streamed, held));
                 sum.found = true;
                 false
             }
@@ -131,7 +163,7 @@ impl<'a> Evaluator<'a> {
             }
             _ => {
                 let received = receive(&sum.value);
-                sum.value.copy_from_slice(&self.adder.neutral);
+                copy_value(&self.adder.neutral, &mut sum.value);
                 received
             }
         })

@@ -52,6 +52,13 @@ pub(super) trait Consumer: Sync {
     /// Called at most once for an entry. Returns whether the whole product can stop.
     fn visit(&self, state: &mut Self::State, entry: Entry, overlap: &Overlap<'_>) -> bool;
 
+    /// Whether only the number of all terms matters, so that [`Self::count`] may stand for visits.
+    fn takes_one_count(&self) -> bool {
+        false
+    }
+
+    fn count(&self, _state: &mut Self::State, _terms: u64) {}
+
     fn finish(&self, state: Self::State) -> Self::Partial;
 }
 
@@ -170,9 +177,11 @@ impl<'a, C: Consumer> Worker<'_, 'a, C> {
             return mask.runs(task).any(|(row, run)| self.along_run(row, run, &mut pass));
         };
         let columns = &mask.indices[..task.end];
+        let takes_one_count = consumer.takes_one_count();
         Lists::with(
             #[inline(always)]
             |lists| {
+                let mut terms = 0;
                 for slot in mask.slots_among(task.clone()) {
                     let row = mask.row_of(slot);
                     let whole = mask.range(slot);
@@ -197,28 +206,32 @@ impl<'a, C: Consumer> Worker<'_, 'a, C> {
                         }
                         let column = columns[position] as usize;
                         let y = &of_b.indices[of_b.range(column)];
-                        let stops = if y.len() > STEP {
-                            self.along_run(row, position..position + 1, &mut pass)
-                        } else if let shared @ 1.. = lists.shared(x, y) {
+                        if y.len() > STEP {
+                            if self.along_run(row, position..position + 1, &mut pass) {
+                                return true;
+                            }
+                            continue;
+                        }
+                        let in_x = lists.matches(x, y);
+                        if takes_one_count {
+                            terms += u64::from(in_x.count_ones());
+                        } else if in_x != 0 {
                             let overlap = Overlap {
                                 streamed: Row::listed(of_b.offsets[column], y),
                                 held: Row::listed(of_a.offsets[row], x),
                                 holds_a: true,
                                 table: None,
-                                shared: Some(shared),
+                                matches: Some([lists.matches(y, x), in_x]),
                             };
-                            consumer.visit(
-                                &mut self.state,
-                                Entry { position, row, column },
-                                &overlap,
-                            )
-                        } else {
-                            false
-                        };
-                        if stops {
-                            return true;
+                            let entry = Entry { position, row, column };
+                            if consumer.visit(&mut self.state, entry, &overlap) {
+                                return true;
+                            }
                         }
                     }
+                }
+                if takes_one_count {
+                    consumer.count(&mut self.state, terms);
                 }
                 false
             },
@@ -285,7 +298,7 @@ impl<'a, C: Consumer> Worker<'_, 'a, C> {
         uses: usize,
     ) -> bool {
         let holds_a = which == Held::A;
-        let mut overlap = Overlap { streamed, held, holds_a, table: None, shared: None };
+        let mut overlap = Overlap { streamed, held, holds_a, table: None, matches: None };
         match (streamed.columns, held.columns) {
             (Columns::Listed([]), _) => return false,
             (Columns::Listed(columns), Columns::Listed(row)) => {
