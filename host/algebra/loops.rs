@@ -124,27 +124,36 @@ pub(crate) trait InPlace: Sync {
         sums.chunks_exact_mut(self.size()).for_each(|sum| sum.copy_from_slice(value));
     }
 
-    /// Adds each term to the sum at its own place.
-    fn add_each(&self, sums: &mut [u8], terms: &[u8]) {
-        let pairs = sums.chunks_exact_mut(self.size()).zip(terms.chunks_exact(self.size()));
-        pairs.for_each(|(sum, term)| self.add(sum, term));
+    /// Adds each term to the sum at its own place, and sets a byte there unless the term is `neutral`.
+    fn add_each(&self, sums: &mut [u8], is_changed: &mut [u8], terms: &[u8], neutral: &[u8]) {
+        let size = self.size();
+        let neutral = &neutral[..size];
+        let pairs = sums.chunks_exact_mut(size).zip(terms.chunks_exact(size));
+        for ((sum, term), is_changed) in pairs.zip(is_changed) {
+            *is_changed |= u8::from(term != neutral);
+            self.add(sum, term);
+        }
     }
 
-    /// Adds each term to the sum at its place less `first`, and sets a byte there.
+    /// Adds each term to the sum at its place less `first`. Where that gives `neutral`, it sets a bit.
     fn scatter(
         &self,
         sums: &mut [u8],
-        is_used: &mut [u8],
+        marks: &mut [u32],
         first: usize,
         places: &[u32],
         terms: &[u8],
+        neutral: &[u8],
     ) {
         let size = self.size();
-        let is_used = &mut is_used[..sums.len() / size];
+        let neutral = &neutral[..size];
         for (&place, term) in places.iter().zip(terms.chunks_exact(size)) {
             let at = place as usize - first;
-            is_used[at] = 1;
-            self.add(&mut sums[at * size..(at + 1) * size], term);
+            let sum = &mut sums[at * size..(at + 1) * size];
+            self.add(sum, term);
+            if sum == neutral {
+                marks[at / 32] |= 1 << (at % 32);
+            }
         }
     }
 

@@ -86,6 +86,16 @@ fn column_sums_of_many_parts_agree_on_any_number_of_threads() {
 }
 
 #[test]
+fn a_column_whose_terms_cancel_keeps_its_entry() {
+    // Column 1 cancels within a part, 2 between parts, and 3 has only zeros.
+    let rows = 140_000;
+    let others = [(0, 1, 5), (1, 1, -5), (0, 2, 7), (rows - 1, 2, -7), (9, 3, 0)];
+    let a = Matrix::from_triplets(rows, 40, (0..rows).map(|i| (i, 0, 1)).chain(others)).unwrap();
+    let sums = engine(Backend::Cpu).reduce_to_vector(ALL, a.transposed(), Plus).unwrap();
+    assert_eq!(sums.to_entries().unwrap(), [(0, rows as i32), (1, 0), (2, 0), (3, 0)]);
+}
+
+#[test]
 fn row_sums_of_many_tasks_agree() {
     let model = drawn(Type::F64, (9000, 500), 500, |i| [0, 1, 5, 45][i % 4]);
     let sums = engine(Backend::Cpu).reduce_to_vector(ALL, &sparse::<f64>(&model), Plus).unwrap();

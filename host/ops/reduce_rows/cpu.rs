@@ -12,7 +12,7 @@ use crate::primitives::reduce_on_cpu::{reduce_segments, reduce_slots};
 const MOST_PARTS: usize = 16;
 
 /// Each part has its own sums. Beyond one for each column, there is at most one for this many entries.
-const ENTRIES_PER_SUM: usize = 4;
+const ENTRIES_PER_SUM: usize = 2;
 
 /// The entries of an iso matrix that are added at a time.
 const BLOCK: usize = 1024;
@@ -97,8 +97,9 @@ struct Sums {
     columns: Range<usize>,
     /// Neutral where there is no entry.
     values: Vec<u8>,
-    /// 1 for each column with an entry, and 0 for the others up to a multiple of 32.
-    is_used: Vec<u8>,
+    /// A bit for each column whose sum may be neutral although it has an entry. To mark every column
+    /// would double the misses in the cache.
+    marks: Vec<u32>,
 }
 
 impl Sums {
@@ -112,9 +113,16 @@ impl Sums {
         let size = neutral.len();
         let mut values = memory::zeroed_on_huge_pages(columns.len().saturating_mul(size))?;
         loops.fill(&mut values, neutral);
-        let mut is_used = memory::zeroed(columns.len().next_multiple_of(32))?;
+        let mut marks = memory::zeroed(columns.len().div_ceil(32))?;
         let mut scatter = |positions: Range<usize>, terms: &[u8]| {
-            loops.scatter(&mut values, &mut is_used, columns.start, &indices[positions], terms);
+            loops.scatter(
+                &mut values,
+                &mut marks,
+                columns.start,
+                &indices[positions],
+                terms,
+                neutral,
+            );
         };
         if matrix.iso {
             let terms = matrix.value(0).repeat(BLOCK.min(positions.len()));
@@ -122,7 +130,7 @@ impl Sums {
         } else {
             scatter(positions.clone(), &matrix.values.bytes()[positions.start * size..]);
         }
-        Ok(Self { columns, values, is_used })
+        Ok(Self { columns, values, marks })
     }
 }
 
@@ -137,6 +145,7 @@ fn join(
 ) {
     let size = neutral.len();
     loops.fill(sums, neutral);
+    let mut is_changed = vec![0; 32 * words.len()];
     for part in parts {
         let shared = columns.start.max(part.columns.start)..columns.end.min(part.columns.end);
         if shared.is_empty() {
@@ -144,10 +153,14 @@ fn join(
         }
         let to = shared.start - columns.start;
         let from = shared.start - part.columns.start;
-        loops.add_each(&mut sums[to * size..], &part.values[from * size..][..shared.len() * size]);
-        for (word, flags) in words[to / 32..].iter_mut().zip(part.is_used[from..].as_chunks().0) {
-            *word |= packed(flags);
+        let terms = &part.values[from * size..][..shared.len() * size];
+        loops.add_each(&mut sums[to * size..], &mut is_changed[to..], terms, neutral);
+        for (word, marks) in words[to / 32..].iter_mut().zip(&part.marks[from / 32..]) {
+            *word |= marks;
         }
+    }
+    for (word, flags) in words.iter_mut().zip(is_changed.as_chunks().0) {
+        *word |= packed(flags);
     }
     clear_gaps(words, sums, size);
 }
