@@ -76,6 +76,22 @@ def test_indices_are_read_on_the_device(card):
         wb.extract(A, on_card([0, 3]))
 
 
+def test_indices_that_cannot_be_borrowed_are_read_by_numpy():
+    class OnAnotherKind:
+        def __dlpack_device__(self):
+            return 10, 0
+
+        def __array__(self, dtype=None, copy=None):
+            return np.array([1, 0])
+
+    class Refusing(OnAnotherKind):
+        def __dlpack_device__(self):
+            raise TypeError("DLPack cannot describe it")
+
+    for indices in (OnAnotherKind(), Refusing()):
+        assert wb.extract([5, 6], indices).to_numpy().tolist() == [6, 5]
+
+
 EXPORT = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.py_object, ctypes.POINTER(ctypes.c_void_p))
 STREAM = ctypes.PYFUNCTYPE(
     ctypes.c_int, ctypes.c_int, ctypes.c_int32, ctypes.POINTER(ctypes.c_void_p)

@@ -167,6 +167,11 @@ def test_indices_may_be_vectors_or_booleans():
             wb.extract(A, wrong)
 
 
+def test_an_empty_list_of_indices_may_have_any_type():
+    for empty in (wb.Vector([]), np.zeros(0, bool), np.zeros(0)):
+        assert wb.extract([5, 6], empty).shape == (0,)
+
+
 def test_an_input_may_be_the_output():
     roads = wb.Matrix.from_entries((4, 4), [1, 2, 2], [0, 1, 0], [1.0, 1.0, 5.0])
     v = wb.Vector.from_entries(4, [0], [0.0])

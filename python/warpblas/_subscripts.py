@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._arrays import Kind, Mask, Stored, Vector, lowered, operand
-from ._dlpack import PINNED
-from ._engine import CPU
+from ._dlpack import MANAGED
+from ._engine import CUDA, EMULATOR
 from ._locks import lock_of, locks_out
 from ._native import Array
 from ._output import Allowed, allowed_by, call, written
@@ -24,9 +24,14 @@ Places: TypeAlias = tuple[Lowered | int, Lowered | int]
 
 
 def _is_on_a_device(given: Any) -> bool:
+    """Whether it can be read where it is. All else is left to NumPy."""
     if isinstance(given, np.ndarray) or not hasattr(given, "__dlpack_device__"):
         return False
-    return int(given.__dlpack_device__()[0]) not in (CPU, PINNED)
+    try:
+        return int(given.__dlpack_device__()[0]) in (CUDA, MANAGED, EMULATOR)
+    except (TypeError, BufferError):
+        # DLPack has no form for it, as for Arrow's booleans and nulls.
+        return False
 
 
 def _indices(given: Subscript, side: int) -> Lowered:
@@ -42,11 +47,13 @@ def _indices(given: Subscript, side: int) -> Lowered:
         return allowed_by(given, 1)
     if isinstance(given, Stored) or _is_on_a_device(given):
         vector = operand(given, 1)
+        if vector.shape[1] == 0:
+            return 0, 0
         if DTYPES[vector.type].kind not in "biu":
             raise TypeError(f"indices must be integers, not {DTYPES[vector.type]}")
         return vector
     listed = host_array(given)
-    if listed.dtype == np.bool_ and listed.ndim > 0:
+    if listed.dtype == np.bool_ and listed.ndim > 0 and listed.size > 0:
         return operand(listed, 1)
     return index_array(np.atleast_1d(listed))
 
