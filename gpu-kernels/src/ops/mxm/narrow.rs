@@ -144,9 +144,6 @@ impl NarrowRow {
             found[index] = (from_here & live << (31 - index)).cast_signed() < 0;
             there[index] = self.start + (word >> 16) - from_here.count_ones();
         });
-        if !(found[0] | found[1] | found[2] | found[3]) {
-            return;
-        }
         // All loads go out before the first value is used. One branch costs less than eight choices.
         let Multiplier { semiring, a, b, .. } = *product;
         let (of_a, of_b) = if self.is_b {
