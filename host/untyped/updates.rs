@@ -10,8 +10,9 @@ use crate::storage::{Array, Format};
 
 /// Each write to a sparse vector copies it. So one with an entry in one place of this many becomes a bitmap.
 const BITMAP_FROM: usize = 256;
-/// Unless it is longer than this, when a bitmap might take too much memory.
-const LONGEST_EARLY_BITMAP: usize = 1 << 27;
+/// Unless its values would then take more bytes than this, or more than one part in so many of a memory limit.
+const LARGEST_EARLY_BITMAP: u64 = 1 << 30;
+const EARLY_BITMAPS_PER_LIMIT: u64 = 8;
 
 impl Calls<'_> {
     /// As [`Self::merge`], or `None` unless few places of a dense vector can change.
@@ -40,7 +41,10 @@ impl Calls<'_> {
         let mut old = matrix.array(engine)?;
         let outline = old.outline();
         if !outline.is_dense() {
-            if outline.is_light_row(BITMAP_FROM) || outline.columns > LONGEST_EARLY_BITMAP {
+            let limit = engine.shared.settings.memory_limit.unwrap_or(u64::MAX);
+            let room = LARGEST_EARLY_BITMAP.min(limit / EARLY_BITMAPS_PER_LIMIT);
+            let bytes = (outline.columns * outline.element.size) as u64;
+            if outline.is_light_row(BITMAP_FROM) || bytes > room {
                 return Ok(None);
             }
             old = engine.reformat(old, Format::Bitmap)?;

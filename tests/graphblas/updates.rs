@@ -110,6 +110,22 @@ fn a_series_of_updates_agrees(backend: Backend) {
     });
 }
 
+#[test]
+fn a_sparse_output_stays_on_a_device_with_no_room_for_its_bitmap() -> Result<()> {
+    let size = 1 << 17;
+    let engine = Engine::builder().backend(Backend::Emulator).memory_limit(1 << 18).build()?;
+    let ones = Vector::from_entries(size, (0..size).step_by(128).map(|at| (at, 1_u64)))?;
+    let mut out = engine.upload_vector(&ones)?;
+    engine.assign(
+        &mut out,
+        Mask::NONE.accumulate(Plus),
+        &Vector::from_entries(size, [(0, 5_u64)])?,
+    )?;
+    assert_eq!(engine.reduce(&out, Plus)?, size as u64 / 128 + 5);
+    assert_eq!(engine.usage().cpu_steps, [""; 0]);
+    Ok(())
+}
+
 /// Counts the bytes that each thread asks for.
 struct Counting;
 
