@@ -224,7 +224,8 @@ impl Calls<'_> {
         let is_long = places.len() >= self.0.algorithm_tuning().build_on_device_from as usize;
         // SAFETY: each place has just been checked, and has a value.
         let build = unsafe { Build::of_places(shape, places, values, Some(plus)) };
-        let sorter = match is_long && !self.0.started().is_empty() {
+        let has_device = !crate::device::driver_is_inherited() && !self.0.started().is_empty();
+        let sorter = match is_long && has_device {
             true => self.0.with_cpu_fallback(),
             false => Engine::on_cpu(),
         };
