@@ -220,12 +220,15 @@ impl Values {
 
     /// The values that `bytes` holds.
     pub(crate) fn from_bytes(element: Element, bytes: &[u8]) -> Result<Self> {
-        Self::filled_by(element, bytes.len() / element.size, |to| {
-            memory::prefer_huge_pages(to);
-            let parts = to.chunks_mut(8 * GRAIN).zip(bytes.chunks(8 * GRAIN));
-            parallel::map(parts, |(to, from)| to.copy_from_slice(from));
-            Ok(())
-        })
+        let pieces = bytes.chunks(2 * GRAIN * element.size);
+        Self::filled_by_tasks(
+            element,
+            pieces.map(|it| (it.len() / element.size, it)),
+            |from, to| {
+                to.copy_from_slice(from);
+                Ok(())
+            },
+        )
     }
 
     /// One value of a built-in type.
@@ -239,10 +242,11 @@ impl Values {
         len: usize,
         position: impl Fn(usize) -> usize + Sync,
     ) -> Result<Self> {
-        Self::filled_by(self.element, len, |to| {
-            parallel::map(to.chunks_mut(GRAIN * self.element.size).enumerate(), |(task, to)| {
-                self.element.gather(self.bytes(), (task * GRAIN..len).map(&position), to);
-            });
+        // An iso matrix may stand for more values than there could be tasks.
+        memory::check_room::<u8>(len.saturating_mul(self.element.size))?;
+        let tasks = parallel::cut(0..len, GRAIN).map(|task| (task.len(), task));
+        Self::filled_by_tasks(self.element, tasks, |task, to| {
+            self.element.gather(self.bytes(), task.map(&position), to);
             Ok(())
         })
     }
