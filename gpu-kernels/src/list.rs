@@ -115,7 +115,7 @@ macro_rules! kernels {
             hub_bitmaps = ops::mxm::hubs::HubBitmaps,
             narrow_columns = ops::mxm::narrow::NarrowColumns,
             pad_rows = ops::mxm::dense::PadRows,
-            sign_rows = ops::mxm::signatures::SignRows,
+            sign_rows = ops::mxm::wedges::signatures::SignRows,
             dot_survey = ops::mxm::survey::Survey,
             peel_mark_left = ops::peel::MarkLeft,
             peel_number_edges = ops::peel::NumberEdges,

@@ -183,6 +183,7 @@ fn paths() -> Vec<Path> {
             let holds = |it: &Trace| it.launched("dot_wedges") && !is_refuted(it);
             paths.push((plain(shape, Wedged), holds));
             paths.push((Square { draws: 7, hubs: 2, ..plain(shape, Wedged) }, holds));
+            paths.push((Square { draws: 7, hubs: 2, ..plain(shape, Signed) }, holds));
             paths.push((Square { reach: 400, ..plain(shape, Signed) }, |it| {
                 it.launched("sign_rows") && !is_refuted(it)
             }));

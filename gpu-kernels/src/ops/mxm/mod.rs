@@ -16,11 +16,9 @@ pub mod parts;
 pub mod resident;
 pub mod search;
 pub mod sieve;
-pub mod signatures;
 pub mod sparse_dense;
 pub mod survey;
 pub mod thread;
-pub mod triangle;
 pub mod wedges;
 
 mod batches;

@@ -3,7 +3,7 @@
 use warpblas_kernels::ops::mxm::survey::{
     BLOCKS, HUBS, MIRRORS, Sample, Samples, Survey, SurveyArgs, WEDGES,
 };
-use warpblas_kernels::ops::mxm::triangle::Triangle;
+use warpblas_kernels::ops::mxm::wedges::triangle::Triangle;
 
 use super::launcher::Launcher;
 use super::{giants, hubs, mirrors, wedges};

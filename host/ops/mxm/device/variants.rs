@@ -1,11 +1,11 @@
 //! Launches each variant, over the whole mask or over one bucket.
 
-use warpblas_kernels::ops::mxm::deal::DEAL_BYTES;
 use warpblas_kernels::ops::mxm::hubs::HubCount;
 use warpblas_kernels::ops::mxm::parts::Parts;
 use warpblas_kernels::ops::mxm::resident::Task;
 use warpblas_kernels::ops::mxm::sieve::SIEVE_BYTES;
-use warpblas_kernels::ops::mxm::triangle::Triangle;
+use warpblas_kernels::ops::mxm::wedges;
+use warpblas_kernels::ops::mxm::wedges::triangle::Triangle;
 use warpblas_kernels::ops::mxm::{DotArgs, Item, Operands, Sink, WedgeArgs};
 use warpblas_simt::Entry;
 
@@ -114,12 +114,13 @@ impl Launcher<'_> {
         let count = self.args.count as usize + self.product.a.pattern.rows;
         let most = tuning.wedges_per_warp;
         let spread = self.cx.spread_up_to(count, most / 2, most, tuning.light_block);
+        let is_signed = args.signatures.address() != 0;
         self.args.wedges = args;
         let constants = (self.compiled.constants)
             .with(Constant::Triangle, triangle as u32)
-            .with(Constant::Mode, (args.signatures.address() != 0).into());
+            .with(Constant::Mode, is_signed.into());
         let run = Run::new(self.compiled.kernels.dot_wedges, tuning.wedge_registers);
-        let run = Run { shared_per_warp: DEAL_BYTES, ..run };
+        let run = Run { shared_per_warp: wedges::shared_bytes(is_signed), ..run };
         self.launch(run, constants, Entries { items: Global::NULL, count }, spread, Sharing::THREAD)
     }
 

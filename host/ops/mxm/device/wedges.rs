@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use warpblas_kernels::ops::mxm::signatures::{SignArgs, SignRows};
-use warpblas_kernels::ops::mxm::triangle::Triangle;
+use warpblas_kernels::ops::mxm::wedges::signatures::{SignArgs, SignRows};
+use warpblas_kernels::ops::mxm::wedges::triangle::Triangle;
 use warpblas_kernels::ops::mxm::{Sink, WedgeArgs};
 use warpblas_kernels::view::MAX_POSITIONS;
 

@@ -17,13 +17,13 @@ pub enum Triangle {
 
 impl Triangle {
     #[inline(always)]
-    pub(super) fn current() -> Self {
+    pub(crate) fn current() -> Self {
         if constant!(Triangle) == Self::Upper as u32 { Self::Upper } else { Self::Lower }
     }
 
     /// Whether these columns of row `i` are all on this side.
     #[inline(always)]
-    pub(super) fn holds(self, i: u32, row: Sorted) -> bool {
+    pub(crate) fn holds(self, i: u32, row: Sorted) -> bool {
         row.is_empty()
             || match self {
                 Self::Upper => row.at(row.start) > i,
@@ -33,7 +33,7 @@ impl Triangle {
 
     /// The entries of a row that have any [`Self::beyond`] them.
     #[inline(always)]
-    pub(super) fn inner(self, row: Sorted) -> Sorted {
+    pub(crate) fn inner(self, row: Sorted) -> Sorted {
         let one = u32::from(!row.is_empty());
         match self {
             Self::Upper => Sorted { end: row.end - one, ..row },
@@ -43,7 +43,7 @@ impl Triangle {
 
     /// The part of a row that is further from the diagonal than one of its positions.
     #[inline(always)]
-    pub(super) fn beyond(self, row: Sorted, position: u32) -> Sorted {
+    pub(crate) fn beyond(self, row: Sorted, position: u32) -> Sorted {
         match self {
             Self::Upper => Sorted { start: position + 1, ..row },
             Self::Lower => Sorted { end: position, ..row },

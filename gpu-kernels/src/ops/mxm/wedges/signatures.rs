@@ -24,7 +24,7 @@ fn bits_of(column: u32) -> u32 {
 }
 
 #[inline(always)]
-pub(super) fn signature(row: Sorted) -> u32 {
+pub(crate) fn signature(row: Sorted) -> u32 {
     let mut bits = if row.len() > LONGEST { 0xff } else { 0 };
     for index in 0..LONGEST {
         if index < row.len() {
@@ -36,13 +36,13 @@ pub(super) fn signature(row: Sorted) -> u32 {
 
 /// Whether it is worth asking a signature about these columns, of which there is at least one.
 #[inline(always)]
-pub(super) fn are_few(columns: Sorted) -> bool {
+pub(crate) fn are_few(columns: Sorted) -> bool {
     columns.len() <= 2
 }
 
 /// Whether a row with this signature may have one of some columns that [`are_few`].
 #[inline(always)]
-pub(super) fn admits(signature: u32, columns: Sorted) -> bool {
+pub(crate) fn admits(signature: u32, columns: Sorted) -> bool {
     let first = bits_of(columns.at(columns.start));
     let last = bits_of(columns.at(columns.end - 1));
     (signature & first == first) | (signature & last == last)
@@ -69,13 +69,16 @@ crate::kernel! {
         if first >= slots {
             return;
         }
+        let mut offsets = [0; 5];
+        for (index, offset) in offsets.iter_mut().enumerate() {
+            *offset = args.matrix.offsets.read((first + index).min(slots));
+        }
         let mut word = 0;
         let mut are_within = true;
         unroll!(index in 4 => {
-            let slot = (first + index).min(slots - 1) as u32;
-            let row = matrix.slot(slot);
+            let row = matrix.run(offsets[index], offsets[index + 1]);
             word |= signature(row) << (8 * index);
-            are_within &= Triangle::current().holds(slot, row);
+            are_within &= Triangle::current().holds((first + index) as u32, row);
         });
         args.signatures.store(index_1d(), word);
         if !are_within {
