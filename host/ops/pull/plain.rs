@@ -79,12 +79,13 @@ impl<'a> Plain<'a> {
         let type_of_a = a.element().scalar.filter(|_| self.operands.varies()[0]);
         let present = b.pattern.bitmap();
         let dense = Dense { values: of_b, one: one_of_b, width, present };
+        let are_long = offsets[slots.end] - offsets[slots.start] >= LONG_ROW * slots.len();
         let mut buffer: Vec<T> = Vec::new();
         let pieces = sums.chunks_mut(SLOTS * width).zip(words.chunks_mut(SLOTS * width / 32));
         for (slots, (sums, words)) in parallel::cut(slots, SLOTS).zip(pieces) {
             let offsets = &offsets[slots.start..=slots.end];
             let positions = offsets[0]..offsets[slots.len()];
-            let rows = Rows { offsets, columns: &indices[positions.clone()] };
+            let rows = Rows { offsets, columns: &indices[positions.clone()], are_long };
             let Some(of) = type_of_a else {
                 rows.multiply(Uniform(one_of_a), dense, words, sums);
                 continue;
@@ -164,6 +165,8 @@ struct Rows<'a> {
     offsets: &'a [usize],
     /// From the first offset on.
     columns: &'a [u32],
+    /// Whether the whole task's rows are, on average. A few short ones say little in a skewed matrix.
+    are_long: bool,
 }
 
 impl Rows<'_> {
@@ -227,7 +230,7 @@ impl Rows<'_> {
         words: &mut [u32],
         sums: &mut [T],
     ) {
-        if self.columns.len() >= LONG_ROW * sums.len() {
+        if self.are_long {
             self.each(1, words, sums, |row, sum| {
                 sum[0] = long_dot(&self.columns[row.clone()], a.row(row), b);
             });
