@@ -29,6 +29,13 @@ pub(super) fn listed_row_sums(matrix: &HostMatrix, monoid: &RawMonoid) -> Result
     Ok(HostMatrix::with_values(pattern, values))
 }
 
+/// A full column, for a full matrix that has columns.
+pub(super) fn full_row_sums(matrix: &HostMatrix, monoid: &RawMonoid) -> Result<HostMatrix> {
+    let [rows, columns] = matrix.pattern.shape();
+    let values = reduce_segments(matrix, monoid, rows, |row| row * columns..(row + 1) * columns)?;
+    Ok(HostMatrix::with_values(Pattern::full([rows, 1]), values))
+}
+
 /// A dense column, for a sparse matrix.
 pub(super) fn row_sums(matrix: &HostMatrix, monoid: &RawMonoid) -> Result<HostMatrix> {
     let offsets = matrix.pattern.compressed().expect("the matrix is sparse").offsets;

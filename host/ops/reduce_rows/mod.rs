@@ -96,10 +96,12 @@ impl Op<1> for ReduceRows {
     fn on_cpu(&self, [matrix]: [HostMatrix; 1]) -> Result<Array> {
         let matrix = self.terms(matrix);
         let pattern = &matrix.pattern;
-        let is_dense = self.may_be_dense
-            && pattern.format() == Format::Sparse
-            && !prefers_hypersparse(pattern.rows, pattern.entries);
-        let sums = if is_dense { cpu::row_sums } else { cpu::listed_row_sums };
+        let sums = match pattern.format() {
+            _ if !self.may_be_dense => cpu::listed_row_sums,
+            Format::Full if pattern.entries > 0 => cpu::full_row_sums,
+            Format::Sparse if !prefers_hypersparse(pattern.rows, pattern.entries) => cpu::row_sums,
+            _ => cpu::listed_row_sums,
+        };
         sums(&matrix, &self.monoid).map(Array::from)
     }
 

@@ -9,8 +9,8 @@ use super::launcher::Launcher;
 use crate::ops::prelude::*;
 use crate::primitives::keys::map;
 
-/// Whether the product counts or reads values. Tallies were a ninth slower with it. The copies only save time, so a
-/// device that is short of memory does without.
+/// Whether the product counts or reads values. Tallies wait on their atomics, and gain nothing. The copies only
+/// save time, so a device that is short of memory does without.
 pub(super) fn may_apply(launcher: &Launcher) -> bool {
     let product = launcher.product;
     let bytes: usize = product.distinct_operands().map(|it| 2 * it.pattern.entries).sum();
