@@ -8,7 +8,7 @@ use warpblas_kernels::algebra::{MonoidOp, Scalar, Type, cast};
 use crate::algebra::loops::cast_loop;
 use crate::cpu::bits::{clear, set_first};
 use crate::ops::prelude::*;
-use crate::primitives::sums::{Operands, add_product, plus};
+use crate::primitives::sums::{Operands, add_product};
 use crate::storage::{Compressed, bit};
 
 /// The slots that are made at a time. A's values for them are cast into a buffer that stays in the cache.
@@ -310,17 +310,16 @@ fn dots<'a, T: Scalar, const N: usize>(
     })
 }
 
-/// The product of a row with a vector. Two sums halve the wait for each addition.
+/// The product of a row with a vector.
 #[inline(always)]
 fn long_dot<T: Scalar>(columns: &[u32], of_a: impl Fn(usize) -> T, b: &[T]) -> T {
     let add = |sum, at: usize| add_product(sum, of_a(at), b[columns[at] as usize]);
     let fours = columns.len() / 4;
-    let [even, odd] = (0..fours).fold([neutral(); 2], |[even, odd], four| {
-        let at = 4 * four;
-        memory::prefetch(columns, at + COLUMNS_AHEAD);
-        [add(add(even, at), at + 2), add(add(odd, at + 1), at + 3)]
+    let sum = (0..fours).fold(neutral(), |sum, four| {
+        memory::prefetch(columns, 4 * four + COLUMNS_AHEAD);
+        (0..4).fold(sum, |sum, at| add(sum, 4 * four + at))
     });
-    (4 * fours..columns.len()).fold(plus(even, odd), add)
+    (4 * fours..columns.len()).fold(sum, add)
 }
 
 /// Takes as many of B's columns at a time as stay in registers.
