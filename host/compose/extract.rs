@@ -18,7 +18,7 @@ impl Engine {
     pub(crate) fn within(&self, array: Array, region: &[Indices; 2]) -> Result<Array> {
         let inside = Masked::none(Indices::shape(region)).array;
         self.combine(
-            Rule::inside().through(1, Indices::backward(region)),
+            Rule::inside().through(1, Axis::backward(region)),
             [array.into(), inside.into()],
         )
     }
@@ -39,10 +39,10 @@ impl Engine {
             _ if outline.format == Format::Full && !outline.is_iso => {
                 self.run(&TakeFull(region), [array])
             }
-            _ if outline.is_dense() => self.look_up(array, Indices::forward(region), shape),
+            _ if outline.is_dense() => self.look_up(array, Axis::forward(region), shape),
             // One row may be far longer than the list, so the list's columns are sought in it.
             [_, Indices::List(_)] if shape[0] == 1 => {
-                self.look_up(array, Indices::forward(region), shape)
+                self.look_up(array, Axis::forward(region), shape)
             }
             [rows, Indices::Range(columns)] => {
                 self.run(&TakeRows { rows, columns: columns.clone() }, [array])

@@ -24,7 +24,7 @@ impl Engine {
             return Ok(array);
         }
         // SAFETY: the caller's promise, and indices that ascend keep the entries' order.
-        self.run(&unsafe { Relocate::new(Indices::forward(region), shape) }, [array])
+        self.run(&unsafe { Relocate::new(Axis::forward(region), shape) }, [array])
     }
 
     /// A compressed array, with some of its rows replaced by those of another.
@@ -52,7 +52,7 @@ impl Engine {
             && !mask.is_complement
             && allowed.positions < values.outline().positions;
         let placed = if follows_mask {
-            let rule = Rule::intersection(RawFunction::First).through(0, Indices::backward(region));
+            let rule = Rule::intersection(RawFunction::First).through(0, Axis::backward(region));
             self.combine(rule, [values.into(), mask.array.clone().into()])?
         } else {
             // SAFETY: the caller's promise, and the values have the region's shape.

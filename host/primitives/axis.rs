@@ -7,7 +7,7 @@ use warpblas_kernels::primitives::axis;
 use warpblas_simt::Global;
 
 use super::Context;
-use super::indices::List;
+use super::indices::{Indices, List};
 use crate::Result;
 use crate::device::Buffer;
 
@@ -71,6 +71,24 @@ impl Axis {
     /// Maps this coordinate to where an ascending list holds it, and the rest to nothing.
     pub(crate) fn out_of_list(self, list: List) -> Self {
         Self { is_searched: true, ..self.into_list(list) }
+    }
+
+    /// Maps a place in a region's own shape to the place that it stands for.
+    pub(crate) fn forward([rows, columns]: &[Indices; 2]) -> [Self; 2] {
+        let map = |indices: &Indices, axis: Self| match indices {
+            Indices::Range(range) => axis.into_range(range),
+            Indices::List(list) => axis.into_list(list.clone()),
+        };
+        [map(rows, Self::rows(0)), map(columns, Self::columns(0))]
+    }
+
+    /// The inverse, for a region whose lists ascend. It maps a place outside the region to nothing.
+    pub(crate) fn backward([rows, columns]: &[Indices; 2]) -> [Self; 2] {
+        let map = |indices: &Indices, axis: Self| match indices {
+            Indices::Range(range) => axis.out_of_range(range),
+            Indices::List(list) => axis.out_of_list(list.clone()),
+        };
+        [map(rows, Self::rows(0)), map(columns, Self::columns(0))]
     }
 
     /// What [`Self::fetch`] would download.

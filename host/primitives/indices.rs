@@ -7,7 +7,6 @@ use warpblas_kernels::primitives::indices::Chosen;
 use warpblas_simt::Global;
 
 use super::Context;
-use super::axis::Axis;
 use crate::Result;
 use crate::device::Buffer;
 
@@ -141,24 +140,6 @@ impl Indices {
     /// Whether a region is the whole of this shape, in order.
     pub(crate) fn are_all([rows, columns]: &[Self; 2], shape: [usize; 2]) -> bool {
         rows.is_all(shape[0]) && columns.is_all(shape[1])
-    }
-
-    /// Maps a place in a region's own shape to the place that it stands for.
-    pub(crate) fn forward([rows, columns]: &[Self; 2]) -> [Axis; 2] {
-        let map = |indices: &Self, axis: Axis| match indices {
-            Self::Range(range) => axis.into_range(range),
-            Self::List(list) => axis.into_list(list.clone()),
-        };
-        [map(rows, Axis::rows(0)), map(columns, Axis::columns(0))]
-    }
-
-    /// The inverse, for a region whose lists ascend. It maps a place outside the region to nothing.
-    pub(crate) fn backward([rows, columns]: &[Self; 2]) -> [Axis; 2] {
-        let map = |indices: &Self, axis: Axis| match indices {
-            Self::Range(range) => axis.out_of_range(range),
-            Self::List(list) => axis.out_of_list(list.clone()),
-        };
-        [map(rows, Axis::rows(0)), map(columns, Axis::columns(0))]
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::algebra::RawFunction;
 use crate::ops::prelude::*;
+use crate::primitives::axis::Axis;
 use crate::primitives::combine::{self, Rule};
 use crate::primitives::indices::{HostIndices, Indices};
 use crate::primitives::scalar;
@@ -26,7 +27,7 @@ impl Op<1> for TakeFull<'_> {
 
     fn on_device(&self, cx: &Context, [matrix]: [DeviceMatrix; 1]) -> Result<Array> {
         let shape = Indices::shape(self.0);
-        let rule = Rule::intersection(RawFunction::First).through(0, Indices::forward(self.0));
+        let rule = Rule::intersection(RawFunction::First).through(0, Axis::forward(self.0));
         let frame = scalar::unread(cx, shape, Values::from_vec(vec![true]))?;
         // SAFETY: `check` has seen that the region lies within the matrix, and the values are only moved.
         unsafe { combine::on_device(cx, &rule, [matrix, frame], (shape, 0)) }.map(Array::from)

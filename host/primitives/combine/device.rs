@@ -5,10 +5,10 @@ use std::sync::Arc;
 use bytemuck::Zeroable;
 use warpblas_kernels::constants::Constant;
 use warpblas_kernels::primitives::combine::{Access, Action, CombineArgs, Operand};
-use warpblas_kernels::view::{Form, MAX_POSITIONS};
+use warpblas_kernels::view::MAX_POSITIONS;
 use warpblas_simt::warp::WARP_SIZE;
 
-use super::quads::Quads;
+use super::quads::{Quads, is_aligned};
 use super::{Plan, Rule};
 use crate::device::Buffer;
 use crate::primitives::compact::compact;
@@ -79,13 +79,6 @@ pub(crate) unsafe fn on_device(
         None => {}
     }
     Ok(made)
-}
-
-/// Whether a matrix's entry for each position of the frame is at that same position.
-pub(super) fn is_aligned(matrix: &DeviceMatrix, frame: &DevicePattern) -> bool {
-    std::ptr::eq(&*matrix.pattern, frame)
-        || (matrix.pattern.is_dense() && frame.is_dense())
-        || matrix.form() == Form::DENSE | Form::ISO
 }
 
 unsafe fn launch(

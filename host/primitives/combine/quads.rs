@@ -5,7 +5,6 @@ use warpblas_kernels::constants::{Constant, Constants};
 use warpblas_kernels::primitives::combine_quads::{Aligned, CombineQuads, QuadArgs};
 use warpblas_kernels::view::Form;
 
-use super::device::is_aligned;
 use super::{Action, Rule};
 use crate::Result;
 use crate::algebra::RawFunction;
@@ -13,6 +12,13 @@ use crate::algebra::loops::load;
 use crate::device::Buffer;
 use crate::primitives::Context;
 use crate::storage::{DeviceMatrix, DevicePattern, Element};
+
+/// Whether a matrix's entry for each position of the frame is at that same position.
+pub(super) fn is_aligned(matrix: &DeviceMatrix, frame: &DevicePattern) -> bool {
+    std::ptr::eq(&*matrix.pattern, frame)
+        || (matrix.pattern.is_dense() && frame.is_dense())
+        || matrix.form() == Form::DENSE | Form::ISO
+}
 
 /// A rule and its operands, which suit the kernel.
 pub(super) struct Quads {

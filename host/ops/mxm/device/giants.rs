@@ -2,8 +2,8 @@
 
 use warpblas_kernels::ops::mxm::giants::{GiantArgs, ListGiants};
 
+use super::findings::Findings;
 use super::launcher::Launcher;
-use super::survey::Findings;
 use super::variants::Entries;
 use crate::ops::mxm::tuning::FEWEST_PARTS;
 use crate::ops::prelude::*;

@@ -2,6 +2,7 @@
 
 mod buckets;
 mod dense;
+mod findings;
 mod giants;
 mod hubs;
 mod launcher;

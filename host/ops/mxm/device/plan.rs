@@ -2,8 +2,9 @@
 
 use warpblas_kernels::ops::mxm::{Outputs, Sink};
 
+use super::findings::Findings;
 use super::launcher::Launcher;
-use super::survey::{Findings, survey};
+use super::survey::survey;
 use super::variants::Sharing;
 use super::{Product, buckets, dense, giants, hubs, mirrors, narrow, wedges};
 use crate::ops::mxm::Variant;

@@ -8,8 +8,8 @@ use warpblas_kernels::ops::mxm::{Sink, WedgeArgs};
 use warpblas_kernels::view::MAX_POSITIONS;
 
 use super::Product;
+use super::findings::Findings;
 use super::launcher::Launcher;
-use super::survey::Findings;
 use crate::ops::prelude::*;
 
 pub(super) const REFUTED: &str = "the pattern is not triangular after all";
