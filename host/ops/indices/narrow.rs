@@ -30,14 +30,15 @@ impl<'a> Integers<'a> {
         }
     }
 
-    /// The error for the first that is outside a side.
+    /// The error for the first that is outside a side. One was when they were checked, but a writer may
+    /// have replaced it since.
     fn refusal(self, side: usize) -> Error {
         Error::invalid(match self.words().iter().copied().find(|&word| word >= side as u64) {
             Some(word) if matches!(self, Self::Signed(_)) && word.cast_signed() < 0 => {
                 format!("index {} is negative", word.cast_signed())
             }
             Some(word) => format!("index {word} is outside a side of size {side}"),
-            None => "the indices changed while they were being read".to_owned(),
+            None => format!("an index is outside a side of size {side}, and is being written to"),
         })
     }
 }
