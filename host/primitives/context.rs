@@ -36,6 +36,11 @@ impl Context {
         Self { common: Common::new(device.properties(), &overrides), device, overrides }
     }
 
+    /// The same device, with further overrides, which win over these.
+    pub(crate) fn tuned(&self, further: &[(String, u32)]) -> Self {
+        Self::new(self.device.clone(), [&self.overrides, further].concat())
+    }
+
     /// Blocks of the usual size, with a word of shared memory for each warp.
     pub(crate) fn blocks(&self, grid: usize) -> Shape {
         let block = self.common.block;

@@ -4,7 +4,6 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use warpblas_kernels::primitives::indices::Chosen;
-use warpblas_simt::Global;
 
 use super::Context;
 use crate::Result;
@@ -181,7 +180,7 @@ impl DeviceIndices {
     }
 
     pub(crate) fn chosen(&self) -> Chosen {
-        let list = self.list.as_ref().map_or(Global::NULL, |list| list.pointer());
+        let list = Buffer::pointer_or_null(self.list.as_deref());
         Chosen { list, first: self.first as u32, count: self.len as u32 }
     }
 }

@@ -122,7 +122,7 @@ impl<'a> Operands<'a> {
 }
 
 #[inline(always)]
-pub(crate) fn plus<T: Scalar>(a: T, b: T) -> T {
+fn plus<T: Scalar>(a: T, b: T) -> T {
     T::from_bits(MonoidOp::Plus.apply(T::SCALAR, a.to_bits(), b.to_bits()))
 }
 

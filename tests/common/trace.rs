@@ -47,19 +47,22 @@ impl Trace {
 
     /// The greatest value of a numeric field, or 0.
     pub fn largest(&self, name: &str) -> usize {
-        let values = self.fields.iter().filter(|field| field.0 == name);
-        values.map(|field| field.1.parse().unwrap()).max().unwrap_or(0)
+        self.numbers(name).max().unwrap_or(0)
     }
 
     /// The sum of a numeric field's values.
     pub fn total(&self, name: &str) -> usize {
-        let values = self.fields.iter().filter(|field| field.0 == name);
-        values.map(|field| field.1.parse::<usize>().unwrap()).sum()
+        self.numbers(name).sum()
     }
 
     /// The first value of a numeric field, or 0.
     pub fn count(&self, name: &str) -> usize {
-        self.fields.iter().find(|field| field.0 == name).map_or(0, |field| field.1.parse().unwrap())
+        self.numbers(name).next().unwrap_or(0)
+    }
+
+    fn numbers(&self, name: &str) -> impl Iterator<Item = usize> {
+        let named = self.fields.iter().filter(move |field| field.0 == name);
+        named.map(|field| field.1.parse().unwrap())
     }
 }
 

@@ -4,7 +4,7 @@ use warpblas_kernels::algebra::Type;
 use warpblas_kernels::ops::exchange::{WidenArgs, WidenIndices};
 
 use crate::ops::prelude::*;
-use crate::storage::{DeviceLayout, DevicePattern, check_shape};
+use crate::storage::{DevicePattern, check_shape};
 
 /// Copies of the offsets and the columns of a sparse matrix, each as a row of `i32` or `i64`.
 pub(crate) struct Parts(pub(crate) Type);
@@ -52,12 +52,10 @@ impl Op<1> for Parts {
     }
 
     fn on_device(&self, cx: &Context, [matrix]: [DeviceMatrix; 1]) -> Result<[Array; 2]> {
-        let DeviceLayout::Compressed { offsets, indices, .. } = &matrix.pattern.layout else {
-            unreachable!("it has been checked")
-        };
+        let (offsets, indices) = matrix.pattern.arrays();
         Ok([
             self.row_on_device(cx, offsets, offsets.len())?,
-            self.row_on_device(cx, indices.buffer(), matrix.pattern.entries)?,
+            self.row_on_device(cx, indices, matrix.pattern.entries)?,
         ])
     }
 

@@ -94,7 +94,7 @@ impl Op<1> for TakeColumns<'_> {
     fn on_cpu(&self, [matrix]: [HostMatrix; 1]) -> Result<Array> {
         let from = matrix.pattern.compressed().expect("it has been checked");
         let list = HostColumns::of(self.0, from.indices.len())?;
-        let tasks = tasks(from);
+        let tasks = parallel::balanced(from.slots(), GRAIN, |slot| from.offsets[slot]);
         let mut offsets = memory::zeroed_on_huge_pages(from.slots() + 1)?;
         let lengths = memory::pieces(&mut offsets, tasks.iter().map(Range::len));
         parallel::map(lengths.into_iter().zip(&tasks), |(lengths, slots)| {
@@ -134,16 +134,6 @@ impl Op<1> for TakeColumns<'_> {
         let pattern = Pattern::from_compressed(shape, row_ids, offsets, columns);
         Ok(HostMatrix::new(pattern, values, matrix.iso).into())
     }
-}
-
-/// All slots, in ranges with about equal numbers of entries.
-fn tasks(matrix: Compressed) -> Vec<Range<usize>> {
-    let slot_from = |position| match position < matrix.indices.len() {
-        true => matrix.offsets.partition_point(|&offset| offset < position),
-        false => matrix.slots(),
-    };
-    let shares = parallel::cut(0..matrix.indices.len(), GRAIN);
-    shares.map(|share| slot_from(share.start)..slot_from(share.end)).collect()
 }
 
 /// An entry of the result, and the position that it comes from.

@@ -15,7 +15,7 @@ pub(crate) fn preload(cx: &Context) -> Result<()> {
     let u =
         Pattern::from_sorted([VERTICES as usize; 2], Format::Sparse, |at| edges[at][0], columns)?;
     let u = &Uploads::default().upload(&cx.device, &HostMatrix::structure_of(u))?;
-    let eager = [
+    let eager = cx.tuned(&[
         Tuning::survey_from.set_to(0),
         Tuning::buckets_from_length.set_to(0),
         Tuning::buckets_from_work.set_to(0),
@@ -25,7 +25,7 @@ pub(crate) fn preload(cx: &Context) -> Result<()> {
         Tuning::search_fewest.set_to(32),
         Tuning::wedges_from.set_to(0),
         Tuning::wedges_up_to.set_to(u32::MAX),
-    ];
+    ]);
     for last in [
         Tuning::narrow_from.set_to(u32::MAX),
         Tuning::hubs_from.set_to(0),
@@ -33,9 +33,7 @@ pub(crate) fn preload(cx: &Context) -> Result<()> {
         Tuning::variant.set_to(Variant::Sieve.code()),
         Tuning::variant.set_to(Variant::Thread.code()),
     ] {
-        let overrides = [&cx.overrides[..], &eager, &[last]].concat();
-        let cx = Context::new(cx.device.clone(), overrides);
-        dot_total(&cx, &Mxm::COUNTING.on([u; 3]))?;
+        dot_total(&eager.tuned(&[last]), &Mxm::COUNTING.on([u; 3]))?;
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ use warpblas_kernels::ops::splice::{MeasureRuns, SpliceArgs, SpliceOffsets};
 use crate::ops::prelude::*;
 use crate::primitives::copy_runs::{DeviceRuns, HostRuns, Skeleton, check_count};
 use crate::primitives::indices::{HostIndices, Indices};
-use crate::primitives::interleave::{merge, union_of_lists};
+use crate::primitives::interleave::{union_of_host_lists, union_of_lists};
 use crate::primitives::scan::{Weight, scan};
 use crate::storage::{Compressed, prefers_hypersparse};
 
@@ -102,9 +102,7 @@ impl Op<2> for Splice<'_> {
         let row_ids = match layout.old.row_ids {
             Some(ids) if prefers_hypersparse(shape[0], entries) => {
                 let listed = memory::tabulated(count, |number| rows.at(number) as u32)?;
-                let mut union = memory::with_capacity(ids.len() + count)?;
-                merge(ids, &listed, |row| union.push(row));
-                Some(union)
+                Some(union_of_host_lists(ids, &listed)?)
             }
             _ => None,
         };

@@ -95,10 +95,21 @@ fn are_equal([a, b]: [Compressed; 2]) -> bool {
 
 /// `None` unless both are hypersparse.
 fn union_of_row_ids([a, b]: [Compressed; 2]) -> Result<Option<Vec<u32>>> {
-    let (Some(a), Some(b)) = (a.row_ids, b.row_ids) else { return Ok(None) };
-    let mut ids = memory::with_capacity(a.len() + b.len())?;
-    super::merge(a, b, |row| ids.push(row));
-    Ok(Some(ids))
+    a.row_ids.zip(b.row_ids).map(|(a, b)| union_of_host_lists(a, b)).transpose()
+}
+
+/// Each number of two ascending lists, once and in order.
+pub(crate) fn union_of_host_lists(a: &[u32], b: &[u32]) -> Result<Vec<u32>> {
+    let mut union = memory::with_capacity(a.len() + b.len())?;
+    let mut in_a = 0;
+    let mut in_b = 0;
+    while let (Some(&x), Some(&y)) = (a.get(in_a), b.get(in_b)) {
+        union.push(x.min(y));
+        in_a += usize::from(x <= y);
+        in_b += usize::from(y <= x);
+    }
+    union.extend(a[in_a..].iter().chain(&b[in_b..]));
+    Ok(union)
 }
 
 /// An operand's offsets for the slots of the union, which has these rows or else all.

@@ -12,7 +12,7 @@ use warpblas_kernels::primitives::interleave::{
 use warpblas_kernels::view::MAX_POSITIONS;
 use warpblas_simt::warp::WARP_SIZE;
 
-pub(crate) use self::cpu::on_cpu;
+pub(crate) use self::cpu::{on_cpu, union_of_host_lists};
 use super::combine::{Action, Rule};
 use super::scan::{Weight, scan};
 use super::{Context, operators, scalar};
@@ -115,22 +115,7 @@ pub(crate) fn union_of_lists(cx: &Context, lists: [&Buffer<u32>; 2]) -> Result<B
     let union = unsafe {
         on_device(cx, &Rule::union(RawFunction::First), &[row(lists[0])?, row(lists[1])?])?
     };
-    let DeviceLayout::Compressed { indices, .. } = &union.pattern.layout else {
-        unreachable!("a union is compressed")
-    };
+    let (_, indices) = union.pattern.arrays();
     let list = cx.device.allocate(union.pattern.entries)?;
-    cx.device.copy(&list, 0, indices.buffer(), 0..list.len()).map(|()| list)
-}
-
-/// Calls `visit` with each number of two ascending lists, once and in order.
-#[inline]
-pub(crate) fn merge(a: &[u32], b: &[u32], mut visit: impl FnMut(u32)) {
-    let mut in_a = 0;
-    let mut in_b = 0;
-    while let (Some(&x), Some(&y)) = (a.get(in_a), b.get(in_b)) {
-        visit(x.min(y));
-        in_a += usize::from(x <= y);
-        in_b += usize::from(y <= x);
-    }
-    a[in_a..].iter().chain(&b[in_b..]).copied().for_each(visit);
+    cx.device.copy(&list, 0, indices, 0..list.len()).map(|()| list)
 }

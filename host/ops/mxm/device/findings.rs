@@ -32,4 +32,9 @@ impl Findings {
     pub(super) fn guessed(of_a: f64, of_b: f64) -> Self {
         Self { allowed: 1.0, shorter: of_a.min(of_b), longer: of_a.max(of_b), ..Self::default() }
     }
+
+    /// The entries in the shorter rows of all allowed pairs, if the mask has `count` positions.
+    pub(super) fn work(&self, count: u32) -> f64 {
+        f64::from(count) * self.allowed * self.shorter
+    }
 }

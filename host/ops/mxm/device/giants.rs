@@ -16,8 +16,7 @@ pub(super) fn are_possible(launcher: &Launcher) -> bool {
 
 /// The length from which both rows make a pair giant, if the survey has met such rows.
 pub(super) fn length(launcher: &Launcher, findings: &Findings) -> Option<u32> {
-    let work = f64::from(launcher.args.count) * findings.allowed * findings.shorter;
-    let share = work / f64::from(launcher.cx.common.warps);
+    let share = findings.work(launcher.args.count) / f64::from(launcher.cx.common.warps);
     let length = launcher.tuning.giant_from.max(share as u32);
     (findings.longest >= length).then_some(length)
 }

@@ -92,8 +92,7 @@ fn atomic_total(cx: &Context, product: &Product) -> Result<u64> {
         return Ok(total);
     }
     tracing::debug!("{}", wedges::REFUTED);
-    let overrides = [&cx.overrides[..], &[Tuning::wedges_from.set_to(u32::MAX)]].concat();
-    atomic_total(&Context::new(cx.device.clone(), overrides), product)
+    atomic_total(&cx.tuned(&[Tuning::wedges_from.set_to(u32::MAX)]), product)
 }
 
 /// C reduced by the semiring's monoid. `None` if C is known to have no entries; a monoid with an

@@ -12,8 +12,7 @@ use crate::primitives::sort::sort_with_sources;
 const STRETCHES: usize = 256;
 
 /// The order in which tasks share the cache best, if the operands overflow it and there are sums to
-/// store. It only saves time, so a
-/// device that is short of memory does without.
+/// store. It only saves time, so a device that is short of memory does without.
 ///
 /// # Safety
 /// There must be `count` tasks, with their items.

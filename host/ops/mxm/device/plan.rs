@@ -48,15 +48,15 @@ fn sparse_dense(launcher: &Launcher, length: f64) -> Result<()> {
     launcher.sparse_dense(length, sharing)
 }
 
-fn choose(launcher: &Launcher, Findings { allowed, shorter, longer, .. }: Findings) -> Variant {
+fn choose(launcher: &Launcher, findings: Findings) -> Variant {
     let tuning = &launcher.tuning;
-    let pairs = f64::from(launcher.args.count) * allowed;
+    let Findings { allowed, shorter, longer, .. } = findings;
     if longer <= tuning.thread_up_to.into() {
         Variant::Thread
     } else if longer <= tuning.sieve_up_to.into() && launcher.rows_are_near(allowed) {
         Variant::Sieve
     } else if shorter >= tuning.buckets_from_length.into()
-        && pairs * shorter >= tuning.buckets_from_work.into()
+        && findings.work(launcher.args.count) >= tuning.buckets_from_work.into()
         && buckets::is_worth_its_memory(launcher.product)
     {
         Variant::Resident
@@ -113,7 +113,7 @@ fn by_variant(launcher: &Launcher, variant: Variant, findings: Findings) -> Resu
 /// The buckets, with each help that the survey has found to pay.
 fn by_buckets(launcher: &Launcher, findings: Findings) -> Result<()> {
     let tuning = &launcher.tuning;
-    let work = f64::from(launcher.args.count) * findings.allowed * findings.shorter;
+    let work = findings.work(launcher.args.count);
     if launcher.sink != Sink::Total && work < tuning.stored_helps_from.into() {
         return buckets::run(launcher, findings.shorter);
     }
