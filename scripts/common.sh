@@ -142,7 +142,7 @@ need_python() {
 }
 
 # What the Python package's tests need, apart from PyTorch.
-warpblas_test_packages=(hypothesis networkx numpy pandas pytest scipy)
+warpblas_test_packages=(hypothesis networkx numpy pandas polars pyarrow pytest scipy)
 
 # build_test_wheel FEATURE FOLDER: builds a wheel with `cuda` or `cpu`, on the tests' build of the library.
 # It stays on this machine, so the libraries that it links are not copied into it.
