@@ -41,6 +41,33 @@ print(alone, threads() - with_numpy, "libcuda" in open("/proc/self/maps").read()
     assert output_of(script(tmp_path, text)).split() == ["1", "0", "False"]
 
 
+def test_a_program_may_end_while_a_daemon_thread_is_in_a_call(tmp_path):
+    text = """
+import threading, time
+import warpblas as wb
+
+matrix = wb.Matrix([[1, 2], [3, 4]])
+has_begun = threading.Event()
+
+def work():
+    while True:
+        matrix @ matrix
+        has_begun.set()
+
+class Lingering:
+    # Python unwinds a thread that asks for the GIL during its last steps. This leaves time to ask.
+    def __del__(self, sleep=time.sleep):
+        sleep(0.2)
+
+for _ in range(4):
+    threading.Thread(target=work, daemon=True).start()
+has_begun.wait()
+time.lingering = Lingering()
+print("ended")
+"""
+    assert output_of(script(tmp_path, text)) == "ended\n"
+
+
 @pytest.mark.parametrize("method", ["fork", "spawn"])
 def test_multiprocessing(tmp_path, method):
     text = """
