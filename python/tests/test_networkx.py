@@ -13,7 +13,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from warpblas import _measuring
-from warpblas._networkx import FUNCTIONS, backend
+from warpblas._networkx import FUNCTIONS, backend, costs, measures
+from warpblas._networkx import graph as conversion
 
 NODES = [0, "b", (1, 2), 3.5, 4, 5, 6, 7]
 nodes = st.sampled_from(NODES)
@@ -22,7 +23,8 @@ weights = st.one_of(st.none(), st.integers(0, 5), st.sampled_from([0.5, 2.25]))
 
 @st.composite
 def graphs(draw, weights=weights):
-    graph = draw(st.sampled_from([nx.Graph, nx.Graph, nx.DiGraph]))(name="drawn")
+    kinds = [nx.Graph, nx.Graph, nx.DiGraph, nx.MultiGraph, nx.MultiDiGraph]
+    graph = draw(st.sampled_from(kinds))(name="drawn")
     graph.add_nodes_from(draw(st.lists(nodes)), colour="red")
     for u, v, weight in draw(st.lists(st.tuples(nodes, nodes, weights), max_size=30)):
         graph.add_edge(u, v, **({} if weight is None else {"weight": weight}))
@@ -45,9 +47,12 @@ def outcome(name, graph, **arguments):
 def compare(name, graph, **arguments):
     if backend.can_run(name, (graph,), arguments) is not True:
         return
-    ours, theirs = (
-        outcome(name, graph, backend=it, **arguments) for it in ("warpblas", "networkx")
-    )
+    theirs = outcome(name, graph, backend="networkx", **arguments)
+    try:
+        ours = outcome(name, graph, backend="warpblas", **arguments)
+    except NotImplementedError as error:
+        assert "all be zero" in str(error.__cause__)
+        return
     if name in ("jaccard_coefficient", "adamic_adar_index") and isinstance(theirs, list):
         assert [it[:2] for it in ours] == [it[:2] for it in theirs]
         ours, theirs = ([it[2] for it in scores] for scores in (ours, theirs))
@@ -70,6 +75,7 @@ def test_results_and_exceptions_are_those_of_networkx(graph, node, pairs, k):
         ("adamic_adar_index", {"ebunch": pairs}),
         ("pagerank", {"weight": None, "alpha": 0.5, "personalization": {node: 2, 4: 7, 5: 0}}),
         ("pagerank", {"max_iter": k}),
+        ("single_source_dijkstra_path_length", {"source": node, "weight": None}),
         ("single_source_shortest_path_length", {"source": node, "cutoff": k / 2 - 1}),
         ("single_source_dijkstra_path_length", {"source": node, "cutoff": k - 1}),
         ("shortest_path_length", {"source": node, "weight": "weight"}),
@@ -93,16 +99,55 @@ def test_a_negative_loop_counts_only_if_it_is_reached(kind):
 
 
 @pytest.mark.usefixtures("engine")
-@pytest.mark.parametrize("new", [7, 0.25, 1])
-def test_weights_that_are_set_in_place_count_in_the_next_call(new):
-    graph = nx.Graph([(0, 1, {"weight": 1.5}), (1, 2, {"weight": 1.0}), (0, 2, {"weight": 9.5})])
-    for _ in range(2):
-        compare("single_source_dijkstra_path_length", graph, source=0)
-        compare("pagerank", graph)
-        compare("clustering", graph, weight="weight")
-        for _, _, attributes in graph.edges(data=True):
-            attributes["weight"] = new
-    assert nx.single_source_dijkstra_path_length(graph, 0, backend="warpblas")[2] == new
+@pytest.mark.parametrize("kind", [nx.MultiGraph, nx.MultiDiGraph])
+def test_parallel_edges_mean_what_each_function_says(kind):
+    graph = kind()
+    graph.add_weighted_edges_from(
+        [(0, 1, 5), (0, 1, 2), (0, 2, 1), (1, 2, 9), (2, 2, 1), (2, 2, 3)]
+    )
+    assert nx.shortest_path_length(graph, 0, weight="weight", backend="warpblas")[1] == 2
+    for weight in ("weight", "absent", None):
+        theirs = nx.pagerank(graph, weight=weight)
+        assert nx.pagerank(graph, weight=weight, backend="warpblas") == pytest.approx(theirs)
+        assert nx.pagerank(nx.DiGraph(graph), weight=weight) != pytest.approx(theirs)
+    for name in ("clustering", "average_clustering", "transitivity", "core_number"):
+        assert outcome(name, graph, backend="warpblas") is nx.NetworkXNotImplemented
+    if not graph.is_directed():
+        assert nx.triangles(graph, backend="warpblas") == {0: 1, 1: 1, 2: 1}
+        assert outcome("triangles", graph, nodes=0, backend="warpblas") is nx.NetworkXNotImplemented
+
+
+@pytest.mark.usefixtures("engine")
+@pytest.mark.parametrize("new", [7, 0.25, 1, -1])
+def test_weights_that_are_set_in_place_give_the_old_answer_until_the_cache_is_cleared(new):
+    graph = nx.DiGraph([(0, 1, {"weight": 1.5}), (1, 2, {"weight": 1.0})])
+
+    def lengths():
+        return nx.single_source_bellman_ford_path_length(graph, 0, backend="warpblas")
+
+    assert lengths() == {0: 0, 1: 1.5, 2: 2.5}
+    for _, _, attributes in graph.edges(data=True):
+        attributes["weight"] = new
+    assert lengths() == {0: 0, 1: 1.5, 2: 2.5}
+    assert nx.single_source_dijkstra_path_length(graph, 0, backend="warpblas") == lengths()
+    graph.__networkx_cache__.clear()
+    assert lengths() == {0: 0, 1: new, 2: 2 * new}
+    nx.set_edge_attributes(graph, 3, "weight")
+    assert lengths() == {0: 0, 1: 3, 2: 6}
+
+
+def test_without_the_cache_weights_that_are_set_in_place_count_at_once():
+    graph = nx.Graph([(0, 1, {"weight": 1.5})])
+    assert nx.shortest_path_length(graph, 0, weight="weight", backend="warpblas")[1] == 1.5
+    graph[0][1]["weight"] = 7
+    with nx.config(cache_converted_graphs=False):
+        assert nx.shortest_path_length(graph, 0, weight="weight", backend="warpblas")[1] == 7
+
+
+def test_pairs_are_scored_in_order_across_batches():
+    graph = nx.gnm_random_graph(130, 400, seed=1)
+    assert len(list(nx.non_edges(graph))) > measures._FIRST_PAIRS
+    compare("jaccard_coefficient", graph)
 
 
 @pytest.mark.usefixtures("engine")
@@ -119,6 +164,7 @@ def test_a_graph_that_we_have_converted_is_pickled_without_us():
     ranks = nx.pagerank(graph, backend="warpblas")
     nx.jaccard_coefficient(graph, backend="warpblas")
     assert graph.__networkx_cache__["backends"]["warpblas"]
+    assert costs.history_of(graph) is costs.history_of(graph)
     pickled = pickle.dumps(graph)
     text = """
 import pickle, sys, networkx
@@ -137,13 +183,13 @@ def test_each_call_really_reaches_us(name, monkeypatch, caplog):
     takes_number = "length" in name or name in ("k_truss", "node_connected_component")
     reached = []
     engine = _measuring.engine
-    matrix = backend.Converted.matrix
+    matrix = conversion.Converted.matrix
     monkeypatch.setattr(_measuring, "engine", lambda: reached.append(1) or engine())
-    monkeypatch.setattr(backend.Converted, "matrix", lambda *it: reached.append(1) or matrix(*it))
-    for kind in ("algos", "generators"):
-        monkeypatch.setattr(nx.config.backend_priority, kind, ["warpblas"])
+    monkeypatch.setattr(
+        conversion.Converted, "matrix", lambda *it: reached.append(1) or matrix(*it)
+    )
     with caplog.at_level(logging.DEBUG, "networkx"):
-        found = getattr(nx, name)(graph, *[3] * takes_number)
+        found = getattr(nx, name)(graph, *[3] * takes_number, backend="warpblas")
         assert list(found) if isinstance(found, Iterator) else found
     assert reached and f"Using backend 'warpblas' for call to '{name}'" in caplog.text
 
@@ -155,7 +201,11 @@ def test_each_call_really_reaches_us(name, monkeypatch, caplog):
         ("pagerank", 1, {"personalization": {0: 3, 1: -1}}),
         ("pagerank", -1, {}),
         ("pagerank", np.nan, {}),
+        ("clustering", 0, {"weight": "weight"}),
         ("shortest_path_length", 1, {"source": 0, "target": 1}),
+        ("shortest_path_length", -1, {"source": 0, "weight": "weight"}),
+        ("single_source_dijkstra_path_length", 10**400, {"source": 0}),
+        ("single_source_dijkstra_path_length", 1e308, {"source": 0}),
         ("single_source_dijkstra_path_length", None, {"source": 0}),
         ("single_source_dijkstra_path_length", 2**60 + 1, {"source": 0}),
         ("single_source_dijkstra_path_length", 1, {"source": 0, "weight": lambda *edge: 1}),
@@ -163,6 +213,5 @@ def test_each_call_really_reaches_us(name, monkeypatch, caplog):
 )
 def test_what_might_differ_is_declined(name, weight, arguments):
     graph = nx.Graph([(0, 1, {"weight": weight})])
-    assert isinstance(backend.can_run(name, (graph,), arguments), str)
     with pytest.raises(NotImplementedError):
         getattr(nx, name)(graph, backend="warpblas", **arguments)

@@ -10,36 +10,48 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._arrays import Matrix
+from .._measuring import measure
 from .._native import Network
+
+_INEXACT = "the weights must be finite, and their sums exact in a float"
 
 
 def weights_of(graph: Any, key: Hashable) -> list[Any]:
     """That of each arc. An undirected edge is two, unless it is a loop."""
-    return [it.get(key, 1) for _, row in graph.adjacency() for it in row.values()]
-
-
-def current_weights(graph: Any, key: Hashable) -> list[Any]:
-    """As `weights_of`. Setting a weight in place does not clear NetworkX's cache, so this also has
-    the conversions there forget older weights."""
-    listed = weights_of(graph, key)
-    cache = getattr(graph, "__networkx_cache__", None) or {}
-    for converted in list(cache.get("backends", {}).get("warpblas", {}).values()):
-        if isinstance(converted, Converted):
-            converted.forget_unless(key, listed)
-    return listed
+    edges = chain.from_iterable(row.values() for _, row in graph.adjacency())
+    if graph.is_multigraph():
+        edges = chain.from_iterable(parallel.values() for parallel in edges)
+    return [it.get(key, 1) for it in edges]
 
 
 @dataclass(frozen=True)
 class Weighted:
     """All that a call needs of the weights under one key, from one reading of them."""
 
-    listed: list[Any]
     values: NDArray[np.float64]
     are_whole: bool
+    has_negative: bool
     arcs: Network
 
 
+@dataclass(frozen=True)
+class Components:
+    """Numbered in the order of their first nodes, as NetworkX finds them."""
+
+    of_node: NDArray[np.int64]
+    grouped: list[Hashable]
+    starts: list[int]
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def members(self, component: int) -> set[Hashable]:
+        return set(self.grouped[self.starts[component] : self.starts[component + 1]])
+
+
 class Converted:
+    """`sources` and `targets` have one arc for all the parallel edges of a multigraph."""
+
     __networkx_backend__ = "warpblas"
 
     def __init__(self, original: Any) -> None:
@@ -49,6 +61,8 @@ class Converted:
         rows = [row for _, row in original.adjacency()]
         self.sources = np.repeat(np.arange(len(rows)), np.fromiter(map(len, rows), np.int64))
         self.targets = self.numbered(chain.from_iterable(rows))
+        # A string says why the weights under that key will not do.
+        self.readings: dict[Hashable, Weighted | str] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         """NetworkX pickles its cache with the graph. This loads as None, which is a miss there."""
@@ -58,40 +72,65 @@ class Converted:
         return bool(self.original.is_directed())
 
     def is_multigraph(self) -> bool:
-        return False
+        return bool(self.original.is_multigraph())
 
     def numbered(self, nodes: Iterable[Hashable]) -> NDArray[np.int64]:
         return np.fromiter(map(self.numbers.__getitem__, nodes), np.int64)
 
-    def weighted(self, key: Hashable) -> Weighted:
-        if key not in self._by_key:
-            listed = weights_of(self.original, key)
-            values = np.fromiter(listed, np.float64, len(self.sources))
-            are_whole = not any(isinstance(it, float) for it in listed)
-            arcs = self.arcs() if (values == 1).all() else self._network(values)
-            self._by_key[key] = Weighted(listed, values, are_whole, arcs)
-        return self._by_key[key]
+    @cached_property
+    def arcs(self) -> Network:
+        return Network(len(self.nodes), [self.sources, self.targets], None, directed=True)
 
-    def forget_unless(self, key: Hashable, listed: list[Any]) -> None:
-        """Drops what was made of the weights under this key, unless they were these."""
-        kept = self._by_key.get(key)
-        if kept is not None and kept.listed != listed:
-            self._by_key.pop(key, None)
-
-    def arcs(self, key: Hashable = None) -> Network:
+    def has_network(self, key: Hashable) -> bool:
         """With the weights under this key, or at None with none."""
-        return self._unweighted if key is None else self.weighted(key).arcs
+        return key in self.readings or (key is None and "arcs" in vars(self))
+
+    def weighted(self, key: Hashable, *, may_be_negative: bool = False) -> Weighted:
+        """NetworkX takes a `NotImplementedError` as our declining the call."""
+        if key not in self.readings:
+            self.readings[key] = self._read(key)
+        reading = self.readings[key]
+        if isinstance(reading, str):
+            raise NotImplementedError(reading)
+        if reading.has_negative and not may_be_negative:
+            raise NotImplementedError("the weights must not be negative")
+        return reading
+
+    def _read(self, key: Hashable) -> Weighted | str:
+        listed = weights_of(self.original, key)
+        kinds = set(map(type, listed))
+        if not kinds <= {bool, int, float, np.int64, np.float64}:
+            return "the weights must be of type int or float"
+        try:
+            values = np.fromiter(listed, np.float64, len(listed))
+        except OverflowError:
+            return _INEXACT
+        with np.errstate(over="ignore"):
+            total = np.abs(values).sum()
+        if not total < (np.inf if kinds.isdisjoint({int, np.int64}) else 2**53):
+            return _INEXACT
+        are_whole = kinds.isdisjoint({float, np.float64})
+        return Weighted(values, are_whole, bool((values < 0).any()), self._weighted_arcs(values))
+
+    def _weighted_arcs(self, values: NDArray[np.float64]) -> Network:
+        ends = [self.sources, self.targets]
+        if len(values) != len(self.sources):
+            # As in NetworkX, a path takes the least of parallel edges, and PageRank their sum.
+            parallel = chain.from_iterable(row.values() for _, row in self.original.adjacency())
+            counts = np.fromiter(map(len, parallel), np.int64)
+            ends = [np.repeat(end, counts) for end in ends]
+        elif (values == 1).all():
+            return self.arcs
+        return Network(len(self.nodes), ends, values, directed=True)
 
     @cached_property
-    def _unweighted(self) -> Network:
-        return self._network(None)
-
-    @cached_property
-    def _by_key(self) -> dict[Hashable, Weighted]:
-        return {}
-
-    def _network(self, weights: NDArray[np.float64] | None) -> Network:
-        return Network(len(self.nodes), [self.sources, self.targets], weights, directed=True)
+    def components(self) -> Components:
+        by_size = measure(self.arcs, "components").columns()["component"]
+        _, firsts = np.unique(by_size, return_index=True)
+        _, of_node, sizes = np.unique(firsts[by_size], return_inverse=True, return_counts=True)
+        order = np.argsort(of_node, kind="stable").tolist()
+        grouped = list(map(self.nodes.__getitem__, order))
+        return Components(of_node, grouped, [0, *sizes.cumsum().tolist()])
 
     def matrix(self, values: NDArray[Any]) -> Matrix:
         """With a value for each arc, loops too."""

@@ -18,23 +18,37 @@ Pairs = Iterable[tuple[Hashable, Hashable]]
 Scores = Iterator[tuple[Hashable, Hashable, float]]
 Numbers = NDArray[np.int64]
 
-# All pairs that are no edge may be far too many to hold.
-_PAIRS_AT_ONCE = 1 << 20
+# Pairs are scored in batches that double, as the caller may want only the first few, and all that
+# are no edge may be far too many to hold.
+_FIRST_PAIRS = 1 << 12
+_MOST_PAIRS = 1 << 20
+
+
+def _refuse_multigraph(G: Converted) -> None:
+    if G.is_multigraph():
+        raise nx.NetworkXNotImplemented("not implemented for multigraph type")
 
 
 def triangles(G: Converted, nodes: Any = None) -> Any:
-    return G.by_node(measure(G.arcs(), "triangles", per="vertex").columns()["triangles"], nodes)
+    # NetworkX takes parallel edges as one, but only when it counts for all nodes.
+    if nodes is not None:
+        _refuse_multigraph(G)
+    return G.by_node(measure(G.arcs, "triangles", per="vertex").columns()["triangles"], nodes)
 
 
 def transitivity(G: Converted) -> float:
-    return float(measure(G.arcs(), "clustering").summary["transitivity"])
+    _refuse_multigraph(G)
+    return float(measure(G.arcs, "clustering").summary["transitivity"])
 
 
 def clustering(G: Converted, nodes: Any = None, weight: Hashable = None) -> Any:
+    _refuse_multigraph(G)
     if weight is None and not G.is_directed():
-        return G.by_node(measure(G.arcs(), "clustering").columns()["clustering"], nodes)
+        return G.by_node(measure(G.arcs, "clustering").columns()["clustering"], nodes)
     # An edge counts by the cube root of its weight, and once for each of its directions.
     weights = np.ones(len(G.sources)) if weight is None else G.weighted(weight).values
+    if len(weights) and not weights.any():
+        raise NotImplementedError("the weights must not all be zero")
     roots = select(G.matrix(np.cbrt(weights / weights.max(initial=0))), "offdiag")
     links = select(G.pattern, "offdiag")
     roots = ewise_add(roots, roots.T)
@@ -60,12 +74,12 @@ def _refuse_loops(G: Converted) -> None:
 
 def core_number(G: Converted) -> Any:
     _refuse_loops(G)
-    return G.by_node(measure(G.arcs(), "cores").columns()["core"])
+    return G.by_node(measure(G.arcs, "cores").columns()["core"])
 
 
 def k_truss(G: Converted, k: float) -> Any:
     _refuse_loops(G)
-    *ends, numbers = measure(G.arcs(), "truss_numbers").columns().values()
+    *ends, numbers = measure(G.arcs, "truss_numbers").columns().values()
     truss = G.original.copy()
     weak = (map(G.nodes.__getitem__, end[numbers < k].tolist()) for end in ends)
     truss.remove_edges_from(zip(*weak, strict=True))
@@ -90,7 +104,9 @@ def _scored(G: Converted, ebunch: Pairs | None, score: Callable[[Numbers, Number
                 raise nx.NodeNotFound(f"Node {node} not in G.")
 
     def scores(left: Iterator[tuple[Hashable, Hashable]]) -> Scores:
-        while batch := list(islice(left, _PAIRS_AT_ONCE)):
+        at_once = _FIRST_PAIRS
+        while batch := list(islice(left, at_once)):
+            at_once = min(2 * at_once, _MOST_PAIRS)
             us, vs = zip(*batch, strict=True)
             for u, v, value in zip(
                 us, vs, score(G.numbered(us), G.numbered(vs)).tolist(), strict=True

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from .._measuring import measure
 from .._native import NegativeCycleError
-from .graph import Converted
+from .graph import Converted, Weighted
 
 Shares = dict[Hashable, float] | None
 
@@ -30,8 +30,9 @@ def pagerank(
     restart = {G.numbers[it]: share for it, share in given.items() if share and it in G.numbers}
     if personalization is not None and not restart:
         raise ZeroDivisionError
+    is_plain = weight is None and not G.is_multigraph()
     findings = measure(
-        G.arcs(weight),
+        G.arcs if is_plain else G.weighted(weight).arcs,
         "pagerank",
         damping=alpha,
         tolerance=len(G.nodes) * tol,
@@ -44,19 +45,12 @@ def pagerank(
     return G.by_node(findings.columns()["pagerank"])
 
 
-def _components(G: Converted) -> NDArray[np.int64]:
-    return measure(G.arcs(), "components").columns()["component"]
-
-
 def connected_components(G: Converted) -> Iterator[set[Hashable]]:
-    parts: dict[int, set[Hashable]] = {}
-    for node, number in zip(G.nodes, _components(G).tolist(), strict=True):
-        parts.setdefault(number, set()).add(node)
-    yield from parts.values()
+    yield from map(G.components.members, range(len(G.components)))
 
 
 def number_connected_components(G: Converted) -> int:
-    return int(measure(G.arcs(), "components").summary["components"])
+    return len(G.components)
 
 
 def is_connected(G: Converted) -> bool:
@@ -66,8 +60,7 @@ def is_connected(G: Converted) -> bool:
 
 
 def node_connected_component(G: Converted, n: Hashable) -> set[Hashable]:
-    numbers = _components(G)
-    return {G.nodes[it] for it in np.flatnonzero(numbers == numbers[G.numbers[n]]).tolist()}
+    return G.components.members(G.components.of_node[G.numbers[n]])
 
 
 weakly_connected_components = connected_components
@@ -90,31 +83,37 @@ def _nearest_first(G: Converted, distances: NDArray[Any], is_kept: NDArray[np.bo
 def single_source_shortest_path_length(
     G: Converted, source: Hashable, cutoff: float | None = None
 ) -> Any:
-    levels = measure(G.arcs(), "bfs", source=_source(G, source)).columns()["distance"]
+    levels = measure(G.arcs, "bfs", source=_source(G, source)).columns()["distance"]
     # NetworkX takes another step from any level below the cutoff.
     is_near = True if cutoff is None else (levels - 1 < cutoff) | (levels == 0)
     return _nearest_first(G, levels, (levels >= 0) & is_near)
 
 
-def single_source_dijkstra_path_length(
-    G: Converted, source: Hashable, cutoff: float | None = None, weight: Hashable = "weight"
+def _lengths(
+    G: Converted, source: Hashable, weighted: Weighted, cutoff: float | None = None
 ) -> Any:
     start = _source(G, source)
     try:
-        distances = measure(G.arcs(weight), "shortest_paths", source=start).columns()["distance"]
+        distances = measure(weighted.arcs, "shortest_paths", source=start).columns()["distance"]
     except NegativeCycleError:
         raise nx.NetworkXUnbounded("Negative cycle detected.") from None
     is_kept = np.isfinite(distances) & ~(distances > (np.inf if cutoff is None else cutoff))
     is_kept[start] = True
-    if weight is None or G.weighted(weight).are_whole:
+    if weighted.are_whole:
         distances = np.where(is_kept, distances, 0).astype(np.int64)
     return _nearest_first(G, distances, is_kept)
+
+
+def single_source_dijkstra_path_length(
+    G: Converted, source: Hashable, cutoff: float | None = None, weight: Hashable = "weight"
+) -> Any:
+    return _lengths(G, source, G.weighted(weight), cutoff)
 
 
 def single_source_bellman_ford_path_length(
     G: Converted, source: Hashable, weight: Hashable = "weight"
 ) -> Any:
-    return single_source_dijkstra_path_length(G, source, weight=weight)
+    return _lengths(G, source, G.weighted(weight, may_be_negative=True))
 
 
 def shortest_path_length(
@@ -126,4 +125,4 @@ def shortest_path_length(
 ) -> Any:
     if weight is None:
         return single_source_shortest_path_length(G, source)
-    return single_source_dijkstra_path_length(G, source, weight=weight)
+    return _lengths(G, source, G.weighted(weight, may_be_negative=method == "bellman-ford"))
