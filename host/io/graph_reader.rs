@@ -12,13 +12,14 @@ use super::loaded::LoadedGraph;
 use super::lookalikes::warn_of_lookalikes;
 use super::pairs::{self, LoadedPairs};
 use super::report::Report;
-use super::rows::{Edges, Rows, declared};
+use super::rows::{Edges, Rows, declared, numbered};
 use super::text::{Progress, Text};
 use super::ways::follow;
 use crate::Result;
 use crate::cpu::{GRAIN, memory, parallel};
 
-/// Reads edge lists, Matrix Market graphs and DIMACS, gzipped or not, on the current rayon pool.
+/// Reads edge lists, Matrix Market graphs and DIMACS, gzipped or not, on the current rayon pool. The
+/// features `parquet` and `graphml` add those formats. Parquet is read as an edge list with a header.
 ///
 /// The separator and the header are found from the content, and direction and weights are those that
 /// the file declares. The options overrule that, and settle what the content leaves open. Messages name
@@ -66,8 +67,8 @@ impl GraphReader {
         self
     }
 
-    /// Reads a weight for each edge: from an edge list's column, by its name or its position from 1, or with
-    /// `"value"` from Matrix Market or DIMACS.
+    /// Reads a weight for each edge: from an edge list's column, by its name or its position from 1, from
+    /// the attribute of that name in GraphML, or with `"value"` from Matrix Market or DIMACS.
     ///
     /// ```
     /// let text = "from,to,km\nOslo,Riga,844.5\n";
@@ -134,7 +135,7 @@ impl GraphReader {
         self
     }
 
-    /// Reads a graph from a file or a pipe.
+    /// Reads a graph from a file, a pipe, or a folder of Parquet files.
     ///
     /// # Errors
     /// If the file cannot be read, is malformed or ambiguous, or does not fit in memory.
@@ -191,7 +192,7 @@ impl GraphReader {
         in_file(name, || {
             let mut text = text?;
             let (format, mut report) = self.start(&mut text)?;
-            let Rows { edges, weights, ways } =
+            let Rows { edges, weights, ways, listed_vertices } =
                 format.read_rows(&mut text, &self.choices, &mut report)?;
             report.objections.add(weights.marks.objections(format.has_semicolons()), 0);
             let readable = report.objections.check_readable();
@@ -203,7 +204,7 @@ impl GraphReader {
                 Edges::Declared(edges, labels) => (declared(edges, &labels)?, labels),
                 Edges::Ids(ids) => {
                     drop(text);
-                    let (edges, labels) = ids.number([self.choices.ids; 2])?;
+                    let (edges, labels) = numbered(ids, [self.choices.ids; 2], listed_vertices)?;
                     warn_of_lookalikes(&labels, &mut report)?;
                     (edges, labels)
                 }

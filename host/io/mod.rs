@@ -1,4 +1,4 @@
-//! The text formats of sparse data: edge lists, Matrix Market, DIMACS.
+//! The formats of sparse data: edge lists, Matrix Market, DIMACS, Parquet and GraphML.
 //!
 //! [`GraphReader`] reads any of them as a graph, and [`MatrixFile`] reads Matrix Market as a matrix.
 //! Both parse in parallel, from a file or any stream, and name the file, the line and the
@@ -11,6 +11,9 @@ mod edge_list;
 mod fault;
 mod format;
 mod graph_reader;
+#[cfg(feature = "graphml")]
+mod graphml;
+mod id_text;
 mod ids;
 mod keys;
 mod labels;
@@ -19,6 +22,8 @@ mod lookalikes;
 mod market;
 mod number;
 mod pairs;
+#[cfg(feature = "parquet")]
+mod parquet;
 mod report;
 mod rows;
 #[cfg(any(feature = "mpi", test))]

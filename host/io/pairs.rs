@@ -5,6 +5,7 @@ use super::format::Format;
 use super::ids::EdgeCollector;
 use super::labels::{Id, Label, Labels, unguarded};
 use super::report::Report;
+use super::rows::{Collect, Rows};
 use super::text::Text;
 use super::weights::ThirdField;
 use crate::Result;
@@ -27,9 +28,21 @@ pub struct LoadedPairs {
     pub report: Report,
 }
 
-struct Lookup<'a> {
+pub(super) struct Lookup<'a> {
     labels: &'a Labels,
     pairs: Vec<[u32; 2]>,
+}
+
+impl<'a> Collect for &'a Labels {
+    type Chunk = Lookup<'a>;
+
+    fn open(&self, rows: usize) -> Result<Lookup<'a>> {
+        Ok(Lookup { labels: self, pairs: memory::with_capacity(rows)? })
+    }
+
+    fn close(&self, _: &mut Lookup<'a>) -> Result<()> {
+        Ok(())
+    }
 }
 
 impl EdgeCollector for Lookup<'_> {
@@ -78,12 +91,16 @@ pub(super) fn read(
         Format::Dimacs(problem) => problem
             .read_edges(text, ThirdField::Ignored, report, of_indices)
             .map(|(pairs, _)| pairs),
-        Format::EdgeList(dialect) => {
-            let lookup = |rows| Ok(Lookup { labels, pairs: memory::with_capacity(rows)? });
-            let chunks = dialect.read_rows(text, report, lookup, |_| Ok(()))?.edges;
-            let mut pairs = memory::with_capacity(report.rows as usize)?;
-            pairs.extend(chunks.into_iter().flat_map(|chunk| chunk.pairs));
-            Ok(pairs)
-        }
+        Format::EdgeList(dialect) => joined(dialect.read_rows(text, report, &labels)?),
+        #[cfg(feature = "graphml")]
+        Format::Graphml(document) => joined(document.read_rows(text, report, &labels)?),
+        #[cfg(feature = "parquet")]
+        Format::Parquet(table) => joined(table.read_rows(&text.progress, report, &labels)?),
     }
+}
+
+fn joined(rows: Rows<Vec<Lookup<'_>>>) -> Result<Vec<[u32; 2]>> {
+    let mut pairs = memory::with_capacity(rows.edges.iter().map(|it| it.pairs.len()).sum())?;
+    pairs.extend(rows.edges.into_iter().flat_map(|chunk| chunk.pairs));
+    Ok(pairs)
 }

@@ -1,11 +1,12 @@
 //! What any format gives for the rows of a file.
 
-use super::ids::RawEdges;
+use super::choices::IdKind;
+use super::ids::{Column, EdgeCollector, Interner, RawEdges};
 use super::labels::Labels;
 use super::ways::Way;
 use super::weights::Weights;
 use crate::Result;
-use crate::cpu::{GRAIN, parallel};
+use crate::cpu::{GRAIN, memory, parallel};
 use crate::graph::EdgeList;
 
 /// A file's edges, in its own order.
@@ -21,12 +22,76 @@ pub(super) struct Rows<E> {
     pub(super) weights: Weights,
     /// One for each row if the file has arrows, and otherwise none.
     pub(super) ways: Vec<Way>,
+    /// The vertices that the file lists by id. Each is a loop after the edges, until it is numbered.
+    pub(super) listed_vertices: usize,
 }
 
 impl<E> Rows<E> {
     pub(super) fn new(edges: E, weights: Weights) -> Self {
-        Self { edges, weights, ways: Vec::new() }
+        Self { edges, weights, ways: Vec::new(), listed_vertices: 0 }
     }
+
+    pub(super) fn map<F>(self, change: impl FnOnce(E) -> F) -> Rows<F> {
+        let Self { edges, weights, ways, listed_vertices } = self;
+        Rows { edges: change(edges), weights, ways, listed_vertices }
+    }
+}
+
+impl<C> Rows<Vec<C>> {
+    /// Adds the rows that follow this many lines.
+    pub(super) fn append(&mut self, later: Self, lines_before: u64) -> Result<()> {
+        self.edges.extend(later.edges);
+        memory::reserve(&mut self.ways, later.ways.len())?;
+        self.ways.extend(later.ways);
+        self.weights.append(later.weights, lines_before)
+    }
+}
+
+/// Takes the ids of a file's rows, in chunks that any thread may fill.
+pub(super) trait Collect: Sync {
+    type Chunk: EdgeCollector + Send;
+
+    /// A chunk for at most this many rows.
+    fn open(&self, rows: usize) -> Result<Self::Chunk>;
+    fn close(&self, chunk: &mut Self::Chunk) -> Result<()>;
+}
+
+impl Collect for RawEdges {
+    type Chunk = [Column; 2];
+
+    fn open(&self, rows: usize) -> Result<Self::Chunk> {
+        Ok([Column::with_room(rows)?, Column::with_room(rows)?])
+    }
+
+    fn close(&self, [sources, targets]: &mut Self::Chunk) -> Result<()> {
+        sources.close(&self.spellings)?;
+        targets.close(self.second_spellings.as_ref().unwrap_or(&self.spellings))
+    }
+}
+
+/// The rows that `read` collects, with their ids as written.
+pub(super) fn with_ids(
+    is_bipartite: bool,
+    read: impl FnOnce(&RawEdges) -> Result<Rows<Vec<[Column; 2]>>>,
+) -> Result<Rows<Edges>> {
+    let second_spellings = is_bipartite.then(Interner::default);
+    let raw = RawEdges { second_spellings, ..RawEdges::default() };
+    Ok(read(&raw)?.map(|chunks| Edges::Ids(RawEdges { chunks, ..raw })))
+}
+
+/// Numbers [`Edges::Ids`], and drops the loops that stood for [`Rows::listed_vertices`].
+pub(super) fn numbered(
+    ids: RawEdges,
+    kinds: [Option<IdKind>; 2],
+    listed_vertices: usize,
+) -> Result<(EdgeList, Labels)> {
+    let (edges, labels) = ids.number(kinds)?;
+    if listed_vertices == 0 {
+        return Ok((edges, labels));
+    }
+    let mut edges = edges.into_edges();
+    edges.truncate(edges.len() - listed_vertices);
+    Ok((EdgeList::new(labels.vertices(), edges)?, labels))
 }
 
 /// [`Edges::Declared`], with the second side's vertices after the first's.

@@ -2,6 +2,7 @@
 //!
 //! Each sniffs the same head, then takes its part of what follows, cut at line ends. A
 //! gzipped file has no such parts, so each unpacks it all and parses its share of the chunks.
+//! Each decodes its own run of Parquet's rows, and parses all of GraphML to keep its share.
 
 use std::ops::Range;
 use std::path::Path;
@@ -15,7 +16,7 @@ use super::keys::Names;
 use super::labels::Labels;
 use super::number::whole;
 use super::report::Report;
-use super::rows::{Edges, Rows};
+use super::rows::{Edges, Rows, numbered};
 use super::ways::follow;
 use super::weights::Weights;
 use crate::cpu::{GRAIN, Threads, memory, parallel};
@@ -44,20 +45,15 @@ impl Share {
             return Err(Error::invalid(format!("there is no share {part} among {parts}")));
         }
         let name = path.display().to_string();
-        let open = |range| -> Result<_> {
+        let open = || -> Result<_> {
             let mut text = reader.text_of_file(path)?;
             let (format, head) = reader.start(&mut text)?;
-            if !is_array(&format) {
-                text.keep_parts(range, parts)?;
-            }
             Ok((text, format, head))
         };
         // Only a message needs this count, so the other shares are not normally read at all.
-        let lines_before = || -> Result<u64> {
-            let (mut text, ..) = open(0..part)?;
-            if part == 0 || text.is_stream() {
-                return Ok(0);
-            }
+        let count_lines_before = || -> Result<u64> {
+            let (mut text, ..) = open()?;
+            text.keep_parts(0..part, parts)?;
             let top = text.line;
             text.parse(|_, _| Ok(()), |(), _| Ok(()))?;
             Ok(text.line - top)
@@ -67,7 +63,13 @@ impl Share {
             if !found.is_file() && !found.is_dir() {
                 return Err(file_fault("several processes cannot share a pipe; save it to a file"));
             }
-            let (mut text, format, head) = open(part..part + 1)?;
+            let (mut text, mut format, head) = open()?;
+            let is_cut = !format.keep_part([part, parts]) && !is_array(&format);
+            if is_cut {
+                text.keep_parts(part..part + 1, parts)?;
+            }
+            let skips_lines = is_cut && part > 0 && !text.is_stream();
+            let lines_before = || if skips_lines { count_lines_before() } else { Ok(0) };
             let mut report = head.without_counts();
             let labels = match &format {
                 Format::Market { header, bipartite } => Some(header.labels(*bipartite)?),
@@ -139,7 +141,8 @@ impl Share {
             },
             Edges::Ids(raw) => raw,
         };
-        let (rows, labels) = in_file(&self.name, || raw.number(kinds))?;
+        let (rows, labels) =
+            in_file(&self.name, || numbered(raw, kinds, self.rows.listed_vertices))?;
         let Rows { ways, weights, .. } = &mut self.rows;
         Ok((follow(ways, rows, &mut weights.values, &mut self.report)?, labels))
     }

@@ -32,7 +32,8 @@ impl GraphReader {
 
 impl Labels {
     /// Reads a file with one id on each line, gzipped or not, and gives those vertices in its order. Blank
-    /// lines, comments and a header such as `vertex` are skipped.
+    /// lines, comments and a header such as `vertex` are skipped. With the feature `parquet`, it may be a
+    /// table that has one column, or one with such a name.
     ///
     /// # Errors
     /// If the file cannot be read, or an id is not among these.
@@ -55,6 +56,13 @@ impl Labels {
     }
 
     fn listed(&self, mut text: Text<'_>) -> Result<Vec<usize>> {
+        #[cfg(feature = "parquet")]
+        if let Some(input) = text.take_table()? {
+            return super::parquet::Table::open(input)?.read_list(self);
+        }
+        #[cfg(not(feature = "parquet"))]
+        text.refuse_table()?;
+
         // Each line that is not skipped, with its vertex or else its text.
         let parse = |mut lines: Lines<'_>, _| {
             let mut found = Vec::new();

@@ -14,10 +14,10 @@ pub fn exception(error: Error) -> PyErr {
         Error::TooLarge { .. }
         | Error::OutOfDeviceMemory { .. }
         | Error::MemoryLimitTooSmall { .. } => PyMemoryError::new_err(message),
-        // Python picks the subclass from the number.
+        // Python picks the subclass from the number, and PyO3 from the kind.
         Error::Io { cause, .. } => match cause.raw_os_error() {
             Some(number) => PyOSError::new_err((number, message)),
-            None => PyOSError::new_err(message),
+            None => std::io::Error::new(cause.kind(), message).into(),
         },
         Error::NegativeCycle => NegativeCycleError::new_err(message),
         Error::BuiltWithoutCuda => DeviceError::new_err(

@@ -425,8 +425,7 @@ fn other_formats_are_refused_by_name() {
         ("% x\n*Vertices 2\n1 \"a\"\n*Edges\n1 2\n", "Pajek"),
         ("Creator \"x\"\ngraph\n[\n node [ id 1 ]\n]\n", "GML"),
         ("graph [\n node [ id 1 ]\n]\n", "GML"),
-        ("<?xml version=\"1.0\"?>\n<graphml>\n", "GraphML"),
-        (&format!("<?xml version=\"1.0\"?>\n{}<graphml>", "<!-- a -->\n".repeat(99)), "GraphML"),
+        (&format!("<?xml version=\"1.0\"?>\n{}<xgmml>", "<!-- a -->\n".repeat(99)), "XML"),
         ("<?xml version=\"1.0\"?><gexf>\n", "GEXF"),
         ("{\"nodes\": [], \"links\": []}", "JSON"),
         ("[[1, 2], [2, 3]]", "JSON"),
@@ -438,6 +437,18 @@ fn other_formats_are_refused_by_name() {
             "g:",
             &format!("this is {name}, not an edge list or Matrix Market; convert"),
         );
+    }
+}
+
+#[test]
+fn a_format_that_the_build_lacks_names_its_feature() {
+    let formats = [
+        ("parquet", cfg!(feature = "parquet"), &b"PAR1\x15\0\0"[..]),
+        ("graphml", cfg!(feature = "graphml"), b"<graphml>\n<graph>\n"),
+    ];
+    for (feature, is_built, cut_short) in formats {
+        let cause = if is_built { "cut short".into() } else { format!("the feature `{feature}`") };
+        assert_refused(graph(cut_short), "g:", &cause);
     }
 }
 

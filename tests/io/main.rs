@@ -1,15 +1,25 @@
-//! Reading and writing edge lists and Matrix Market files.
+//! Reading and writing the files of graphs and matrices.
 
 #[path = "../common/data.rs"]
 mod data;
 
+#[cfg(feature = "parquet")]
+#[path = "../common/parquet_files.rs"]
+mod parquet_files;
+
 mod declared;
 mod dimacs;
 mod edge_list;
+#[cfg(feature = "graphml")]
+mod graphml;
 mod headers;
 mod id_columns;
 mod limits;
 mod market;
+#[cfg(feature = "parquet")]
+mod parquet_damage;
+#[cfg(feature = "parquet")]
+mod parquet_tables;
 mod properties;
 mod real_data;
 mod sources;

@@ -28,6 +28,23 @@ fn real_data_graphs_have_their_known_sizes() {
     }
 }
 
+#[test]
+#[cfg(feature = "graphml")]
+#[ignore = "needs the test data"]
+fn real_data_graphml_has_its_known_counts() {
+    let path = data("more/air-routes-small-latest.graphml");
+    let routes = GraphReader::new().weights("dist").open(path).unwrap();
+    let pairs = routes.edges.iter().filter(|(u, v)| u != v).map(|(u, v)| (u.min(v), u.max(v)));
+    let edges: HashSet<_> = pairs.collect();
+    let vertices = routes.edges.vertices();
+    let closing = |&(u, v): &(usize, usize)| {
+        (v..vertices).filter(|&w| edges.contains(&(u, w)) && edges.contains(&(v, w))).count()
+    };
+    assert_eq!((vertices, edges.len(), edges.iter().map(closing).sum()), (47, 695, 6115));
+    assert!(routes.report.directed && routes.report.warnings.is_empty());
+    assert_eq!(routes.weights.unwrap().len(), routes.edges.len());
+}
+
 fn assert_round_trip<T: Scalar>(file: MatrixFile<'_>) {
     let read = file.read::<T>().unwrap();
     let mut text = Vec::new();

@@ -16,8 +16,8 @@ pub struct DirectionArguments {
 
 #[derive(clap::Args)]
 pub struct WeightsArguments {
-    /// The column of weights, by name or by position from 1; `value` for a generator [default: those
-    /// that the file declares]
+    /// The column of weights, by name or by position from 1; an attribute of GraphML; `value` for a
+    /// generator [default: those that the file declares]
     #[arg(long, help_heading = "Reading", value_name = "COLUMN", conflicts_with = "unweighted")]
     weights: Option<String>,
 

@@ -16,8 +16,8 @@ use crate::session::{Phase, Session};
 
 #[derive(clap::Args)]
 pub struct GraphArguments {
-    /// An edge list, Matrix Market or DIMACS file, gzipped or not; - for standard input; or
-    /// kron:N, urand:N or mesh:N
+    /// An edge list, Matrix Market, DIMACS or GraphML file, gzipped or not; a Parquet file or
+    /// folder; - for standard input; or kron:N, urand:N or mesh:N
     pub graph: PathBuf,
 
     /// The edge list has a header row

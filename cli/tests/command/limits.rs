@@ -8,6 +8,7 @@ use flate2::{Compression, write::GzEncoder};
 use serde_json::json;
 
 use crate::harness::{BACKENDS, Folder, Run, assert_has, body, market};
+use crate::parquet_files::{Page, forged, nested_schema, thrift};
 
 fn capped(folder: &Folder, line: &str) -> Run {
     folder.script(&format!("ulimit -v {}; {line}", 2 << 20))
@@ -39,6 +40,58 @@ fn input_past_a_limit_is_refused() {
     for command in ["triangles", "generate"] {
         capped(&folder, &format!("\"$W\" {command} kron:60")).fails(1, &["largest scale is 31"]);
         capped(&folder, &format!("\"$W\" {command} kron:28 --backend cpu")).fails(1, &["memory"]);
+    }
+}
+
+#[test]
+fn parquet_that_claims_vast_sizes_is_refused() {
+    const MOST: i64 = i32::MAX as i64;
+    const GZIP: i64 = 2;
+    const ZSTD: i64 = 6;
+
+    let ids = |values| Page::new(values, vec![0; 8]);
+    let dictionary = |values| Page { is_dictionary: true, ..ids(values) };
+    // Indices of no bits, in one run.
+    let run = [vec![0], thrift::varint(2 * MOST as u64)].concat();
+    let repeats = || Page { encoding: 8, ..Page::new(MOST, run.clone()) };
+    // A block of 2³¹ lengths that are all alike, which takes no bits.
+    let lengths = [thrift::varint(1 << 31), vec![1], thrift::varint(MOST as u64), vec![0; 3]];
+    let lengths = Page { encoding: 6, ..Page::new(1, lengths.concat()) };
+    let mut gzip = GzEncoder::new(Vec::new(), Compression::default());
+    gzip.write_all(&vec![0; 8 << 20]).unwrap();
+    let bomb = Page::new(1, gzip.finish().unwrap().repeat(512));
+
+    let files = [
+        (b"PAR1\x15\0\0\0\xff\xff\xff\xffPAR1".to_vec(), "longer than the file"),
+        (nested_schema(100_000), "nest"),
+        (forged(&[ids(1)], 0, 1 << 60), "rows that are claimed"),
+        (forged(&[ids(MOST)], 0, MOST), "memory"),
+        (forged(&[Page { unpacked: MOST, ..ids(1) }], GZIP, 1), "more bytes"),
+        (forged(&[Page { unpacked: MOST, ..ids(1) }], ZSTD, 1), "memory"),
+        (forged(&[dictionary(MOST), Page { encoding: 8, ..ids(1) }], 0, 1), "more values"),
+        (forged(&[dictionary(1), repeats(), repeats()], 0, 2 * MOST), "memory"),
+        (forged(&[lengths], 0, 1), "more values"),
+        (forged(&[bomb], GZIP, 1), "does not unpack"),
+    ];
+    let folder = Folder::with(&[]);
+    for (at, (file, cause)) in files.iter().enumerate() {
+        let name = format!("{at}.parquet");
+        folder.write(&name, file);
+        capped(&folder, &format!("\"$W\" stats {name}")).fails(1, &[&name, cause]);
+    }
+}
+
+#[test]
+fn graphml_without_end_is_refused() {
+    let folder = Folder::with(&[]);
+    let endless = [
+        ("<graphml><graph>", "<node id=\"a\"><graph>", "1000 levels"),
+        ("<graphml><!--", "a long comment", "longer than"),
+        ("<graphml>", "<key id=\"a\" for=\"edge\"/>", "keys are past"),
+    ];
+    for (start, line, cause) in endless {
+        let call = format!("(echo '{start}'; yes '{line}') | \"$W\" stats -");
+        capped(&folder, &call).fails(1, &["<stdin>:", cause]);
     }
 }
 

@@ -2,9 +2,13 @@
 
 #![cfg(unix)]
 
+#[path = "../../../tests/common/parquet_files.rs"]
+mod parquet_files;
+
 mod bench;
 mod calls;
 mod earlier_files;
+mod formats;
 mod graphs;
 mod harness;
 mod limits;

@@ -6,6 +6,7 @@ use flate2::{Compression, write::GzEncoder};
 use serde_json::json;
 
 use crate::harness::{Folder, PAW, Run, assert_has, assert_says, data, market};
+use crate::parquet_files::{PAIRS, in_groups};
 
 const MPIRUN: &str = "timeout 120 mpirun --allow-run-as-root --oversubscribe --bind-to none \
     --mca pml ob1 --mca btl self,tcp --mca btl_tcp_if_include lo --mca oob_tcp_if_include lo \
@@ -83,6 +84,46 @@ fn every_kind_of_input_gives_the_table_of_one_process() {
     assert_as_alone(&folder, 3, "kron:9 --seed 5");
     folder.write("wide", market("pattern general", "3 5 4; 1 2; 2 2; 2 4; 1 4"));
     assert_as_alone(&folder, 3, "wide --bipartite");
+}
+
+#[test]
+fn ranks_share_out_parquet_and_graphml() {
+    let folder = Folder::with(&[]);
+    let rows = folder.written("generate kron:8").replace([' ', '\t'], ",");
+    let rows: Vec<&str> = rows.lines().filter(|row| row.starts_with(char::is_numeric)).collect();
+    let names = "optional binary src (STRING); optional binary dst (STRING)";
+    folder.write("groups", in_groups(PAIRS, &rows.join("\n"), 500));
+    folder.write("names", in_groups(names, &rows.join("\n").replace('1', "é"), usize::MAX));
+    folder.write("few", in_groups(PAIRS, "1,2", 1));
+    std::fs::create_dir(folder.path("parts")).unwrap();
+    for (part, rows) in rows.chunks(900).enumerate() {
+        folder.write(&format!("parts/{part}"), in_groups(PAIRS, &rows.join("\n"), 400));
+    }
+    let edges = [("a", "b", false), ("b", "c", false), ("c", "a", false), ("d", "c", true)];
+    let edges = edges.map(|(source, target, is_arc)| {
+        format!(
+            "<edge source='{source}' target='{target}' directed='{is_arc}'>\
+             <data key='w'>{}</data></edge>",
+            source.as_bytes()[0]
+        )
+    });
+    let key = "<key id='w' for='edge' attr.name='weight'/>";
+    let nodes = "<node id='lone'/><node id='a'/><node id='other'/>";
+    folder
+        .write("xml", format!("<graphml>{key}<graph>{nodes}{}</graph></graphml>", edges.concat()));
+
+    for (ranks, input) in [(3, "groups"), (2, "names"), (3, "few"), (4, "parts"), (3, "xml")] {
+        assert_as_alone(&folder, ranks, input);
+    }
+    for call in ["components parts", "bfs xml --source a", "pagerank xml --top 6"] {
+        let alone = folder.run(call).succeeds();
+        assert_eq!(
+            of_graph(&on_ranks(&folder, 3, call).succeeds().stdout),
+            of_graph(&alone.stdout)
+        );
+    }
+    folder.write("nulls", in_groups(PAIRS, "1,2\n2,3\n3,4\n4,\n5,6\n,7", 2));
+    fails_once(on_ranks(&folder, 3, "components nulls"), 1, &["nulls: row 4: ", "null"]);
 }
 
 #[test]

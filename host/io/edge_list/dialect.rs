@@ -6,10 +6,11 @@ use super::fields::Fields;
 use super::sample::Row;
 use crate::Result;
 use crate::io::choices::Choices;
-use crate::io::fault::fault;
+use crate::io::fault::{excerpt, fault};
 use crate::io::number::{is_decimal, plain, whole};
 use crate::io::report::Report;
 use crate::io::warning::Warning;
+use crate::io::ways::Way;
 use crate::io::weights::attributes;
 
 /// Where the rows of an edge list have their weights.
@@ -37,6 +38,8 @@ pub(in crate::io) struct Dialect {
     pub(super) choices: Choices,
     pub(super) banner: Banner,
     pub(super) separator: u8,
+    /// Whether the first row is known to hold the names, and each row one value for each of them.
+    pub(super) has_schema: bool,
     pub(super) columns: [usize; 2],
     /// Whether a header or the caller chose the columns, so that any shape of table will do.
     pub(super) chosen: bool,
@@ -83,6 +86,28 @@ impl Dialect {
 
     pub(in crate::io) fn has_semicolons(&self) -> bool {
         self.separator == b';'
+    }
+
+    pub(in crate::io) fn is_bipartite(&self) -> bool {
+        self.bipartite
+    }
+
+    /// Which way a row leads if the rows have arrows, from its field in the column for that.
+    pub(in crate::io) fn way(&self, field: &str) -> Result<Option<Way>, String> {
+        match (Way::of(field), self.has_arrows) {
+            (Some(way), true) => Ok(Some(way)),
+            (None | Some(Way::Unmarked), false) => Ok(None),
+            (None, true) => Err(format!(
+                "{} does not say which way the edge leads, as other rows do; correct it, or give \
+                 --undirected",
+                excerpt(field)
+            )),
+            (Some(_), false) => Err(format!(
+                "{} makes this row an arc, but the first rows have no direction; move it to the \
+                 top, or give --undirected",
+                excerpt(field)
+            )),
+        }
     }
 
     /// The name that stands above a column.

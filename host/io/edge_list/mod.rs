@@ -10,23 +10,25 @@ mod plain_rows;
 mod row_doubts;
 mod rows;
 mod sample;
+#[cfg(feature = "parquet")]
+mod table;
 mod weight_column;
 
 pub(super) use self::column_names::is_noun as is_column_name;
 pub(super) use self::dialect::Dialect;
 use self::fields::BLANKS;
 use self::line_breaks::unfinished_bytes;
-use self::row_doubts::RowDoubts;
+pub(super) use self::row_doubts::RowDoubts;
 use self::rows::RowParser;
 use self::sample::{Sample, skip};
+#[cfg(feature = "parquet")]
+pub(super) use self::{sample::SAMPLE_ROWS, table::TableColumns};
 use super::choices::Choices;
-use super::ids::{Column, EdgeCollector, Interner, RawEdges};
 use super::report::Report;
-use super::rows::{Edges, Rows};
+use super::rows::{Collect, Rows};
 use super::text::{Lines, Text};
 use super::weights::Weights;
 use crate::Result;
-use crate::cpu::memory;
 
 impl Dialect {
     /// Passes the title and the header, counting them in `report`.
@@ -46,28 +48,13 @@ impl Dialect {
         skip(text, top_bytes, report).map(|()| dialect)
     }
 
-    /// The rows that are left in `text`, with their ids as written.
-    pub(super) fn read_ids(&self, text: &mut Text<'_>, report: &mut Report) -> Result<Rows<Edges>> {
-        let spellings = Interner::default();
-        let second = self.bipartite.then(Interner::default);
-        let open = |rows| Ok([Column::with_room(rows)?, Column::with_room(rows)?]);
-        let Rows { edges: chunks, weights, ways } =
-            self.read_rows(text, report, open, |[sources, targets]| {
-                sources.close(&spellings)?;
-                targets.close(second.as_ref().unwrap_or(&spellings))
-            })?;
-        let edges = Edges::Ids(RawEdges { chunks, spellings, second_spellings: second });
-        Ok(Rows { edges, weights, ways })
-    }
-
-    /// Fills a collector for each chunk. `open` is told the most rows that the chunk can have.
-    pub(super) fn read_rows<C: EdgeCollector + Send>(
+    /// The rows that are left in `text`.
+    pub(super) fn read_rows<C: Collect>(
         &self,
         text: &mut Text<'_>,
         report: &mut Report,
-        open: impl Fn(usize) -> Result<C> + Sync,
-        close: impl Fn(&mut C) -> Result<()> + Sync,
-    ) -> Result<Rows<Vec<C>>> {
+        collect: &C,
+    ) -> Result<Rows<Vec<C::Chunk>>> {
         let mut rows = Rows::new(Vec::new(), Weights::default());
         let mut doubts = RowDoubts::default();
         let separator = self.separator;
@@ -77,17 +64,15 @@ impl Dialect {
         let is_decoded = text.is_decoded();
         let parse = |lines: Lines<'_>, count| {
             let mut parser = RowParser::new(self, is_decoded);
-            let mut edges = open(count)?;
+            let mut edges = collect.open(count)?;
             parser.parse(lines, &mut edges)?;
-            close(&mut edges).map(|()| (parser, edges))
+            collect.close(&mut edges).map(|()| (parser, edges))
         };
         text.parse(parse, |(parser, edges), lines_before| {
             report.add(&parser.counts);
             doubts.add(&parser.doubts, lines_before);
-            rows.edges.push(edges);
-            memory::reserve(&mut rows.ways, parser.ways.len())?;
-            rows.ways.extend(parser.ways);
-            rows.weights.append(parser.weights, lines_before)
+            let chunk = Rows { ways: parser.ways, ..Rows::new(vec![edges], parser.weights) };
+            rows.append(chunk, lines_before)
         })?;
         doubts.report(self, report)?;
         Ok(rows)

@@ -39,7 +39,7 @@ impl Occurrences {
 }
 
 #[derive(Default)]
-pub(super) struct RowDoubts([Occurrences; Cause::CommentLikeNumbers as usize + 1]);
+pub(in crate::io) struct RowDoubts([Occurrences; Cause::CommentLikeNumbers as usize + 1]);
 
 impl RowDoubts {
     pub(super) fn note(&mut self, cause: Cause, line: u64, text: &str) {
@@ -48,7 +48,7 @@ impl RowDoubts {
     }
 
     /// Looks at an id that is not a plain number, at end 0 or 1 of its edge.
-    pub(super) fn inspect(&mut self, line: u64, end: usize, id: &str) {
+    pub(in crate::io) fn inspect(&mut self, line: u64, end: usize, id: &str) {
         let Some(value) = whole(id) else {
             return self.note([Cause::NameInFirstColumn, Cause::NameInSecondColumn][end], line, id);
         };
@@ -61,7 +61,7 @@ impl RowDoubts {
         }
     }
 
-    pub(super) fn add(&mut self, later: &Self, lines_before: u64) {
+    pub(in crate::io) fn add(&mut self, later: &Self, lines_before: u64) {
         for (all, later) in self.0.iter_mut().zip(&later.0) {
             all.count += later.count;
             later.examples.iter().for_each(|(line, text)| all.keep(lines_before + line, text));
@@ -95,7 +95,7 @@ impl RowDoubts {
         }
     }
 
-    pub(super) fn report(&self, dialect: &Dialect, report: &mut Report) -> Result<()> {
+    pub(in crate::io) fn report(&self, dialect: &Dialect, report: &mut Report) -> Result<()> {
         let guesses_ids = dialect.choices.ids.is_none();
         if guesses_ids {
             self.warn_of_stray_names(dialect, report);

@@ -11,9 +11,10 @@ use super::sample::Row;
 use crate::Result;
 use crate::io::choices::IdKind;
 use crate::io::fault::{excerpt, fault};
+use crate::io::id_text::{check_characters, check_decoded, id_of};
 use crate::io::ids::EdgeCollector;
 use crate::io::labels::{Id, Label};
-use crate::io::number::{plain, whole};
+use crate::io::number::whole;
 use crate::io::report::Report;
 use crate::io::text::{Lines, is_comment, trim};
 use crate::io::ways::Way;
@@ -77,8 +78,9 @@ impl<'a> RowParser<'a> {
             let Some(ids) = ids.map_err(|reason| fault(line, reason))? else { continue };
             for (end, id) in ids.into_iter().enumerate() {
                 let Id::Text(id) = id else { continue };
-                let may_be_malformed = self.is_decoded || lines.last_malformed >= line;
-                self.check_spelling(id, may_be_malformed).map_err(|reason| fault(line, reason))?;
+                if self.is_decoded || lines.last_malformed >= line {
+                    check_decoded(id).map_err(|reason| fault(line, reason))?;
+                }
                 self.doubts.inspect(line, end, id);
             }
             self.counts.rows += 1;
@@ -116,47 +118,6 @@ impl<'a> RowParser<'a> {
         outcome
     }
 
-    /// Checks an id that is not a plain number.
-    fn check_spelling(&self, id: &str, may_be_malformed: bool) -> Result<(), String> {
-        if may_be_malformed && id.contains(char::REPLACEMENT_CHARACTER) {
-            return Err(format!(
-                "the id {} does not decode; save the file as UTF-8, or name its encoding, as in \
-                 --encoding windows-1252",
-                excerpt(id)
-            ));
-        }
-        if self.dialect.choices.ids == Some(IdKind::Numbers) && whole(id).is_none() {
-            return Err(format!(
-                "the id {} is no whole number, as --ids numbers needs",
-                excerpt(id)
-            ));
-        }
-        Ok(())
-    }
-
-    /// Notes which way a row leads, from its field in the dialect's column for that.
-    fn take_way(&mut self, field: &str) -> Result<(), String> {
-        match (Way::of(field), self.dialect.has_arrows) {
-            (Some(way), true) => self.ways.push(way),
-            (None | Some(Way::Unmarked), false) => {}
-            (None, true) => {
-                return Err(format!(
-                    "{} does not say which way the edge leads, as other rows do; correct it, or \
-                     give --undirected",
-                    excerpt(field)
-                ));
-            }
-            (Some(_), false) => {
-                return Err(format!(
-                    "{} makes this row an arc, but the first rows have no direction; move it to \
-                     the top, or give --undirected",
-                    excerpt(field)
-                ));
-            }
-        }
-        Ok(())
-    }
-
     /// The ids of a row, or `None` if it is skipped.
     fn row<'t, 'f>(
         &mut self,
@@ -187,7 +148,7 @@ impl<'a> RowParser<'a> {
         })?;
         self.dialect.weigh(line, text, fields, &mut self.weights);
         if let Some(column) = self.dialect.ways {
-            self.take_way(fields.get(column).map_or("", |field| field))?;
+            self.ways.extend(self.dialect.way(fields.get(column).map_or("", |field| field))?);
         }
         if matches!(ids, [Id::Text(label), other] if is_total(label) && Label(other).is_number()) {
             self.doubts.note(Cause::RowOfTotals, line, trimmed);
@@ -220,7 +181,8 @@ impl<'a> RowParser<'a> {
                  or --header to skip a first row of counts"
             ));
         }
-        Ok([id(fields, self.dialect.columns[0])?, id(fields, self.dialect.columns[1])?])
+        let Dialect { columns: [source, target], ref choices, .. } = *self.dialect;
+        Ok([id(fields, source, choices.ids)?, id(fields, target, choices.ids)?])
     }
 
     fn comment<'t>(&mut self, text: &'t str, line: u64, fields: &mut Fields<'t>) {
@@ -251,18 +213,12 @@ fn is_integers(fields: &[Cow<'_, str>]) -> bool {
     fields.iter().all(|field| field.is_empty() || (!field.contains('.') && whole(field).is_some()))
 }
 
-fn id<'a>(fields: &'a Fields<'_>, column: usize) -> Result<Id<'a>, String> {
+fn id<'a>(fields: &'a Fields<'_>, column: usize, kind: Option<IdKind>) -> Result<Id<'a>, String> {
     let width = fields.len();
     let position = column + 1;
     Err(match fields.get(column) {
         None => format!("this row has {width} fields, and an id belongs in column {position}"),
         Some(id) if id.is_empty() => format!("the id in column {position} is empty"),
-        Some(id) if id.contains('\n') => {
-            format!("the id {} has a line break; remove it, or any stray quote", excerpt(id))
-        }
-        Some(id) if id.bytes().any(|byte| byte.is_ascii_control() && byte != b'\t') => {
-            format!("the id {} has a control character; is this binary data?", excerpt(id))
-        }
-        Some(id) => return Ok(plain(id).map_or(Id::Text(id), Id::Plain)),
+        Some(id) => return check_characters(id).and_then(|()| id_of(id, kind)),
     })
 }

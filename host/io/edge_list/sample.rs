@@ -11,7 +11,7 @@ use crate::io::report::Report;
 use crate::io::text::{Lines, Text, is_comment, trim};
 
 /// Enough for the two ends of a sparse graph's edges to have some ids in common.
-const SAMPLE_ROWS: usize = 4096;
+pub(in crate::io) const SAMPLE_ROWS: usize = 4096;
 
 const SAMPLE_COMMENTS: usize = 16;
 

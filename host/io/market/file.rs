@@ -53,6 +53,9 @@ impl<'a> MatrixFile<'a> {
     fn new(name: &str, text: Result<Text<'a>>) -> Result<Self> {
         in_file(name, || {
             let mut text = text?;
+            if text.is_parquet()? {
+                return Err(fault(None, "this is Parquet, and a matrix must be Matrix Market"));
+            }
             if !has_banner(&mut text)? {
                 let reason = "this is not Matrix Market: it must start with a banner such as \
                               \"%%MatrixMarket matrix coordinate real general\"";

@@ -39,6 +39,11 @@ impl FileWindow {
         Ok(&self.window[..length])
     }
 
+    #[cfg(feature = "parquet")]
+    pub(super) fn file(&self) -> Result<File> {
+        self.file.try_clone().map_err(system_fault)
+    }
+
     fn load(&mut self, length: usize) -> Result<()> {
         if self.window.len() < length {
             self.window = memory::zeroed(length)?;
@@ -65,7 +70,11 @@ impl Read for FileWindow {
     }
 }
 
-fn fill(file: &File, start: u64, buffer: &mut [u8]) -> io::Result<()> {
+pub(in crate::io) fn fill(
+    file: &(impl ReadAt + ?Sized),
+    start: u64,
+    buffer: &mut [u8],
+) -> io::Result<()> {
     file.read_exact_at(start, buffer).map_err(|cause| match cause.kind() {
         ErrorKind::UnexpectedEof => io::Error::other("the file was cut short while it was read"),
         _ => cause,

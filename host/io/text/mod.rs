@@ -1,5 +1,6 @@
 //! Text from a file or a stream, handed to a parser in chunks of whole lines, in parallel.
 
+mod binary;
 mod chunks;
 mod file;
 mod lines;
@@ -9,8 +10,8 @@ mod stream;
 
 use std::cell::Cell;
 use std::fmt;
-use std::io::Read;
-use std::path::Path;
+use std::io::{self, ErrorKind, Read};
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -20,6 +21,8 @@ pub use self::lines::MAX_LINE_BYTES;
 use self::lines::next_line_start;
 pub(super) use self::lines::{Lines, after_line_end, count_lines, is_comment, trim};
 use self::stream::Stream;
+#[cfg(feature = "parquet")]
+pub(super) use self::{binary::Binary, file::fill};
 use super::choices::Encoding;
 use super::fault::{shifted, system_fault};
 use crate::Result;
@@ -31,6 +34,12 @@ const HEAD_BYTES: usize = 1 << 18;
 /// Nearly every line ends within this many bytes.
 const USUAL_LINE_BYTES: usize = 1 << 12;
 
+const NO_TEXT: &str = if cfg!(feature = "parquet") {
+    "this is a directory"
+} else {
+    "this is a directory; to read one of Parquet files, build warpblas with the feature `parquet`"
+};
+
 /// Takes the bytes read so far, and the total if it is known.
 type Callback = dyn Fn(u64, Option<u64>) + Send + Sync;
 
@@ -38,7 +47,7 @@ type Callback = dyn Fn(u64, Option<u64>) + Send + Sync;
 pub(super) struct Progress(pub(super) Option<Arc<Callback>>);
 
 impl Progress {
-    fn report(&self, done: u64, total: Option<u64>) {
+    pub(super) fn report(&self, done: u64, total: Option<u64>) {
         if let Some(callback) = &self.0 {
             callback(done, total);
         }
@@ -53,7 +62,13 @@ impl fmt::Debug for Progress {
 
 enum Input<'a> {
     File(FileWindow),
-    Stream { stream: Stream<'a>, done: Rc<Cell<u64>>, total: Option<u64> },
+    /// It has no text, but may hold the parts of a table.
+    Folder(#[cfg_attr(not(feature = "parquet"), expect(dead_code))] PathBuf),
+    Stream {
+        stream: Stream<'a>,
+        done: Rc<Cell<u64>>,
+        total: Option<u64>,
+    },
 }
 
 /// The part of an input that is still to be parsed.
@@ -78,6 +93,9 @@ impl<'a> Text<'a> {
         #[cfg(not(unix))]
         let file = std::fs::File::open(path).map_err(system_fault)?;
         let metadata = file.metadata().map_err(system_fault)?;
+        if metadata.is_dir() {
+            return Ok(Self::over(Input::Folder(path.to_owned())));
+        }
         if !metadata.is_file() || metadata.len() == 0 {
             #[cfg(unix)]
             let file = pipe::Pipe(file);
@@ -131,6 +149,7 @@ impl<'a> Text<'a> {
     fn fetch(&mut self, bytes: usize) -> Result<&[u8]> {
         match &mut self.input {
             Input::File(file) => file.fetch(bytes),
+            Input::Folder(_) => Err(system_fault(io::Error::new(ErrorKind::IsADirectory, NO_TEXT))),
             Input::Stream { stream, .. } => stream.fetch(bytes),
         }
     }
@@ -152,6 +171,7 @@ impl<'a> Text<'a> {
                 file.left.start += bytes as u64;
                 self.progress.report(file.left.start, Some(file.left.end));
             }
+            Input::Folder(_) => {}
             Input::Stream { stream, done, total } => {
                 stream.consume(bytes);
                 self.progress.report(done.get(), *total);

@@ -14,11 +14,14 @@ use crate::{Error, Result};
 
 const GZIP: &[u8] = b"\x1f\x8b";
 
+/// The magic, and the start of the struct that follows it. `PAR1` alone is also a gene.
+pub(super) const PARQUET: &[u8] = b"PAR1\x15";
+
 /// Enough of a file to see every signature below.
 pub(super) const SIGNATURE_BYTES: usize = 264;
 
 /// Containers that people mistake for text: a signature's place, its bytes, and what to say.
-const CONTAINERS: [(usize, &[u8], &str); 9] = [
+const CONTAINERS: [(usize, &[u8], &str); 8] = [
     (0, b"PK\x03\x04", "a zip archive or a workbook; unzip it, or save the sheet as CSV"),
     (0, b"\xd0\xcf\x11\xe0", "an Excel workbook; save the sheet as CSV"),
     (4, b"1AY&SY", "bzip2 data; pipe it through bzcat"),
@@ -26,7 +29,6 @@ const CONTAINERS: [(usize, &[u8], &str); 9] = [
     (0, b"\x28\xb5\x2f\xfd", "zstd data; pipe it through zstdcat"),
     (257, b"ustar\0", "a tar archive; unpack it with tar -xf"),
     (257, b"ustar  \0", "a tar archive; unpack it with tar -xf"),
-    (0, b"PAR1\x15", "a Parquet file; export it as CSV"),
     (0, b"\x93NUMPY", "a NumPy array; write it with numpy.savetxt"),
 ];
 
@@ -39,7 +41,7 @@ pub(super) fn refuse_container(start: &[u8]) -> Result<()> {
 /// The encoding of text that starts so, unless it is UTF-8. A byte-order mark overrules the caller.
 fn foreign_encoding(start: &[u8], given: Option<Encoding>) -> Option<Encoding> {
     let marked = encoding_rs::Encoding::for_bom(start).map(|(marked, _)| Encoding(marked));
-    marked.or(given).filter(|encoding| encoding.0 != UTF_8)
+    marked.or(given).filter(|encoding| encoding.0 != UTF_8 && !start.starts_with(PARQUET))
 }
 
 /// Whether a file that starts so can be parsed as it lies.
@@ -115,6 +117,17 @@ impl<'a> Stream<'a> {
             self.ended = read.map_err(|cause| self.explain(cause))? < missing;
         }
         Ok(&self.buffer[..bytes.min(self.buffer.len())])
+    }
+
+    /// All that is left.
+    #[cfg(feature = "parquet")]
+    pub(super) fn take_all(&mut self) -> Result<Vec<u8>> {
+        while !self.ended {
+            let more = (self.buffer.len() / 2).max(1 << 16);
+            crate::cpu::memory::check_room::<u8>(more)?;
+            self.fetch(self.buffer.len() + more)?;
+        }
+        Ok(std::mem::take(&mut self.buffer))
     }
 
     pub(super) fn consume(&mut self, bytes: usize) {

@@ -24,7 +24,11 @@ impl Dialect {
             self.columns = [a, b];
         }
         let comment = comment.filter(|comment| !is_prose(&self.rows, comment));
-        let last = last_top_row(&self.rows, self.columns).filter(|_| choices.header != Some(false));
+        let last = match choices.header {
+            _ if self.has_schema => Some(0),
+            Some(false) => None,
+            _ => last_top_row(&self.rows, self.columns),
+        };
         let is_demanded = choices.header == Some(true) && comment.is_none();
         self.end_top(last.or(demanded_header(&self.rows).filter(|_| is_demanded)), comment);
 
@@ -86,7 +90,11 @@ impl Dialect {
         header: Option<bool>,
         comment: Option<&Row>,
     ) -> Result<()> {
-        let rows = if header == Some(false) { 0 } else { top(&self.rows).len() };
+        let rows = match header {
+            _ if self.has_schema => 1,
+            Some(false) => 0,
+            _ => top(&self.rows).len(),
+        };
         for last in (0..rows).map(Some).chain([None]) {
             self.end_top(last, comment);
             let cells = || self.header.iter().flat_map(|header| &header.fields);

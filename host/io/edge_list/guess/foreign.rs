@@ -15,17 +15,20 @@ pub(super) fn refuse_other_formats(rows: &[Row]) -> Result<()> {
     let is_dot = starts(first, &["digraph", "graph ", "graph{", "strict "]) && first.contains('{');
     let after = |prefix: char| first.strip_prefix(prefix).map(str::trim_start);
     let networkx = |load: &str| {
+        // GraphML takes no nested attributes, and DOT's numbers may come with their quotes.
         format!(
-            "convert it with NetworkX, and give --directed if it has arcs: \
-             nx.to_pandas_edgelist(nx.{load}).to_csv('edges.csv', index=False)"
+            "convert it to GraphML with NetworkX: G = nx.{load}; H = type(G)(); \
+             H.add_nodes_from(G); H.add_edges_from((u, v, {{k: str(x).strip(chr(34)) for k, x in \
+             d.items() if k != 'id'}}) for u, v, d in G.edges(data=True)); \
+             nx.write_graphml(H, 'graph.graphml')"
         )
     };
-    let (format, advice) = if has("<graphml") {
-        ("GraphML", networkx("read_graphml(FILE)"))
+    let (format, advice) = if has("<graphml") && cfg!(not(feature = "graphml")) {
+        ("GraphML", "to read it, build warpblas with the feature `graphml`".into())
     } else if has("<gexf") {
         ("GEXF", networkx("read_gexf(FILE)"))
     } else if first.starts_with("<?xml") && !has("<html") {
-        ("XML", format!("if it is GraphML, {}", networkx("read_graphml(FILE)")))
+        ("XML", "convert it to GraphML, or to a table with one edge to a row".into())
     } else if starts(first, &["<!doctype", "<html", "<?xml"]) {
         ("HTML", "if it was downloaded, fetch the raw file and not its page".into())
     } else if top.iter().take(3).any(is_pajek) {

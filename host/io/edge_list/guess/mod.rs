@@ -12,6 +12,8 @@ mod table;
 mod values;
 mod weights;
 
+use std::collections::VecDeque;
+
 use self::direction::holds_ways;
 use self::table::recurs;
 use super::dialect::Dialect;
@@ -41,7 +43,7 @@ pub(super) fn dialect(sample: &Sample, choices: &Choices, report: &mut Report) -
     let mut splitter = Splitter::new(separator);
     let mut rows: Vec<_> = sample.rows.iter().map(|row| row.split(&mut splitter)).collect();
     rows.iter_mut().for_each(|row| splitter.split_typed_numbers(&mut row.fields));
-    let mut dialect = Dialect {
+    let dialect = Dialect {
         separator,
         choices: choices.clone(),
         banner: sample.banner,
@@ -50,9 +52,39 @@ pub(super) fn dialect(sample: &Sample, choices: &Choices, report: &mut Report) -
         ..Dialect::default()
     };
     let comment = sample.comments.back().map(|row| row.split(&mut splitter));
-    dialect.find_columns(choices, comment.as_ref())?;
+    settle(dialect, &rows, &sample.comments, comment.as_ref(), report)
+}
+
+/// As [`dialect`], where the first of `rows` is known to hold the names.
+#[cfg(feature = "parquet")]
+pub(super) fn dialect_of_table(
+    rows: &[Row],
+    choices: &Choices,
+    report: &mut Report,
+) -> Result<Dialect> {
+    let dialect = Dialect {
+        separator: b',',
+        has_schema: true,
+        choices: Choices { header: Some(true), ..choices.clone() },
+        bipartite: choices.bipartite,
+        rows: rows[..rows.len().min(DECIDING_ROWS)].to_vec(),
+        ..Dialect::default()
+    };
+    settle(dialect, rows, &VecDeque::new(), None, report)
+}
+
+/// Finds what the columns of `rows` hold. `comment` is the last of the `comments` above them, split.
+fn settle(
+    mut dialect: Dialect,
+    rows: &[Row],
+    comments: &VecDeque<Row>,
+    comment: Option<&Row>,
+    report: &mut Report,
+) -> Result<Dialect> {
+    let choices = &dialect.choices.clone();
+    dialect.find_columns(choices, comment)?;
     if let WantedWeights::Column(name) = &choices.weights {
-        dialect.find_named_weights(name, comment.as_ref())?;
+        dialect.find_named_weights(name, comment)?;
     }
     let body = &rows[dialect.top_rows..];
     if dialect.columns[0] == dialect.columns[1] {
@@ -62,7 +94,7 @@ pub(super) fn dialect(sample: &Sample, choices: &Choices, report: &mut Report) -
         dialect.columns = [0, 2];
         dialect.chosen = true;
     }
-    if !dialect.is_vouched_for() {
+    if !dialect.is_vouched_for() && !dialect.has_schema {
         dialect.refuse_punctuation()?;
     }
     if let Err(Error::Parse { line, reason, .. }) = dialect.judge(body, report) {
@@ -79,7 +111,7 @@ pub(super) fn dialect(sample: &Sample, choices: &Choices, report: &mut Report) -
         dialect.repeated_header = rows[dialect.top_rows - 1].fields.clone();
     }
     report.directed = dialect.settle_direction(body);
-    dialect.settle_weights(body, &sample.comments, report);
+    dialect.settle_weights(body, comments, report);
 
     dialect.report_columns(body, report);
     Ok(dialect)
