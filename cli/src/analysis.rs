@@ -3,16 +3,16 @@
 use std::path::Path;
 
 use warpblas::graph::{Algorithm, Findings, Unconverged};
-use warpblas::io::Labels;
+use warpblas::io::{Content, Labels, OutputFormat};
 use warpblas::{Backend, Progress};
 
 use crate::failure::Result;
-use crate::input::edge_options::EdgeOptions;
+use crate::input::edge_options::{DirectionArguments, EdgeOptions, Weights, WeightsArguments};
 use crate::input::graph::GraphArguments;
 use crate::input::loaded::LoadedNetwork;
-use crate::output::table::Shown;
-use crate::output::top::Top;
-use crate::output::{Content, Output};
+use crate::output::Output;
+use crate::output::graph::KeptGraph;
+use crate::output::top::{Subject, Top};
 use crate::progress;
 use crate::session::{Phase, Session};
 use crate::summary::Summary;
@@ -21,7 +21,10 @@ use crate::summary::Summary;
 #[derive(Clone, Copy)]
 pub struct Analysis<'a> {
     pub input: &'a GraphArguments,
+    /// What the measure takes of the input.
     pub edges: EdgeOptions<'a>,
+    /// What an output that holds the graph takes: all that the input declares, unless a flag overrules it.
+    pub whole: EdgeOptions<'a>,
     pub output: Option<&'a Path>,
     pub content: Content,
     pub top: Top,
@@ -32,16 +35,36 @@ pub struct Analysis<'a> {
 }
 
 impl<'a> Analysis<'a> {
-    /// One that takes no notice of direction or weights, and writes a whole table.
+    /// One that takes no notice of direction or weights, and writes a whole table of vertices.
     pub fn new(input: &'a GraphArguments, output: Option<&'a Path>) -> Self {
         Self {
             input,
             edges: EdgeOptions::PLAIN,
+            whole: EdgeOptions { direction: None, weights: Weights::Declared },
             output,
-            content: Content::Table,
+            content: Content::Vertices,
             top: Top::ALL,
             advice: None,
             watch: |_, _| {},
+        }
+    }
+
+    /// One that follows direction.
+    pub fn with_direction(self, flags: &DirectionArguments) -> Self {
+        let direction = flags.options().direction;
+        Self {
+            edges: EdgeOptions { direction, ..self.edges },
+            whole: EdgeOptions { direction, ..self.whole },
+            ..self
+        }
+    }
+
+    /// One that takes weights.
+    pub fn with_weights(self, flags: &'a WeightsArguments) -> Self {
+        Self {
+            edges: self.edges.with_weights(flags),
+            whole: self.whole.with_weights(flags),
+            ..self
         }
     }
 
@@ -52,7 +75,11 @@ impl<'a> Analysis<'a> {
         settings: impl FnOnce(&Labels) -> Result<A>,
     ) -> Result<()> {
         let output = session.output(self.output, self.content)?;
-        let edges = self.input.read(session, self.edges)?;
+        let holds_graph = output.as_ref().is_some_and(|it| it.format() == OutputFormat::GraphMl);
+        let mut edges =
+            self.input.read(session, if holds_graph { self.whole } else { self.edges })?;
+        let graph =
+            holds_graph.then(|| KeptGraph::split_from(&mut edges.0, self.edges)).transpose()?;
         let algorithm = settings(edges.labels())?;
         let LoadedNetwork { network, labels, summary } =
             edges.prepare(session, algorithm.needs())?;
@@ -65,7 +92,8 @@ impl<'a> Analysis<'a> {
             });
             algorithm.run(&engine, &network)
         })?;
-        self.show(session, output, &labels, summary, &findings)
+        let subject = Subject { labels: &labels, graph: graph.as_ref() };
+        self.show(session, output, subject, summary, &findings)
     }
 
     /// Adds the findings to the account of the input, writes any table, and prints the summary.
@@ -73,7 +101,7 @@ impl<'a> Analysis<'a> {
         self,
         session: &Session,
         output: Option<Output>,
-        labels: &Labels,
+        subject: Subject,
         mut summary: Summary,
         findings: &Findings,
     ) -> Result<()> {
@@ -88,7 +116,7 @@ impl<'a> Analysis<'a> {
             summary.block(histogram);
         }
         if let Some(table) = &findings.table {
-            self.top.deliver(session, output, &mut summary, Shown::new(table, labels))?;
+            self.top.deliver(session, output, &mut summary, table, subject)?;
         }
         session.finish(summary)
     }

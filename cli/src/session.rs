@@ -1,6 +1,5 @@
 //! One run of the command: its engine, the time that each phase takes, and the closing summary.
 
-use std::io::{self, Write};
 use std::path::Path;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -9,11 +8,12 @@ use std::{thread, time::Instant};
 use indicatif::HumanBytes;
 use parking_lot::Mutex;
 use serde_json::{Map, Value};
+use warpblas::io::{Content, Notice, OutputFile};
 use warpblas::{Backend, Engine};
 
 use crate::failure::{Failure, Result};
 use crate::options::Options;
-use crate::output::{self, Content, Output};
+use crate::output::{self, Output};
 use crate::progress;
 use crate::summary::{Summary, counted};
 
@@ -174,10 +174,10 @@ impl Session {
     pub fn write(
         &self,
         output: Option<Output>,
-        fill: impl FnOnce(&mut dyn Write, &Output) -> io::Result<()>,
+        fill: impl FnOnce(&OutputFile) -> warpblas::Result<Vec<Notice>>,
     ) -> Result<()> {
         let Some(output) = output else { return Ok(()) };
-        self.on_host(Phase::Write, || output.write(|out| fill(out, &output)))
+        self.on_host(Phase::Write, || output.write(fill))
     }
 
     /// Prints the summary, with the back end, the times and the device memory added.

@@ -2,7 +2,7 @@
 //!
 //! [`GraphReader`] reads any of them as a graph, and [`MatrixFile`] reads Matrix Market as a matrix.
 //! Both parse in parallel, from a file or any stream, and name the file, the line and the
-//! cause of every fault.
+//! cause of every fault. [`OutputFile`] writes tables, graphs and matrices, in the format that its name asks for.
 
 mod choices;
 mod declared;
@@ -50,7 +50,12 @@ pub use report::{IdColumns, Report, WeightColumn};
 pub use text::MAX_LINE_BYTES;
 pub use warning::Warning;
 pub use weights::Weighing;
-pub use write::{write_edge_list, write_matrix, write_pattern};
+#[doc(hidden)]
+pub use write::IdSurvey;
+pub use write::{
+    Attribute, AttributeValues, Content, LabelledGraph, LabelledTable, Notice, OutputFile,
+    OutputFormat, VertexIds, write_edge_list, write_matrix, write_pattern,
+};
 
 #[cfg(feature = "mpi")]
 pub(crate) use {

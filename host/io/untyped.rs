@@ -1,12 +1,10 @@
 //! Matrix Market files for the [`untyped`](crate::untyped) calls.
 
-use std::io::{self, Write};
-
-use super::{MatrixFile, write_matrix};
-use crate::Result;
+use super::{MatrixFile, OutputFile};
 use crate::algebra::Type;
 use crate::storage::with_scalar;
 use crate::untyped::Matrix;
+use crate::{Error, Result};
 
 #[doc(hidden)]
 impl MatrixFile<'_> {
@@ -17,9 +15,9 @@ impl MatrixFile<'_> {
 }
 
 impl Matrix {
-    /// As [`write_matrix`].
-    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let of = self.value_type().ok_or_else(|| io::Error::other("its type is not built in"))?;
-        with_scalar!(of, T => write_matrix(out, &self.typed::<T>().map_err(io::Error::other)?))
+    /// As [`OutputFile::write_matrix`].
+    pub fn write(&self, file: &OutputFile) -> Result<()> {
+        let of = self.value_type().ok_or_else(|| Error::invalid("its type is not built in"))?;
+        with_scalar!(of, T => file.write_matrix(&self.typed::<T>()?))
     }
 }

@@ -24,6 +24,7 @@ mod properties;
 mod real_data;
 mod sources;
 mod weights;
+mod writing;
 
 use warpblas::algebra::Scalar;
 use warpblas::io::{GraphReader, LoadedGraph, MatrixFile};

@@ -6,12 +6,13 @@ use std::rc::Rc;
 use rayon::prelude::*;
 use warpblas::Matrix;
 use warpblas::graph::{EdgeList, Graph};
+use warpblas::io::Content;
 use warpblas::io::GraphReader;
 
 use super::families::copies;
 use super::name::{Job, Name, Source};
 use crate::failure::{Failure, Result};
-use crate::output::{Content, Output};
+use crate::output::Output;
 use crate::session::{Phase, Session};
 
 /// The pattern of a matrix, by rows.
@@ -189,8 +190,8 @@ impl Inputs {
             csr.offsets.iter().flat_map(|&at| (at as u64).to_le_bytes()).collect();
         let indices: Vec<u8> = csr.indices.iter().flat_map(|column| column.to_le_bytes()).collect();
         for (array, bytes) in [("offsets", offsets), ("indices", indices)] {
-            Output::new(&folder.join(format!("{stem}.{letter}.{array}")), Content::Table)?
-                .write(|out| out.write_all(&bytes))?;
+            Output::new(&folder.join(format!("{stem}.{letter}.{array}")), Content::Matrix)?
+                .write(|file| file.write_with(|out| out.write_all(&bytes)).map(|()| Vec::new()))?;
         }
         Ok(())
     }

@@ -26,7 +26,8 @@ pub struct Arguments {
     #[arg(long, value_name = "ID", allow_hyphen_values = true)]
     source: String,
 
-    /// Write the distances. FILE may end in .csv, then .gz; - is standard output
+    /// Write the distances. FILE may end in .csv, .csv.gz, .parquet or .graphml,
+    /// or be - for standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -37,10 +38,7 @@ impl Arguments {
     }
 
     pub fn analysis(&self) -> Analysis<'_> {
-        Analysis {
-            edges: self.direction.options(),
-            ..Analysis::new(&self.input, self.output.as_deref())
-        }
+        Analysis::new(&self.input, self.output.as_deref()).with_direction(&self.direction)
     }
 
     pub fn settings(&self, labels: &Labels) -> Result<Bfs> {

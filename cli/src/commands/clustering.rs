@@ -20,7 +20,8 @@ pub struct Arguments {
     #[command(flatten)]
     top: Top,
 
-    /// Write each vertex's coefficient. FILE may end in .csv, then .gz; - is standard output
+    /// Write each vertex's coefficient. FILE may end in .csv, .csv.gz, .parquet or .graphml,
+    /// or be - for standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }

@@ -16,7 +16,8 @@ pub struct Arguments {
     #[command(flatten)]
     input: GraphArguments,
 
-    /// Write each vertex's component. FILE may end in .csv, then .gz; - is standard output
+    /// Write each vertex's component. FILE may end in .csv, .csv.gz, .parquet or .graphml,
+    /// or be - for standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use warpblas::graph::Jaccard;
+use warpblas::io::Content;
 
 use crate::analysis::Analysis;
 use crate::failure::Result;
 use crate::input::graph::GraphArguments;
 use crate::input::pairs::PairsArguments;
-use crate::output::Content;
 use crate::output::top::Top;
 use crate::session::Session;
 
@@ -26,7 +26,8 @@ pub struct Arguments {
     #[command(flatten)]
     top: Top,
 
-    /// Write the scores. FILE may end in .csv or .mtx, then .gz; - is standard output
+    /// Write the scores. FILE may end in .csv, .csv.gz, .parquet, .graphml or .mtx,
+    /// or be - for standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -35,7 +36,7 @@ impl Arguments {
     pub fn run(self, session: &'static Session) -> Result<()> {
         self.input.check_beside("--pairs", self.pairs.pairs.as_deref())?;
         let analysis = Analysis {
-            content: if self.pairs.pairs.is_some() { Content::Table } else { Content::Edges },
+            content: if self.pairs.pairs.is_some() { Content::Pairs } else { Content::Edges },
             top: self.top,
             ..Analysis::new(&self.input, self.output.as_deref())
         };

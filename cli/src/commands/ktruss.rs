@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use warpblas::graph::{KTruss, TrussNumbers};
+use warpblas::io::Content;
 
 use crate::analysis::Analysis;
 use crate::failure::Result;
 use crate::input::graph::GraphArguments;
-use crate::output::Content;
 use crate::output::top::Top;
 use crate::session::Session;
 
@@ -32,7 +32,8 @@ pub struct Arguments {
     #[command(flatten)]
     top: Top,
 
-    /// Write the edges. FILE may end in .csv or .mtx, then .gz; - is standard output
+    /// Write the edges. FILE may end in .csv, .csv.gz, .parquet, .graphml or .mtx,
+    /// or be - for standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use warpblas::algebra::{MonoidName, SemiringName, Type};
+use warpblas::io::Content;
 use warpblas::untyped::{Calls, Matrix, Semiring};
 use warpblas::{Format, Mask};
 
@@ -10,7 +11,6 @@ use crate::failure::{Failure, Result};
 use crate::input::is_stdin;
 use crate::input::matrix::{OpenMatrix, in_format};
 use crate::options::one_of;
-use crate::output::Content;
 use crate::session::{Phase, Session};
 use crate::summary::Summary;
 
@@ -64,7 +64,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FORMAT", value_parser = one_of(Format::ALL), requires = "mask")]
     format_mask: Option<Format>,
 
-    /// Write C as Matrix Market; - is standard output
+    /// Write C as Matrix Market, or as a table if FILE ends in .parquet; - is standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -86,7 +86,7 @@ struct Files {
 
 impl Arguments {
     pub fn run(self, session: &'static Session) -> Result<()> {
-        let output = session.output(self.output.as_deref(), Content::Matrix)?;
+        let output = session.output(self.output.as_deref(), Content::Entries)?;
         let (files, of) = self.open(session)?;
         let semiring = Semiring::new(self.semiring, of).map_err(Failure::wrong_type)?;
         let (mask, [a, b]) = &self.read(session, files, of)?;
@@ -98,7 +98,7 @@ impl Arguments {
         let c = session.on_engine(Phase::Compute, |engine| {
             Calls(engine).mxm(mask.into(), [a, b], semiring)?.to_host()
         })?;
-        session.write(output, |out, _| c.write(out))?;
+        session.write(output, |file| c.write(file).map(|()| Vec::new()))?;
         let mut summary = Summary::default();
         let [rows, columns] = c.shape();
         summary.field("rows", rows).field("columns", columns);

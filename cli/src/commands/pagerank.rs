@@ -50,7 +50,7 @@ pub struct Arguments {
     #[command(flatten)]
     top: Top,
 
-    /// Write the ranks. FILE may end in .csv, then .gz; - is standard output
+    /// Write the ranks. FILE may end in .csv, .csv.gz, .parquet or .graphml; - is standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -61,11 +61,11 @@ impl Arguments {
     }
 
     pub fn analysis(&self) -> Analysis<'_> {
+        let analysis = Analysis::new(&self.input, self.output.as_deref());
         Analysis {
-            edges: self.direction.options().with_weights(&self.weights),
             top: self.top,
             advice: Some("lower --damping, raise --tolerance, or give --rounds"),
-            ..Analysis::new(&self.input, self.output.as_deref())
+            ..analysis.with_direction(&self.direction).with_weights(&self.weights)
         }
     }
 

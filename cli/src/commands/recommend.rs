@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use indicatif::{HumanCount, HumanDuration};
 use warpblas::graph::{Recommend, Score};
-use warpblas::io::Labels;
+use warpblas::io::{Content, Labels};
 use warpblas::{Backend, Progress};
 
 use crate::analysis::Analysis;
@@ -39,7 +39,7 @@ pub struct Arguments {
     #[arg(long = "for", value_name = "FILE")]
     chosen: Option<PathBuf>,
 
-    /// Write the suggestions. FILE may end in .csv, then .gz; - is standard output
+    /// Write the suggestions. FILE may end in .csv, .csv.gz or .parquet; - is standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -47,8 +47,11 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, session: &'static Session) -> Result<()> {
         self.input.check_beside("--for", self.chosen.as_deref())?;
-        let analysis =
-            Analysis { watch: warn_if_long, ..Analysis::new(&self.input, self.output.as_deref()) };
+        let analysis = Analysis {
+            content: Content::Pairs,
+            watch: warn_if_long,
+            ..Analysis::new(&self.input, self.output.as_deref())
+        };
         analysis.run(session, |labels| {
             let mut settings = Recommend::default();
             settings.score = self.score;

@@ -30,15 +30,17 @@ pub struct Arguments {
     #[arg(long, value_name = "ID", allow_hyphen_values = true)]
     source: String,
 
-    /// Write the distances. FILE may end in .csv, then .gz; - is standard output
+    /// Write the distances. FILE may end in .csv, .csv.gz, .parquet or .graphml,
+    /// or be - for standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
 
 impl Arguments {
     pub fn run(self, session: &'static Session) -> Result<()> {
-        let edges = self.direction.options().with_weights(&self.weights);
-        let analysis = Analysis { edges, ..Analysis::new(&self.input, self.output.as_deref()) };
+        let analysis = Analysis::new(&self.input, self.output.as_deref())
+            .with_direction(&self.direction)
+            .with_weights(&self.weights);
         analysis.run(session, |labels| {
             let mut settings = ShortestPaths::default();
             settings.source = vertex(labels, "--source", &self.source)?;

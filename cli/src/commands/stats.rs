@@ -22,7 +22,8 @@ pub struct Arguments {
     #[command(flatten)]
     top: Top,
 
-    /// Write a row for each vertex. FILE may end in .csv, then .gz; - is standard output
+    /// Write a row for each vertex. FILE may end in .csv, .csv.gz, .parquet or .graphml,
+    /// or be - for standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use warpblas::graph::{Per, Triangles};
+use warpblas::io::Content;
 
 use crate::analysis::Analysis;
 use crate::failure::Result;
 use crate::input::graph::GraphArguments;
-use crate::output::Content;
 use crate::output::top::Top;
 use crate::session::Session;
 
@@ -31,7 +31,8 @@ pub struct Arguments {
     #[command(flatten)]
     top: Top,
 
-    /// Write the counts. FILE may end in .csv or .mtx, then .gz; - is standard output
+    /// Write the counts. FILE may end in .csv, .csv.gz, .parquet, .graphml or .mtx,
+    /// or be - for standard output
     #[arg(short, long, value_name = "FILE", requires = "rows")]
     output: Option<PathBuf>,
 }
@@ -48,7 +49,7 @@ impl Arguments {
 
     pub fn analysis(&self) -> Analysis<'_> {
         Analysis {
-            content: if self.per_edge { Content::Edges } else { Content::Table },
+            content: if self.per_edge { Content::Edges } else { Content::Vertices },
             top: self.top,
             ..Analysis::new(&self.input, self.output.as_deref())
         }

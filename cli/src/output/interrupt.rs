@@ -6,9 +6,7 @@ use tempfile::NamedTempFile;
 
 /// Makes a temporary file that Ctrl-C, SIGTERM, an abort and the like will not leave behind.
 #[cfg(unix)]
-pub fn remove_on_signal(
-    make: impl FnOnce() -> io::Result<NamedTempFile>,
-) -> io::Result<NamedTempFile> {
+pub fn remove_on_signal(make: &dyn Fn() -> io::Result<NamedTempFile>) -> io::Result<NamedTempFile> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
 
     let caught = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ];
@@ -30,9 +28,7 @@ pub fn remove_on_signal(
 }
 
 #[cfg(not(unix))]
-pub fn remove_on_signal(
-    make: impl FnOnce() -> io::Result<NamedTempFile>,
-) -> io::Result<NamedTempFile> {
+pub fn remove_on_signal(make: &dyn Fn() -> io::Result<NamedTempFile>) -> io::Result<NamedTempFile> {
     make()
 }
 

@@ -4,7 +4,7 @@ mod triangles;
 
 use warpblas::cluster::{Cluster, SpreadAlgorithm};
 use warpblas::graph::{ConnectedComponents, Generator, Per};
-use warpblas::io::{Labels, Report, Weighing};
+use warpblas::io::{Labels, OutputFormat, Report, Weighing};
 use warpblas::{Backend, list_devices};
 
 use crate::analysis::Analysis;
@@ -13,6 +13,7 @@ use crate::failure::{Failure, Result};
 use crate::input::account::describe;
 use crate::input::is_stdin;
 use crate::output::Output;
+use crate::output::top::Subject;
 use crate::session::{Phase, Session};
 use crate::{Call, logging};
 
@@ -62,8 +63,8 @@ fn run(cluster: &Cluster, Call { command, mut options }: Call) -> Result<()> {
     options.device = turn.map(|turn| options.device[turn]).into_iter().collect();
 
     let session = agree(cluster, Session::new(options))?;
-    let output =
-        agree(cluster, session.output(analysis.output.filter(|_| is_root), analysis.content))?;
+    let output = session.output(analysis.output.filter(|_| is_root), analysis.content);
+    let output = agree(cluster, output.and_then(refuse_graphml))?;
     agree(cluster, session.start_engine())?;
     let job = Job { cluster, session, analysis };
     match &command {
@@ -73,6 +74,16 @@ fn run(cluster: &Cluster, Call { command, mut options }: Call) -> Result<()> {
         Command::Components(_) => job.run(output, |_| Ok(ConnectedComponents)),
         _ => unreachable!("the others were refused"),
     }
+}
+
+fn refuse_graphml(output: Option<Output>) -> Result<Option<Output>> {
+    if output.as_ref().is_some_and(|it| it.format() == OutputFormat::GraphMl) {
+        return Err(Failure::wrong_call(
+            "a .graphml holds the whole graph, and each rank has only a share; name a .parquet or \
+             .csv file, or start this without mpirun",
+        ));
+    }
+    Ok(output)
 }
 
 /// Fails on all ranks if one has failed. That one keeps its own kind of failure.
@@ -145,6 +156,7 @@ impl Job<'_> {
         let algorithm = settings(labels)?;
         let findings =
             session.on_host(Phase::Compute, || algorithm.run_spread(engine, &network))?;
-        self.on_root(|| analysis.show(session, output, labels, summary, &findings))
+        let subject = Subject { labels, graph: None };
+        self.on_root(|| analysis.show(session, output, subject, summary, &findings))
     }
 }

@@ -1,18 +1,16 @@
 //! `warpblas triangles` on several ranks, none of which holds all the vertices.
 
 use std::collections::BTreeMap;
-use std::io::{self, BufWriter, Write};
 
 use warpblas::cluster::VertexTriangles;
 use warpblas::graph::{Histogram, Per};
+use warpblas::io::IdSurvey;
 
 use super::Job;
 use crate::analysis::Analysis;
 use crate::failure::Result;
 use crate::input::account::describe;
 use crate::output::Output;
-use crate::output::ids::IdWriter;
-use crate::output::rows::append_figure;
 use crate::session::Phase;
 
 impl Job<'_> {
@@ -32,17 +30,10 @@ impl Job<'_> {
         let mut summary = describe(graph.report(), None, vertices, edges);
         let triangles = if per == Per::Vertex {
             let counts = session.on_host(Phase::Compute, || graph.triangles_by_vertex(engine))?;
-            let mut frequencies = None;
-            let written = session.write(output, |out, output| {
-                let mut table = Rows::new(out, output);
-                let gathered = frequencies.insert(gather(&counts, Some(&mut table)));
-                // A table that lacks some vertices must not replace the file.
-                gathered.as_ref().map_err(|_| io::ErrorKind::Interrupted)?;
-                table.finish(output)
-            });
-            // The other ranks send their vertices whether or not rank 0 got as far as writing them.
-            let frequencies = frequencies.unwrap_or_else(|| gather(&counts, None))?;
-            written?;
+            let (frequencies, ids) = survey(&counts)?;
+            if analysis.output.is_some() {
+                self.write(output, &counts, ids)?;
+            }
             summary.block(Histogram::of_counts("triangles", "vertices", vertices, frequencies));
             counts.total()
         } else {
@@ -51,50 +42,33 @@ impl Job<'_> {
         summary.key("vertices", vertices).key("edges", edges).field("triangles", triangles);
         self.on_root(|| session.finish(summary))
     }
+
+    /// Brings the vertices to rank 0's table. Only that rank has the output.
+    fn write(&self, output: Option<Output>, counts: &VertexTriangles, ids: IdSurvey) -> Result<()> {
+        let mut are_sent = false;
+        let written = self.session.write(output, |file| {
+            file.write_counts("triangles", ids, |take| {
+                are_sent = true;
+                counts.for_each(take)
+            })
+        });
+        // The other ranks send their vertices whether or not rank 0 got as far as writing them.
+        if !are_sent {
+            counts.for_each(|_, _| {})?;
+        }
+        written
+    }
 }
 
-/// Brings the vertices to rank 0's table, and gives how many have each number of triangles.
-fn gather(counts: &VertexTriangles, mut table: Option<&mut Rows>) -> Result<BTreeMap<u64, usize>> {
+/// How many vertices have each number of triangles, and what type of column their ids need.
+fn survey(counts: &VertexTriangles) -> Result<(BTreeMap<u64, usize>, IdSurvey)> {
     let mut frequencies = BTreeMap::new();
+    let mut ids = IdSurvey::default();
     counts.for_each(|label, count| {
+        ids.add(label);
         if count > 0 {
             *frequencies.entry(count).or_default() += 1;
         }
-        if let Some(table) = &mut table {
-            table.ids.append_first(label, &mut table.line);
-            append_figure(count.into(), table.ids.separator, &mut table.line);
-            table.end_line();
-        }
     })?;
-    Ok(frequencies)
-}
-
-/// A table that is written as its rows arrive. After a failure it drops them.
-struct Rows<'a> {
-    out: BufWriter<&'a mut dyn Write>,
-    ids: IdWriter,
-    line: Vec<u8>,
-    written: io::Result<()>,
-}
-
-impl<'a> Rows<'a> {
-    fn new(out: &'a mut dyn Write, output: &Output) -> Self {
-        let ids = IdWriter::new(output);
-        let line = [&b"vertex"[..], b"triangles"].join(&ids.separator);
-        let mut rows = Self { out: BufWriter::new(out), ids, line, written: Ok(()) };
-        rows.end_line();
-        rows
-    }
-
-    fn end_line(&mut self) {
-        self.line.push(b'\n');
-        if self.written.is_ok() {
-            self.written = self.out.write_all(&self.line);
-        }
-        self.line.clear();
-    }
-
-    fn finish(mut self, output: &Output) -> io::Result<()> {
-        self.written.and_then(|()| self.out.flush()).map(|()| self.ids.warn(output))
-    }
+    Ok((frequencies, ids))
 }

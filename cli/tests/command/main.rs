@@ -16,6 +16,7 @@ mod matrices;
 mod meaning;
 mod networks;
 mod output_files;
+mod output_graphml;
 mod output_names;
 #[cfg(feature = "mpi")]
 mod ranks;

@@ -25,7 +25,7 @@ fn assert_untouched(folder: &Folder) {
 fn a_failed_run_or_write_keeps_the_earlier_file() {
     let folder = folder();
     folder.run("ktruss absent -o out").fails(1, &["absent"]);
-    for name in ["out", "new"] {
+    for name in ["out", "new", "new.parquet", "new.graphml"] {
         let run = folder.script(&format!("ulimit -f 8; \"$W\" generate kron:10 -o {name}"));
         run.fails(1, &[&format!("cannot write {name}: "), "too large"]);
     }

@@ -16,6 +16,7 @@ fn gz_compresses_the_form_that_the_rest_of_the_name_gives() {
         ("ktruss paw", "k.csv"),
         ("ktruss paw", "k.mtx"),
         ("clustering paw", "c"),
+        ("clustering paw", "c.graphml"),
         ("generate kron:12", "g.mtx"),
         ("generate kron:12", "g.txt"),
         ("mxm --mask m m m", "p.mtx"),
@@ -56,6 +57,7 @@ fn a_name_that_promises_another_format_is_a_wrong_call() {
         ("paw", PAW),
         ("zero", "0 1\n"),
         ("names", "a b\n"),
+        ("control", "a\u{ffff}b,c\n"),
         ("vast", "1 4294967296\n"),
     ]);
     for (call, name) in [
@@ -64,10 +66,13 @@ fn a_name_that_promises_another_format_is_a_wrong_call() {
         ("ktruss vast", "k.mtx"),
         ("clustering paw", "k.mtx"),
         ("jaccard paw --pairs paw", "k.mtx"),
-        ("ktruss paw", "k.graphml"),
+        ("recommend paw", "k.graphml"),
+        ("jaccard paw --pairs paw", "k.graphml"),
+        ("stats control", "k.graphml"),
+        ("mxm missing missing", "c.graphml"),
         ("ktruss paw", "k.GEXF"),
         ("ktruss paw", "k.json"),
-        ("ktruss paw", "k.parquet"),
+        ("ktruss paw", "k.parquet.gz"),
         ("ktruss paw", "k.xlsx"),
         ("ktruss paw", "k.csv.bz2"),
         ("ktruss paw", "k.json.gz"),
@@ -75,7 +80,7 @@ fn a_name_that_promises_another_format_is_a_wrong_call() {
         ("pagerank missing", "v.svg"),
         ("stats paw", "v.pdf"),
         ("recommend paw", "k.mtx"),
-        ("generate mesh:2", "g.graphml"),
+        ("generate mesh:2", "g.gexf"),
         ("mxm missing missing", "c.csv"),
     ] {
         let before = folder.names();

@@ -145,6 +145,22 @@ fn ranks_deal_out_a_gzipped_file_and_name_its_first_bad_line() {
 }
 
 #[test]
+fn parquet_is_that_of_one_process_and_graphml_is_refused() {
+    let folder = Folder::with(&[("signed", "-3 7\n7 9\n9 -3\n"), ("names", "1 2\n2 3\n3 x\n")]);
+    for call in
+        ["triangles signed --per-vertex", "triangles names --per-vertex", "components kron:6"]
+    {
+        folder.run(&format!("{call} -o alone.parquet")).succeeds();
+        on_ranks(&folder, 2, &format!("{call} -o together.parquet")).succeeds();
+        let [alone, together] =
+            ["alone.parquet", "together.parquet"].map(|it| std::fs::read(folder.path(it)).unwrap());
+        assert!(alone == together, "{call}");
+    }
+    fails_once(on_ranks(&folder, 2, "components names -o g.graphml"), 2, &["without mpirun"]);
+    assert!(!folder.path("g.graphml").exists());
+}
+
+#[test]
 fn each_rank_tiles_its_own_work() {
     let folder = Folder::with(&[]);
     for limit in ["1M", "6K"] {

@@ -70,7 +70,7 @@ impl Column {
 
     /// The value of a vertex, or of the pair at this position.
     #[inline]
-    pub(super) fn get(&self, at: usize) -> Option<Figure> {
+    pub(crate) fn get(&self, at: usize) -> Option<Figure> {
         match &self.values {
             Values::Counts(cells) => cells.get(at).map(Figure::Count),
             Values::Reals(cells) => cells.get(at).map(Figure::Real),

@@ -41,7 +41,7 @@ pub struct Row {
     first: u32,
     second: Option<u32>,
     /// Where the columns have its values.
-    at: usize,
+    pub(crate) at: usize,
 }
 
 impl Row {
@@ -51,11 +51,17 @@ impl Row {
         [self.first].into_iter().chain(self.second).map(|vertex| vertex as usize)
     }
 
-    fn of_vertex(vertex: usize) -> Self {
+    pub(crate) fn of_vertex(vertex: usize) -> Self {
         Self { first: vertex as u32, second: None, at: vertex }
     }
 
-    fn of_pair([first, second]: [u32; 2], at: usize) -> Self {
+    /// Its pair, or its vertex twice.
+    #[inline]
+    pub(crate) fn ends(self) -> [u32; 2] {
+        [self.first, self.second.unwrap_or(self.first)]
+    }
+
+    pub(crate) fn of_pair([first, second]: [u32; 2], at: usize) -> Self {
         Self { first, second: Some(second), at }
     }
 }

@@ -1,25 +1,30 @@
 //! Replaces a file in one step, by renaming a finished temporary file onto it.
 
-use std::fs;
-use std::io::{self, Write};
+use std::fs::{self, File};
+use std::io;
 use std::path::Path;
 
 use tempfile::NamedTempFile;
 
-use super::interrupt;
+/// Calls the function that makes the temporary file, and may then watch over that file.
+pub type Guard = fn(&dyn Fn() -> io::Result<NamedTempFile>) -> io::Result<NamedTempFile>;
 
-pub fn folder_of(path: &Path) -> &Path {
+pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// Finds out whether [`write`] could start. It keeps nothing, so a run that is killed before it
 /// writes leaves no trace.
-pub fn check(path: &Path) -> io::Result<()> {
+pub(super) fn check(path: &Path) -> io::Result<()> {
     tempfile::tempfile_in(folder_of(path)).map(drop).map_err(without_path)
 }
 
-pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let mut temporary = interrupt::remove_on_signal(|| temporary_for(path))?;
+pub(super) fn write(
+    path: &Path,
+    guard: Guard,
+    fill: impl FnOnce(&mut File) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut temporary = guard(&|| temporary_for(path))?;
     fill(temporary.as_file_mut())?;
     // Some file systems report a full disk only now.
     temporary.as_file().sync_data()?;
@@ -51,8 +56,9 @@ fn temporary_for(path: &Path) -> io::Result<NamedTempFile> {
 
 /// The temporary file's name would mean nothing to the user.
 fn without_path(cause: io::Error) -> io::Error {
-    match cause.kind() {
-        io::ErrorKind::NotFound => io::Error::other("its folder does not exist"),
-        kind => io::Error::other(format!("no file can be made in its folder: {kind}")),
-    }
+    let reason = match cause.kind() {
+        io::ErrorKind::NotFound => "its folder does not exist".to_owned(),
+        kind => format!("no file can be made in its folder: {kind}"),
+    };
+    io::Error::new(cause.kind(), reason)
 }

@@ -1,17 +1,14 @@
-//! Writes sparse data as text, formatting blocks of lines in parallel.
+//! Writes matrices and edges to any stream, under their own numbers.
 
 use std::io::{self, Write};
-use std::ops::Range;
 
 use warpblas_kernels::algebra::{Scalar, Type};
 
-use super::market::{c_name, print};
+use super::lines::Lines;
 use crate::Matrix;
-use crate::cpu::parallel;
 use crate::graph::EdgeList;
+use crate::io::market::{c_name, print};
 use crate::storage::HostMatrix;
-
-const LINES_PER_TASK: usize = 1 << 14;
 
 /// Writes a matrix as Matrix Market, `coordinate` and `general`, with a type line. Every value but
 /// a NaN reads back with the same bits. `out` needs no buffer.
@@ -30,7 +27,7 @@ pub fn write_matrix<T: Scalar>(mut out: impl Write, matrix: &Matrix<T>) -> io::R
     write_raw(&mut out, matrix.raw(), T::SCALAR)
 }
 
-fn write_raw(out: &mut dyn Write, matrix: &HostMatrix, of: Type) -> io::Result<()> {
+pub(super) fn write_raw(out: &mut dyn Write, matrix: &HostMatrix, of: Type) -> io::Result<()> {
     let pattern = &matrix.pattern;
     let field = if of.is_float() { "real" } else { "integer" };
     let header = format!(
@@ -40,13 +37,15 @@ fn write_raw(out: &mut dyn Write, matrix: &HostMatrix, of: Type) -> io::Result<(
         pattern.columns,
         pattern.entries
     );
-    write_lines(out, &header, pattern.positions(), &|positions, text| {
+    out.write_all(header.as_bytes())?;
+    Lines::new().write(out, pattern.positions(), &|positions, text| {
         for (row, column, position) in pattern.walk(positions) {
             push_pair(text, [row + 1, column + 1], b' ');
             print(matrix.value(position), of, text);
             text.push(b'\n');
         }
-    })
+    })?;
+    out.flush()
 }
 
 /// Writes each edge as two vertex numbers, from 0. Isolated vertices leave no trace.
@@ -91,11 +90,13 @@ fn write_edges(
     graph: &EdgeList,
     ids: fn([usize; 2]) -> [usize; 2],
 ) -> io::Result<()> {
-    write_lines(out, header, graph.edges().len(), &|range, text| {
+    out.write_all(header.as_bytes())?;
+    Lines::new().write(out, graph.edges().len(), &|range, text| {
         for edge in &graph.edges()[range] {
             push_pair(text, ids(edge.map(|vertex| vertex as usize)), b'\n');
         }
-    })
+    })?;
+    out.flush()
 }
 
 fn push_pair(text: &mut Vec<u8>, pair: [usize; 2], end: u8) {
@@ -103,28 +104,4 @@ fn push_pair(text: &mut Vec<u8>, pair: [usize; 2], end: u8) {
         text.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
         text.push(after);
     }
-}
-
-/// Appends the lines for a range of items.
-type AppendLines<'a> = dyn Fn(Range<usize>, &mut Vec<u8>) + Sync + 'a;
-
-fn write_lines(
-    out: &mut dyn Write,
-    header: &str,
-    items: usize,
-    append: &AppendLines<'_>,
-) -> io::Result<()> {
-    out.write_all(header.as_bytes())?;
-    let mut texts = vec![Vec::new(); 2 * parallel::threads()];
-    for block in (0..items).step_by(texts.len() * LINES_PER_TASK) {
-        parallel::map(texts.iter_mut().enumerate(), |(task, text)| {
-            let start = block + task * LINES_PER_TASK;
-            text.clear();
-            if start < items {
-                append(start..items.min(start + LINES_PER_TASK), text);
-            }
-        });
-        texts.iter().try_for_each(|text| out.write_all(text))?;
-    }
-    out.flush()
 }

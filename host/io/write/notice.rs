@@ -1,0 +1,49 @@
+//! What may surprise the user in a file that was written.
+
+use std::fmt;
+
+/// Something in a finished file that the user should be told of.
+///
+/// ```
+/// use warpblas::io::{Content, GraphReader, LabelledGraph, Notice, OutputFile};
+///
+/// let folder = tempfile::tempdir()?;
+/// let file = OutputFile::new(folder.path().join("edges.csv"), Content::Edges)?;
+/// let graph = GraphReader::new().read("-", "@oak elm\n".as_bytes())?;
+/// assert_eq!(file.write_graph(&LabelledGraph::from(&graph))?, [Notice::GuardedFormulas]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Notice {
+    /// Some names got a leading `'`, so that no spreadsheet runs them.
+    GuardedFormulas,
+    /// Some names start with `=`, and were left as they are.
+    BareFormulas,
+    /// So many vertices are in no edge, and so not in a table of edges.
+    VerticesLeftOut(usize),
+    /// Matrix Market has a vertex for every id from 1, and so many are not the graph's.
+    VerticesAdded(usize),
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::GuardedFormulas => formatter.write_str(
+                "names that start with =, +, - or @ got a leading ', so that no spreadsheet runs them",
+            ),
+            Self::BareFormulas => formatter
+                .write_str("some names start with =, and a spreadsheet would run them as formulas"),
+            Self::VerticesLeftOut(count) => write!(
+                formatter,
+                "a table of edges leaves out the vertices that are in none, {count} here; a .graphml \
+                 keeps them"
+            ),
+            Self::VerticesAdded(count) => write!(
+                formatter,
+                "Matrix Market has a vertex for every id from 1 to the greatest, which adds {count} \
+                 here; a .graphml has only the graph's"
+            ),
+        }
+    }
+}
