@@ -421,6 +421,12 @@ CONVERSIONS = [
         MESHES,
     ),
     Job(
+        "write_and_read",
+        lambda o: steps.through_file(o.S.write, wb.Matrix.read),
+        lambda a: steps.through_scipys_file(a.to_host(a.S)),
+        graphs=("mesh14",),
+    ),
+    Job(
         "to_scipy",
         lambda o: o.S.to_scipy(),
         lambda a: a.to_host(a.S),

@@ -1,11 +1,15 @@
 """The sweep's calls that take more than one expression."""
 
 import math
+from collections.abc import Callable
 from copy import copy
 from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
+import scipy.io
 import warpblas as wb
 
 POWER_ROUNDS = 20
@@ -166,3 +170,14 @@ def search_suitesparse(g: Any) -> Any:
         frontier = frontier.vxm(g.S, any_pair).new(mask=~levels.S)
         level += 1
     return levels
+
+
+def through_file(write: Callable[[Path], object], read: Callable[[Path], Any]) -> Any:
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "a.mtx")
+        write(path)
+        return read(path)
+
+
+def through_scipys_file(matrix: Any) -> Any:
+    return through_file(lambda path: scipy.io.mmwrite(path, matrix), scipy.io.mmread).tocsr()

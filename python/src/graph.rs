@@ -16,7 +16,7 @@ use crate::guest::run;
 
 #[pyclass(frozen, module = "warpblas._native")]
 pub struct Network {
-    listing: Arc<Listing>,
+    pub listing: Arc<Listing>,
     network: graph::Network,
 }
 

@@ -14,6 +14,7 @@ mod guest;
 mod operations;
 mod reading;
 mod types;
+mod writing;
 
 #[pyo3::pymodule]
 mod _native {
@@ -32,6 +33,7 @@ mod _native {
         graph::Network,
         operations::Call,
         reading::GraphFile,
+        writing::{read_matrix, write_graph, write_matrix},
     };
 
     #[pymodule_export]

@@ -1,5 +1,6 @@
 """Matrices, vectors and masks, and their ways out to other libraries."""
 
+import os
 import sys
 from dataclasses import dataclass
 from typing import Any, ClassVar, NoReturn, TypeAlias, TypeVar
@@ -10,7 +11,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from . import _dlpack, _sources
 from ._engine import CUDA, EMULATOR, Device, chosen
 from ._locks import lock_of
-from ._native import Array, Call
+from ._native import Array, Call, read_matrix, write_matrix
 from ._protocols import Guarded, is_scipys_product
 from ._types import DTYPES, MOST_ROWS, DType, Number, common, is_number, name_of, scalar, whole
 from ._values import SEQUENCES, host_array, index_array
@@ -208,6 +209,15 @@ class Matrix(Stored):
         if len(shape) != 2:
             raise ValueError(f"a matrix has two sides, not {len(shape)}")
         return Matrix._of(_sources.coordinates(shape, rows, columns, values))
+
+    @staticmethod
+    def read(path: str | os.PathLike[str], dtype: DTypeLike | None = None) -> "Matrix":
+        """Reads Matrix Market, gzipped or not, as the file's type or as `dtype`."""
+        return Matrix._of(read_matrix(path, None if dtype is None else name_of(dtype)).kept())
+
+    def write(self, path: str | os.PathLike[str]) -> None:
+        """Writes Matrix Market, whole or not at all. A name that ends in `.gz` compresses it."""
+        write_matrix(path, self._array)
 
     @property
     def T(self) -> "Matrix":

@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _adjacency, _file_ids, _ids, _reading
+from . import _adjacency, _file_ids, _ids, _reading, _writing
 from ._arrays import Matrix
 from ._measuring import engine
 from ._native import Algorithm, Findings, GraphFile, Network
@@ -308,6 +308,15 @@ class Graph:
         # A matrix can hold negative weights, and needs none, so only unreadable ones are a fault.
         _raise_if(self._fault_of_lengths and self._fault_of_strengths)
         return Matrix._of(self._network.adjacency(engine()))
+
+    def write(self, path: str | os.PathLike[str], /, **columns: ArrayLike) -> None:
+        """Writes a `.graphml`, `.parquet`, `.csv`, `.tsv` or `.mtx` file, whole or not at all.
+
+        Each column has a value for each of `ids`. GraphML holds the graph with the columns as its
+        vertices' attributes. A table holds the edges, or if there are columns, the vertices.
+        """
+        _raise_if(self._fault_of_lengths and self._fault_of_strengths)
+        _writing.write_graph(path, self._network, self.ids, columns)
 
     def __copy__(self) -> "Graph":
         """It shares the edges and their prepared forms, which never change."""

@@ -11,6 +11,7 @@ _Vertices: TypeAlias = NDArray[np.int64]
 
 __all__ = ["VERSION", "Algorithm", "Array", "Call", "DeviceError", "Engine", "Findings"]
 __all__ += ["GraphFile", "NegativeCycleError", "Network", "command", "is_defined"]
+__all__ += ["read_matrix", "write_graph", "write_matrix"]
 
 VERSION: str
 
@@ -28,6 +29,11 @@ class NegativeCycleError(ValueError): ...
 
 def is_defined(op: str, of: str) -> bool: ...
 def command(program: PathLike[str], arguments: list[str]) -> None: ...
+def read_matrix(path: str | PathLike[str], of: str | None) -> Array: ...
+def write_matrix(path: str | PathLike[str], matrix: Array) -> None: ...
+def write_graph(
+    path: str | PathLike[str], network: Network, ids: object, columns: list[Any]
+) -> list[str]: ...
 
 @final
 class Engine:
