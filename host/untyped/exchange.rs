@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use warpblas_kernels::algebra::{BuiltinMonoid, MonoidOp};
 
-use super::{Calls, Matrix};
+use super::{Calls, List, Matrix};
 use crate::algebra::{RawMonoid, Type};
 use crate::cpu::{GRAIN, memory, parallel};
 use crate::device::{Device, Owner};
@@ -59,12 +59,12 @@ impl Drop for Loan {
     }
 }
 
-fn built_in(matrix: &Matrix) -> Result<Type> {
-    matrix.value_type().ok_or_else(|| Error::invalid("only built-in types can be exchanged"))
+fn built_in(element: Element) -> Result<Type> {
+    element.scalar.ok_or_else(|| Error::invalid("only built-in types can be exchanged"))
 }
 
-/// The monoid that adds up repeats of these values.
-fn plus(values: &Matrix) -> Result<RawMonoid> {
+/// The monoid that adds up repeats.
+pub(super) fn plus(values: Element) -> Result<RawMonoid> {
     Ok(RawMonoid::Builtin(BuiltinMonoid { op: MonoidOp::Plus, of: built_in(values)? }))
 }
 
@@ -175,7 +175,7 @@ impl Calls<'_> {
         cx.device.wait()?;
         Ok(Strided {
             address: full.values.pointer().address(),
-            value_type: built_in(matrix)?,
+            value_type: built_in(matrix.element())?,
             shape: matrix.shape(),
             strides,
             owner: Owner { is_read_only, keeper: Box::new(Loan(cx.device, full)) },
@@ -199,7 +199,7 @@ impl Calls<'_> {
     /// A matrix from vectors of offsets, columns and values, which may break any rule. Columns may be in any
     /// order, and repeats add up. It also says whether the entries kept their positions.
     pub fn compressed(self, shape: [usize; 2], arrays: [&Matrix; 3]) -> Result<(Matrix, bool)> {
-        let plus = plus(arrays[2])?;
+        let plus = plus(arrays[2].element())?;
         let [offsets, columns, values] = arrays.map(|it| it.array(self.0));
         let (array, is_in_order) =
             self.0.run(&Compress { shape, plus }, [offsets?, columns?, values?])?;
@@ -211,12 +211,21 @@ impl Calls<'_> {
     pub fn coordinates(
         self,
         shape: [usize; 2],
-        [rows, columns]: [&[i64]; 2],
+        places: [&[i64]; 2],
         values: &Matrix,
     ) -> Result<Matrix> {
+        self.coordinate_lists(shape, places, List(values.fetched()?.into_parts()?.1))
+    }
+
+    /// As [`Self::coordinates`], for any number of entries.
+    pub fn coordinate_lists(
+        self,
+        shape: [usize; 2],
+        [rows, columns]: [&[i64]; 2],
+        List(values): List,
+    ) -> Result<Matrix> {
         check_shape(shape)?;
-        let plus = plus(values)?;
-        let values = values.fetched()?.into_parts()?.1;
+        let plus = plus(values.element())?;
         if [rows.len(), columns.len()] != [values.len(); 2] {
             return Err(Error::invalid("the indices and the values differ in number"));
         }
@@ -235,6 +244,7 @@ impl Calls<'_> {
     /// The offsets and the columns of the matrix's compressed rows, as new vectors of `i32` or `i64`.
     pub fn indices(self, matrix: &Matrix, of: Type) -> Result<[Matrix; 2]> {
         let sparse = self.0.reformat(matrix.array(self.0)?, Format::Sparse)?;
+        check_shape([sparse.outline().rows + 1, sparse.outline().entries])?;
         let [offsets, columns] = self.0.run(&Parts(of), [sparse])?.map(|it| self.result(it));
         Ok([offsets?, columns?])
     }
@@ -244,23 +254,32 @@ impl Calls<'_> {
         self.settle(self.result(matrix.array(self.0)?)?.like(matrix), &[matrix])
     }
 
+    /// The matrix in a format whose positions are its entries.
+    fn without_gaps(self, matrix: &Matrix) -> Result<Array> {
+        let array = matrix.array(self.0)?;
+        match array.outline().format {
+            Format::Bitmap => self.0.reformat(array, Format::Sparse),
+            _ => Ok(array),
+        }
+    }
+
+    /// The matrix in a format whose values are those of its entries, in order.
+    pub(super) fn with_a_value_each(self, matrix: &Matrix) -> Result<Array> {
+        let array = self.without_gaps(matrix)?;
+        if array.outline().is_iso { self.0.run(&Unshare, [array]) } else { Ok(array) }
+    }
+
     /// The values of the entries in order, as a vector.
     pub fn values(self, matrix: &Matrix) -> Result<Matrix> {
-        let mut array = matrix.array(self.0)?;
-        if matrix.format() == Format::Bitmap {
-            array = self.0.reformat(array, Format::Sparse)?;
-        }
-        if array.outline().is_iso {
-            array = self.0.run(&Unshare, [array])?;
-        }
+        let array = self.with_a_value_each(matrix)?;
         let shape = [1, array.outline().entries];
         check_shape(shape)?;
         let row = Array::uniform(shape, Values::from_vec(vec![true]));
         self.result(self.0.run(&Revalue, [row, array])?)
     }
 
-    /// The entries of a compressed matrix, with the values of a vector in their order.
+    /// The entries of a matrix, with the values of a vector in their order.
     pub fn with_values(self, matrix: &Matrix, values: &Matrix) -> Result<Matrix> {
-        self.result(self.0.run(&Revalue, [matrix.array(self.0)?, values.array(self.0)?])?)
+        self.result(self.0.run(&Revalue, [self.without_gaps(matrix)?, values.array(self.0)?])?)
     }
 }

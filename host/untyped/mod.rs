@@ -14,6 +14,7 @@ mod described;
 mod draft;
 mod elementwise;
 mod exchange;
+mod list;
 mod mask;
 mod matrix;
 mod operators;
@@ -32,6 +33,7 @@ pub use calls::Calls;
 pub use described::{FunctionDescription, MonoidDescription};
 pub use elementwise::{Bound, Side};
 pub use exchange::{Card, Strided};
+pub use list::List;
 pub use mask::Mask;
 pub use matrix::Matrix;
 pub use operators::{Function, Monoid, Semiring};
@@ -43,6 +45,7 @@ pub use value::AnyValue;
 
 pub use crate::cpu::interrupt::interrupt_when;
 pub use crate::device::Owner;
+pub use crate::ops::exchange::Signed;
 
 /// An empty vector with room for `len` items, or an error if host memory cannot hold them.
 pub fn with_capacity<T>(len: usize) -> crate::Result<Vec<T>> {

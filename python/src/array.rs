@@ -13,6 +13,7 @@ use crate::dlpack::{self, Export, Import};
 use crate::engine::{Engine, HOST, engine_for};
 use crate::errors::exception;
 use crate::guest::run;
+use crate::lists::{Integers, Values, to_numpy};
 use crate::types::{type_named, with_type};
 
 /// A type's name, and the bytes of one value.
@@ -90,17 +91,33 @@ impl Array {
         made.map(|(matrix, is_in_order)| (Self(matrix), is_in_order))
     }
 
+    /// As `compressed`, for NumPy's arrays.
+    #[staticmethod]
+    fn compressed_lists(
+        py: Python,
+        shape: [usize; 2],
+        offsets: Integers,
+        columns: Integers,
+        values: Values,
+    ) -> PyResult<(Self, bool)> {
+        let indices = [offsets.signed()?, columns.signed()?];
+        let values = values.copied(py)?;
+        let made = run(py, &HOST, |calls| calls.compressed_lists(shape, indices, values));
+        made.map(|(matrix, is_in_order)| (Self(matrix), is_in_order))
+    }
+
     #[staticmethod]
     fn coordinates(
         py: Python,
         shape: [usize; 2],
         rows: PyReadonlyArray1<i64>,
         columns: PyReadonlyArray1<i64>,
-        values: &Self,
+        values: Values,
         engine: &Engine,
     ) -> PyResult<Self> {
         let places = [rows.as_slice()?, columns.as_slice()?];
-        run(py, &engine.0, |calls| calls.coordinates(shape, places, &values.0)).map(Self)
+        let values = values.copied(py)?;
+        run(py, &engine.0, |calls| calls.coordinate_lists(shape, places, values)).map(Self)
     }
 
     /// Consumes a capsule that was made for the engine's stream. It also gives the array's dimensions.
@@ -238,6 +255,19 @@ impl Array {
 
     fn values(&self, py: Python) -> PyResult<Self> {
         self.at_home(py, |calls, matrix| calls.values(matrix)).map(Self)
+    }
+
+    /// As `indices`, for NumPy.
+    fn index_lists<'py>(&self, py: Python<'py>, of: &str) -> PyResult<[Bound<'py, PyAny>; 2]> {
+        let of = type_named(of)?;
+        let [offsets, columns] = self.at_home(py, |calls, matrix| calls.index_lists(matrix, of))?;
+        Ok([to_numpy(py, offsets, of)?, to_numpy(py, columns, of)?])
+    }
+
+    /// As `values`, for NumPy.
+    fn value_list<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let list = self.at_home(py, |calls, matrix| calls.value_list(matrix))?;
+        to_numpy(py, list, self.value_type())
     }
 
     fn with_values(&self, py: Python, values: &Self) -> PyResult<Self> {

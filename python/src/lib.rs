@@ -11,6 +11,7 @@ mod errors;
 mod findings;
 mod graph;
 mod guest;
+mod lists;
 mod operations;
 mod reading;
 mod types;

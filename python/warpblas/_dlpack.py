@@ -2,12 +2,25 @@
 
 from typing import Any
 
-from ._engine import CPU, CUDA, Device, engine_on
+import numpy as np
+
+from ._engine import CPU, CUDA, EMULATOR, Device, engine_on
 from ._native import Array
 
 # DLPack's kinds of memory that the driver allocates for both the host and the GPUs.
 PINNED = 3
 MANAGED = 13
+
+
+def is_on_a_device(given: Any) -> bool:
+    """Whether it can be read where it is. All else is left to NumPy."""
+    if isinstance(given, np.ndarray) or not hasattr(given, "__dlpack_device__"):
+        return False
+    try:
+        return int(given.__dlpack_device__()[0]) in (CUDA, MANAGED, EMULATOR)
+    except (TypeError, BufferError):
+        # DLPack has no form for it, as for Arrow's booleans and nulls.
+        return False
 
 
 def exchanged(source: Any, device: Device) -> tuple[Array, int] | None:

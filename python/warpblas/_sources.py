@@ -5,13 +5,13 @@ import sys
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from . import _dlpack
 from ._engine import CPU, CUDA, DEFAULT, chosen
 from ._native import Array
 from ._types import DTYPES, MOST_ROWS, name_of, whole
-from ._values import MISSING, check_complete, host_array, index_array
+from ._values import MISSING, SEQUENCES, check_complete, host_array, index_array
 
 
 def read(source: Any) -> tuple[Array, int]:
@@ -67,7 +67,7 @@ def _tensor(tensor: Any, torch: Any) -> tuple[Array, int]:
     tensor = tensor.detach()
     layout = tensor.layout
     if layout == torch.strided and tensor.is_cpu:
-        return _on_host(tensor.resolve_conj().resolve_neg().numpy())
+        return _on_host(_host_tensor(tensor))
     if layout == torch.strided:
         return _cuda_tensor(tensor, torch)
     shape = _shape(tensor.shape)
@@ -81,6 +81,10 @@ def _tensor(tensor: Any, torch: Any) -> tuple[Array, int]:
     places = tensor._indices().cpu().numpy()
     rows = places[0] if tensor.ndim == 2 else np.zeros_like(places[0])
     return coordinates(shape, rows, places[-1], tensor._values().cpu()), tensor.ndim
+
+
+def _host_tensor(tensor: Any) -> Any:
+    return tensor.detach().resolve_conj().resolve_neg().numpy()
 
 
 def _cuda_tensor(tensor: Any, torch: Any) -> tuple[Array, int]:
@@ -117,14 +121,41 @@ def row(source: Any) -> Array:
     return array
 
 
+def _list(source: Any) -> NDArray[Any]:
+    """As `row`, on the host. It may be longer than a vector."""
+    torch = sys.modules.get("torch")
+    if torch and isinstance(source, torch.Tensor) and source.is_cpu and not source.is_sparse:
+        source = _host_tensor(source)
+    is_numpys = isinstance(source, (np.ndarray, *SEQUENCES))
+    array = host_array(source) if is_numpys else row(source).value_list()
+    if array.ndim != 1:
+        raise ValueError("indices and values need one dimension")
+    return np.require(array, DTYPES[name_of(array.dtype)], ["C", "A"])
+
+
+def _values(source: Any) -> tuple[str, NDArray[np.uint8]]:
+    array = _list(source)
+    return name_of(array.dtype), array.view(np.uint8)
+
+
+def _signed(source: Any) -> NDArray[Any]:
+    array = _list(source)
+    if array.dtype not in (np.int32, np.int64):
+        raise ValueError("offsets and indices must be signed integers of 32 or 64 bits")
+    return array
+
+
 def compressed(
     shape: tuple[int, ...], offsets: Any, indices: Any, values: Any
 ) -> tuple[Array, bool]:
     """The matrix, and whether its entries kept their positions."""
-    return Array.compressed(_shape(shape), [row(offsets), row(indices), row(values)])
+    sides = _shape(shape)
+    if any(map(_dlpack.is_on_a_device, (offsets, indices, values))):
+        return Array.compressed(sides, [row(offsets), row(indices), row(values)])
+    return Array.compressed_lists(sides, _signed(offsets), _signed(indices), _values(values))
 
 
 def coordinates(shape: tuple[int, ...], rows: ArrayLike, columns: ArrayLike, values: Any) -> Array:
     sides = _shape(shape)
     places = index_array(rows), index_array(columns)
-    return Array.coordinates(sides, *places, row(values), chosen() or DEFAULT)
+    return Array.coordinates(sides, *places, _values(values), chosen() or DEFAULT)

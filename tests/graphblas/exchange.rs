@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use warpblas::algebra::Type;
-use warpblas::untyped::{Calls, Matrix};
+use warpblas::untyped::{Calls, List, Matrix, Signed};
 use warpblas::{Backend, Engine};
 
 use crate::trace::Trace;
@@ -74,4 +74,20 @@ fn indices_go_out_in_either_width(engine: &Engine) {
     assert_eq!(columns.typed::<i32>().unwrap().into_dense().unwrap(), [29]);
 }
 
-on_every_backend!(indices_go_out_in_either_width);
+fn lists_come_back_in_order(engine: &Engine) {
+    let calls = Calls(engine);
+    let values = List::from_bytes(Type::U8, &[1, 2, 3]).unwrap();
+    let indices = [Signed::Wide(&[0, 2, 3]), Signed::Narrow(&[4, 1, 0])];
+    assert!(calls.compressed_lists([3, 5], indices, values.clone()).is_err());
+    assert!(List::from_bytes(Type::F32, &[1, 2, 3]).is_err());
+
+    let (matrix, was_in_order) = calls.compressed_lists([2, 5], indices, values).unwrap();
+    assert!(!was_in_order);
+    let found = calls.index_lists(&matrix, Type::I64).unwrap();
+    assert_eq!(found.map(|it| it.into_vec::<i64>().unwrap()), [[0, 2, 3], [1, 4, 0]]);
+    let values = calls.value_list(&matrix).unwrap();
+    assert!(values.clone().into_vec::<i8>().is_err());
+    assert_eq!(values.into_vec::<u8>().unwrap(), [2, 1, 3]);
+}
+
+on_every_backend!(indices_go_out_in_either_width, lists_come_back_in_order);

@@ -32,6 +32,56 @@ impl Compress {
         ))
     }
 
+    fn check_sizes(&self, [offsets, columns, values]: [usize; 3]) -> Result<()> {
+        check_shape(self.shape)?;
+        let rows = self.shape[0];
+        if offsets != rows + 1 {
+            return Err(Error::invalid(format!("{rows} rows cannot have {offsets} offsets")));
+        }
+        if columns != values {
+            return Err(Error::invalid(format!("there are {columns} indices for {values} values")));
+        }
+        Ok(())
+    }
+
+    /// The result on the CPU, for lists of any length.
+    pub(crate) fn of_lists(
+        &self,
+        offsets: Signed,
+        columns: Signed,
+        values: Values,
+    ) -> Result<(Array, bool)> {
+        values.element().check("the monoid", self.plus.element())?;
+        let [rows, width] = self.shape;
+        let entries = values.len();
+        self.check_sizes([offsets.len(), columns.len(), entries])?;
+        let offsets = memory::tabulated(rows + 1, |at| offsets.at(at))?;
+        if [offsets[0], offsets[rows]] != [0, entries] || !offsets.is_sorted() {
+            return Err(self.refusal(entries));
+        }
+        let mut indices = memory::zeroed_on_huge_pages(entries)?;
+        let count = (rows + entries) / ROWS_AND_ENTRIES_PER_TASK + 1;
+        let tasks: Vec<_> = parallel::cut(0..rows, rows / count + 1).collect();
+        let lengths = tasks.iter().map(|rows| offsets[rows.end] - offsets[rows.start]);
+        let pieces = memory::pieces(&mut indices, lengths).into_iter().zip(tasks);
+        let orders = parallel::map(pieces, |(piece, rows)| {
+            narrow_rows(columns, &offsets[rows.start..=rows.end], width, piece)
+        });
+        if orders.contains(&Order::Outside) {
+            return Err(self.refusal(entries));
+        }
+        if !orders.contains(&Order::Unsorted) {
+            let pattern = Pattern::from_compressed(self.shape, None, offsets, indices);
+            return Ok((HostMatrix::with_values(pattern, values).into(), true));
+        }
+        let row = |row: usize| &indices[offsets[row]..offsets[row + 1]];
+        let mut places = memory::with_capacity(entries)?;
+        (0..rows).for_each(|i| places.extend(row(i).iter().map(|&j| [i as u32, j])));
+        // SAFETY: the places have been checked, and each has a value.
+        let build = unsafe { Build::of_places(self.shape, places, values, Some(self.plus)) };
+        Ok((build.on_cpu([])?, false))
+    }
+
     /// The narrowed arrays, which keep every invariant but the order of a row's columns; and whether they
     /// keep that too.
     fn narrow(&self, cx: &Context, given: [&DeviceMatrix; 2]) -> Result<(DevicePattern, bool)> {
@@ -68,11 +118,35 @@ impl Compress {
     }
 }
 
-/// The integers of a row, of which a negative one becomes too large for any use.
-fn widened(row: &HostMatrix) -> impl Fn(usize) -> usize + Sync {
-    let narrow = row.values.as_slice::<i32>();
-    let wide = row.values.as_slice::<i64>();
-    move |at| narrow.map_or_else(|| wide.unwrap_or_default()[at], |it| it[at].into()) as usize
+/// Offsets or indices, as other libraries have them.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs)]
+pub enum Signed<'a> {
+    Narrow(&'a [i32]),
+    Wide(&'a [i64]),
+}
+
+impl<'a> Signed<'a> {
+    /// The values, which are known to be of either type.
+    fn of(row: &'a HostMatrix) -> Self {
+        row.values.as_slice().map_or_else(|| Self::Wide(row.typed()), Self::Narrow)
+    }
+
+    fn len(self) -> usize {
+        match self {
+            Self::Narrow(list) => list.len(),
+            Self::Wide(list) => list.len(),
+        }
+    }
+
+    /// A negative one becomes too large for any use.
+    #[inline]
+    fn at(self, at: usize) -> usize {
+        match self {
+            Self::Narrow(list) => list[at] as usize,
+            Self::Wide(list) => list[at] as usize,
+        }
+    }
 }
 
 /// How the columns of some rows stand.
@@ -85,10 +159,9 @@ enum Order {
 }
 
 /// Copies the columns of the rows between these offsets, which do not fall, and checks the copy.
-fn narrow_rows(columns: &HostMatrix, offsets: &[usize], width: usize, to: &mut [u32]) -> Order {
+fn narrow_rows(columns: Signed, offsets: &[usize], width: usize, to: &mut [u32]) -> Order {
     let first = offsets[0];
-    let column = widened(columns);
-    to.iter_mut().zip(first..).for_each(|(to, at)| *to = column(at).min(width) as u32);
+    to.iter_mut().zip(first..).for_each(|(to, at)| *to = columns.at(at).min(width) as u32);
     let rises =
         |&[start, end]: &[usize; 2]| to[start - first..end - first].is_sorted_by(|a, b| a < b);
     if to.iter().max().is_some_and(|&greatest| greatest as usize >= width) {
@@ -105,7 +178,6 @@ impl Op<3> for Compress {
     const NAME: &str = "import";
 
     fn check(&self, all @ [offsets, columns, values]: &[Outline; 3]) -> Result<Cost> {
-        check_shape(self.shape)?;
         values.element.check("the monoid", self.plus.element())?;
         let is_index = |it: &Outline| {
             [Element::of::<i32>(), Element::of::<i64>()]
@@ -114,14 +186,11 @@ impl Op<3> for Compress {
         };
         let reason = if all.iter().any(|it| it.rows != 1 || it.format != Format::Full || it.is_iso)
         {
-            "compressed rows are three full vectors".to_owned()
+            "compressed rows are three full vectors"
         } else if !is_index(offsets) || !is_index(columns) {
-            "offsets and indices must be signed integers of 32 or 64 bits".to_owned()
-        } else if offsets.columns != self.shape[0] + 1 {
-            format!("{} rows cannot have {} offsets", self.shape[0], offsets.columns)
-        } else if columns.columns != values.columns {
-            format!("there are {} indices for {} values", columns.columns, values.columns)
+            "offsets and indices must be signed integers of 32 or 64 bits"
         } else {
+            self.check_sizes(all.map(|it| it.columns))?;
             return Ok(Cost::in_loop(STEPS_TO_VISIT, values.columns));
         };
         Err(Error::invalid(reason))
@@ -146,32 +215,6 @@ impl Op<3> for Compress {
     }
 
     fn on_cpu(&self, [offsets, columns, values]: [HostMatrix; 3]) -> Result<Self::Out> {
-        let [rows, width] = self.shape;
-        let entries = values.values.len();
-        let offsets = memory::tabulated(rows + 1, widened(&offsets))?;
-        if [offsets[0], offsets[rows]] != [0, entries] || !offsets.is_sorted() {
-            return Err(self.refusal(entries));
-        }
-        let mut indices = memory::zeroed_on_huge_pages(entries)?;
-        let count = (rows + entries) / ROWS_AND_ENTRIES_PER_TASK + 1;
-        let tasks: Vec<_> = parallel::cut(0..rows, rows / count + 1).collect();
-        let lengths = tasks.iter().map(|rows| offsets[rows.end] - offsets[rows.start]);
-        let pieces = memory::pieces(&mut indices, lengths).into_iter().zip(tasks);
-        let orders = parallel::map(pieces, |(piece, rows)| {
-            narrow_rows(&columns, &offsets[rows.start..=rows.end], width, piece)
-        });
-        if orders.contains(&Order::Outside) {
-            return Err(self.refusal(entries));
-        }
-        if !orders.contains(&Order::Unsorted) {
-            let pattern = Pattern::from_compressed(self.shape, None, offsets, indices);
-            return Ok((HostMatrix::with_values(pattern, values.values).into(), true));
-        }
-        let row = |row: usize| &indices[offsets[row]..offsets[row + 1]];
-        let mut places = memory::with_capacity(entries)?;
-        (0..rows).for_each(|i| places.extend(row(i).iter().map(|&j| [i as u32, j])));
-        // SAFETY: the places have been checked, and each has a value.
-        let build = unsafe { Build::of_places(self.shape, places, values.values, Some(self.plus)) };
-        Ok((build.on_cpu([])?, false))
+        self.of_lists(Signed::of(&offsets), Signed::of(&columns), values.values)
     }
 }

@@ -4,9 +4,10 @@ use warpblas_kernels::algebra::Type;
 use warpblas_kernels::ops::exchange::{WidenArgs, WidenIndices};
 
 use crate::ops::prelude::*;
-use crate::storage::{DevicePattern, check_shape};
+use crate::storage::DevicePattern;
 
-/// Copies of the offsets and the columns of a sparse matrix, each as a row of `i32` or `i64`.
+/// Copies of the offsets and the columns of a sparse matrix, each as a row of `i32` or `i64`. A row may
+/// be too long for a vector, and is then good only for its values.
 pub(crate) struct Parts(pub(crate) Type);
 
 impl Parts {
@@ -39,7 +40,6 @@ impl Op<1> for Parts {
 
     fn check(&self, [matrix]: &[Outline; 1]) -> Result<Cost> {
         assert!(matrix.format == Format::Sparse);
-        check_shape([matrix.rows + 1, matrix.entries])?;
         let is_narrow = i32::try_from(matrix.entries.max(matrix.columns)).is_ok();
         if self.0 != Type::I64 && !(self.0 == Type::I32 && is_narrow) {
             return Err(Error::invalid(format!("these indices cannot be given as {}", self.0)));
