@@ -390,6 +390,44 @@ PARTS = [
     Job("edit", steps.edited, steps.edited_arrays, steps.edited_suitesparse, MESHES),
 ]
 
+
+def alike(name: str, call: Call, graphs: tuple[str, ...] = USUAL) -> Job:
+    """The same line runs in warpblas, CuPy and SciPy."""
+    return Job(name, call, call, None, graphs)
+
+
+AS_IN_SCIPY = [
+    alike("operators", lambda o: abs(2 * o.S - o.B)),
+    alike("compare", lambda o: o.S.multiply(o.S > 1)),
+    alike("maximum", lambda o: o.S.maximum(o.B) + o.S.minimum(o.B)),
+    alike("square", lambda o: o.S.power(2).astype(np.float64)),
+    alike("normalise_rows", lambda o: o.S.multiply(1 / o.S.sum(axis=1).reshape(-1, 1))),
+    alike("means", lambda o: (o.S.mean(axis=0).ravel(), o.S.mean(axis=1).ravel())),
+    alike("extremes", lambda o: (o.S.max(axis=1).toarray().ravel(), float(o.S.min()))),
+    alike("places_of_extremes", lambda o: (int(o.x.argmax()), int(o.x.argmin()))),
+    alike("counts", lambda o: (int(o.S.count_nonzero()), o.S.size)),
+    alike("index_rows", lambda o: o.S[o.tenth][:, : o.half]),
+    alike("index_points", lambda o: o.S[o.tenth, o.tenth - 1].ravel()),
+    alike("threshold", steps.thresholded),
+    alike("set_diagonal", steps.with_diagonal, MESHES),
+    alike("transposed_dot", lambda o: o.S.transpose().dot(o.x)),
+    Job(
+        "truth",
+        lambda o: (int(o.x.any()), int(o.u.all())),
+        lambda a: (int(a.x.any()), int(a.u.all())),
+    ),
+    Job(
+        "trace",
+        lambda o: (o.B.diagonal(), float(o.B.trace())),
+        lambda a: (a.B.diagonal(), float(a.B.diagonal().sum())),
+    ),
+    Job(
+        "empty",
+        lambda o: wb.Matrix.empty((o.n, o.n), np.float32) @ o.x + wb.Vector.empty(o.n, np.float32),
+        lambda a: a.csr((a.n, a.n), dtype=np.float32) @ a.x,
+    ),
+]
+
 # Each starts or ends on the host.
 CONVERSIONS = [
     Job(
@@ -454,6 +492,14 @@ CONVERSIONS = [
         lambda g: g.u.to_coo(),
         MESHES,
     ),
+    Job("nonzero", lambda o: o.S.nonzero(), lambda a: steps.listed(a)[:2], None, MESHES),
+    Job(
+        "solver_products",
+        lambda o: o.S.rmatvec(o.S.matvec(o.host.x)),
+        lambda a: a.to_host(a.S.T @ a.xp.array(a.to_host(a.S @ a.xp.array(a.host.x)))),
+        None,
+        MESHES,
+    ),
     Job("to_torch", lambda o: o.S.to_torch(), lambda a: a.S.copy(), None, MESHES, needs_torch=True),
 ]
 
@@ -464,4 +510,4 @@ LOOPS = [
     ),
 ]
 
-JOBS = PRODUCTS + ON_MATRICES + ON_VECTORS + PARTS + CONVERSIONS + LOOPS
+JOBS = PRODUCTS + ON_MATRICES + ON_VECTORS + PARTS + AS_IN_SCIPY + CONVERSIONS + LOOPS

@@ -181,3 +181,16 @@ def through_file(write: Callable[[Path], object], read: Callable[[Path], Any]) -
 
 def through_scipys_file(matrix: Any) -> Any:
     return through_file(lambda path: scipy.io.mmwrite(path, matrix), scipy.io.mmread).tocsr()
+
+
+def thresholded(o: Any) -> Any:
+    matrix = o.S.copy()
+    matrix.data[matrix.data < 1] = 0
+    matrix.eliminate_zeros()
+    return matrix
+
+
+def with_diagonal(o: Any) -> Any:
+    matrix = o.S.copy()
+    matrix.setdiag(o.x)
+    return matrix

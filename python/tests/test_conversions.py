@@ -113,8 +113,8 @@ v = np.ones(3)
         (TypeError, "'a.mtx' is text.*mmread", lambda: wb.Matrix("a.mtx")),
         (TypeError, "is text.*mmread", lambda: wb.mxv(Path("a.mtx"), v)),
         (TypeError, "not a dict", lambda: wb.Vector({0: 1.5})),
-        (ValueError, r"shape.*from_entries\(\(3, 4\), ", lambda: wb.Matrix((3, 4))),
-        (ValueError, r"shape.*from_entries\(5, ", lambda: wb.Vector(5)),
+        (ValueError, r"shape.*empty\(\(3, 4\)\)", lambda: wb.Matrix((3, 4))),
+        (ValueError, r"shape.*empty\(5\)", lambda: wb.Vector(5)),
         (
             ValueError,
             "not defined on int8, only on uint8",

@@ -194,7 +194,7 @@ def test_the_command_is_installed():
     assert subprocess.run([command, "--wrong"], capture_output=True, check=False).returncode == 2
 
 
-MODULES = ["warpblas", *(it.name for it in pkgutil.iter_modules(wb.__path__, "warpblas."))]
+MODULES = ["warpblas", *(it.name for it in pkgutil.walk_packages(wb.__path__, "warpblas."))]
 
 
 @pytest.mark.parametrize("name", MODULES)

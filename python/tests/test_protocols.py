@@ -17,7 +17,7 @@ def test_numpy_sees_the_dense_values():
     matrix = wb.select([[0, 1], [2, 3]], "lt", 3)
     np.testing.assert_array_equal(np.asarray(matrix.T), np.array([[0, 2], [1, 0]]), strict=True)
     assert np.asarray(matrix, np.float32).dtype == np.float32
-    assert (np.count_nonzero(matrix), np.size(matrix)) == (2, 4)
+    assert (np.count_nonzero(matrix), np.shape(matrix)) == (2, (2, 2))
     assert np.array_equal(matrix, matrix.T.T) and not np.array_equal(matrix, matrix.T)
     with pytest.raises(ValueError, match="without a copy"):
         np.asarray(matrix, copy=False)
@@ -37,15 +37,21 @@ def test_truth_is_refused():
                 bool(asked)
 
 
-@pytest.mark.parametrize("name", ["eq", "ne", "lt", "le", "gt", "ge"])
-def test_comparisons_are_refused(name):
-    compare = getattr(operator, name)
-    dense = np.eye(2)
-    matrix = wb.Matrix(dense)
-    for other in (matrix, wb.Matrix(dense), dense, dense.tolist(), 0, np.float64(0)):
-        for pair in [(matrix, other), (other, matrix)]:
-            with pytest.raises(TypeError, match="no comparison operators"):
-                compare(*pair)
+@pytest.mark.parametrize("name", ["add", "sub", "mul", "ne", "lt", "gt"])
+def test_scipy_leaves_an_operator_to_us_and_makes_nothing_dense(name):
+    theirs = sp.coo_array(([2.0, -1.0], ([0, 1], [7, 9])), (2, 2**31))
+    other = sp.coo_array(([3.0, -4.0], ([0, 1], [7, 9])), theirs.shape)
+    result = getattr(operator, name)(theirs, wb.Matrix(other))
+    expected = getattr(operator, name)(theirs, other).tocoo()
+    np.testing.assert_array_equal(result.to_entries(), (*expected.coords, expected.data))
+
+
+def test_the_star_of_scipys_older_classes_stays_a_product_of_matrices():
+    values = np.array([[1, 2], [3, 4]])
+    older = sp.csr_matrix(values)
+    assert (older * wb.Matrix(values)).toarray().tolist() == (values @ values).tolist()
+    assert (wb.Matrix(values) * older).toarray().tolist() == (values * values).tolist()
+    assert older.multiply(wb.Matrix(values)).toarray().tolist() == (values * values).tolist()
 
 
 def test_a_matrix_is_still_a_key_and_still_not_none():
@@ -62,11 +68,7 @@ def test_pandas_does_not_put_a_whole_vector_in_each_cell():
         lambda: pd.DataFrame({"id": range(3), "value": vector})["value"],
         lambda: pd.DataFrame({"id": range(3)}).assign(value=vector)["value"],
     ]:
-        try:
-            found = column().tolist()
-        except TypeError:
-            continue
-        assert found == [1, 5, 2]
+        assert column().tolist() == [1, 5, 2]
 
 
 def test_a_mask_is_no_array():

@@ -65,6 +65,29 @@ def test_an_operand_that_is_the_output_is_read_in_the_same_turn():
     assert wb.reduce(counter) == THREADS * TURNS
 
 
+@pytest.mark.parametrize(
+    "key", [lambda at: at, lambda at: (at, 1), lambda at: ([at], [1])], ids=["row", "one", "point"]
+)
+def test_threads_that_write_through_brackets_lose_nothing(key):
+    matrix = wb.Matrix.empty((THREADS * TURNS, 2))
+    on_threads(lambda thread, turn: matrix.__setitem__(key(turn * THREADS + thread), 1.0))
+    assert matrix[:, 1].sum() == THREADS * TURNS
+
+
+def test_threads_that_work_in_place_lose_nothing():
+    matrix = wb.Matrix(np.ones((1, THREADS * TURNS)))
+    total = matrix.sum(axis=1)
+
+    def work(thread, turn):
+        total.__iadd__(1)
+        matrix.__imul__(2)
+
+    on_threads(work)
+    assert (total[0], matrix[0, 0]) == (2 * THREADS * TURNS, 2.0 ** (THREADS * TURNS))
+    on_threads(lambda thread, turn: matrix.data.__setitem__(turn * THREADS + thread, 3))
+    assert matrix.max() == 3
+
+
 def test_an_index_that_changes_during_a_call_is_valid_or_refused():
     size = 20_000
     indices = np.arange(size)

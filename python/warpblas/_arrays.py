@@ -1,33 +1,41 @@
 """Matrices, vectors and masks, and their ways out to other libraries."""
 
+import math
 import os
-import sys
 from dataclasses import dataclass
-from typing import Any, ClassVar, NoReturn, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias, TypeVar
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import _dlpack, _sources
-from ._engine import CUDA, EMULATOR, Device, chosen
+from . import _sources
+from ._dense_exports import DenseExports
+from ._engine import CUDA, EMULATOR, chosen
 from ._locks import lock_of
+from ._methods.borrowed import borrowed_method
+from ._methods.display import first_entries
+from ._methods.handle import operand_of
+from ._methods.indexing import Diagonals, Indexing
+from ._methods.operand import Operand
+from ._methods.operators import Operators
+from ._methods.products import LinearMap, Products
+from ._methods.reductions import Reductions
+from ._methods.shaping import Shaping
 from ._native import Array, Call, read_matrix, write_matrix
-from ._protocols import Guarded, is_scipys_product
-from ._types import DTYPES, MOST_ROWS, DType, Number, common, is_number, name_of, scalar, whole
+from ._protocols import Guarded
+from ._types import DTYPES, MOST_ROWS, DType, Number, is_number, name_of, whole
 from ._values import SEQUENCES, host_array, index_array
-from ._widening import fill_type, fitted
+from ._widening import fitted
 
 Kind = TypeVar("Kind", bound="Stored")
 Index: TypeAlias = int | tuple[int, ...]
 
 
-class Stored(Guarded):
+class Stored(Operators, Products, Indexing, Reductions, Shaping, DenseExports):
     """What matrices and vectors have in common."""
 
-    __slots__ = ("__weakref__", "_array")
-
-    ndim: ClassVar[int]
-    _array: Array
+    __slots__ = ()
 
     def __init__(self, source: object, dtype: DTypeLike | None = None) -> None:
         _refuse_shape(source, self.ndim)
@@ -37,12 +45,23 @@ class Stored(Guarded):
         if dtype is not None:
             array = Call().apply(array, "identity", name_of(dtype))
         self._array = array.kept()
+        self._is_dense = False
 
     @classmethod
     def _of(cls: type[Kind], array: Array) -> Kind:  # noqa: PYI019, as Python 3.10 has no `Self`
         made = object.__new__(cls)
         made._array = array.vector() if cls.ndim == 1 else array
+        made._is_dense = False
         return made
+
+    @staticmethod
+    def _made(result: Operand) -> "Stored":
+        made = KINDS[result.ndim]._of(result.with_ndim(result.ndim).array)
+        made._is_dense = result.is_dense
+        return made
+
+    if not TYPE_CHECKING:
+        __getattr__ = borrowed_method
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -52,6 +71,33 @@ class Stored(Guarded):
     def nnz(self) -> int:
         """The number of entries, stored zeros too."""
         return self._array.entries()
+
+    @property
+    def size(self) -> int:
+        """As in SciPy, that is `nnz`; but a dense result counts its positions, as in NumPy."""
+        return math.prod(self.shape) if self._is_dense else self.nnz
+
+    @property
+    def data(self) -> "Vector":
+        """The values of the entries, in order. As in SciPy, a write to them changes the array.
+
+        >>> A = wb.Matrix([[1, 5]])
+        >>> A.data[A.data < 3] = 0; A.eliminate_zeros(); A.nnz
+        1
+        """
+        with lock_of(self):
+            return _data_in_use.setdefault(id(self), Data(self))
+
+    @data.setter
+    def data(self, values: object) -> None:
+        with lock_of(self):
+            if values is self.data:
+                return
+            old = self._operand
+            self._become(old.with_values(Operand(operand(values, 1), 1)))
+            replaced = _data_in_use.pop(id(self), None)
+            if replaced is not None:
+                replaced._whose = self._made(old)
 
     @property
     def dtype(self) -> DType:
@@ -120,68 +166,18 @@ class Stored(Guarded):
         *_, first, second = (whole(what, it, most=MOST_ROWS) for it in (of_one_row, *numbers))
         return first, second
 
-    def to_numpy(self, fill: Number = 0) -> NDArray[Any]:
-        """A new array, with `fill` where there is no entry. Its type widens to hold that,
-        and it is a `ValueError` if no type holds both that and the entries.
-
-        >>> wb.Vector.from_entries(3, [1], [7]).to_numpy(fill=np.inf).tolist()
-        [inf, 7.0, inf]
-        """
-        full = self._array.filled(scalar(fill, fill_type(self._array, fill)))
-        return full.to_numpy().reshape(self.shape)
-
-    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
-        """The dense values, with 0 where there is no entry.
-
-        >>> int(np.argmax(wb.Vector([1.0, 5.0, 2.0])))
-        1
-        """
-        if is_scipys_product(sys._getframe().f_back):
-            return np.empty((), object)
-        if copy is False:
-            raise ValueError(f"a {type(self).__name__} cannot become a NumPy array without a copy")
-        return np.asarray(self.to_numpy(), dtype)
-
-    def __dlpack_device__(self) -> Device:
-        return _dlpack.device_of(self._array)
-
-    def __dlpack__(
-        self,
-        *,
-        stream: int | None = None,
-        max_version: tuple[int, int] | None = None,
-        dl_device: Device | None = None,
-        copy: bool | None = None,
-    ) -> object:
-        """The dense array, with 0 where there is no entry. A full one on a GPU shares its memory."""
-        return _dlpack.exported(
-            self._array,
-            max_version=max_version,
-            dl_device=dl_device,
-            copy=copy,
-        )
-
-    def __matmul__(self, other: object) -> Any:
-        return _matmul(self, other)
-
-    def __rmatmul__(self, other: object) -> Any:
-        return _matmul(other, self)
-
-    def __copy__(self: Kind) -> Kind:  # noqa: PYI019
-        return self._of(self._array.copy())
-
     def __repr__(self) -> str:
+        kind = KINDS[self.ndim].__name__
         sides = " × ".join(map(str, self.shape))
-        return (
-            f"<{type(self).__name__} {sides}, {self.nnz} entries of {self.dtype}, on {self.device}>"
-        )
+        head = f"<{kind} {sides}, {self.nnz} entries of {self.dtype}, on {self.device}>"
+        return "\n".join([head, *first_entries(self._operand)])
 
-    def _rows(self, index_type: str) -> list[Array]:
-        """The offsets, the indices and the values."""
-        return [*self._array.indices(index_type), self._array.values()]
+    def _state(self) -> tuple[None, dict[str, bool]] | None:
+        """The slots that `pickle` sets after it has made the array."""
+        return (None, {"_is_dense": True}) if self._is_dense else None
 
 
-class Matrix(Stored):
+class Matrix(Stored, Diagonals, LinearMap):
     """A sparse or dense matrix. A position either holds an entry or is empty.
 
     It is made from any SciPy sparse format, a 2-D array, a PyTorch tensor, or anything with
@@ -211,6 +207,15 @@ class Matrix(Stored):
         return Matrix._of(_sources.coordinates(shape, rows, columns, values))
 
     @staticmethod
+    def empty(shape: tuple[int, int], dtype: DTypeLike = "float64") -> "Matrix":
+        """One with no entries, which takes no memory whatever its shape.
+
+        >>> wb.Matrix.empty((3, 4), "int8").nnz
+        0
+        """
+        return Matrix.from_entries(shape, [], [], np.empty(0, dtype))
+
+    @staticmethod
     def read(path: str | os.PathLike[str], dtype: DTypeLike | None = None) -> "Matrix":
         """Reads Matrix Market, gzipped or not, as the file's type or as `dtype`."""
         return Matrix._of(read_matrix(path, None if dtype is None else name_of(dtype)).kept())
@@ -218,11 +223,6 @@ class Matrix(Stored):
     def write(self, path: str | os.PathLike[str]) -> None:
         """Writes Matrix Market, whole or not at all. A name that ends in `.gz` compresses it."""
         write_matrix(path, self._array)
-
-    @property
-    def T(self) -> "Matrix":
-        """The transpose, at no cost. It is a matrix of its own: a write to one leaves the other."""
-        return Matrix._of(self._array.transposed())
 
     def to_entries(self) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[Any]]:
         """The rows, columns and values of the entries, in order.
@@ -234,16 +234,12 @@ class Matrix(Stored):
         rows, columns = (
             call.apply(self._array, op, self._array.type) for op in ("rowindex", "colindex")
         )
-        return (
-            rows.values().to_numpy(),
-            columns.values().to_numpy(),
-            self._array.values().to_numpy(),
-        )
+        return rows.value_list(), columns.value_list(), self._array.value_list()
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self._array.is_full:
-            return Matrix, (self.to_numpy(),)
-        return Matrix.from_entries, (self.shape, *self.to_entries())
+            return Matrix, (self.to_numpy(),), self._state()
+        return Matrix.from_entries, (self.shape, *self.to_entries()), self._state()
 
     def to_scipy(self) -> Any:
         """A new `scipy.sparse.csr_array`, with sorted rows.
@@ -253,18 +249,23 @@ class Matrix(Stored):
         """
         from scipy.sparse import csr_array
 
-        rows = self._rows("i32" if max(self.nnz, *self.shape) < 2**31 else "i64")
-        offsets, indices, values = (array.to_numpy() for array in rows)
-        return csr_array((values, indices, offsets), shape=self.shape)
+        array = self._array
+        is_narrow = max(array.entries(), *array.shape) < 2**31
+        offsets, indices = array.index_lists("i32" if is_narrow else "i64")
+        return csr_array((array.value_list(), indices, offsets), shape=array.shape)
 
     def to_torch(self) -> Any:
         """A sparse CSR tensor, on the GPU if the matrix is. `torch.from_dlpack` gives a dense one."""
         import torch
 
-        # PyTorch has no tensors that are read-only, and the older form of capsule copies such values.
-        capsules = (Vector._of(part).__dlpack__() for part in self._rows("i64"))
-        arrays = map(torch.from_dlpack, capsules)
-        return torch.sparse_csr_tensor(*arrays, self.shape, check_invariants=False)
+        array = self._array
+        if array.device()[0] == CUDA:
+            # PyTorch has no read-only tensors, and the older form of capsule copies such values.
+            parts = (*array.indices("i64"), array.values())
+            tensors = map(torch.from_dlpack, (Vector._of(it).__dlpack__() for it in parts))
+        else:
+            tensors = map(torch.from_numpy, (*array.index_lists("i64"), array.value_list()))
+        return torch.sparse_csr_tensor(*tensors, array.shape, check_invariants=False)
 
 
 class Vector(Stored):
@@ -289,19 +290,49 @@ class Vector(Stored):
             values = np.full(len(places), host_array(values))
         return Vector._of(_sources.coordinates((size,), np.zeros_like(places), places, values))
 
+    @staticmethod
+    def empty(size: int, dtype: DTypeLike = "float64") -> "Vector":
+        """One with no entries."""
+        return Vector.from_entries(size, [], np.empty(0, dtype))
+
     def to_entries(self) -> tuple[NDArray[np.int64], NDArray[Any]]:
         """The indices and values of the entries, in order.
 
         >>> [part.tolist() for part in wb.Vector.from_entries(9, [4, 2], [1, 0]).to_entries()]
         [[2, 4], [0, 1]]
         """
-        _, indices, values = self._rows("i64")
-        return indices.to_numpy(), values.to_numpy()
+        array = self._array
+        return array.index_lists("i64")[1], array.value_list()
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self._array.is_full:
-            return Vector, (self.to_numpy(),)
-        return Vector.from_entries, (*self.shape, *self.to_entries())
+            return Vector, (self.to_numpy(),), self._state()
+        return Vector.from_entries, (*self.shape, *self.to_entries()), self._state()
+
+
+class Data(Vector):
+    """The values of another array's entries, which it reads and writes there."""
+
+    __slots__ = ("_whose",)
+
+    def __init__(self, whose: Stored) -> None:
+        self._whose = whose
+        self._is_dense = True
+
+    def _owner(self) -> Guarded:
+        return self._whose._owner()
+
+    @property
+    def _array(self) -> Array:
+        return self._whose._operand.values().array
+
+    @_array.setter
+    def _array(self, values: Array) -> None:
+        self._whose._become(self._whose._operand.with_values(Operand(values, 1)))
+
+
+# By the `id` of their array. Whoever holds those that `A.data = ...` replaces keeps the old values.
+_data_in_use: WeakValueDictionary[int, Data] = WeakValueDictionary()
 
 
 @dataclass(frozen=True)
@@ -334,9 +365,9 @@ def _refuse_shape(source: object, dimensions: int) -> None:
     """SciPy's constructors make an empty matrix of a shape, and ours do not."""
     is_pair = isinstance(source, tuple) and len(source) == 2 and all(map(is_number, source))
     if dimensions == 2 and is_pair:
-        empty = f"Matrix.from_entries({source}, [], [], [])"
+        empty = f"Matrix.empty({source})"
     elif dimensions == 1 and is_number(source):
-        empty = f"Vector.from_entries({source}, [], [])"
+        empty = f"Vector.empty({source})"
     else:
         return
     raise ValueError(f"values are needed, not a shape; {empty} has that shape and no entries")
@@ -346,18 +377,8 @@ def lowered(source: object) -> tuple[Array, int]:
     """The array of anything that an operation takes, and its dimensions."""
     if isinstance(source, Stored):
         return source._array, source.ndim
-    array, dimensions = _sources.read(source)
-    return (array.vector() if dimensions == 1 else array).passing(), dimensions
-
-
-def _matmul(a: object, b: object) -> Stored | float:
-    x, left = lowered(a)
-    y, right = lowered(b)
-    of = common(x.type, y.type)
-    call = Call(chosen())
-    if left == right == 1:
-        return call.reduce(call.ewise_mult(x, y, "times", of), "plus", of)
-    return KINDS[min(left, right)]._of(call.product(x, y, "plus_times", of))
+    read = operand_of(source)
+    return read.array, read.ndim
 
 
 def operand(source: object, needed: int) -> Array:

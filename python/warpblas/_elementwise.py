@@ -11,7 +11,7 @@ from ._arrays import Mask, Stored, Vector, lowered, operand
 from ._locks import locks_out
 from ._native import is_defined
 from ._output import call, written
-from ._types import Number, holds, is_number, name_of, scalar, whole
+from ._types import Number, holds, is_number, name_of, scalar, sum_type, whole
 from ._widening import COMPARISONS, arithmetic_type, comparison, pair_type
 
 BY_DIAGONAL = ("tril", "triu", "diag", "offdiag")
@@ -195,8 +195,8 @@ def reduce(
     how = call(1, mask, out, accum, replace)
     if dtype is not None:
         of = name_of(dtype)
-    elif monoid in ("plus", "times") and x.type[0] != "f":
-        of = "u64" if x.type[0] == "u" else "i64"
+    elif monoid in ("plus", "times"):
+        of = sum_type(x.type)
     else:
         of = x.type
     if axis is not None:

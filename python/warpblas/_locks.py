@@ -19,7 +19,8 @@ _locks: dict[int, threading.RLock] = {}
 os.register_at_fork(after_in_child=_locks.clear)
 
 
-def lock_of(out: Guarded) -> threading.RLock:
+def lock_of(written: Guarded) -> threading.RLock:
+    out = written._owner()
     lock = _locks.get(id(out))
     if lock is None:
         lock = _locks.setdefault(id(out), threading.RLock())

@@ -1,18 +1,11 @@
 """The arguments that say how a result is written, which every operation takes."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from ._arrays import KINDS, Mask, Stored, operand
 from ._engine import chosen
 from ._native import Array, Call
-
-
-class Allowed(NamedTuple):
-    """A mask, as the library takes it."""
-
-    array: Array
-    is_structural: bool
-    is_complement: bool
+from ._types import Allowed
 
 
 def allowed_by(mask: Mask, dimensions: int) -> Allowed:

@@ -1,41 +1,42 @@
 """Keeps Python and other libraries from taking a matrix or a vector for something else."""
 
+import sys
 from types import FrameType
-from typing import Any, NoReturn
+from typing import NoReturn
+
+_OPERATORS = {
+    f"__{it}__" for it in ("matmul", "mul", "truediv", "eq", "ne", "lt", "le", "gt", "ge")
+}
 
 
 class Guarded:
     """Raises where the answer for any object would be a wrong one for an array."""
 
     __slots__ = ()
-    # Makes NumPy leave its operators, such as `array @ matrix`, to us.
-    __array_ufunc__ = None
 
     def __bool__(self) -> NoReturn:
         name = type(self).__name__
-        raise ValueError(f"a {name} is neither true nor false; `nnz` counts its entries")
-
-    def _refuse_comparison(self, other: object) -> Any:
-        # These are plainly no arrays, so Python's own answer is right.
-        if other is None or isinstance(other, str):
-            return NotImplemented
-        raise TypeError(
-            f"a {type(self).__name__} has no comparison operators; `select` and `ewise_mult` "
-            "compare entries, and `to_numpy` gives an array to compare"
+        raise ValueError(
+            f"a {name} is neither true nor false; `nnz` counts its entries, and `any()` and "
+            "`all()` test its values"
         )
 
-    __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = _refuse_comparison
-    __hash__ = object.__hash__
-
-    def __iter__(self) -> NoReturn:
-        # Without this method, pandas would take the whole object for the value of one cell.
-        name = type(self).__name__
-        raise TypeError(f"a {name} cannot be iterated; use `to_numpy` or `to_entries`")
+    def _owner(self) -> "Guarded":
+        """The array that a write to this one changes."""
+        return self
 
 
-def is_scipys_product(caller: FrameType | None) -> bool:
-    """SciPy has no protocol for leaving `sparse @ other` to `other`. It does so only if NumPy makes
-    a lone object of that, and would otherwise multiply by a dense copy, on the host."""
-    if caller is None or caller.f_code.co_name != "_matmul_dispatch":
-        return False
-    return str(caller.f_globals.get("__name__")).startswith("scipy.sparse.")
+def is_scipys_operator(caller: FrameType | None) -> bool:
+    """SciPy has no protocol for leaving `sparse @ other` or `sparse * other` to `other`. It does so
+    only if NumPy makes a lone object of that, and would otherwise use a dense copy, on the host."""
+    while caller and str(caller.f_globals.get("__name__")).startswith("scipy.sparse._"):
+        if caller.f_code.co_name in _OPERATORS:
+            return True
+        caller = caller.f_back
+    return False
+
+
+def is_scipy_matrix(given: object) -> bool:
+    """Whether it is of SciPy's older classes, whose `*` is a product of matrices."""
+    sparse = sys.modules.get("scipy.sparse")
+    return sparse is not None and isinstance(given, sparse.spmatrix)

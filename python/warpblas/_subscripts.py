@@ -9,29 +9,17 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._arrays import Kind, Mask, Stored, Vector, lowered, operand
-from ._dlpack import MANAGED
-from ._engine import CUDA, EMULATOR
+from ._dlpack import is_on_a_device
 from ._locks import lock_of, locks_out
 from ._native import Array
-from ._output import Allowed, allowed_by, call, written
-from ._types import DTYPES, is_integer, is_number, whole
+from ._output import allowed_by, call, written
+from ._types import DTYPES, Allowed, is_number, whole
 from ._values import SEQUENCES, host_array, index_array
-from ._widening import fitted
+from ._widening import fitted, fitted_list
 
 Subscript: TypeAlias = ArrayLike | Vector | Mask | slice | None
 Lowered: TypeAlias = NDArray[np.int64] | tuple[int, int] | Array | Allowed
 Places: TypeAlias = tuple[Lowered | int, Lowered | int]
-
-
-def _is_on_a_device(given: Any) -> bool:
-    """Whether it can be read where it is. All else is left to NumPy."""
-    if isinstance(given, np.ndarray) or not hasattr(given, "__dlpack_device__"):
-        return False
-    try:
-        return int(given.__dlpack_device__()[0]) in (CUDA, MANAGED, EMULATOR)
-    except (TypeError, BufferError):
-        # DLPack has no form for it, as for Arrow's booleans and nulls.
-        return False
 
 
 def _indices(given: Subscript, side: int) -> Lowered:
@@ -45,7 +33,7 @@ def _indices(given: Subscript, side: int) -> Lowered:
         return np.arange(start, stop, step, dtype=np.int64)
     if isinstance(given, Mask):
         return allowed_by(given, 1)
-    if isinstance(given, Stored) or _is_on_a_device(given):
+    if isinstance(given, Stored) or is_on_a_device(given):
         vector = operand(given, 1)
         if vector.shape[1] == 0:
             return 0, 0
@@ -112,14 +100,6 @@ def _line(block: tuple[Lowered, Lowered], rows: Any, columns: Any) -> Places:
     return block[0], whole("the column", columns)
 
 
-def _fitted_list(listed: object, of: str) -> NDArray[Any]:
-    """Python's integers have no width or sign of their own, so they take the output's."""
-    array = host_array(listed)
-    if array.size == 0 or (array.dtype.kind in "iu" and is_integer(of)):
-        return host_array(listed, DTYPES[of])
-    return array
-
-
 def assign(
     out: Kind,
     source: Any,
@@ -153,7 +133,7 @@ def assign(
             made = how.assign(fitted(source, of), places)
         else:
             is_list = isinstance(source, SEQUENCES)
-            made = how.assign(lowered(_fitted_list(source, of) if is_list else source)[0], places)
+            made = how.assign(lowered(fitted_list(source, of) if is_list else source)[0], places)
         written(out.ndim, out, made)
     return out
 

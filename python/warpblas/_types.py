@@ -1,12 +1,14 @@
-"""NumPy's types and numbers, as the library takes them."""
+"""NumPy's types and numbers, and masks, as the library takes them."""
 
 import operator
 import struct
 from functools import cache
-from typing import Any, SupportsIndex, TypeAlias
+from typing import Any, NamedTuple, SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
+
+from ._native import Array
 
 DType: TypeAlias = np.dtype[Any]
 Number: TypeAlias = float | np.number[Any] | np.bool_
@@ -21,6 +23,14 @@ _NAMES = {dtype: name for name, dtype in DTYPES.items()}
 MOST_ROWS = 2**32 - 1
 # float64 has every integer up to this.
 EXACT_IN_FLOAT64 = 2**53
+
+
+class Allowed(NamedTuple):
+    """A mask, as the library takes it."""
+
+    array: Array
+    is_structural: bool
+    is_complement: bool
 
 
 def _plain_ranges(dtype: DType) -> dict[type, tuple[float, float]]:
@@ -53,6 +63,11 @@ def name_of(dtype: DTypeLike) -> str:
 @cache
 def common(first: str, second: str) -> str:
     return name_of(np.result_type(DTYPES[first], DTYPES[second]))
+
+
+def sum_type(name: str) -> str:
+    """NumPy widens booleans and integers to 64 bits for a sum."""
+    return {"f": name, "u": "u64"}.get(DTYPES[name].kind, "i64")
 
 
 def is_number(value: object) -> bool:

@@ -1,9 +1,10 @@
 """The type in which an array meets values that its own type may not hold."""
 
 import math
+from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike
+from numpy.typing import DTypeLike, NDArray
 
 from ._engine import chosen
 from ._native import Array, Call
@@ -19,6 +20,7 @@ from ._types import (
     promoted,
     scalar,
 )
+from ._values import host_array
 
 COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
 
@@ -47,6 +49,14 @@ def fitted(number: Number, of: str) -> tuple[str, bytes]:
             "that cast"
         )
     return scalar(number, of)
+
+
+def fitted_list(listed: object, of: str) -> NDArray[Any]:
+    """Python's integers have no width or sign of their own, so they take the output's."""
+    array = host_array(listed)
+    if array.size == 0 or (array.dtype.kind in "iu" and is_integer(of)):
+        return host_array(listed, DTYPES[of])
+    return array
 
 
 def arithmetic_type(array: Array, number: Number) -> str:
