@@ -107,7 +107,7 @@ def rows_one_by_one(A):
     total = np.zeros(A.shape[1])
     for row in A[:3]:
         total += row
-    return total + sum([A, A.T]).mean(axis=0)
+    return total + sum([A, A.conj().T]).mean(axis=0)
 
 
 @pytest.mark.parametrize(
@@ -141,6 +141,7 @@ SOLVERS = {
     "eigsh": lambda A: linalg.eigsh(A, k=2, v0=START)[0],
     "eigsh of integers": lambda A: linalg.eigsh((A * 9).astype(int), k=2, v0=START)[0],
     "svds": lambda A: linalg.svds(A[:, :7], k=2, v0=START[:7])[1],
+    "lobpcg": lambda A: linalg.lobpcg(linalg.aslinearoperator(A), START[:, None].copy())[0],
     "adjoint": lambda A: linalg.aslinearoperator(A[:3]).H @ np.eye(3),
 }
 

@@ -291,9 +291,10 @@ class Vector(Stored):
         return Vector._of(_sources.coordinates((size,), np.zeros_like(places), places, values))
 
     @staticmethod
-    def empty(size: int, dtype: DTypeLike = "float64") -> "Vector":
-        """One with no entries."""
-        return Vector.from_entries(size, [], np.empty(0, dtype))
+    def empty(size: int | tuple[int], dtype: DTypeLike = "float64") -> "Vector":
+        """One with no entries, of a size or of another vector's shape."""
+        (length,) = size if isinstance(size, tuple) else (size,)
+        return Vector.from_entries(length, [], np.empty(0, dtype))
 
     def to_entries(self) -> tuple[NDArray[np.int64], NDArray[Any]]:
         """The indices and values of the entries, in order.

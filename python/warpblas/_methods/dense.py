@@ -1,5 +1,6 @@
 """NumPy's ufuncs, with NumPy's types. What the library has no function for runs on the host."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -47,7 +48,12 @@ UNARY: dict[np.ufunc, str] = {
 
 def result_type(ufunc: np.ufunc, *values: Value) -> str:
     """It raises what NumPy raises for these types and numbers. Half floats become float32."""
-    samples = (np.ones(1, it.dtype) if isinstance(it, Operand) else it for it in values)
+    return _tried(ufunc, *(it.type if isinstance(it, Operand) else it for it in values))
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _tried(ufunc: np.ufunc, *kinds: str | Number) -> str:
+    samples = (np.ones(1, DTYPES[it]) if isinstance(it, str) else it for it in kinds)
     with np.errstate(all="ignore"):
         dtype = ufunc(*samples).dtype
     return "f32" if dtype == np.float16 else name_of(dtype)

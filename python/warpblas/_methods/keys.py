@@ -86,7 +86,7 @@ def _item(given: Any) -> Any:
     if array.ndim not in (1, 2) or (array.dtype.kind not in "biu" and array.size):
         raise IndexError(
             "an index is an integer, a slice, or integers or booleans in one or two dimensions, "
-            f"not a {type(given).__name__} of {array.dtype} in {array.ndim}"
+            f"not {array.dtype} of shape {array.shape}"
         )
     return operand_of(array) if array.dtype == bool and array.ndim == 2 else array
 

@@ -65,6 +65,8 @@ class Shaping(Handle):
         a = self._operand
         return self._alike(a.holding(a.array.copy()))
 
+    # There are no complex values.
+    conj = conjugate = copy
     __copy__ = copy
 
     def astype(
