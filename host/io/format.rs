@@ -117,17 +117,18 @@ impl Format {
 
     /// Narrows the rows to part `part` of `parts`, unless they are lines, and says whether it did.
     #[cfg(any(feature = "mpi", test))]
-    pub(super) fn keep_part(&mut self, [_part, _parts]: [usize; 2]) -> bool {
+    #[cfg_attr(not(any(feature = "graphml", feature = "parquet")), expect(unused_variables))]
+    pub(super) fn keep_part(&mut self, part: usize, parts: usize) -> bool {
         match self {
             Self::Market { .. } | Self::Dimacs(_) | Self::EdgeList(_) => false,
             #[cfg(feature = "graphml")]
             Self::Graphml(document) => {
-                document.own = [_part, _parts];
+                document.own = [part, parts];
                 true
             }
             #[cfg(feature = "parquet")]
             Self::Parquet(table) => {
-                table.keep_part(_part, _parts);
+                table.keep_part(part, parts);
                 true
             }
         }

@@ -64,7 +64,7 @@ impl Share {
                 return Err(file_fault("several processes cannot share a pipe; save it to a file"));
             }
             let (mut text, mut format, head) = open()?;
-            let is_cut = !format.keep_part([part, parts]) && !is_array(&format);
+            let is_cut = !format.keep_part(part, parts) && !is_array(&format);
             if is_cut {
                 text.keep_parts(part..part + 1, parts)?;
             }

@@ -154,6 +154,7 @@ fn graphml_that_cannot_be_read_is_refused_at_its_line() {
     for (body, cause) in [
         ("<hyperedge><endpoint node='a'/></hyperedge>", "hyperedges"),
         ("<locator href='other.graphml'/>", "another file"),
+        ("<key id='d0' for='edge' attr.name='weight'/>", "above the <graph>"),
         ("</graph><graph>", "second graph"),
         ("<edges><edge source='a' target='b'/></edges>", "<edge> is not read in this place"),
         ("<edge source='a'/>", "no target"),

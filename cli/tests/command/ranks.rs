@@ -115,13 +115,20 @@ fn ranks_share_out_parquet_and_graphml() {
     for (ranks, input) in [(3, "groups"), (2, "names"), (3, "few"), (4, "parts"), (3, "xml")] {
         assert_as_alone(&folder, ranks, input);
     }
-    for call in ["components parts", "bfs xml --source a", "pagerank xml --top 6"] {
+    for call in ["components parts", "bfs xml --source a"] {
         let alone = folder.run(call).succeeds();
         assert_eq!(
             of_graph(&on_ranks(&folder, 3, call).succeeds().stdout),
             of_graph(&alone.stdout)
         );
     }
+    // The last digits depend on the order of the sums.
+    let ranks = |run: Run| -> Vec<String> {
+        run.succeeds().stdout.lines().map(|line| line.chars().take(16).collect()).collect()
+    };
+    let call = "pagerank xml -o -";
+    assert_eq!(ranks(on_ranks(&folder, 3, call)), ranks(folder.run(call)));
+
     folder.write("nulls", in_groups(PAIRS, "1,2\n2,3\n3,4\n4,\n5,6\n,7", 2));
     fails_once(on_ranks(&folder, 3, "components nulls"), 1, &["nulls: row 4: ", "null"]);
 }

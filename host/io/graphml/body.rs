@@ -110,7 +110,10 @@ impl<'a, C: Collect> Body<'a, C> {
             (Some(Open::Content | Open::EdgeData { .. } | Open::Default { .. }), _) => {
                 Open::Content
             }
-            (Some(Open::Root), "key") if self.keys.declare(element)? => Open::EdgeKey,
+            (_, "key") if self.keys.declare(element)? => match self.has_graph {
+                true => return Err(element.fault("a key for edges must come above the <graph>")),
+                false => Open::EdgeKey,
+            },
             (Some(Open::EdgeKey), "default") => {
                 self.value.clear();
                 Open::Default { line }

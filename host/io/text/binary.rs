@@ -3,8 +3,10 @@
 #[cfg(feature = "parquet")]
 use std::{fs::File, path::PathBuf};
 
+#[cfg(feature = "parquet")]
+use super::Input;
+use super::Text;
 use super::stream::PARQUET;
-use super::{Input, Text};
 use crate::Result;
 
 /// A table in Parquet.
