@@ -1,9 +1,12 @@
-//! What the head of Matrix Market or DIMACS says about the edges.
+//! What a file says, apart from its rows, about the edges.
 
 use super::choices::{Choices, WantedWeights};
 use super::fault::file_fault;
 use super::report::{Report, WeightColumn};
 use crate::Result;
+
+/// The key in Parquet's metadata that says, as `true` or `false`, whether the rows are arcs.
+pub(super) const DIRECTED_KEY: &str = "warpblas.directed";
 
 /// What a format without named columns says in its head.
 #[derive(Clone, Copy)]

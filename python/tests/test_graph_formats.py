@@ -153,6 +153,16 @@ def test_networkx_s_graphml_gives_the_graph_of_its_text(kind, name, tmp_path):
     assert wb.Graph.read(tmp_path / name).ids.tolist() == sorted(graph)
 
 
+@pytest.mark.parametrize("directed", [False, True])
+@pytest.mark.parametrize("name", ["ours.parquet", "ours.graphml"])
+def test_our_own_files_read_back(name, directed, edges, tmp_path):
+    edges.to_csv(tmp_path / "g.csv", index=False)
+    wb.Graph.read(tmp_path / "g.csv", directed=directed).write(tmp_path / name)
+    ids, is_directed, ranks = meaning(tmp_path / "g.csv", directed=directed)
+    assert meaning(tmp_path / name) == (ids, is_directed, pytest.approx(ranks))
+    assert not wb.Graph.read(tmp_path / name, directed=False).directed
+
+
 def write_json(graph, path):
     path.write_text(json.dumps(nx.node_link_data(graph, edges="links")))
 

@@ -71,7 +71,7 @@ class Graph:
         ids: Literal["text", "numbers"] | None = None,
         encoding: str | None = None,
     ) -> "Graph":
-        """Reads an edge list, Matrix Market or DIMACS, as the command does under the same flags.
+        """Reads an edge list, Parquet, GraphML, Matrix Market or DIMACS, as the command does.
 
         Direction and weights are those that the file declares, and `False` overrules either. A
         column is given by name, or by position from 1. Doubts become `InputWarning`s. A fault of

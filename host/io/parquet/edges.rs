@@ -49,7 +49,12 @@ impl EdgeTable {
         if choices.header == Some(false) {
             report.warn(None, "--no-header is ignored, as this is Parquet");
         }
-        let dialect = Dialect::of_table(table.sample(choices, report)?, choices, report);
+        let sample = table.sample(choices, report)?;
+        let choices = &Choices {
+            directed: choices.directed.or(table.is_directed().then_some(true)),
+            ..choices.clone()
+        };
+        let dialect = Dialect::of_table(sample, choices, report);
         let dialect = dialect.map_err(|error| table.located(error))?;
         let mut columns = dialect.table_columns();
         columns.watched.retain(|&column| {
@@ -127,7 +132,7 @@ impl EdgeTable {
 
         let tasks = runs.iter().flat_map(|run| run.cut().into_iter().map(move |rows| (run, rows)));
         let tasks: Vec<_> = tasks.collect();
-        for wave in tasks.chunks(16 * parallel::threads()) {
+        for wave in tasks.chunks(8 * parallel::threads()) {
             interrupt::check()?;
             check_room(0)?;
             let seeks_numbers = !rows.weights.has_other_numbers();

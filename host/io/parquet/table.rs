@@ -12,6 +12,7 @@ use super::guard::damaged;
 use super::pages::Pages;
 use super::part::{Field, Part, Store};
 use crate::cpu::parallel;
+use crate::io::declared::DIRECTED_KEY;
 use crate::io::fault::excerpt;
 use crate::io::text::Binary;
 use crate::{Error, Result};
@@ -110,6 +111,15 @@ impl Table {
         let groups = self.parts.iter().flat_map(|it| it.part.footer.row_groups());
         let chunks = groups.flat_map(|group| group.columns());
         chunks.fold(0, |sum, chunk| sum.saturating_add_signed(chunk.compressed_size()))
+    }
+
+    /// Whether all parts say that their rows are arcs.
+    pub(super) fn is_directed(&self) -> bool {
+        self.parts.iter().all(|placed| {
+            let mut entries =
+                placed.part.footer.file_metadata().key_value_metadata().into_iter().flatten();
+            entries.any(|entry| entry.key == DIRECTED_KEY && entry.value.as_deref() == Some("true"))
+        })
     }
 
     /// A column, as a message names it.

@@ -10,10 +10,8 @@ use super::notice::Notice;
 use super::sheet::{ENDS, Field, Sheet, VERTEX};
 use crate::graph::{Direction, EdgeList, Row, Weighing};
 use crate::io::LoadedGraph;
+use crate::io::declared::DIRECTED_KEY;
 use crate::{Error, Result};
-
-/// The key in Parquet's metadata that says, as `true` or `false`, whether the rows are arcs.
-const DIRECTED_KEY: &str = "warpblas.directed";
 
 /// A graph with the ids of its vertices, and any weights and attributes.
 ///
