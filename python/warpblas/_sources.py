@@ -27,7 +27,7 @@ def read(source: Any) -> tuple[Array, int]:
         return coordinates(source.shape, rows, columns, source.compressed()), source.ndim
     if isinstance(source, (str, bytes, os.PathLike)):
         raise TypeError(
-            f"{source!r} is text, and an array is needed; scipy.io.mmread reads a file as a matrix, "
+            f"{source!r} is text, and an array is needed; Matrix.read reads a file as a matrix, "
             "and Graph.read as a graph"
         )
     if not isinstance(source, np.ndarray) and hasattr(source, "__dlpack_device__"):
