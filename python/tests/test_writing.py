@@ -159,6 +159,25 @@ def test_awkward_names_come_back_unchanged():
     assert set(map(frozenset, pd.read_csv("g.csv").to_numpy().tolist())) == edges
 
 
+@pytest.mark.parametrize("name", ["g.tsv", "g.parquet", "g.graphml"])
+@pytest.mark.parametrize(
+    "ids",
+    [
+        ["<a&b>", 'say "hi"', "#tag", "é😀", "a,b", "{c}", "source"],
+        [-(2**63), -1, 0, 2**63 - 1],
+        [1, 2, 2**64 - 1],
+        [-1, 2, 2**100],
+        ["007", "08", "9"],
+    ],
+)
+def test_our_reader_finds_the_same_ids(name, ids):
+    G = wb.Graph.from_edges(ids, ids[1:] + ids[:1])
+    G.write(name)
+    back = wb.Graph.read(name)
+    assert back.ids.tolist() == G.ids.tolist()
+    assert back.adjacency().to_numpy().tolist() == G.adjacency().to_numpy().tolist()
+
+
 @pytest.mark.parametrize(
     ("given", "kind", "values"),
     [
@@ -190,7 +209,7 @@ def test_a_column_keeps_its_type_and_its_gaps(given, kind, values):
     assert [(type(it), it) for it in found] == [(type(it), it) for it in values]
 
 
-@pytest.mark.parametrize("name", ["g.csv", "g.tsv", "g.txt.gz", "g.mtx"])
+@pytest.mark.parametrize("name", ["g.csv", "g.tsv", "g.txt.gz", "g.mtx", "g.graphml"])
 @pytest.mark.parametrize("directed", [False, True])
 @pytest.mark.parametrize("weights", [None, [5, 3, 0.1, 2, 1, 7]])
 def test_a_written_graph_gives_the_same_answers(name, directed, weights):
@@ -222,7 +241,8 @@ def test_an_id_on_both_sides_is_two_nodes(tmp_path):
         "1:1": {"degree": 1, "bipartite": 1, "label": "1"},
         "1:2": {"degree": 1, "bipartite": 1, "label": "2"},
     }
-    G.write("g.parquet")
+    with pytest.warns(UserWarning, match="sides share ids"):
+        G.write("g.parquet")
     assert opened("g.parquet") == {"source": ("int64", [1, 1]), "target": ("int64", [1, 2])}
 
 

@@ -125,9 +125,15 @@ impl OutputFile {
             return self.write_graphml(graph, None).map(|()| Vec::new());
         }
         graph.check()?;
-        if !graph.attributes.is_empty() {
-            return self.write_attributes(graph);
-        }
+        let mut notices = match graph.attributes.is_empty() {
+            true => self.write_edges(graph)?,
+            false => self.write_attributes(graph)?,
+        };
+        notices.extend(graph.ids.are_ambiguous().then_some(Notice::SidesShareIds));
+        Ok(notices)
+    }
+
+    fn write_edges(&self, graph: &LabelledGraph) -> Result<Vec<Notice>> {
         let edges = Edges::of(graph)?;
         if graph.ids.second_side().is_some_and(|second_side| !edges.all_cross_to(second_side)) {
             return Err(self.refusal(

@@ -24,6 +24,8 @@ pub enum Notice {
     VerticesLeftOut(usize),
     /// Matrix Market has a vertex for every id from 1, and so many are not the graph's.
     VerticesAdded(usize),
+    /// The sides of a bipartite graph share ids, and the format has no place to say that they differ.
+    SidesShareIds,
 }
 
 impl fmt::Display for Notice {
@@ -43,6 +45,9 @@ impl fmt::Display for Notice {
                 formatter,
                 "Matrix Market has a vertex for every id from 1 to the greatest, which adds {count} \
                  here; a .graphml has only the graph's"
+            ),
+            Self::SidesShareIds => formatter.write_str(
+                "the graph's two sides share ids, which this format does not tell apart; a .graphml does",
             ),
         }
     }
