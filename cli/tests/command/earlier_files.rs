@@ -1,4 +1,4 @@
-//! Files as release 69c6671 wrote them open whole.
+//! Files as release 69c6671 wrote them open whole, and so do those in `stored`, which are never written again.
 
 use serde_json::json;
 
@@ -45,5 +45,17 @@ fn awkward_names_open_as_a_graph_and_as_pairs() {
             scored.lines().map(|row| row.rsplit_once('\t').unwrap().0).eq(tsv.lines()),
             "{scored}"
         );
+    }
+}
+
+#[test]
+fn the_first_parquet_and_graphml_keep_their_direction_weights_and_repeats() {
+    let folder = Folder::with(&[]);
+    folder.write("g.parquet", include_bytes!("stored/graph-1.parquet"));
+    folder.write("g.graphml", include_bytes!("stored/graph-1.graphml"));
+    for name in ["g.parquet", "g.graphml"] {
+        let call = format!("shortest-paths {name} --source 'R&D'");
+        assert_has(&folder.json(&call), json!({"directed": true, "weights": "weight", "loops": 1}));
+        assert_eq!(folder.written(&call), "vertex\tdistance\n<b>\t4.5\nR&D\t0.0\né\t0.5\n");
     }
 }
