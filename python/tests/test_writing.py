@@ -209,7 +209,7 @@ def test_a_column_keeps_its_type_and_its_gaps(given, kind, values):
     assert [(type(it), it) for it in found] == [(type(it), it) for it in values]
 
 
-@pytest.mark.parametrize("name", ["g.csv", "g.tsv", "g.txt.gz", "g.mtx", "g.graphml"])
+@pytest.mark.parametrize("name", ["g.csv", "g.tsv", "g.txt.gz", "g.mtx", "g.graphml", "g.parquet"])
 @pytest.mark.parametrize("directed", [False, True])
 @pytest.mark.parametrize("weights", [None, [5, 3, 0.1, 2, 1, 7]])
 def test_a_written_graph_gives_the_same_answers(name, directed, weights):
@@ -219,6 +219,7 @@ def test_a_written_graph_gives_the_same_answers(name, directed, weights):
     assert (back.ids.tolist(), back.directed) == ([1, 2, 3, 4], directed)
     assert back.shortest_paths(1).tolist() == G.shortest_paths(1).tolist()
     assert back.pagerank() == pytest.approx(G.pagerank())
+    assert not wb.Graph.read(name, directed=False).directed
 
 
 def test_a_matrixs_graph_has_each_edge_once_and_its_isolated_vertices():
