@@ -40,7 +40,12 @@ pub(crate) fn prefer_huge_pages<T>(items: &[T]) {
 /// Asks for the cache line of `items[place]`, which need not exist.
 #[inline(always)]
 pub(crate) fn prefetch<T>(items: &[T], place: usize) {
-    let _address = items.as_ptr().wrapping_add(place);
+    prefetch_at(items.as_ptr().wrapping_add(place).cast());
+}
+
+/// Asks for the cache line at any address.
+#[inline(always)]
+pub(crate) fn prefetch_at(_address: *const u8) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch never faults, and every x86-64 has the instruction.
     unsafe {

@@ -2,13 +2,12 @@
 //!
 //! Tickets depend on timing. Sorting the ids turns them into vertex numbers that do not.
 
-use std::cmp::Ordering;
 use std::hash::BuildHasher;
 use std::sync::{Mutex, PoisonError};
 
 use hashbrown::{DefaultHashBuilder, HashTable};
-use rayon::prelude::*;
 
+use super::interned::Interned;
 use crate::cpu::memory;
 use crate::io::fault::out_of_memory;
 use crate::io::keys::Keys;
@@ -16,7 +15,7 @@ use crate::{Error, Result};
 
 /// The tables that are locked apart. A ticket is `place * SHARDS + shard`, where `place` is the
 /// id's index in its shard.
-const SHARDS: usize = 128;
+pub(super) const SHARDS: usize = 128;
 
 #[derive(Default)]
 struct Shard<K> {
@@ -37,21 +36,46 @@ impl<K: Keys> Default for Interner<K> {
 }
 
 impl<K: Keys> Interner<K> {
-    /// The tickets of a chunk's ids. They are grouped by shard first, to take each lock once.
-    pub(super) fn intern(&self, ids: &K) -> Result<Vec<u32>> {
-        let mut groups = vec![Vec::new(); SHARDS];
-        for item in 0..ids.count() {
-            let hash = self.hasher.hash_one(ids.key(item));
+    /// The tickets of a chunk's ids.
+    pub(in crate::io) fn intern(&self, ids: &K) -> Result<Vec<u32>> {
+        self.intern_each(ids.count(), |item| ids.key(item))
+    }
+
+    /// The tickets of so many ids. They are grouped by shard first, to take each lock once.
+    pub(in crate::io) fn intern_each<'a>(
+        &self,
+        count: usize,
+        id_of: impl Fn(usize) -> &'a K::Key,
+    ) -> Result<Vec<u32>>
+    where
+        K::Key: 'a,
+    {
+        let group = |_| Vec::with_capacity(count / SHARDS * 5 / 4);
+        let mut groups: Vec<Vec<_>> = (0..SHARDS).map(group).collect();
+        for item in 0..count {
+            let id = id_of(item);
+            let hash = self.hasher.hash_one(id);
             // The table uses the lowest and the highest bits.
-            groups[(hash >> 40) as usize % SHARDS].push((hash, item));
+            groups[(hash >> 40) as usize % SHARDS].push((hash, id, item));
         }
-        let mut tickets = memory::zeroed(ids.count())?;
+        let mut tickets = memory::zeroed(count)?;
+        let mut guesses = Vec::new();
         // Threads that started at one shard would queue behind each other all the way round.
         let start = rayon::current_thread_index().unwrap_or(0) * 37;
         for index in (start..start + SHARDS).map(|index| index % SHARDS) {
+            let group = &groups[index];
             let mut shard = self.shards[index].lock().unwrap_or_else(PoisonError::into_inner);
-            for &(hash, item) in &groups[index] {
-                let place = self.place(&mut shard, hash, ids.key(item))?;
+            // A look-up misses the cache up to four times in a row. In passes, those of many ids overlap.
+            guesses.clear();
+            guesses.extend(group.iter().map(|it| shard.places.find(it.0, |_| true).copied()));
+            for &place in guesses.iter().flatten() {
+                K::prefetch(shard.keys.key(place as usize));
+            }
+            for (&(hash, id, item), &guess) in group.iter().zip(&guesses) {
+                let place = match guess.map(|place| place as usize) {
+                    Some(place) if shard.keys.key(place) == id => place,
+                    _ => self.place(&mut shard, hash, id)?,
+                };
                 tickets[item] = u32::try_from(place * SHARDS + index).map_err(|_| {
                     Error::too_large("there are more distinct ids than the limit of 4 billion")
                 })?;
@@ -79,10 +103,10 @@ impl<K: Keys> Interner<K> {
 
     #[cfg(any(feature = "mpi", test))]
     pub(in crate::io) fn any(&self, test: impl Fn(&K::Key) -> bool + Sync) -> bool {
-        self.shards.par_iter().any(|shard| {
-            let keys = &shard.lock().unwrap_or_else(PoisonError::into_inner).keys;
-            (0..keys.count()).any(|place| test(keys.key(place)))
-        })
+        let has_one = |shard: &Mutex<Shard<K>>| {
+            shard.lock().unwrap_or_else(PoisonError::into_inner).keys.iter().any(&test)
+        };
+        crate::cpu::parallel::map(&self.shards, has_one).contains(&true)
     }
 
     pub(in crate::io) fn finish(self) -> Interned<K> {
@@ -90,44 +114,5 @@ impl<K: Keys> Interner<K> {
             shard.into_inner().unwrap_or_else(PoisonError::into_inner).keys
         };
         Interned(self.shards.into_iter().map(keys).collect())
-    }
-}
-
-/// The id of each ticket.
-pub(in crate::io) struct Interned<K>(Vec<K>);
-
-impl<K: Keys> Interned<K> {
-    pub(in crate::io) fn key(&self, ticket: u32) -> &K::Key {
-        self.0[ticket as usize % SHARDS].key(ticket as usize / SHARDS)
-    }
-
-    pub(super) fn all(&self, test: impl Fn(&K::Key) -> bool + Sync) -> bool {
-        self.0.par_iter().all(|keys| (0..keys.count()).all(|place| test(keys.key(place))))
-    }
-
-    /// The ids in `order`, and the rank of each ticket among them. Ids that are equal in that order
-    /// share a rank, and the least by `preference` stands for them, unless `merge` refuses.
-    pub(super) fn sort(
-        self,
-        order: impl Fn(&K::Key, &K::Key) -> Ordering + Sync,
-        preference: impl Fn(&K::Key, &K::Key) -> Ordering + Sync,
-        merge: impl Fn(&K::Key, &K::Key) -> Result<()>,
-    ) -> Result<(K, Vec<u32>)> {
-        let mut tickets = memory::with_capacity(self.0.iter().map(K::count).sum())?;
-        for (index, keys) in self.0.iter().enumerate() {
-            tickets.extend((0..keys.count()).map(|place| (place * SHARDS + index) as u32));
-        }
-        tickets.par_sort_unstable_by(|&a, &b| {
-            let (a, b) = (self.key(a), self.key(b));
-            order(a, b).then_with(|| preference(a, b))
-        });
-        let mut ranks = memory::zeroed(self.0.iter().map(K::count).max().unwrap_or(0) * SHARDS)?;
-        let mut sorted = K::default();
-        for same in tickets.chunk_by(|&a, &b| order(self.key(a), self.key(b)).is_eq()) {
-            same[1..].iter().try_for_each(|&other| merge(self.key(same[0]), self.key(other)))?;
-            same.iter().for_each(|&ticket| ranks[ticket as usize] = sorted.count() as u32);
-            sorted.add(self.key(same[0]))?;
-        }
-        Ok((sorted, ranks))
     }
 }

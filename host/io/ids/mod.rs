@@ -2,15 +2,15 @@
 
 mod bitmap;
 mod column;
+mod interned;
 mod interner;
-
-use std::cmp::Ordering;
 
 use rayon::prelude::*;
 use unicode_normalization::is_nfc;
 
-use self::bitmap::Bitmap;
+pub(super) use self::bitmap::Bitmap;
 pub(super) use self::column::{Column, EdgeCollector};
+use self::interned::{Lead, lead_of};
 pub(super) use self::interner::Interner;
 use super::choices::IdKind;
 use super::fault::{excerpt, file_fault};
@@ -96,8 +96,10 @@ fn rank(
         return rank_spellings(columns, spellings, kind);
     }
     if columns.iter().all(|column| matches!(column, Column::Narrow(_)))
-        && let Some((bitmap, ids)) = Bitmap::new(&columns)?
+        && let Some(bitmap) =
+            Bitmap::if_suited(&Vec::from_iter(columns.iter().map(|it| it.words())))?
     {
+        let ids = bitmap.ids()?;
         return Ok((Ranks::OfNumbers(bitmap), ids));
     }
     let interner = Interner::default();
@@ -108,8 +110,7 @@ fn rank(
         }
         Ok(())
     })?;
-    let (numbers, ranks) =
-        interner.finish().sort(u64::cmp, |_, _| Ordering::Equal, |_, _| Ok(()))?;
+    let (numbers, ranks) = interner.finish().sort_numbers()?;
     Ok((Ranks::OfTickets(ranks), SortedIds::Plain(numbers)))
 }
 
@@ -124,16 +125,17 @@ fn rank_spellings(
     })?;
     let spellings = spellings.finish();
     let all_whole = kind != Some(IdKind::Text) && spellings.all(|id| whole(id).is_some());
-    let order: fn(&str, &str) -> Ordering = if all_whole {
-        |a, b| whole(a).cmp(&whole(b))
-    } else if spellings.all(is_nfc) {
-        // The order of `compare_names`, found faster.
-        str::cmp
-    } else {
-        compare_names
-    };
+    let shortest = |a: &str, b: &str| (a.len(), a).cmp(&(b.len(), b));
+    if !all_whole {
+        let (names, ranks) = match spellings.all(is_nfc) {
+            // The order of `compare_names`, found faster.
+            true => spellings.sort_bytes()?,
+            false => spellings.sort(|_| Lead::default(), compare_names, shortest, |_, _| Ok(()))?,
+        };
+        return Ok((Ranks::OfTickets(ranks), SortedIds::Names(names)));
+    }
     let merge = |a: &str, b: &str| {
-        if !all_whole || kind.is_some() || leading_zeros(a) == leading_zeros(b) {
+        if kind.is_some() || leading_zeros(a) == leading_zeros(b) {
             return Ok(());
         }
         Err(file_fault(format!(
@@ -143,7 +145,13 @@ fn rank_spellings(
             excerpt(b)
         )))
     };
-    let (names, ranks) = spellings.sort(order, |a, b| (a.len(), a).cmp(&(b.len(), b)), merge)?;
-    let ids = if all_whole { SortedIds::Whole(names) } else { SortedIds::Names(names) };
-    Ok((Ranks::OfTickets(ranks), ids))
+    let by_value = |a: &str, b: &str| whole(a).cmp(&whole(b));
+    let (names, ranks) = spellings.sort(lead_of_whole, by_value, shortest, merge)?;
+    Ok((Ranks::OfTickets(ranks), SortedIds::Whole(names)))
+}
+
+/// The distance above the least `i64`, or the nearest that 64 bits hold.
+fn lead_of_whole(id: &str) -> Lead {
+    let value = whole(id).unwrap_or(0).clamp(i64::MIN.into(), i64::MAX.into());
+    lead_of(&(value as i64).abs_diff(i64::MIN).to_be_bytes())
 }
