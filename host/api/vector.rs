@@ -5,7 +5,8 @@ use std::{fmt, marker::PhantomData};
 use super::Matrix;
 use super::operand::{sealed::FromArray, stored};
 use crate::algebra::Value;
-use crate::{Engine, Result, untyped};
+use crate::untyped::{self, Calls};
+use crate::{Engine, Format, Result};
 
 /// A vector, sparse or dense as suits it. An index either holds an entry or is empty.
 ///
@@ -131,10 +132,13 @@ impl<T: Value> Vector<T> {
 
     /// A value for every index, with `fill` where there is no entry.
     pub fn to_dense(&self, fill: T) -> Result<Vec<T>> {
-        let row = self.row()?;
-        let mut values = crate::cpu::memory::tabulated(self.size(), |_| fill)?;
-        row.iter().for_each(|(_, index, value)| values[index] = value);
-        Ok(values)
+        // A dense vector is filled where it is, and then comes down straight into the result.
+        let is_dense = matches!(self.handle.format(), Format::Bitmap | Format::Full);
+        let lacks_copy =
+            self.handle.up_to_date().is_some_and(|it| it.copies().host.get().is_none());
+        let own = if is_dense && lacks_copy { self.handle.clone() } else { self.row()?.into() };
+        let full = Calls(&own.home()).to_full(&own, fill.into())?.fetched()?;
+        Matrix::from_raw(full).into_dense()
     }
 }
 

@@ -78,12 +78,7 @@ impl EdgeList {
     /// If the matrix is not square, or host memory is too small.
     pub fn from_matrix<T: Value>(matrix: &Matrix<T>) -> Result<Self> {
         let rows = matrix.rows();
-        let columns = matrix.columns();
-        if rows != columns {
-            return Err(Error::invalid(format!(
-                "a graph's matrix must be square, and this is {rows} × {columns}"
-            )));
-        }
+        check_square([rows, matrix.columns()])?;
         let mut edges = memory::with_capacity(matrix.entries())?;
         let entries = matrix.iter().filter(|&(.., value)| is_edge(matrix, value));
         edges.extend(entries.map(|(i, j, _)| [i as u32, j as u32]));
@@ -127,6 +122,13 @@ impl EdgeList {
 pub(super) fn is_edge<T: Value>(matrix: &Matrix<T>, value: T) -> bool {
     let is_zero = || T::TYPE.is_some_and(|of| !of.is_nonzero(load(bytemuck::bytes_of(&value))));
     matrix.format() != Format::Full || !is_zero()
+}
+
+pub(super) fn check_square([rows, columns]: [usize; 2]) -> Result<()> {
+    if rows == columns {
+        return Ok(());
+    }
+    Err(Error::invalid(format!("a graph's matrix must be square, and this is {rows} × {columns}")))
 }
 
 fn narrowed(vertices: usize) -> Result<u32> {

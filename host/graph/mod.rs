@@ -37,6 +37,7 @@
 //! | row of U | Its row and column in [`Graph::upper`], by ascending degree | [`Graph::vertices_by_row`] |
 //! | place | Its row and column in the copy of the arcs that suits the caches | `Ordered` |
 
+mod adjacency;
 mod algorithm;
 mod algorithms;
 mod edge_list;
@@ -50,6 +51,7 @@ mod numbering;
 mod prepared;
 mod results;
 
+pub use adjacency::Zeros;
 pub use algorithm::{Algorithm, Needs};
 pub use algorithms::*;
 pub use edge_list::EdgeList;

@@ -10,7 +10,10 @@ use super::listing::Listing;
 use super::meaning::{Direction, Weighing};
 use super::results::PerVertex;
 use crate::algebra::{Cast, Min, Scalar};
+use crate::api::sealed::{FromArray, ToArray};
 use crate::cpu::memory;
+use crate::ops::build::BuildPairs;
+use crate::storage::Array;
 use crate::{Engine, Mask, Matrix, Repeats, Resident, Result};
 
 /// A graph with any direction, weights and loops.
@@ -138,6 +141,22 @@ impl Network {
         Self::of(Origin::Listing { listing: listing.into(), distinct_edges: OnceLock::new() })
     }
 
+    /// Builds the arcs where a column of [pairs](crate::ops::edges::Edges::Device) is.
+    ///
+    /// # Safety
+    /// Their ends must be below `vertices`, and if they are on a device it must be the engine's.
+    pub(crate) unsafe fn of_pairs(
+        engine: &Engine,
+        vertices: usize,
+        pairs: Array,
+        direction: Direction,
+    ) -> Result<Self> {
+        // SAFETY: the caller's promise.
+        let build = unsafe { BuildPairs::new(vertices, direction == Direction::Undirected) };
+        let ones = Resident::from_array(engine, engine.run(&build, [pairs])?)?;
+        Arcs::of_pattern(engine, ones, direction).map(Self::of_arcs)
+    }
+
     pub(crate) fn of_arcs(arcs: Arcs) -> Self {
         Self::of(Origin::Arcs(arcs))
     }
@@ -176,6 +195,16 @@ impl Network {
         self.direction() == Direction::Directed
     }
 
+    /// The engine on whose device its edges are, unless the host has them. Not a stable interface.
+    #[doc(hidden)]
+    pub fn owner(&self) -> Option<&Engine> {
+        match &self.0.origin {
+            Origin::Listing { .. } => None,
+            Origin::Arcs(arcs) => arcs.matrix.handle().owner(),
+            Origin::Simple(simple) => simple.upper().handle().owner(),
+        }
+    }
+
     fn direction(&self) -> Direction {
         match &self.0.origin {
             Origin::Listing { listing, .. } => listing.direction,
@@ -201,6 +230,20 @@ impl Network {
     pub fn degrees(&self, engine: &Engine) -> Result<PerVertex<u64>> {
         let arcs = self.arcs(engine)?;
         Ok(PerVertex::new(arcs.numbering.clone(), row_lengths(engine, &arcs.with_loops(engine)?)?))
+    }
+
+    /// Edges on the host from which [`Self::from_listing`] makes the same network.
+    ///
+    /// # Errors
+    /// If host memory is too small, or the device fails.
+    pub fn listing(&self) -> Result<Arc<Listing>> {
+        match &self.0.origin {
+            Origin::Listing { listing, .. } => Ok(Arc::clone(listing)),
+            Origin::Arcs(arcs) => arcs.to_listing().map(Arc::new),
+            Origin::Simple(simple) => {
+                Arcs::of_simple(&Engine::on_cpu(), simple)?.to_listing().map(Arc::new)
+            }
+        }
     }
 
     /// The arcs, for a measure that ignores their weights.

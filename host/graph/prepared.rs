@@ -1,7 +1,6 @@
 //! A network's simple form, as users hold it.
 
 use std::fmt;
-use std::sync::Arc;
 
 use super::edge_list::EdgeList;
 use super::forms::{Arcs, Simple, both_ways};
@@ -11,7 +10,7 @@ use super::results::PerVertex;
 use crate::algebra::Value;
 use crate::api::sealed::ToArray;
 use crate::cpu::memory;
-use crate::ops::orient::Edges;
+use crate::ops::edges::Edges;
 use crate::{Engine, Matrix, Resident, Result};
 
 /// An [`EdgeList`] that is kept where an engine computes.
@@ -26,7 +25,6 @@ use crate::{Engine, Matrix, Resident, Result};
 /// ```
 #[derive(Clone, Debug)]
 pub struct ResidentEdges {
-    owner: Engine,
     numbering: Numbering,
     /// Each value has the bytes of one edge's `[u32; 2]`: the indices of its ends.
     pairs: Resident<u64>,
@@ -43,7 +41,7 @@ impl Engine {
             let (numbering, edges) = Numbering::of(edges)?;
             let pairs = memory::tabulated(edges.len(), |at| bytemuck::cast(edges[at]))?;
             let pairs = self.upload(&Matrix::from_dense(edges.len(), 1, pairs)?)?;
-            Ok(ResidentEdges { owner: self.clone(), numbering, pairs })
+            Ok(ResidentEdges { numbering, pairs })
         })
     }
 }
@@ -92,12 +90,11 @@ impl Graph {
     /// # Errors
     /// As for [`Self::new`].
     pub fn from_resident(engine: &Engine, edges: &ResidentEdges) -> Result<Self> {
-        let array = edges.pairs.array(&edges.owner)?;
-        let is_own = Arc::ptr_eq(&edges.owner.shared, &engine.shared);
+        let array = edges.pairs.array(engine)?;
         let on_host;
         let pairs = match &array.copies().device {
-            Some(pairs) if is_own => Edges::Device(pairs),
-            _ => {
+            Some(pairs) => Edges::Device(pairs),
+            None => {
                 on_host = array.values()?;
                 Edges::Host(bytemuck::cast_slice(on_host.bytes()))
             }

@@ -5,6 +5,8 @@
 //! cause of every fault. [`OutputFile`] writes tables, graphs and matrices, in the format that its name asks for.
 
 mod choices;
+#[doc(hidden)]
+pub mod columns;
 mod declared;
 mod dimacs;
 mod edge_list;

@@ -5,6 +5,7 @@ pub(crate) mod build;
 pub(crate) mod combine;
 pub(crate) mod components;
 pub(crate) mod degrees;
+pub(crate) mod edges;
 pub(crate) mod exchange;
 pub(crate) mod extract;
 pub(crate) mod frontier;

@@ -6,11 +6,12 @@ use bytemuck::Pod;
 use warpblas_kernels::constants::{Constant, Constants};
 use warpblas_kernels::primitives::ROW_SHIFT;
 use warpblas_kernels::primitives::keys::{Gather, MapArgs, RowStarts, SplitKeys};
-use warpblas_kernels::primitives::runs::{ListRuns, MarkRuns, RunsArgs};
+use warpblas_kernels::primitives::runs::{ListRuns, MarkRuns, RankArgs, RankByRuns, RunsArgs};
 use warpblas_simt::{Global, Kernel};
 
 use super::Context;
 use super::scan::{Weight, scan};
+use super::sort::{Sorted, sort_with_sources};
 use crate::Result;
 use crate::device::Buffer;
 use crate::storage::{DeviceLayout, DevicePattern, Format, Indices};
@@ -86,6 +87,29 @@ pub(crate) fn runs(cx: &Context, keys: &Buffer<u64>, shift: u32) -> Result<Runs>
         cx.launch::<ListRuns>(constants, shape, &args)?;
         Ok(Runs { keys: gather(cx, keys, size_of::<u64>(), &starts, count)?, starts })
     }
+}
+
+/// The rank of each key among the distinct ones, and those in order. They are sorted as lying within the shape,
+/// but a rank is below their number whatever they are.
+pub(crate) fn rank_keys(
+    cx: &Context,
+    keys: Buffer<u64>,
+    shape: [usize; 2],
+) -> Result<(Buffer<u32>, Buffer<u64>)> {
+    let Sorted { keys, sources } = sort_with_sources(cx, keys, shape)?;
+    let Runs { keys: distinct, starts } = runs(cx, &keys, 0)?;
+    drop(keys);
+    let ranks = cx.device.allocate(sources.len())?;
+    let args = RankArgs {
+        starts: starts.pointer(),
+        sources: sources.pointer(),
+        ranks: ranks.pointer(),
+        count: sources.len() as u32,
+        runs: distinct.len() as u32,
+    };
+    // SAFETY: the sources are a permutation of the ranks' positions, and the first run starts at 0.
+    unsafe { cx.launch::<RankByRuns>(Constants::default(), cx.thread_each(ranks.len()), &args)? };
+    Ok((ranks, distinct))
 }
 
 /// The pattern of sorted, distinct keys that lie within a shape, in a compressed format.

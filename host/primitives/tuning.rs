@@ -99,6 +99,7 @@ tuning! { Common, |card|
 
 tuning! { Algorithms,
     /// The vertices from which PageRank renumbers them. With fewer, its vector fits in a cache anyway.
+    /// A device waits for eight times as many.
     order_from: ANY => 1 << 18,
     /// The rows from which a product with a vector takes out those that a light mask allows. A pass over fewer
     /// costs a device less than the launches would.

@@ -1,8 +1,8 @@
 //! The standard's casts: an operator takes its operands in its own domains.
 
-use super::{Calls, Function};
+use super::{Calls, Function, Matrix};
 use crate::Result;
-use crate::algebra::RawFunction;
+use crate::algebra::{RawFunction, Scalar};
 use crate::compose::Masked;
 use crate::primitives::combine::Rule;
 use crate::runtime::Input;
@@ -19,6 +19,13 @@ impl Calls<'_> {
             }
             _ => from.check("a cast", to).map(|()| input),
         }
+    }
+
+    /// As [`Self::cast`], for a whole matrix, which is shared if it has that type.
+    pub(crate) fn cast_to<T: Scalar>(self, a: &Matrix) -> Result<Matrix> {
+        let Input { array, transposed } = self.cast(a.input(self.0)?, Element::of::<T>())?;
+        let cast = self.result(array)?;
+        Ok(if transposed { cast.transposed() } else { cast }.like(a))
     }
 
     /// As [`Self::cast`], for an operator that takes any type if it names none.

@@ -92,6 +92,14 @@ impl Engine {
     pub fn keeping_to_device(&self) -> Self {
         Self { keeps_to_device: true, ..self.clone() }
     }
+
+    /// The engine to sort a list whose result stays on the host. It is this one only if the list is long and a
+    /// device has started.
+    pub(crate) fn sorter_of(&self, len: usize) -> Self {
+        let is_long = len >= self.algorithm_tuning().build_on_device_from as usize;
+        let has_device = !crate::device::driver_is_inherited() && !self.started().is_empty();
+        if is_long && has_device { self.with_cpu_fallback() } else { Self::on_cpu() }
+    }
 }
 
 impl Calls<'_> {
@@ -230,14 +238,9 @@ impl Calls<'_> {
             return Err(Error::invalid("the indices and the values differ in number"));
         }
         let places = checked_places(shape, rows, columns)?;
-        let is_long = places.len() >= self.0.algorithm_tuning().build_on_device_from as usize;
+        let sorter = self.0.sorter_of(places.len());
         // SAFETY: each place has just been checked, and has a value.
         let build = unsafe { Build::of_places(shape, places, values, Some(plus)) };
-        let has_device = !crate::device::driver_is_inherited() && !self.0.started().is_empty();
-        let sorter = match is_long && has_device {
-            true => self.0.with_cpu_fallback(),
-            false => Engine::on_cpu(),
-        };
         self.result(sorter.run(&build, [] as [Input; 0])?.into_host()?.into())
     }
 

@@ -147,6 +147,14 @@ impl Matrix {
         self.owner.as_ref()
     }
 
+    /// An engine that works on it where it is.
+    pub(crate) fn home(&self) -> Engine {
+        match &self.owner {
+            Some(owner) => owner.keeping_to_device().with_cpu_fallback(),
+            None => Engine::on_cpu(),
+        }
+    }
+
     /// The rows and the columns.
     pub fn shape(&self) -> [usize; 2] {
         self.oriented(self.contents.outline().shape())
@@ -223,10 +231,7 @@ impl Matrix {
 impl Matrix {
     /// The stored array, on the host or the owner's device.
     fn stored(&self) -> Result<&Array> {
-        self.contents.merged(|| match &self.owner {
-            Some(owner) => owner.keeping_to_device().with_cpu_fallback(),
-            None => Engine::on_cpu(),
-        })
+        self.contents.merged(|| self.home())
     }
 
     /// The matrix as `engine` may use it.

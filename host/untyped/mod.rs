@@ -51,3 +51,8 @@ pub use crate::ops::exchange::Signed;
 pub fn with_capacity<T>(len: usize) -> crate::Result<Vec<T>> {
     crate::cpu::memory::with_capacity(len)
 }
+
+/// A copy that is made in parallel, or an error if host memory cannot hold it.
+pub fn copied<T: bytemuck::Pod + Send + Sync>(items: &[T]) -> crate::Result<Vec<T>> {
+    crate::cpu::memory::tabulated(items.len(), |at| items[at])
+}

@@ -39,28 +39,6 @@ crate::kernel! {
     }
 }
 
-/// The arguments of [`WidenIndices`].
-#[derive(Clone, Copy, DeviceCopy, Pod, Zeroable)]
-#[repr(C)]
-pub struct WidenArgs {
-    /// Our offsets or columns.
-    pub from: Global<u32>,
-    /// Gets the same numbers.
-    pub to: Global<i64>,
-    /// How many there are.
-    pub count: u64,
-}
-
-crate::kernel! {
-    /// A thread copies one index.
-    WidenIndices = "widen_indices", |args: &WidenArgs| {
-        let at = index_1d();
-        if at < args.count as usize {
-            args.to.store(at, args.from.read(at).into());
-        }
-    }
-}
-
 /// What is wrong with compressed rows. It starts at zero.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]

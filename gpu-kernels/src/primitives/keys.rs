@@ -42,11 +42,12 @@ fn upper_key(a: u32, b: u32) -> u64 {
 }
 
 crate::kernel! {
-    /// Makes the key of each pair of `u32`, with the smaller as its row.
+    /// Makes the key of each pair of `u32`, with the first as its row, or if `parameter` is 1 the smaller.
     EdgeKeys = "edge_keys", |args: &MapArgs| {
         if let Some(at) = args.element() {
             let ends = args.from.cast::<u64>().read_once(at);
-            args.to.cast().store(at, upper_key(ends as u32, (ends >> u32::BITS) as u32));
+            let [u, v] = [ends as u32, (ends >> u32::BITS) as u32];
+            args.to.cast().store(at, if args.parameter == 1 { upper_key(u, v) } else { key(u, v) });
         }
     }
 }

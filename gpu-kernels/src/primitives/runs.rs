@@ -6,6 +6,7 @@ use warpblas_simt::Global;
 use warpblas_simt::thread::index_1d;
 use warpblas_simt::warp::{FULL_MASK, warp_vote_ballot};
 
+use crate::collective::sorted::Sorted;
 use crate::collective::{bits_below, lane_id};
 
 /// The arguments of [`MarkRuns`] and [`ListRuns`].
@@ -54,6 +55,34 @@ crate::kernel! {
                 let run = args.ranks.read(at / 32) + (heads & bits_below(bit)).count_ones();
                 args.starts.store(run as usize, at as u32);
             }
+        }
+    }
+}
+
+/// The arguments of [`RankByRuns`].
+#[derive(Clone, Copy, DeviceCopy, Pod, Zeroable)]
+#[repr(C)]
+pub struct RankArgs {
+    /// The first position of each run.
+    pub starts: Global<u32>,
+    /// The position that each sorted key came from.
+    pub sources: Global<u32>,
+    /// Gets the number of each key's run, at that position.
+    pub ranks: Global<u32>,
+    /// The number of keys.
+    pub count: u32,
+    /// The number of runs.
+    pub runs: u32,
+}
+
+crate::kernel! {
+    /// A thread for each key. Neighbours bisect the starts alike, so their loads are shared.
+    RankByRuns = "rank_by_runs", |args: &RankArgs| {
+        let at = index_1d();
+        if at < args.count as usize {
+            let starts = Sorted { array: args.starts, start: 0, end: args.runs };
+            let run = starts.lower_bound(at as u32 + 1) - 1;
+            args.ranks.store(args.sources.read_once(at) as usize, run);
         }
     }
 }

@@ -104,6 +104,18 @@ impl<T: Copy + Default> Cells<T> {
         }
     }
 
+    /// As [`Self::to_vec`], without the copy if it can.
+    ///
+    /// # Errors
+    /// If host memory is too small.
+    pub fn into_vec(self) -> Result<Vec<T>> {
+        match self.0 {
+            Storage::ByVertex(values) if values.values.len() == values.len() => Ok(values.values),
+            Storage::ByPair(values) => Ok(values),
+            Storage::ByVertex(_) => self.to_vec(),
+        }
+    }
+
     /// All values, but perhaps not those of isolated or unreached vertices.
     pub(super) fn stored(&self) -> &[T] {
         match &self.0 {

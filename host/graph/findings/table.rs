@@ -4,6 +4,7 @@ use super::column::{Cell, Cells, Column, Values};
 use super::figure::Figure;
 use super::histogram::Histogram;
 use super::top::top_by;
+use crate::cpu::{GRAIN, parallel};
 use crate::graph::results::{EdgeSet, PerEdge, PerVertex};
 use crate::{Result, Vector};
 
@@ -126,6 +127,11 @@ impl Table {
         &self.columns
     }
 
+    /// As [`Self::columns`], by value.
+    pub fn into_columns(self) -> Vec<Column> {
+        self.columns
+    }
+
     /// Vertices ascend. So do edges, each with its smaller vertex first. Other pairs are in the order that the
     /// algorithm gives.
     pub fn rows(&self) -> Box<dyn Iterator<Item = Row> + '_> {
@@ -166,10 +172,17 @@ impl Table {
     /// The greatest value in the first column, or 0 if that is more.
     pub(crate) fn greatest(&self) -> Figure {
         match self.columns.first().map(|column| &column.values) {
-            Some(Values::Counts(cells)) => self.present(cells).max().unwrap_or(0).into(),
-            Some(Values::Reals(cells)) => self.present(cells).fold(0.0, f64::max).into(),
+            Some(Values::Counts(cells)) => self.greatest_of(cells).into(),
+            Some(Values::Reals(cells)) => self.greatest_of(cells).into(),
             None => Figure::Count(0),
         }
+    }
+
+    fn greatest_of<T: Cell>(&self, cells: &Cells<T>) -> T {
+        let greater = |most: T, value: T| if value > most { value } else { most };
+        let of_part = |part| self.present(part).fold(T::default(), greater);
+        let parts = parallel::map(cells.stored().chunks(4 * GRAIN), of_part);
+        parts.into_iter().fold(T::default(), greater)
     }
 
     /// That of the first column.
@@ -177,17 +190,19 @@ impl Table {
         let Column { name, values } = self.columns.first()?;
         Some(match values {
             Values::Counts(cells) => {
-                Histogram::of_counts(name, items, self.len, self.present(cells).map(|it| (it, 1)))
+                let counts = self.present(cells.stored()).map(|it| (it, 1));
+                Histogram::of_counts(name, items, self.len, counts)
             }
             Values::Reals(cells) => {
-                Histogram::of_shares(name, items, self.len, self.present(cells).map(|it| (it, 1)))
+                let shares = self.present(cells.stored()).map(|it| (it, 1));
+                Histogram::of_shares(name, items, self.len, shares)
             }
         })
     }
 
-    /// The values in the rows, but perhaps not those of isolated vertices.
-    fn present<'a, T: Cell>(&self, cells: &'a Cells<T>) -> impl Iterator<Item = T> + 'a {
+    /// Those of a column's stored values that are in the rows.
+    fn present<'a, T: Cell>(&self, stored: &'a [T]) -> impl Iterator<Item = T> + 'a {
         let has_all = !matches!(self.rows, Rows::Reached);
-        cells.stored().iter().copied().filter(move |&value| has_all || value != T::UNREACHED)
+        stored.iter().copied().filter(move |&value| has_all || value != T::UNREACHED)
     }
 }

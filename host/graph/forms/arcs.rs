@@ -11,12 +11,16 @@ use crate::algebra::{Cast, One};
 use crate::api::sealed::{FromArray, ToArray};
 use crate::cpu::memory;
 use crate::graph::edge_list::EdgeList;
+use crate::graph::listing::Listing;
 use crate::graph::meaning::Direction;
 use crate::graph::numbering::Numbering;
 use crate::ops::build::Build;
-use crate::ops::orient::Edges;
+use crate::ops::edges::ListEdges;
 use crate::runtime::Input;
 use crate::{Engine, Mask, Resident, Result, Select};
+
+/// How many times as long a vector stays in a card's L2 as in a core's.
+const DEVICE_CACHE_IN_HOST_CACHES: usize = 8;
 
 /// At most one arc from one vertex to another, and one loop at each. All matrices are by index.
 pub(crate) struct Arcs {
@@ -58,9 +62,8 @@ impl Arcs {
     ) -> Result<Self> {
         let engine = &engine.with_cpu_fallback();
         let checked = weighted.map(|it| Checked::new(engine, edges, it.values)).transpose()?;
-        let is_undirected = direction == Direction::Undirected;
         let mut build = Build::of_edges(numbering.indices(), edges);
-        if is_undirected {
+        if direction == Direction::Undirected {
             build = build.in_upper_triangle();
         }
         if let Some(weighted) = weighted {
@@ -68,12 +71,41 @@ impl Arcs {
         }
         let all = Resident::<f64>::from_array(engine, engine.run(&build, [] as [Input; 0])?)?;
         drop(build);
+        Self::of_entries(engine, numbering, all, direction, checked)
+    }
 
+    /// Takes a square, iso matrix of ones.
+    pub(crate) fn of_pattern(
+        engine: &Engine,
+        ones: Resident<f64>,
+        direction: Direction,
+    ) -> Result<Self> {
+        Self::of_entries(engine, Numbering::all(ones.rows()), ones, direction, None)
+    }
+
+    /// Takes a square matrix of finite weights.
+    pub(crate) fn of_weights(
+        engine: &Engine,
+        weights: Resident<f64>,
+        direction: Direction,
+    ) -> Result<Self> {
+        let checked = Checked::of_matrix(engine, &weights)?;
+        Self::of_entries(engine, Numbering::all(weights.rows()), weights, direction, Some(checked))
+    }
+
+    /// Of an undirected edge that has an entry each way, the lesser weight stays.
+    fn of_entries(
+        engine: &Engine,
+        numbering: Numbering,
+        all: Resident<f64>,
+        direction: Direction,
+        checked: Option<Checked>,
+    ) -> Result<Self> {
         let mut matrix = engine.select(&all, Select::OffDiagonal)?;
         let has_loops = matrix.entries() < all.entries();
         let loops = has_loops.then(|| engine.select(&all, Select::Diagonal)).transpose()?;
         drop(all);
-        if is_undirected {
+        if direction == Direction::Undirected {
             matrix = both_ways(engine, &matrix)?;
         }
         let weights = match checked {
@@ -141,21 +173,45 @@ impl Arcs {
 
     /// `None` if a vector would fit in a cache anyway.
     pub(crate) fn ordered(&self, engine: &Engine) -> Result<Option<Arc<Ordered>>> {
-        if self.matrix.rows() < engine.algorithm_tuning().order_from as usize {
+        let is_on_device = self.matrix.array(engine)?.copies().device.is_some();
+        let cache = if is_on_device { DEVICE_CACHE_IN_HOST_CACHES } else { 1 };
+        if self.matrix.rows() / cache < engine.algorithm_tuning().order_from as usize {
             return Ok(None);
         }
         let order = || Ordered::new(engine, &self.matrix, self.loops.as_ref(), self.direction);
         once(&self.derived.ordered, || order().map(Arc::new)).map(Some)
     }
 
-    /// The simple graph, by way of a list of its edges on the host.
+    /// Each edge and loop once, between vertices and on the host.
+    pub(crate) fn to_listing(&self) -> Result<Listing> {
+        let matrices = [Some(&self.matrix), self.loops.as_ref()].into_iter().flatten();
+        let matrices = matrices.map(Resident::download).collect::<Result<Vec<_>>>()?;
+        let entries = || {
+            let all = matrices.iter().flat_map(|matrix| matrix.iter());
+            all.filter(|&(i, j, _)| self.is_directed() || i <= j)
+        };
+        let vertex = |index| self.numbering.vertex_at(index);
+        let edges = entries().map(|(i, j, _)| (vertex(i), vertex(j)));
+        let edges = EdgeList::from_pairs(self.numbering.vertices, edges)?;
+        let mut listing = Listing::new(edges, self.direction);
+        if entries().any(|(.., weight)| weight != 1.0) {
+            let mut weights = memory::with_capacity(listing.edges.len())?;
+            weights.extend(entries().map(|(.., weight)| weight));
+            listing.weights = Some(weights);
+        }
+        Ok(listing)
+    }
+
+    /// The simple graph, by way of a list of its edges.
     pub(crate) fn to_simple(&self, engine: &Engine) -> Result<Simple> {
-        let mut edges = memory::with_capacity(self.edges())?;
-        let matrix = self.matrix.download()?;
-        let once_each = matrix.iter().filter(|&(i, j, _)| self.is_directed() || i < j);
-        edges.extend(once_each.map(|(i, j, _)| [i as u32, j as u32]));
-        drop(matrix);
-        // SAFETY: the matrix has a row and a column for each index, and no more.
-        unsafe { Simple::between_indices(engine, self.numbering.clone(), Edges::Host(&edges)) }
+        let engine = &engine.with_cpu_fallback();
+        let mut once_each = engine.apply(Mask::NONE, &self.matrix, One)?;
+        if !self.is_directed() {
+            once_each = engine.select(&once_each, Select::Upper)?;
+        }
+        let edges = engine.run(&ListEdges, [once_each.array(engine)?])?;
+        drop(once_each);
+        // SAFETY: the matrix has a row and a column for each index, and no more. This engine listed it.
+        unsafe { Simple::between_indices(engine, self.numbering.clone(), edges.borrowed()) }
     }
 }

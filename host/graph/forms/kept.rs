@@ -37,7 +37,7 @@ impl<T: Default> Kept<T> {
         let process = process::id();
         if let Some(last) = &*last
             && last.process == process
-            && Arc::ptr_eq(&last.engine.shared, &engine.shared)
+            && last.engine.is(engine)
         {
             return Arc::clone(&last.value);
         }

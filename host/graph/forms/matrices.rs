@@ -1,12 +1,12 @@
 //! Small steps on a graph's matrices.
 
-use crate::algebra::{Max, PlusPair, Scalar};
+use crate::algebra::{Max, Min, PlusPair, Scalar};
 use crate::api::sealed::ToArray;
 use crate::{Engine, Mask, Matrix, Resident, Result, Stored, Vector};
 
-/// A matrix and its transpose together. Where both have an entry, the greater stays.
+/// A matrix and its transpose together. Where both have an entry, the lesser stays.
 pub(crate) fn both_ways<T: Scalar>(engine: &Engine, a: &Resident<T>) -> Result<Resident<T>> {
-    engine.ewise_add(Mask::NONE, a, a.transposed(), Max)
+    engine.ewise_add(Mask::NONE, a, a.transposed(), Min)
 }
 
 /// Arcs and loops in one matrix.

@@ -1,10 +1,12 @@
 //! Checks a network's weights, and notes what the algorithms need to know of them.
 
 use crate::algebra::{Abs, Min, Plus};
+use crate::api::sealed::{FromArray, ToArray};
 use crate::cpu::{GRAIN, memory, parallel};
 use crate::graph::meaning::Direction;
 use crate::ops::frontier::Scale;
-use crate::{Engine, Error, Mask, Repeats, Resident, Result};
+use crate::untyped::Calls;
+use crate::{Engine, Error, Mask, Repeats, Resident, Result, Vector};
 
 /// A weight for each edge, and what becomes of those of a repeated edge.
 #[derive(Clone, Copy)]
@@ -24,11 +26,13 @@ pub(crate) struct Weights {
     pub(crate) on_negative_cycles: Vec<u32>,
 }
 
-/// Edges between indices, each with a finite weight.
-pub(super) struct Checked<'a> {
-    edges: &'a [[u32; 2]],
-    values: &'a [f64],
+/// What is known of finite weights before repeats are merged.
+pub(super) struct Checked {
     has_negative: bool,
+    /// As [`Scale::sampled`] draws them.
+    sample: Vec<f64>,
+    /// The indices that have one.
+    negative_loops: Vec<u32>,
 }
 
 impl Weights {
@@ -36,15 +40,38 @@ impl Weights {
         Self { has_negative: false, scale: Scale::UNWEIGHTED, on_negative_cycles: Vec::new() };
 }
 
-impl<'a> Checked<'a> {
-    pub(super) fn new(engine: &Engine, edges: &'a [[u32; 2]], values: &'a [f64]) -> Result<Self> {
+impl Checked {
+    /// Takes a weight for each edge between indices.
+    pub(super) fn new(engine: &Engine, edges: &[[u32; 2]], values: &[f64]) -> Result<Self> {
         let has_negative = engine.install(|| check_weights(values, edges.len()))?;
-        Ok(Self { edges, values, has_negative })
+        let negative_loop = |at: usize| {
+            let [u, v] = edges[at];
+            (u == v && values[at] < 0.0).then_some(u)
+        };
+        let negative_loops = match has_negative {
+            true => engine.install(|| memory::filtered(edges.len(), negative_loop))?,
+            false => Vec::new(),
+        };
+        let sample = Scale::sampled(values.len()).map(|at| values[at]).collect();
+        Ok(Self { has_negative, sample, negative_loops })
+    }
+
+    /// Takes a square matrix of finite weights, and leaves it where it is.
+    pub(super) fn of_matrix(engine: &Engine, weights: &Resident<f64>) -> Result<Self> {
+        let has_negative = engine.reduce(weights, Min)? < 0.0;
+        let negative_loops = match has_negative {
+            true => where_negative(&engine.diagonal(weights, 0)?)?,
+            false => Vec::new(),
+        };
+        let values = Vector::<f64>::view(Calls(engine).values(weights.handle())?)?;
+        let drawn: Vec<usize> = Scale::sampled(values.size()).collect();
+        let sample = engine.extract_row(Mask::NONE, &values, 0, &drawn[..])?.to_dense(0.0)?;
+        Ok(Self { has_negative, sample, negative_loops })
     }
 
     /// `arcs` are these edges, merged and without loops.
     pub(super) fn survey(
-        &self,
+        self,
         engine: &Engine,
         arcs: &Resident<f64>,
         direction: Direction,
@@ -60,32 +87,20 @@ impl<'a> Checked<'a> {
         // In an undirected network, a search for paths ends before it follows a negative edge.
         let scale = match has_negative && direction == Direction::Directed {
             true => Scale::signed(arcs.download()?.iter().map(|arc| arc.2), total),
-            false => Scale::unsigned(self.values, total / arcs.entries().max(1) as f64),
+            false => Scale::unsigned(self.sample, total / arcs.entries().max(1) as f64),
         };
-        let on_negative_cycles = match has_negative {
-            true => self.on_short_negative_cycles(engine, arcs, direction)?,
-            false => Vec::new(),
-        };
+        let mut on_negative_cycles = self.negative_loops;
+        if has_negative && direction == Direction::Undirected {
+            let least = engine.reduce_to_vector(Mask::NONE, arcs, Min)?;
+            on_negative_cycles.extend(where_negative(&least)?);
+        }
         Ok(Weights { has_negative, scale, on_negative_cycles })
     }
+}
 
-    fn on_short_negative_cycles(
-        &self,
-        engine: &Engine,
-        arcs: &Resident<f64>,
-        direction: Direction,
-    ) -> Result<Vec<u32>> {
-        let negative_loop = |at: usize| {
-            let [u, v] = self.edges[at];
-            (u == v && self.values[at] < 0.0).then_some(u)
-        };
-        let mut indices = engine.install(|| memory::filtered(self.edges.len(), negative_loop))?;
-        if direction == Direction::Undirected {
-            let least = engine.reduce_to_vector(Mask::NONE, arcs, Min)?.to_entries()?;
-            indices.extend(least.iter().filter(|it| it.1 < 0.0).map(|it| it.0 as u32));
-        }
-        Ok(indices)
-    }
+fn where_negative(by_index: &Vector<f64>) -> Result<Vec<u32>> {
+    let entries = by_index.to_entries()?.into_iter();
+    Ok(entries.filter(|&(_, weight)| weight < 0.0).map(|(index, _)| index as u32).collect())
 }
 
 /// Says whether any is negative.

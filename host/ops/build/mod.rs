@@ -1,9 +1,11 @@
 //! Builds a matrix from entries in any order.
 
 mod cpu;
+mod pairs;
 
 use std::borrow::Cow;
 
+pub(crate) use pairs::BuildPairs;
 use warpblas_kernels::primitives::key;
 use warpblas_kernels::view::MAX_POSITIONS;
 
@@ -13,7 +15,7 @@ use crate::ops::prelude::*;
 use crate::primitives::keys::{gather, pattern_of, runs};
 use crate::primitives::segmented_reduce::merge_repeats;
 use crate::primitives::sort::{sort, sort_with_sources};
-use crate::storage::{check_place, check_shape};
+use crate::storage::{DevicePattern, check_place, check_shape};
 
 /// Entries that lie inside a checked shape.
 pub(crate) struct Build<'a> {
@@ -101,6 +103,18 @@ impl<'a> Build<'a> {
     }
 }
 
+/// The pattern of sorted, distinct keys, in the format that suits it.
+fn compressed(cx: &Context, keys: Buffer<u64>, shape: [usize; 2]) -> Result<DevicePattern> {
+    let format = Format::compressed_for(shape[0], keys.len());
+    pattern_of(cx, keys, shape, format)
+}
+
+/// One value at each of these keys, which lie within the shape in any order.
+fn iso_of_keys(cx: &Context, keys: Buffer<u64>, shape: [usize; 2], value: Values) -> Result<Array> {
+    let distinct = runs(cx, &sort(cx, keys, shape)?, 0)?.keys;
+    Ok(DeviceMatrix::iso(&cx.device, compressed(cx, distinct, shape)?, value)?.into())
+}
+
 impl Op<0> for Build<'_> {
     type Out = Array;
     const NAME: &'static str = "build";
@@ -129,13 +143,8 @@ impl Op<0> for Build<'_> {
                 .zip(&places[first..])
                 .for_each(|(to, &place)| *to = key(self.place(place)[0], self.place(place)[1]));
         })?;
-        let pattern = |keys: Buffer<u64>| {
-            let format = Format::compressed_for(shape[0], keys.len());
-            pattern_of(cx, keys, shape, format)
-        };
         if self.is_iso {
-            let distinct = runs(cx, &sort(cx, keys, shape)?, 0)?.keys;
-            return Ok(DeviceMatrix::iso(device, pattern(distinct)?, values.clone())?.into());
+            return iso_of_keys(cx, keys, shape, values.clone());
         }
         let sorted = sort_with_sources(cx, keys, shape)?;
         let values = device.upload(values.bytes())?;
@@ -150,7 +159,7 @@ impl Op<0> for Build<'_> {
                 (sorted.keys, values)
             }
         };
-        Ok(DeviceMatrix::new(pattern(keys)?, element, values).into())
+        Ok(DeviceMatrix::new(compressed(cx, keys, shape)?, element, values).into())
     }
 
     fn on_cpu(&self, []: [HostMatrix; 0]) -> Result<Array> {

@@ -1,9 +1,10 @@
 //! Gives another library the indices of compressed rows.
 
 use warpblas_kernels::algebra::Type;
-use warpblas_kernels::ops::exchange::{WidenArgs, WidenIndices};
+use warpblas_kernels::primitives::keys::Widen;
 
 use crate::ops::prelude::*;
+use crate::primitives::keys::{arrays, map};
 use crate::storage::DevicePattern;
 
 /// Copies of the offsets and the columns of a sparse matrix, each as a row of `i32` or `i64`. A row may
@@ -15,10 +16,9 @@ impl Parts {
         let copy = if self.0 == Type::I32 {
             cx.device.copy_of(from, len)?.into_cast()
         } else {
-            let to = cx.device.allocate(len)?;
-            let args = WidenArgs { from: from.pointer(), to: to.pointer(), count: len as u64 };
+            let to = cx.device.allocate::<u64>(len)?;
             // SAFETY: both arrays have `len` elements.
-            unsafe { cx.launch::<WidenIndices>(Constants::default(), cx.thread_each(len), &args)? };
+            unsafe { map::<Widen>(cx, arrays(from, &to), len, 0)? };
             to.into_cast()
         };
         let pattern = DevicePattern::dense([1, len], None);

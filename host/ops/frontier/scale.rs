@@ -17,13 +17,17 @@ pub(crate) enum Scale {
 impl Scale {
     pub(crate) const UNWEIGHTED: Self = Self::Unsigned { typical: 1.0 };
 
+    /// Which of so many weights [`Self::unsigned`] wants to see.
+    pub(crate) fn sampled(weights: usize) -> impl Iterator<Item = usize> {
+        let count = weights as u64;
+        // A large prime as the stride does not fall in with a pattern in the list.
+        (0..count.min(SAMPLE)).map(move |at| (at * 2_654_435_761 % count) as usize)
+    }
+
     /// The typical weight is the mean, unless heavy ones have pulled that far up. Then it is four times the
     /// first octile of the positive ones, which is the same if they are spread evenly from zero.
-    pub(crate) fn unsigned(weights: &[f64], mean: f64) -> Self {
-        let count = weights.len() as u64;
-        // A large prime as the stride does not fall in with a pattern in the list.
-        let drawn = (0..count.min(SAMPLE)).map(|at| weights[(at * 2_654_435_761 % count) as usize]);
-        let mut sample: Vec<f64> = drawn.filter(|&weight| weight > 0.0).collect();
+    pub(crate) fn unsigned(mut sample: Vec<f64>, mean: f64) -> Self {
+        sample.retain(|&weight| weight > 0.0);
         if sample.is_empty() {
             return Self::Unsigned { typical: mean };
         }

@@ -6,18 +6,11 @@ use warpblas_kernels::ops::select::Rule;
 use warpblas_kernels::primitives::keys::{EdgeKeys, Invert};
 use warpblas_kernels::view::MAX_POSITIONS;
 
+use super::edges::Edges;
 use super::{degrees::sum_on_device, relabel::Relabel, select::Filter};
 use crate::ops::prelude::*;
 use crate::primitives::keys::{arrays, map, pattern_of, runs};
 use crate::primitives::sort::{sort, sort_with_sources};
-
-/// The two ends of each edge.
-#[derive(Clone, Copy)]
-pub(crate) enum Edges<'a> {
-    Host(&'a [[u32; 2]]),
-    /// A column of `u64`, each with the bytes of one edge's `[u32; 2]`.
-    Device(&'a DeviceMatrix),
-}
 
 /// Gives three arrays, with the rows by ascending degree, and by their old numbers in a tie:
 /// 1. `true` for each edge, in the row of its smaller end;
@@ -33,11 +26,7 @@ impl<'a> Orient<'a> {
     /// # Safety
     /// The edges must be between `0..vertices`, and if on a device on that of the engine that runs this.
     pub(crate) unsafe fn new(edges: Edges<'a>, vertices: usize) -> Self {
-        let count = match edges {
-            Edges::Host(edges) => edges.len(),
-            Edges::Device(edges) => edges.pattern.entries,
-        };
-        Self { edges, count, vertices }
+        Self { edges, count: edges.len(), vertices }
     }
 }
 
@@ -77,7 +66,7 @@ impl Op<0> for Orient<'_> {
         };
         let keys = device.allocate(self.count)?;
         // SAFETY: there is an edge for each key.
-        unsafe { map::<EdgeKeys>(cx, arrays(&ends, &keys), self.count, 0)? };
+        unsafe { map::<EdgeKeys>(cx, arrays(&ends, &keys), self.count, 1)? };
         drop(ends);
         let distinct = runs(cx, &sort(cx, keys, shape)?, 0)?.keys;
         let pattern = pattern_of(cx, distinct, shape, Format::Sparse)?;

@@ -4,6 +4,8 @@ use std::fmt::Debug;
 
 use crate::algebra::{Abs, AnyPair, Minus, Plus, PlusPair, PlusTimes, Value};
 use crate::graph::{self, Direction, EdgeList, Graph, Network};
+use crate::io::columns;
+use crate::primitives::tuning::Algorithms;
 use crate::{
     Backend, BindSecond, Engine, Format, Mask, Matrix, PerRow, Repeats, Resident, Result, Select,
     Variant, Vector,
@@ -298,6 +300,23 @@ pub(super) const PREPARATION: &[Operation] = &[
 pub(super) const ALGORITHMS: &[Operation] = &[
     ("Network::from_matrix", |it| {
         text(Network::from_matrix(&it.engine, &it.host, Direction::Undirected)?)
+    }),
+    ("Network::from_untyped", |it| {
+        let weights = it.resident.clone().into();
+        let network = Network::from_untyped(&weights, graph::Zeros::Gaps, Direction::Undirected)?;
+        let listing = network.listing()?;
+        text((&listing.edges, &listing.weights, network.simple(&it.engine)?))
+    }),
+    ("number_vectors", |it| {
+        let ids = it.engine.upload(&Matrix::from_dense(1, 3, vec![7, -1, i64::MAX])?)?.into();
+        let numbered = columns::number_vectors(&it.engine, [&ids, &ids])?.expect("one type");
+        text(numbered.into_network(Direction::Directed, None)?.0.listing()?)
+    }),
+    ("number_integers", |it| {
+        let ids = || [Box::new(&[7, -1, i64::MAX][..]) as _].into_iter().collect();
+        let engine = it.engine.with_setting(Algorithms::build_on_device_from, 0);
+        let numbered = columns::number_integers(&engine, &[ids(), ids()])?.expect("one type");
+        text(numbered.into_network(Direction::Directed, None)?.0.listing()?)
     }),
     ("bfs", |it| text(graph::bfs(&it.engine, &it.network, 5)?.distances()?.to_entries()?)),
     ("shortest_paths", |it| text(graph::shortest_paths(&it.engine, &it.network, 5)?.to_entries()?)),

@@ -7,7 +7,7 @@
 //! r′ = p + (1 − Σp)·v         all else restarts, the rank of dead ends too
 //! ```
 //!
-//! [`rank`] is that formula. Beside it, `walk` multiplies by A, which from 2¹⁸ vertices is a copy in an order that
+//! [`rank`] is that formula. Beside it, `walk` multiplies by A, which in a large network is a copy in an order that
 //! suits the caches, and under MPI is one process's share. `restarts` holds v, and `isolated` follows the vertices
 //! that no vector has room for.
 
