@@ -1,29 +1,39 @@
 //! Graphs between numbered vertices. The package keeps their ids.
 
-use std::sync::Arc;
-
 use numpy::PyReadonlyArray1;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use warpblas::graph::{self, Direction, EdgeList, Listing, Weighing};
+use warpblas::graph::{self, Direction, EdgeList, Listing, Weighing, Zeros};
+use warpblas::untyped::copied;
 
 use crate::algorithms::Algorithm;
 use crate::array::Array;
 use crate::columns::{Column, collected, column};
-use crate::engine::{Engine, HOST};
+use crate::engine::{self, Engine, HOST};
 use crate::findings::Findings;
 use crate::guest::run;
+use crate::ids::{IdColumn, Ids, numbered};
 
 #[pyclass(frozen, module = "warpblas._native")]
-pub struct Network {
-    pub listing: Arc<Listing>,
-    network: graph::Network,
-}
+pub struct Network(pub graph::Network);
+
+/// The sources and the targets, and any weights.
+type Listed = (Vec<Column<i64>>, Option<Column<f64>>);
 
 impl From<Listing> for Network {
     fn from(listing: Listing) -> Self {
-        let listing = Arc::new(listing);
-        Self { network: graph::Network::from_listing(Arc::clone(&listing)), listing }
+        Self(graph::Network::from_listing(listing))
+    }
+}
+
+fn direction(directed: bool) -> Direction {
+    if directed { Direction::Directed } else { Direction::Undirected }
+}
+
+impl Network {
+    /// The chosen engine, or else the one on whose device the network was made.
+    fn engine<'a>(&'a self, chosen: Option<&'a Engine>) -> &'a warpblas::Engine {
+        chosen.map(|it| &it.0).or(self.0.owner()).unwrap_or(engine::default())
     }
 }
 
@@ -48,47 +58,74 @@ impl Network {
         }
         run(py, &HOST, |_| {
             let pairs = sources.iter().zip(targets).map(|(&u, &v)| (u as usize, v as usize));
-            let direction = if directed { Direction::Directed } else { Direction::Undirected };
-            let mut listing = Listing::new(EdgeList::from_pairs(vertices, pairs)?, direction);
-            listing.weights =
-                weights.map(|it| collected(it.len(), it.iter().copied())).transpose()?;
+            let edges = EdgeList::from_pairs(vertices, pairs)?;
+            let mut listing = Listing::new(edges, direction(directed));
+            listing.weights = weights.map(copied).transpose()?;
             listing.merged_as = keeps_least.then_some(Weighing::Lengths);
             Ok(listing.into())
         })
     }
 
+    /// Numbers the ids. It is `None` if the library cannot.
+    #[staticmethod]
+    #[pyo3(signature = (columns, weights, engine, *, directed))]
+    fn of_columns(
+        py: Python,
+        columns: [IdColumn; 2],
+        weights: Option<PyReadonlyArray1<f64>>,
+        engine: Option<&Engine>,
+        directed: bool,
+    ) -> PyResult<Option<(Self, Ids)>> {
+        let weights = weights.as_ref().map(|it| it.as_slice()).transpose()?;
+        let Some(numbered) = numbered(py, &columns, engine)? else { return Ok(None) };
+        let (network, ids) = run(py, &HOST, |_| {
+            numbered.into_network(direction(directed), weights.map(copied).transpose()?)
+        })?;
+        Ok(Some((Self(network), Ids(ids))))
+    }
+
+    /// In a dense matrix, a zero is no edge.
+    #[staticmethod]
+    #[pyo3(signature = (matrix, *, directed, is_dense))]
+    fn of_matrix(py: Python, matrix: &Array, directed: bool, is_dense: bool) -> PyResult<Self> {
+        let zeros = if is_dense { Zeros::Gaps } else { Zeros::Edges };
+        let network = || graph::Network::from_untyped(&matrix.0, zeros, direction(directed));
+        run(py, &HOST, |_| network()).map(Self)
+    }
+
     #[getter]
     fn vertices(&self) -> usize {
-        self.network.vertices()
+        self.0.vertices()
     }
 
     #[getter]
     fn directed(&self) -> bool {
-        self.network.is_directed()
+        self.0.is_directed()
     }
 
-    /// The sources and the targets, as they were listed.
-    fn ends(&self, py: Python) -> PyResult<Vec<Column<i64>>> {
-        let edges = self.listing.edges.edges();
-        let side = |end: usize| {
-            let ends = edges.iter().map(|edge| i64::from(edge[end]));
-            Ok(column(py, run(py, &HOST, |_| collected(edges.len(), ends))?))
-        };
-        (0..2).map(side).collect()
+    /// What makes the same network again.
+    fn listed(&self, py: Python) -> PyResult<Listed> {
+        let (ends, weights) = run(py, &HOST, |_| {
+            let listing = self.0.listing()?;
+            let edges = listing.edges.edges();
+            let side = |end: usize| collected(edges.len(), edges.iter().map(|it| it[end].into()));
+            Ok(([side(0)?, side(1)?], listing.weights.as_deref().map(copied).transpose()?))
+        })?;
+        Ok((ends.map(|side| column(py, side)).into(), weights.map(|it| column(py, it))))
     }
 
-    fn weights(&self, py: Python) -> PyResult<Option<Column<f64>>> {
-        let Some(weights) = &self.listing.weights else { return Ok(None) };
-        let copy = run(py, &HOST, |_| collected(weights.len(), weights.iter().copied()))?;
-        Ok(Some(column(py, copy)))
+    fn adjacency(&self, py: Python, engine: Option<&Engine>) -> PyResult<Array> {
+        let engine = self.engine(engine);
+        run(py, engine, |calls| calls.copy(&self.0.adjacency(engine)?.into())).map(Array)
     }
 
-    fn adjacency(&self, py: Python, engine: &Engine) -> PyResult<Array> {
-        let engine = &engine.0;
-        run(py, engine, |calls| calls.copy(&self.network.adjacency(engine)?.into())).map(Array)
-    }
-
-    fn measure(&self, py: Python, engine: &Engine, algorithm: &Algorithm) -> PyResult<Findings> {
-        run(py, &engine.0, |_| algorithm.0.run(&engine.0, &self.network)).map(Findings)
+    fn measure(
+        &self,
+        py: Python,
+        engine: Option<&Engine>,
+        algorithm: &Algorithm,
+    ) -> PyResult<Findings> {
+        let engine = self.engine(engine);
+        run(py, engine, |_| algorithm.0.run(engine, &self.0)).map(Findings::from)
     }
 }

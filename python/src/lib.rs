@@ -4,6 +4,7 @@
 
 mod algorithms;
 mod array;
+mod arrow;
 mod columns;
 mod dlpack;
 mod engine;
@@ -11,6 +12,7 @@ mod errors;
 mod findings;
 mod graph;
 mod guest;
+mod ids;
 mod lists;
 mod operations;
 mod reading;
@@ -28,10 +30,12 @@ mod _native {
     use crate::{
         algorithms::Algorithm,
         array::Array,
+        arrow::ArrowColumn,
         engine::Engine,
         errors::{DeviceError, NegativeCycleError},
         findings::Findings,
         graph::Network,
+        ids::{Ids, Strings},
         operations::Call,
         reading::GraphFile,
         writing::{read_matrix, write_graph, write_matrix},

@@ -85,7 +85,8 @@ pub fn write_graph(
     let content = if columns.is_empty() { Content::Edges } else { Content::Vertices };
     let notices = run(py, &HOST, |_| {
         let file = OutputFile::new(&path, content)?;
-        let graph = labelled(&network.listing, ids);
+        let listing = network.0.listing()?;
+        let graph = labelled(&listing, ids);
         file.write_graph(&attributes.into_iter().fold(graph, LabelledGraph::attribute))
     })?;
     let told = |notice: Notice| {

@@ -182,9 +182,9 @@ def test_each_call_really_reaches_us(name, monkeypatch, caplog):
     graph = nx.karate_club_graph().to_directed() if "weakly" in name else nx.karate_club_graph()
     takes_number = "length" in name or name in ("k_truss", "node_connected_component")
     reached = []
-    engine = _measuring.engine
+    chosen = _measuring.chosen
     matrix = conversion.Converted.matrix
-    monkeypatch.setattr(_measuring, "engine", lambda: reached.append(1) or engine())
+    monkeypatch.setattr(_measuring, "chosen", lambda: reached.append(1) or chosen())
     monkeypatch.setattr(
         conversion.Converted, "matrix", lambda *it: reached.append(1) or matrix(*it)
     )

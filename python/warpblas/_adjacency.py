@@ -1,4 +1,4 @@
-"""The edges that a square matrix or a data frame stands for."""
+"""The graph that a square matrix or a data frame stands for."""
 
 import sys
 from typing import Any
@@ -8,17 +8,18 @@ from numpy.typing import NDArray
 
 from . import _ids
 from ._arrays import Matrix
+from ._native import Network
 
 
-def edges_of(source: Any) -> tuple[int, list[NDArray[np.int64]], NDArray[Any]]:
-    """The number of vertices, and the ends and the weight of each edge."""
+def network_of(source: Any, directed: bool) -> tuple[Network, NDArray[Any] | None]:
+    """The graph, which stays on the GPU if the matrix is there; and its ids, if it has labels."""
+    ids = None
+    if labels := _labels_of(source):
+        ids, numbers = labels
+        source = source.iloc[numbers[0].argsort(), numbers[1].argsort()]
     matrix = Matrix(source)
-    if matrix.shape[0] != matrix.shape[1]:
-        raise ValueError(f"a graph's matrix must be square, and this is {matrix.shape}")
-    rows, columns, values = matrix.to_entries()
-    # A dense array has no other way to leave an edge out than a zero.
-    is_edge = values != 0 if _is_dense(source, matrix) else slice(None)
-    return matrix.shape[0], [rows[is_edge], columns[is_edge]], values[is_edge]
+    is_dense = _is_dense(source, matrix)
+    return Network.of_matrix(matrix._array, directed=directed, is_dense=is_dense), ids
 
 
 def _is_dense(source: Any, matrix: Matrix) -> bool:
@@ -32,11 +33,13 @@ def _is_dense(source: Any, matrix: Matrix) -> bool:
     return not hasattr(source, "tocoo")
 
 
-def labels_of(source: Any) -> _ids.Numbered | None:
+def _labels_of(source: Any) -> _ids.Numbered | None:
     """A data frame's labels as ids, and the number of each row and of each column among them."""
     pandas = sys.modules.get("pandas")
     if pandas is None or not isinstance(source, pandas.DataFrame):
         return None
+    if source.shape[0] != source.shape[1]:
+        raise ValueError(f"a graph's matrix must be square, and this is {source.shape}")
     rows = source.index.tolist()
     columns = source.columns.tolist()
     # A CSV file's header gives text, even where its first column gives numbers.

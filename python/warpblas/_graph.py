@@ -8,12 +8,11 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _adjacency, _file_ids, _ids, _reading, _writing
+from . import _adjacency, _columns, _file_ids, _ids, _reading, _writing
 from ._arrays import Matrix
-from ._measuring import engine
-from ._native import Algorithm, Findings, GraphFile, Network
+from ._engine import chosen
+from ._native import Algorithm, Findings, GraphFile, Ids, Network
 from ._types import truth, whole
-from ._values import check_complete
 
 Counts: TypeAlias = NDArray[np.int64]
 Reals: TypeAlias = NDArray[np.float64]
@@ -39,8 +38,10 @@ class Graph:
     """
 
     _network: Network
-    # None until they are needed, if they are a file's or just the vertices' numbers.
+    # None until they are needed, if the library has them or they are just the vertices' numbers.
     _known_ids: NDArray[Any] | None = None
+    # The library's copy of those of two columns.
+    _column_ids: Ids | None = None
     # A file has its ids until they are needed, and the sides then do.
     _file: GraphFile | None = None
     _sides: list[_file_ids.Side] | None = None
@@ -105,14 +106,23 @@ class Graph:
     ) -> "Graph":
         """Takes columns, such as a data frame's, with names or numbers as ids.
 
+        They may be NumPy's, pandas', Polars' or PyArrow's, lists, or integer tensors on a GPU. A
+        missing id is a `ValueError` that gives its row, counting from 0.
+
         Of repeated edges, `shortest_paths` keeps the least weight, and the others add them.
 
         >>> wb.Graph.from_edges([30, 10], [10, 20]).ids.tolist()
         [10, 20, 30]
         """
-        ids, ends = _ids.numbered(source, target)
         directed = truth("directed", directed)
-        graph = Graph._of(Network(len(ids), list(ends), _weights(weights), directed=directed))
+        columns = _columns.id_columns(source, target)
+        reals = _columns.weights(weights)
+        if columns and (found := Network.of_columns(columns, reals, chosen(), directed=directed)):
+            graph = Graph._of(found[0])
+            graph._column_ids = found[1]
+            return graph
+        ids, ends = _ids.numbered(*(_columns.on_host(it).tolist() for it in (source, target)))
+        graph = Graph._of(Network(len(ids), list(ends), reals, directed=directed))
         graph._known_ids = ids
         return graph
 
@@ -122,18 +132,13 @@ class Graph:
 
         A zero in a dense array is no edge. The ids are 0, 1 and so on, or a data frame's labels. If
         the graph is undirected and both `(i, j)` and `(j, i)` are edges, the lesser weight stays.
+        A matrix or a tensor that is on a GPU becomes a graph there.
 
         >>> wb.Graph.from_scipy(scipy.sparse.eye_array(3, k=1)).bfs(2).tolist()
         [2, 1, 0]
         """
-        vertices, ends, values = _adjacency.edges_of(matrix)
-        ids = None
-        if labels := _adjacency.labels_of(matrix):
-            ids, numbers = labels
-            ends = [numbers[0][ends[0]], numbers[1][ends[1]]]
-        weights = None if (values == 1).all() else _weights(values)
-        directed = truth("directed", directed)
-        graph = Graph._of(Network(vertices, ends, weights, directed=directed, keeps_least=True))
+        network, ids = _adjacency.network_of(matrix, truth("directed", directed))
+        graph = Graph._of(network)
         graph._known_ids = ids
         graph._repeats = "least"
         return graph
@@ -143,6 +148,13 @@ class Graph:
             self._sides = _file_ids.sides_of(self._file)
         return self._sides
 
+    def _fetched_ids(self) -> NDArray[Any]:
+        if self._column_ids is not None:
+            ids = self._column_ids.values()
+            return np.array(ids, object) if isinstance(ids, list) else ids
+        sides = self._file_sides()
+        return np.arange(self._network.vertices) if sides is None else _file_ids.joined(sides)
+
     @property
     def ids(self) -> NDArray[Any]:
         """The id of each vertex, ascending.
@@ -151,9 +163,7 @@ class Graph:
         the first side's come first, and if the sides share an id all are pairs `(side, id)`.
         """
         if self._known_ids is None:
-            sides = self._file_sides()
-            vertices = self._network.vertices
-            self._known_ids = np.arange(vertices) if sides is None else _file_ids.joined(sides)
+            self._known_ids = self._fetched_ids()
         view = self._known_ids.view()
         view.flags.writeable = False
         return view
@@ -181,7 +191,7 @@ class Graph:
             _raise_if(self._fault_of_lengths)
         elif algorithm.weighing == "strengths":
             _raise_if(self._fault_of_strengths)
-        findings = self._network.measure(engine(), algorithm)
+        findings = self._network.measure(chosen(), algorithm)
         if findings.unconverged is not None:
             what, rounds = findings.unconverged
             message = f"{what} have not converged after {rounds} rounds"
@@ -307,7 +317,7 @@ class Graph:
         """The weight of each arc, or 1, in the row of the vertex that it leaves."""
         # A matrix can hold negative weights, and needs none, so only unreadable ones are a fault.
         _raise_if(self._fault_of_lengths and self._fault_of_strengths)
-        return Matrix._of(self._network.adjacency(engine()))
+        return Matrix._of(self._network.adjacency(chosen()))
 
     def write(self, path: str | os.PathLike[str], /, **columns: ArrayLike) -> None:
         """Writes a `.graphml`, `.parquet`, `.csv`, `.tsv` or `.mtx` file, whole or not at all.
@@ -326,8 +336,10 @@ class Graph:
 
     def __getstate__(self) -> dict[str, Any]:
         state = {**vars(self), "_sides": self._file_sides(), "_file": None}
+        if state.pop("_column_ids", None) is not None:
+            state["_known_ids"] = self.ids
         network = state.pop("_network")
-        state["_prepared"] = network.vertices, network.ends(), network.weights(), network.directed
+        state["_prepared"] = network.vertices, *network.listed(), network.directed
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -353,25 +365,3 @@ def _may_be_shares(given: Any, vertices: int) -> bool:
         return kind == "f" and len(given) == vertices
     is_plain_column = given.name is not None and list(given.index) == list(range(len(given)))
     return kind == "f" or (kind in ("i", "u") and not is_plain_column)
-
-
-def _has_missing_time(values: NDArray[Any]) -> bool:
-    """Cast to a float, that would be a finite number."""
-    if values.dtype.kind in "mM":
-        return bool(np.isnat(values).any())
-    return values.dtype == object and any(str(it) == "NaT" for it in values.flat)
-
-
-def _weights(given: ArrayLike | None) -> Reals | None:
-    if given is None:
-        return None
-    if np.iscomplexobj(given):
-        raise TypeError("weights cannot be complex")
-    check_complete(given)
-    own = np.asarray(given)
-    if _has_missing_time(own):
-        raise ValueError("a weight is missing: it is NaT")
-    weights = np.require(own, np.float64, ["C", "A"])
-    if weights.ndim != 1 or not np.isfinite(weights).all():
-        raise ValueError("the weights must be a column of finite numbers, with none missing")
-    return weights

@@ -1,57 +1,52 @@
-"""Numbers the ids in two columns, from 0 in ascending order."""
+"""Ids as Python's objects: finding one, and numbering those that the library does not."""
 
 from bisect import bisect_left
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from ._types import is_number
-from ._values import check_complete
 
 Numbered = tuple[NDArray[Any], NDArray[np.int64]]
 
+# How Python, NumPy and pandas spell their objects that stand for no value.
+_MISSING = ("None", "nan", "NaT", "<NA>")
 
-def numbered(source: ArrayLike, target: ArrayLike) -> Numbered:
-    """The distinct ids, and two rows with the numbers of the edges' ends."""
-    check_complete(source)
-    check_complete(target)
-    # From a list, NumPy would make text of numbers beside names, and round large integers.
-    columns = [np.asarray(it, None if hasattr(it, "dtype") else object) for it in (source, target)]
-    if columns[0].ndim != 1 or columns[0].shape != columns[1].shape:
+
+def numbered(source: list[Any], target: list[Any]) -> Numbered:
+    """The distinct ids in ascending order, and two rows with the numbers of the edges' ends. It is
+    for such ids as fractions, and integers of over 64 bits."""
+    if len(source) != len(target):
         raise ValueError("source and target must be columns of one length")
-    if all(np.can_cast(column.dtype, np.int64) for column in columns):
-        ids, ends = _integers(np.concatenate(columns, dtype=np.int64))
-    else:
-        ids, ends = _objects(columns[0].tolist() + columns[1].tolist())
-    return ids, ends.reshape(2, -1)
-
-
-def _integers(both: NDArray[np.int64]) -> Numbered:
-    least, most = (int(both.min()), int(both.max())) if len(both) else (0, 0)
-    if most - least > 4 * len(both):
-        return np.unique(both, return_inverse=True)
-    both -= least
-    occurs = np.zeros(most - least + 1, bool)
-    occurs[both] = True
-    return np.flatnonzero(occurs) + least, both if occurs.all() else (occurs.cumsum() - 1)[both]
-
-
-def _objects(both: list[Any]) -> Numbered:
+    for name, column in ("source", source), ("target", target):
+        for row, id_ in enumerate(column):
+            check_present(name, row, id_)
+    both = source + target
     distinct = list(map(_plain, dict.fromkeys(both)))
     try:
         distinct.sort()
     except TypeError:
         raise TypeError("the ids must be all names or all numbers") from None
     numbers = {id_: number for number, id_ in enumerate(distinct)}
-    return array_of(distinct), np.fromiter(map(numbers.__getitem__, both), np.int64, len(both))
+    ends = np.fromiter(map(numbers.__getitem__, both), np.int64, len(both))
+    return array_of(distinct), ends.reshape(2, -1)
+
+
+def missing(name: str, row: int) -> ValueError:
+    return ValueError(f"the id in row {row} of {name} is missing; fill or drop that row first")
+
+
+def check_present(name: str, row: int, id_: object) -> None:
+    if not isinstance(id_, (str, int)) and str(id_) in _MISSING:
+        raise missing(name, row)
 
 
 def _plain(id_: object) -> str | float:
     """An id as Python's own type. A float that is whole is an integer, as in a file."""
     id_ = id_.item() if isinstance(id_, np.generic) else id_
-    if not isinstance(id_, (str, int, float)) or id_ != id_:  # noqa: PLR0124, which finds NaN
-        raise ValueError(f"an id must be a name or a number, and cannot be missing; one is {id_!r}")
+    if not isinstance(id_, (str, int, float)):
+        raise ValueError(f"an id must be a name or a number, and one is {id_!r}")  # noqa: TRY004
     return int(id_) if isinstance(id_, float) and id_.is_integer() else id_
 
 

@@ -2,13 +2,9 @@
 
 from typing import Any
 
-from ._engine import DEFAULT, chosen
-from ._native import Algorithm, Engine, Findings, Network
-
-
-def engine() -> Engine:
-    return chosen() or DEFAULT
+from ._engine import chosen
+from ._native import Algorithm, Findings, Network
 
 
 def measure(network: Network, name: str, **settings: Any) -> Findings:
-    return network.measure(engine(), Algorithm(name, settings))
+    return network.measure(chosen(), Algorithm(name, settings))
