@@ -54,6 +54,16 @@ pub(super) trait Collect: Sync {
     /// A chunk for at most this many rows.
     fn open(&self, rows: usize) -> Result<Self::Chunk>;
     fn close(&self, chunk: &mut Self::Chunk) -> Result<()>;
+
+    /// An open chunk of these sources and targets, which start on `first_line`.
+    #[cfg(feature = "parquet")]
+    fn open_with(&self, first_line: u64, [sources, targets]: [Vec<u64>; 2]) -> Result<Self::Chunk> {
+        let mut chunk = self.open(sources.len())?;
+        for (line, ids) in (first_line..).zip(sources.into_iter().zip(targets)) {
+            chunk.push(line, <[u64; 2]>::from(ids).map(super::labels::Id::Plain))?;
+        }
+        Ok(chunk)
+    }
 }
 
 impl Collect for RawEdges {
@@ -66,6 +76,19 @@ impl Collect for RawEdges {
     fn close(&self, [sources, targets]: &mut Self::Chunk) -> Result<()> {
         sources.close(&self.spellings)?;
         targets.close(self.second_spellings.as_ref().unwrap_or(&self.spellings))
+    }
+
+    #[cfg(feature = "parquet")]
+    fn open_with(&self, _: u64, [sources, targets]: [Vec<u64>; 2]) -> Result<Self::Chunk> {
+        let column = |ids: Vec<u64>| -> Result<_> {
+            if ids.iter().fold(0, |bits, id| bits | id) > u32::MAX.into() {
+                return Ok(Column::Wide(ids));
+            }
+            let mut narrow = memory::with_capacity(ids.len())?;
+            narrow.extend(ids.iter().map(|&id| id as u32));
+            Ok(Column::Narrow(narrow))
+        };
+        Ok([column(sources)?, column(targets)?])
     }
 }
 

@@ -38,30 +38,18 @@ impl Task<'_> {
         let mut rows = Rows::new(Vec::new(), Weights::default());
         let mut doubts = RowDoubts::default();
         for batch in parallel::cut(self.rows.clone(), BATCH_ROWS) {
-            let lines = batch.start as u64 + 1..;
-            let mut edges = collect.open(batch.len())?;
-            match [self.ids[0].take(batch.len())?, self.ids[1].take(batch.len())?] {
+            let first_line = batch.start as u64 + 1;
+            let mut edges = match [self.ids[0].take(batch.len())?, self.ids[1].take(batch.len())?] {
                 [Cells::Whole(sources), Cells::Whole(targets)] => {
-                    for (line, (source, target)) in
-                        lines.clone().zip(sources.into_iter().zip(targets))
-                    {
-                        edges.push(line, [Id::Plain(source), Id::Plain(target)])?;
-                    }
+                    collect.open_with(first_line, [sources, targets])?
                 }
                 [sources, targets] => {
+                    let mut edges = collect.open(batch.len())?;
                     let ids = [sources.spelled()?, targets.spelled()?];
-                    for (line, at) in lines.clone().zip(0..batch.len()) {
-                        let mut id = |end: usize| {
-                            let id = self.id(&ids[end], end, at).map_err(|why| fault(line, why));
-                            if let Ok(Id::Text(text)) = id {
-                                doubts.inspect(line, end, text);
-                            }
-                            id
-                        };
-                        edges.push(line, [id(0)?, id(1)?])?;
-                    }
+                    self.push_spelled(&ids, first_line, &mut edges, &mut doubts)?;
+                    edges
                 }
-            }
+            };
             collect.close(&mut edges)?;
             rows.edges.push(edges);
 
@@ -70,12 +58,32 @@ impl Task<'_> {
             }
             if let Some(ways) = &mut self.ways {
                 memory::reserve(&mut rows.ways, batch.len())?;
-                for (line, word) in lines.zip(ways.take(batch.len())?.spelled()?.iter()) {
+                for (line, word) in (first_line..).zip(ways.take(batch.len())?.spelled()?.iter()) {
                     rows.ways.extend(self.dialect.way(trim(word)).map_err(|why| fault(line, why))?);
                 }
             }
         }
         Ok(Decoded { rows, doubts })
+    }
+
+    fn push_spelled(
+        &self,
+        ids: &[Spelled; 2],
+        first_line: u64,
+        edges: &mut impl EdgeCollector,
+        doubts: &mut RowDoubts,
+    ) -> Result<()> {
+        for (line, at) in (first_line..).zip(0..ids[0].texts.count()) {
+            let mut id = |end: usize| {
+                let id = self.id(&ids[end], end, at).map_err(|why| fault(line, why));
+                if let Ok(Id::Text(text)) = id {
+                    doubts.inspect(line, end, text);
+                }
+                id
+            };
+            edges.push(line, [id(0)?, id(1)?])?;
+        }
+        Ok(())
     }
 
     /// The id in place `at` of a batch, at end 0 or 1 of its edge.
