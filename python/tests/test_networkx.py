@@ -1,6 +1,8 @@
 """The backend against NetworkX's own code."""
 
 import copy
+import copyreg
+import io
 import logging
 import pickle
 import subprocess
@@ -175,6 +177,45 @@ print(pickle.load(sys.stdin.buffer).number_of_edges())
     assert subprocess.check_output([sys.executable, "-c", text], input=pickled) == b"78\n"
     for other in (pickle.loads(pickled), copy.deepcopy(graph)):
         assert nx.pagerank(other, backend="warpblas") == pytest.approx(ranks)
+
+
+class ReleasesPickler(pickle.Pickler):
+    """Version 0.1 stored a conversion's attributes."""
+
+    def reducer_override(self, given):
+        if not isinstance(given, conversion.Converted):
+            return NotImplemented
+        names = "original", "nodes", "numbers", "sources", "targets"
+        state = {name: getattr(given, name) for name in names} | {"_weighted": {}}
+        return copyreg.__newobj__, (conversion.Converted,), state
+
+
+def through_the_releases_pickle(graph, converted):
+    graph.__networkx_cache__ = {"backends": {"warpblas": {(True, True): converted}}}
+    file = io.BytesIO()
+    ReleasesPickler(file).dump(graph)
+    return pickle.loads(file.getvalue())
+
+
+@pytest.mark.parametrize("named", [{}, {"backend": "warpblas"}])
+@pytest.mark.parametrize("function", [nx.pagerank, nx.triangles, nx.is_connected])
+def test_a_conversion_in_the_releases_pickle_still_answers(function, named, monkeypatch):
+    graph = nx.barabasi_albert_graph(1000, 4, seed=1)
+    expected = function(graph)
+    loaded = through_the_releases_pickle(graph, conversion.Converted(graph))
+    monkeypatch.setattr(nx.config.backend_priority, "algos", ["warpblas"])
+    assert function(loaded, **named) == pytest.approx(expected, abs=1e-5)
+
+
+def test_a_stale_conversion_of_a_view_in_the_releases_pickle_is_not_used():
+    graph = nx.path_graph(3)
+    view = graph.subgraph(range(3))
+    stale = conversion.Converted(view)
+    graph.add_edge(0, 2)
+    loaded = through_the_releases_pickle(view, stale)
+    assert nx.triangles(loaded, 0, backend="warpblas") == 1
+    loaded._graph.remove_edge(0, 2)
+    assert nx.triangles(loaded, 0, backend="warpblas") == 0
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)

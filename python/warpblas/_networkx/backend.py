@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from . import FUNCTIONS
-from .cached import conversion_of, is_view
+from .cached import conversion_of
 from .choice import should_run
 from .support import can_run
 
@@ -33,8 +33,6 @@ def convert_from_nx(G: Any, **wanted: object) -> Any:
     """NetworkX asks again for each attribute that a call names. One conversion serves them all."""
     from .graph import Converted
 
-    if is_view(G):
-        G.__networkx_cache__ = None
     return conversion_of(G) or Converted(G)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from .._arrays import Matrix
 from .._measuring import measure
 from .._native import Network
+from .cached import is_view
 
 _INEXACT = "the weights must be finite, and their sums exact in a float"
 
@@ -55,6 +56,8 @@ class Converted:
     __networkx_backend__ = "warpblas"
 
     def __init__(self, original: Any) -> None:
+        if is_view(original):
+            original.__networkx_cache__ = None
         self.original = original
         self.nodes = [node for node, _ in original.adjacency()]
         self.numbers = {node: number for number, node in enumerate(self.nodes)}
@@ -67,6 +70,18 @@ class Converted:
     def __reduce__(self) -> tuple[Any, ...]:
         """NetworkX pickles its cache with the graph. This loads as None, which is a miss there."""
         return type(None), ()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Pickles of version 0.1 hold a conversion, which may be stale. Their graph is not whole
+        until the pickle has loaded, so it is read again at the first use."""
+        self.original = state["original"]
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            if "readings" not in vars(self):
+                self.__init__(vars(self)["original"])
+            return object.__getattribute__(self, name)
 
     def is_directed(self) -> bool:
         return bool(self.original.is_directed())
