@@ -38,11 +38,17 @@ def two_dictionaries(values):
     return pa.chunked_array([pa.array(half, pa.string()).dictionary_encode() for half in halves])
 
 
+def in_records(kind):
+    """A field of packed records, as `DataFrame.to_records` makes them."""
+    return lambda ids: np.array([(it, True) for it in ids], [("id", kind), ("flag", bool)])["id"]
+
+
 NAME_COLUMNS = [
     list,
     lambda it: np.array(it, object),
     lambda it: np.array(it, np.dtypes.StringDType()),
     lambda it: np.array(it[::-1], object)[::-1],
+    in_records(object),
     lambda it: pd.Series(it, dtype=object),
     lambda it: pd.Series(it, dtype="string[pyarrow]"),
     lambda it: pd.Series(it, dtype="string[python]"),
@@ -60,6 +66,8 @@ INTEGER_COLUMNS = [
     lambda it: np.array(it, "i8"),
     lambda it: np.array(it, ">i8"),
     lambda it: np.array([(id_, 0) for id_ in it], "i8").reshape(-1, 2)[:, 0],
+    in_records("i8"),
+    in_records(object),
     lambda it: pd.Series(it, dtype="int64"),
     lambda it: pd.Series(it, dtype="Int64"),
     lambda it: pd.Series(it, dtype="int64").astype("category"),
@@ -104,6 +112,14 @@ def test_names_come_in_any_column(first, columns, second):
 def test_integers_come_in_any_column(first, columns, second):
     source, target = columns
     assert_has_rows(wb.Graph.from_edges(first(source), second(target), directed=True), *columns)
+
+
+@pytest.mark.parametrize(
+    "column", [pd.period_range("2020", periods=2, freq="M"), pd.MultiIndex.from_tuples([(1, 2)])]
+)
+def test_periods_and_pairs_are_no_ids(column):
+    with pytest.raises(ValueError, match="a name or a number"):
+        wb.Graph.from_edges(column, column)
 
 
 @pytest.mark.parametrize("form", [np.array, pa.array, pl.Series, on_card])

@@ -103,18 +103,21 @@ def _id_column(name: str, given: Any) -> IdColumn | None:
         return _whole_floats(array)
     if array.dtype.kind in "mM":
         _refuse_any(name, np.isnat(array))
-    return _objects(name, array.astype(object, copy=False))
+    # The library cannot step through a field of packed records.
+    return _objects(name, np.require(array, object, ["A"]))
 
 
 def _arrow(given: Any) -> ArrowColumn | None:
     """The column through Arrow's C interface, if it has one and holds integers or text."""
-    pandas = sys.modules.get("pandas")
-    if pandas is not None and isinstance(
-        given, (pandas.Index, pandas.api.extensions.ExtensionArray)
-    ):
-        given = pandas.Series(given, copy=False)
-    if isinstance(getattr(given, "dtype", None), np.dtype):
+    dtype = getattr(given, "dtype", None)
+    if isinstance(dtype, np.dtype):
         return None
+    if pandas := sys.modules.get("pandas"):
+        # Arrow would give the number of each period.
+        if isinstance(dtype, pandas.PeriodDtype):
+            return None
+        if isinstance(given, (pandas.Index, pandas.api.extensions.ExtensionArray)):
+            given = pandas.Series(given, copy=False)
     # pandas exports by way of PyArrow, which may be absent, and refuses a mixture of types.
     with suppress(ImportError, TypeError, ValueError, OverflowError):
         if hasattr(given, "__arrow_c_array__"):
