@@ -115,6 +115,22 @@ def test_a_zero_in_a_dense_array_is_no_edge():
     assert wb.Graph.from_scipy(stored).shortest_paths(0).tolist() == [0, 0]
 
 
+@pytest.mark.usefixtures("engine")
+def test_a_zero_in_a_dense_result_is_no_edge():
+    dense = np.array([[0, 1, 0], [0, 0, 0], [1, 0, 0]])
+    sparse = wb.Matrix(sp.csr_array(dense))
+    for result in (sparse @ dense, dense @ sparse, wb.Matrix(dense).reshape(9).reshape(3, 3)):
+        arcs = wb.Graph.from_scipy(result, directed=True).adjacency()
+        assert arcs.nnz == np.count_nonzero(result) > 0
+
+
+@pytest.mark.usefixtures("engine")
+def test_a_gap_in_a_dense_result_is_a_zero_and_not_missing():
+    weights = wb.Matrix.from_entries((2, 1), [1], [0], [3.0]) @ np.ones(1)
+    assert wb.Graph.from_edges([0, 1], [1, 2], weights).shortest_paths(0).tolist() == [0, 0, 3]
+    assert wb.Vector.from_entries(2, [1, 0], weights).toarray().tolist() == [3, 0]
+
+
 def test_a_data_frame_keeps_its_labels():
     frame = pd.DataFrame([[2, 0, 0], [0, 5, 0], [0, 0, 0]], index=[*"cab"], columns=[*"abc"])
     graph = wb.Graph.from_scipy(frame, directed=True)

@@ -24,7 +24,7 @@ def network_of(source: Any, directed: bool) -> tuple[Network, NDArray[Any] | Non
 
 def _is_dense(source: Any, matrix: Matrix) -> bool:
     if isinstance(source, Matrix):
-        return matrix._array.is_full
+        return source._is_dense or matrix._array.is_full
     if isinstance(source, np.ma.MaskedArray):
         return not np.ma.is_masked(source)
     torch = sys.modules.get("torch")

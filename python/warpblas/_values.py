@@ -37,6 +37,9 @@ def _has_missing(given: Any) -> bool:
         # It is a number in PyArrow, and a method in Polars.
         nulls = given.null_count() if callable(given.null_count) else given.null_count
         return bool(np.asarray(nulls).any())
+    # In a result that stands for a NumPy array, a gap is a zero.
+    if getattr(given, "_is_dense", False):
+        return False
     return bool(hasattr(given, "nnz") and given.nnz < math.prod(given.shape))
 
 

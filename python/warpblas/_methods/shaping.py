@@ -39,6 +39,8 @@ def reshaped(a: Operand, shape: tuple[int, ...]) -> Operand:
         return a.with_ndim(len(shape))
     if 1 in sides and sides == a.sides[::-1]:
         return a.transposed().with_ndim(len(shape))
+    if a.array.is_full:
+        return a.holding(_sources.read(a.to_numpy().reshape(sides))[0]).with_ndim(len(shape))
     places = np.divmod(flat(*places_of(a), a.sides[1]), np.uint64(max(sides[1], 1)))
     array = _sources.coordinates(shape, *places, a.array.value_list())
     return a.holding(array).with_ndim(len(shape))
