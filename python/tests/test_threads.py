@@ -116,3 +116,18 @@ def test_an_index_that_changes_during_a_call_is_valid_or_refused():
     finally:
         is_done.set()
         writer.join()
+
+
+def test_entries_are_those_of_one_moment_while_another_thread_writes():
+    states = [wb.Matrix.from_entries((3, 3), [it], [it], [it]) for it in range(3)]
+    shared = states[0].copy()
+
+    def write():
+        for state in states * 300:
+            shared[:] = state
+
+    with ThreadPoolExecutor(1) as pool:
+        writing = pool.submit(copy_context().run, write)
+        seen = {tuple(np.concatenate(shared.to_entries())) for _ in range(1000)}
+        writing.result()
+    assert seen <= {(it, it, it) for it in range(3)}

@@ -230,11 +230,9 @@ class Matrix(Stored, Diagonals, LinearMap):
         >>> [part.tolist() for part in wb.Matrix([[5], [6]]).to_entries()]
         [[0, 1], [0, 0], [5, 6]]
         """
-        call = Call()
-        rows, columns = (
-            call.apply(self._array, op, self._array.type) for op in ("rowindex", "colindex")
-        )
-        return rows.value_list(), columns.value_list(), self._array.value_list()
+        array = self._array
+        rows, columns = (Call().apply(array, op, array.type) for op in ("rowindex", "colindex"))
+        return rows.value_list(), columns.value_list(), array.value_list()
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self._array.is_full:
