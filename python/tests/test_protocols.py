@@ -46,6 +46,24 @@ def test_scipy_leaves_an_operator_to_us_and_makes_nothing_dense(name):
     np.testing.assert_array_equal(result.to_entries(), (*expected.coords, expected.data))
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        sp.csr_array,
+        sp.coo_array,
+        sp.triu,
+        sp.csgraph.connected_components,
+        sp.eye_array(2).multiply,
+        lambda it: sp.kron(it, it),
+    ],
+)
+def test_scipys_sparse_functions_make_no_sparse_matrix_dense(call):
+    with pytest.raises((TypeError, ValueError)) as raised:
+        call(wb.Matrix.from_entries((2, 2), [0], [1], [3.0]))
+    assert "to_scipy" in str(raised.value.__cause__ or raised.value)
+    call(wb.Matrix(np.eye(2)))
+
+
 def test_the_star_of_scipys_older_classes_stays_a_product_of_matrices():
     values = np.array([[1, 2], [3, 4]])
     older = sp.csr_matrix(values)

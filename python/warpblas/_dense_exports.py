@@ -9,7 +9,7 @@ from numpy.typing import DTypeLike, NDArray
 from . import _dlpack
 from ._engine import Device
 from ._methods.handle import Handle
-from ._protocols import is_scipys_operator
+from ._protocols import is_scipys_operator, is_scipys_sparse_code
 from ._types import Number, scalar
 from ._widening import fill_type
 
@@ -39,8 +39,12 @@ class DenseExports(Handle):
         >>> int(np.argmax(wb.Vector([1.0, 5.0, 2.0])))
         1
         """
-        if is_scipys_operator(sys._getframe().f_back):
+        caller = sys._getframe().f_back
+        if is_scipys_operator(caller):
             return np.empty((), object)
+        is_sparse_matrix = self.ndim == 2 and not self._is_dense
+        if is_sparse_matrix and is_scipys_sparse_code(caller) and self._operand.has_gaps():
+            raise TypeError("SciPy would make this sparse Matrix dense; pass its `to_scipy()`")
         if copy is False:
             raise ValueError(f"a {type(self).__name__} cannot become a NumPy array without a copy")
         return np.asarray(self.to_numpy(), dtype)

@@ -29,11 +29,22 @@ class Guarded:
 def is_scipys_operator(caller: FrameType | None) -> bool:
     """SciPy has no protocol for leaving `sparse @ other` or `sparse * other` to `other`. It does so
     only if NumPy makes a lone object of that, and would otherwise use a dense copy, on the host."""
-    while caller and str(caller.f_globals.get("__name__")).startswith("scipy.sparse._"):
+    while caller and _module_of(caller).startswith("scipy.sparse._"):
         if caller.f_code.co_name in _OPERATORS:
             return True
         caller = caller.f_back
     return False
+
+
+def is_scipys_sparse_code(caller: FrameType | None) -> bool:
+    """Whether `scipy.sparse` is calling, perhaps by way of NumPy."""
+    while caller and _module_of(caller).startswith("numpy."):
+        caller = caller.f_back
+    return caller is not None and _module_of(caller).startswith("scipy.sparse.")
+
+
+def _module_of(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__"))
 
 
 def is_scipy_matrix(given: object) -> bool:
