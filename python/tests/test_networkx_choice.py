@@ -197,17 +197,19 @@ def output_of(text, **settings):
     return subprocess.check_output([sys.executable, "-c", text], env=environment, text=True).split()
 
 
-def test_numpy_is_imported_only_when_calls_would_have_repaid_it():
+def test_numpy_and_the_library_are_imported_only_when_calls_would_have_repaid_it():
     text = """
 import sys, networkx as nx
 graph = nx.circulant_graph(1000, range(1, 5))
 nx.clustering(graph, 0), nx.shortest_path_length(graph, 0), nx.triangles(graph)
 print("warpblas._networkx.backend" in sys.modules, "numpy" in sys.modules)
+print("warpblas._native" in sys.modules)
 for _ in range(40):
     nx.clustering(graph.copy())
 print("warpblas._networkx.graph" in sys.modules)
 """
-    assert output_of(text, NETWORKX_BACKEND_PRIORITY="warpblas") == ["True", "False", "True"]
+    found = output_of(text, NETWORKX_BACKEND_PRIORITY="warpblas")
+    assert found == ["True", "False", "False", "True"]
 
 
 @pytest.mark.parametrize(

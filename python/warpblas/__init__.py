@@ -11,17 +11,16 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ._native import VERSION, DeviceError, NegativeCycleError
-
 if TYPE_CHECKING:
     from ._arrays import Mask, Matrix, Vector
     from ._elementwise import apply, ewise_add, ewise_mult, reduce, select
     from ._engine import Engine, release_memory
     from ._graph import Graph, InputWarning
+    from ._native import DeviceError, NegativeCycleError
     from ._products import kronecker, mxm, mxv, vxm
     from ._subscripts import assign, diag, extract
 
-__version__: str = VERSION
+__version__: str
 __all__ = [
     "DeviceError",
     "Engine",
@@ -45,6 +44,11 @@ __all__ = [
     "select",
     "vxm",
 ]
+_OF_THE_LIBRARY = {
+    "__version__": "VERSION",
+    "DeviceError": "DeviceError",
+    "NegativeCycleError": "NegativeCycleError",
+}
 
 
 def __dir__() -> list[str]:
@@ -53,8 +57,10 @@ def __dir__() -> list[str]:
 
 if not TYPE_CHECKING:
     # Importing NumPy starts threads and takes a tenth of a second. The command needs neither, and
-    # nor does NetworkX, which imports this package to list it.
+    # nor does NetworkX, which imports this package to list it, and so loads no library either.
     def __getattr__(name: str) -> object:
+        if name in _OF_THE_LIBRARY:
+            return getattr(import_module("._native", __name__), _OF_THE_LIBRARY[name])
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         for part in ("arrays", "elementwise", "engine", "graph", "products", "subscripts"):
