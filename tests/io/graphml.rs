@@ -88,6 +88,17 @@ fn graphml_is_decoded_as_its_mark_the_caller_or_its_declaration_says() {
 }
 
 #[test]
+fn graphml_may_hold_the_replacement_character_itself() {
+    // Long enough that some read ends inside a character.
+    let comment = format!("<!-- {} -->", "€".repeat(100_000));
+    let whole = undirected(&format!("{comment}<edge source='caf\u{fffd}' target='b'/>"));
+    assert_eq!(spelled(&graph(&whole).unwrap()), "caf\u{fffd}>b");
+    let (before, after) = whole.split_once('\u{fffd}').unwrap();
+    let broken = [before.as_bytes(), b"\xe9", after.as_bytes()].concat();
+    assert_refused(graph(broken), "g:", "--encoding");
+}
+
+#[test]
 fn graphml_direction_is_that_of_each_edge() {
     let arcs = |reader: GraphReader, default, own| {
         let body = format!("{EDGE}<edge source='b' target='c' {own}/>");

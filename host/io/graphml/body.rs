@@ -194,7 +194,7 @@ impl<'a, C: Collect> Body<'a, C> {
             return Err(element.fault(format!("this <{}> has no {attribute}", element.name())));
         };
         let id = check_characters(text)
-            .and_then(|()| check_decoded(text))
+            .and_then(|()| if element.is_sound { Ok(()) } else { check_decoded(text) })
             .and_then(|()| id_of(text, self.choices.ids));
         id.map_err(|why| element.fault(why))
     }

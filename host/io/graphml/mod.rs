@@ -5,6 +5,7 @@ mod edge_data;
 mod gather;
 mod keys;
 mod prolog;
+mod utf8;
 mod xml;
 
 use self::body::Body;

@@ -3,7 +3,9 @@
 //! No entity is expanded but the standard five and numeric ones, and nothing outside the file is read.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, Read};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -11,6 +13,7 @@ use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
+use super::utf8::Utf8Watch;
 use crate::io::choices::Encoding;
 use crate::io::fault::{excerpt, fault, system_fault};
 use crate::io::text::Text;
@@ -34,6 +37,8 @@ pub(super) trait Visitor {
 pub(super) struct Element<'a> {
     tag: BytesStart<'a>,
     pub(super) line: u64,
+    /// Whether all bytes so far are known to have decoded, so that a U+FFFD is the file's own.
+    pub(super) is_sound: bool,
 }
 
 impl Element<'_> {
@@ -69,12 +74,16 @@ impl Element<'_> {
     }
 }
 
-pub(super) struct Xml<'a>(Reader<Metered<'a>>);
+pub(super) struct Xml<'a> {
+    reader: Reader<Metered<'a>>,
+    is_sound: Rc<Cell<bool>>,
+}
 
 impl<'a> Xml<'a> {
     /// Bytes that do not decode become U+FFFD.
     pub(super) fn new(text: &'a mut Text<'_>, Encoding(encoding): Encoding) -> Self {
-        let bytes = BufReader::with_capacity(BUFFER_BYTES, text);
+        let is_sound = Rc::new(Cell::new(encoding == encoding_rs::UTF_8 && !text.is_decoded()));
+        let bytes = Utf8Watch::new(BufReader::with_capacity(BUFFER_BYTES, text), is_sound.clone());
         let decoded = DecodeReaderBytesBuilder::new()
             .encoding(Some(encoding))
             .bom_override(true)
@@ -82,7 +91,7 @@ impl<'a> Xml<'a> {
         let text = BufReader::new(Box::new(decoded) as Box<dyn Read>);
         let mut reader = Reader::from_reader(Metered { text, line: 1, event_bytes: 0 });
         reader.config_mut().allow_dangling_amp = true;
-        Self(reader)
+        Self { reader, is_sound }
     }
 
     pub(super) fn read(mut self, visitor: &mut dyn Visitor) -> Result<()> {
@@ -90,16 +99,17 @@ impl<'a> Xml<'a> {
         let mut level = 0;
         loop {
             buffer.clear();
-            self.0.get_mut().event_bytes = 0;
-            let line = self.0.get_ref().line;
-            match self.0.read_event_into(&mut buffer).map_err(|why| explain(line, why))? {
+            self.reader.get_mut().event_bytes = 0;
+            let line = self.reader.get_ref().line;
+            let element = |tag| Element { tag, line, is_sound: self.is_sound.get() };
+            match self.reader.read_event_into(&mut buffer).map_err(|why| explain(line, why))? {
                 Event::Start(tag) => {
                     level += 1;
                     check_limits(&tag, level, line)?;
-                    visitor.start(&Element { tag, line })?;
+                    visitor.start(&element(tag))?;
                 }
                 Event::Empty(tag) => {
-                    visitor.start(&Element { tag, line })?;
+                    visitor.start(&element(tag))?;
                     visitor.end()?;
                 }
                 Event::End(_) => {
