@@ -107,6 +107,15 @@ def test_ids_keep_their_values(column, ids, tmp_path):
     assert graph.shortest_paths(ids[0]).tolist() == list(range(len(ids)))
 
 
+@pytest.mark.parametrize("index", [["payé", "payee"], ["payé"]])
+def test_a_named_index_comes_first_as_in_the_frame(index, tmp_path):
+    rows = {"payé": [1, 1, 2], "payee": [2, 3, 3], "amount": [50, 60, 70], "count": [1, 2, 2]}
+    pd.DataFrame(rows).set_index(index).to_parquet(tmp_path / "g")
+    graph = wb.Graph.read(tmp_path / "g", directed=True, weights="amount")
+    assert graph.ids.tolist() == [1, 2, 3]
+    assert graph.shortest_paths(1).tolist() == [0, 50, 60]
+
+
 def test_the_index_of_a_filtered_frame_is_no_weight(tmp_path):
     frame = pd.DataFrame({"x": [1, 2, 3], "y": [2, 3, 4]}, index=[9, 4, 7])
     frame.to_parquet(tmp_path / "g")

@@ -48,7 +48,7 @@ fn parquet_columns_and_options_mean_what_they_do_in_text() {
         ("userId:int64,movieId:int64", "1,1\n2,1"),
         ("block:int64,from_address,to_address", "7,0xa,0xb\n8,0xb,0xc"),
         ("src,dst", "7,007\n8,7.0"),
-        ("src:int64,dst", "1,a\n2,1\n3, a"),
+        ("src:int64,dst", "1,a\n2,1\n3,a"),
         ("src:double,dst:double", "704.0001,704.0002"),
     ];
     let new = || GraphReader::new().header(true);
@@ -102,6 +102,15 @@ fn parquet_ids_may_be_of_many_types() {
         let read = graph(table(&fields, &format!("{value},{value}"))).unwrap();
         assert_eq!(spelled(&read), format!("{id}>{id}"), "{of}");
     }
+}
+
+#[test]
+fn parquet_names_keep_their_blanks_and_a_twin_is_pointed_out() {
+    let read = graph(in_groups(&fields("src,dst"), "a ,b\nb,a", 2)).unwrap();
+    assert_eq!(read.labels.vertices(), 3);
+    assert_eq!(read.report.id_columns.unwrap().first_edge, ["a ", "b"]);
+    let [warning] = &read.report.warnings[..] else { panic!("{:?}", read.report.warnings) };
+    assert!(warning.reason.contains("\"a \""), "{warning:?}");
 }
 
 #[test]

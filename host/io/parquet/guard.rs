@@ -49,9 +49,11 @@ pub(super) fn passed_on(error: Error) -> ParquetError {
     ParquetError::External(Box::new(error))
 }
 
+/// Only a hook can keep a panic that is caught off standard error. This one passes all others on to the
+/// program's own. Where a panic aborts, its message is all that the user gets, so it stays.
 fn silence_guarded_panics() {
     static INSTALL: Once = Once::new();
-    if std::thread::panicking() {
+    if cfg!(panic = "abort") || std::thread::panicking() {
         return;
     }
     INSTALL.call_once(|| {

@@ -1,6 +1,6 @@
 //! A list of a graph's vertices, as a column of a table.
 
-use super::sample::INDEX_PREFIX;
+use super::pandas::INDEX_PREFIX;
 use super::table::Table;
 use crate::Result;
 use crate::cpu::{interrupt, memory};

@@ -16,6 +16,7 @@ mod guard;
 mod kind;
 mod list;
 mod pages;
+mod pandas;
 mod part;
 mod sample;
 mod table;

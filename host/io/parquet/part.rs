@@ -12,6 +12,7 @@ use super::folder::{Entry, Partition};
 use super::footer;
 use super::guard::damaged;
 use super::kind::Kind;
+use super::pandas::Index;
 use crate::cpu::memory;
 use crate::io::fault::system_fault;
 use crate::io::text::fill;
@@ -100,6 +101,10 @@ impl Part {
                 fields[schema.get_column_root_idx(leaf)].1 = Kind::of(column)
                     .map_or_else(Field::Unreadable, |kind| Field::Stored { leaf, kind });
             }
+        }
+        // The frame shows these first, and so does its text.
+        if let Some(index) = Index::of(footer.file_metadata()) {
+            fields.sort_by_cached_key(|(name, _)| index.place(name).unwrap_or(usize::MAX));
         }
         Ok(Self { name: None, store, footer, fields })
     }

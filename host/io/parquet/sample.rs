@@ -1,5 +1,6 @@
 //! Spells the first rows of a table, so that the rules for a table of text can choose its columns.
 
+use super::pandas::INDEX_PREFIX;
 use super::part::Field;
 use super::table::Table;
 use crate::cpu::parallel;
@@ -19,9 +20,6 @@ const MOST_BYTES_PER_ROW: i64 = 1 << 10;
 
 /// Stands for a value that is not decoded. It passes for a time: neither an id nor a number.
 const UNREAD: &str = "0:00";
-
-/// Starts the name that pandas gives an index which has none.
-pub(super) const INDEX_PREFIX: &str = "__index_level_";
 
 impl Table {
     /// The names, and then the first rows. A column that does not decode gets a warning, as it may
@@ -48,7 +46,10 @@ impl Table {
                 cells => cells.transpose()?,
             };
             let cells = cells.unwrap_or_else(|| vec![UNREAD.to_owned(); rows]);
-            sample[1..].iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
+            sample[1..]
+                .iter_mut()
+                .zip(cells)
+                .for_each(|(row, cell)| row.push(trim(&cell).to_owned()));
         }
         Ok(sample)
     }
@@ -62,7 +63,7 @@ impl Table {
     ) -> Result<Vec<String>> {
         let mut cells = Vec::new();
         self.scan(column, rows, |batch, _| {
-            let cut = |cell: &str| trim(cell).chars().take(characters).collect();
+            let cut = |cell: &str| cell.chars().take(characters).collect();
             batch.spelled().map(|spelled| cells.extend(spelled.iter().map(cut)))
         })?;
         Ok(cells)

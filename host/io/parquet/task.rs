@@ -89,11 +89,11 @@ impl Task<'_> {
     /// The id in place `at` of a batch, at end 0 or 1 of its edge.
     fn id<'c>(&self, cells: &'c Spelled, end: usize, at: usize) -> Result<Id<'c>, String> {
         let column = &self.id_columns[end];
-        match (cells.flaw, trim(cells.texts.key(at))) {
+        match (cells.flaw, cells.texts.key(at)) {
             (Some((flawed, flaw)), _) if flawed == at => {
                 Err(format!("the id in {column} {}", flaw.describe()))
             }
-            (_, "") => Err(format!("the id in {column} is empty")),
+            (_, text) if trim(text).is_empty() => Err(format!("the id in {column} is empty")),
             (_, text) => check_characters(text).and_then(|()| id_of(text, self.dialect.id_kind())),
         }
     }
