@@ -135,7 +135,6 @@ def test_networkx_computes_the_commands_columns_from_its_graphml():
         ([1, 2**70], "string", ["1", str(2**70)]),
         ([0.1, 2.0], "string", ["0.1", "2"]),
         (["1", "2"], "string", ["1", "2"]),
-        (["", "a\0"], "string", ["", "a\0"]),
     ],
 )
 def test_any_ids_of_from_edges_are_written_exactly(ids, kind, values):
@@ -151,11 +150,13 @@ def test_any_ids_of_from_edges_are_written_exactly(ids, kind, values):
 def test_awkward_names_come_back_unchanged():
     G = wb.Graph.from_edges(AWKWARD[:-1], AWKWARD[1:])
     edges = {frozenset(pair) for pair in pairwise(AWKWARD)}
-    G.write("g.graphml", **{"<name>": G.ids})
+    with pytest.warns(UserWarning, match="line break"):
+        G.write("g.graphml", **{"<name>": G.ids})
     graph = nx.read_graphml("g.graphml")
     assert dict(graph.nodes("<name>")) == {name: name for name in AWKWARD}
     assert set(map(frozenset, graph.edges)) == edges
-    G.write("g.csv")
+    with pytest.warns(UserWarning, match="line break|start or end with a blank"):
+        G.write("g.csv")
     assert set(map(frozenset, pd.read_csv("g.csv").to_numpy().tolist())) == edges
 
 
@@ -168,6 +169,8 @@ def test_awkward_names_come_back_unchanged():
         [1, 2, 2**64 - 1],
         [-1, 2, 2**100],
         ["007", "08", "9"],
+        [",", ";", "|", "word"],
+        ["a", "{'a': 1}", "{1: 2}", "caf\ufffd"],
     ],
 )
 def test_our_reader_finds_the_same_ids(name, ids):
@@ -176,6 +179,40 @@ def test_our_reader_finds_the_same_ids(name, ids):
     back = wb.Graph.read(name)
     assert back.ids.tolist() == G.ids.tolist()
     assert back.adjacency().to_numpy().tolist() == G.adjacency().to_numpy().tolist()
+
+
+def test_an_edge_that_is_spelled_as_the_header_is_not_lost():
+    wb.Graph.from_edges(["source", "a"], ["target", "b"]).write("g.csv")
+    assert wb.Graph.read("g.csv").ids.tolist() == ["a", "b", "source", "target"]
+
+
+def test_blanks_around_a_name_are_kept_or_their_loss_is_named():
+    G = wb.Graph.from_edges([" a", "a\xa0"], ["a", "a"])
+    for name in ("g.parquet", "g.graphml"):
+        G.write(name)
+        with pytest.warns(UserWarning, match="differ only"):
+            assert wb.Graph.read(name).ids.tolist() == [" a", "a", "a\xa0"]
+    for name in ("g.csv", "g.tsv"):
+        with pytest.warns(UserWarning, match=r"vertices may merge; a \.parquet"):
+            G.write(name)
+
+
+@pytest.mark.parametrize("name", ["g.csv", "g.parquet", "g.graphml"])
+@pytest.mark.parametrize(
+    ("ids", "cause"),
+    [
+        (["", "a"], "will not read this file back"),
+        (["a", "b\nc"], "will not read this file back"),
+        (["7", "7.0"], '"7" and "7.0" spell the same'),
+        (["007", "7"], '"007" and "7" spell the same'),
+        (["e\u0301", "\xe9"], "spell the same"),
+    ],
+)
+def test_ids_that_would_not_read_back_are_written_exactly_and_named(name, ids, cause):
+    with pytest.warns(UserWarning, match=cause):
+        wb.Graph.from_edges(ids[:1], ids[1:]).write(name)
+    if name == "g.parquet":
+        assert opened(name) == {"source": ("string", ids[:1]), "target": ("string", ids[1:])}
 
 
 @pytest.mark.parametrize(

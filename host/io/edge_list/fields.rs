@@ -122,6 +122,6 @@ pub(super) fn filled_width(fields: &[Cow<'_, str>]) -> usize {
 }
 
 /// Whether the line is blank, or a row of empty fields under any separator.
-pub(super) fn is_empty_row(line: &str) -> bool {
+pub(in crate::io) fn is_empty_row(line: &str) -> bool {
     line.split([',', ';', '\t', ' ', '|']).all(|field| matches!(trim(field), "" | "\"\""))
 }

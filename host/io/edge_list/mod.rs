@@ -17,6 +17,7 @@ mod weight_column;
 pub(super) use self::column_names::is_noun as is_column_name;
 pub(super) use self::dialect::Dialect;
 use self::fields::BLANKS;
+pub(super) use self::fields::is_empty_row;
 use self::line_breaks::unfinished_bytes;
 pub(super) use self::row_doubts::RowDoubts;
 use self::rows::RowParser;

@@ -6,7 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use super::cells::Cell;
 use super::notice::Notice;
 use super::sheet::{Rows, Sheet};
+use crate::io::edge_list::is_empty_row;
 use crate::io::number::is_decimal;
+use crate::io::text::trim;
 
 pub(super) struct Delimited {
     separator: u8,
@@ -14,11 +16,17 @@ pub(super) struct Delimited {
     guards: bool,
     /// Whether any name was guarded or, with no guard, started with `=`.
     met_formula: AtomicBool,
+    met_padded_id: AtomicBool,
 }
 
 impl Delimited {
     pub(super) fn with_tabs() -> Self {
-        Self { separator: b'\t', guards: false, met_formula: AtomicBool::new(false) }
+        Self {
+            separator: b'\t',
+            guards: false,
+            met_formula: false.into(),
+            met_padded_id: false.into(),
+        }
     }
 
     pub(super) fn with_commas(guards: bool) -> Self {
@@ -40,16 +48,27 @@ impl Delimited {
         sheet: &Sheet,
         rows: Rows,
     ) -> io::Result<()> {
+        // A row that repeats the header would be skipped. An edge with no more to it can be turned round.
+        let may_turn = sheet.fields.is_empty() && sheet.ids.second_side().is_none();
         sheet.write_lines(out, rows, |row, text| {
-            (0..sheet.width())
-                .for_each(|column| self.append(sheet.cell(row, column), column, text));
+            let is_heading = |(column, key)| sheet.cell(row, column) == Cell::Text(key);
+            let is_turned = may_turn && sheet.headings().enumerate().all(is_heading);
+            for column in 0..sheet.width() {
+                let cell = sheet.cell(row, if is_turned { sheet.width() - 1 - column } else { column });
+                if matches!(cell, Cell::Text(id) if column < sheet.keys.len() && trim(id).len() < id.len()) {
+                    raise(&self.met_padded_id);
+                }
+                self.append(cell, column, text);
+            }
         })
     }
 
     /// What may surprise the user in the finished table.
-    pub(super) fn notice(&self) -> Option<Notice> {
-        let notice = if self.guards { Notice::GuardedFormulas } else { Notice::BareFormulas };
-        self.met_formula.load(Relaxed).then_some(notice)
+    pub(super) fn notices(&self) -> Vec<Notice> {
+        let formulas = if self.guards { Notice::GuardedFormulas } else { Notice::BareFormulas };
+        let formulas = self.met_formula.load(Relaxed).then_some(formulas);
+        let padded = self.met_padded_id.load(Relaxed).then_some(Notice::PaddedIds);
+        formulas.into_iter().chain(padded).collect()
     }
 
     #[inline]
@@ -68,14 +87,16 @@ impl Delimited {
         let formulas: &[char] =
             if self.guards { &['=', '+', '-', '@', '\t', '\r'] } else { &['='] };
         let is_formula = name.starts_with(formulas);
-        // A load leaves the cache line shared among the threads.
-        if is_formula && !self.met_formula.load(Relaxed) {
-            self.met_formula.store(true, Relaxed);
+        if is_formula {
+            raise(&self.met_formula);
         }
         let special: &[u8] = if self.separator == b',' { b"\t\r\n,;\"" } else { b"\t\r\n" };
         let is_comment = column == 0 && (name.starts_with(['#', '%']) || name.starts_with("```"));
+        let is_like_attributes = name.ends_with('}') && name.contains(['\'', '"', ':']);
+        let is_like_empty_row = !name.starts_with(char::is_alphanumeric) && is_empty_row(name);
         let is_quoted = is_comment
-            || name.is_empty()
+            || is_like_attributes
+            || is_like_empty_row
             || name.starts_with(['"', ' '])
             || name.ends_with(' ')
             || name.bytes().any(|byte| special.contains(&byte));
@@ -88,5 +109,12 @@ impl Delimited {
         } else {
             text.extend_from_slice(name.as_bytes());
         }
+    }
+}
+
+fn raise(flag: &AtomicBool) {
+    // A load leaves the cache line shared among the threads.
+    if !flag.load(Relaxed) {
+        flag.store(true, Relaxed);
     }
 }

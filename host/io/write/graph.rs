@@ -7,6 +7,7 @@ use super::format::{Content, OutputFormat};
 use super::ids::VertexIds;
 use super::market::Adjacency;
 use super::notice::Notice;
+use super::rereading;
 use super::sheet::{ENDS, Field, Sheet, VERTEX};
 use crate::graph::{Direction, EdgeList, Row, Weighing};
 use crate::io::LoadedGraph;
@@ -120,13 +121,15 @@ impl OutputFile {
     /// [`Error::Invalid`] if the ids, weights or values are too few or too many, two columns have one name,
     /// or the format cannot hold the graph. [`Error::Io`] if the file cannot be written.
     pub fn write_graph(&self, graph: &LabelledGraph) -> Result<Vec<Notice>> {
+        graph.check()?;
+        let of_ids = || rereading::notices(graph.ids, self.format());
         #[cfg(feature = "graphml")]
         if self.format() == OutputFormat::GraphMl {
-            return self.write_graphml(graph, None).map(|()| Vec::new());
+            let notices = of_ids()?;
+            return self.write_graphml(graph, None).map(|()| notices);
         }
-        graph.check()?;
         let mut notices = match graph.attributes.is_empty() {
-            true => self.write_edges(graph)?,
+            true => [of_ids()?, self.write_edges(graph)?].concat(),
             false => self.write_attributes(graph)?,
         };
         notices.extend(graph.ids.are_ambiguous().then_some(Notice::SidesShareIds));

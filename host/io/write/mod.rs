@@ -22,6 +22,7 @@ mod notice;
 #[cfg(feature = "parquet")]
 mod parquet;
 mod replace;
+mod rereading;
 mod sheet;
 mod streamed;
 mod table;

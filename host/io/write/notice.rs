@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::io::fault::excerpt;
+
 /// Something in a finished file that the user should be told of.
 ///
 /// ```
@@ -13,7 +15,7 @@ use std::fmt;
 /// assert_eq!(file.write_graph(&LabelledGraph::from(&graph))?, [Notice::GuardedFormulas]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Notice {
     /// Some names got a leading `'`, so that no spreadsheet runs them.
@@ -26,6 +28,12 @@ pub enum Notice {
     VerticesAdded(usize),
     /// The sides of a bipartite graph share ids, and the format has no place to say that they differ.
     SidesShareIds,
+    /// Some ids start or end with a blank. The text has those, and our reader drops them.
+    PaddedIds,
+    /// The file has this id, which our reader refuses: it is blank, or has a control character.
+    UnreadableId(String),
+    /// The file has these ids, which to our reader are two spellings of one number or one name.
+    AlikeIds([String; 2]),
 }
 
 impl fmt::Display for Notice {
@@ -48,6 +56,23 @@ impl fmt::Display for Notice {
             ),
             Self::SidesShareIds => formatter.write_str(
                 "the graph's two sides share ids, which this format does not tell apart; a .graphml does",
+            ),
+            Self::PaddedIds => formatter.write_str(
+                "some ids start or end with a blank, which warpblas drops when it reads text, so that \
+                 vertices may merge; a .parquet or .graphml keeps them apart",
+            ),
+            Self::UnreadableId(id) => write!(
+                formatter,
+                "warpblas will not read this file back, as the id {} is blank or has a line break or \
+                 another control character",
+                excerpt(id)
+            ),
+            Self::AlikeIds([first, second]) => write!(
+                formatter,
+                "the ids {} and {} spell the same number or name, so warpblas will not read them back \
+                 as two vertices by default",
+                excerpt(first),
+                excerpt(second)
             ),
         }
     }

@@ -66,7 +66,7 @@ impl OutputFile {
             feed(&mut take).map_err(io::Error::other)?;
             written?;
             batch.move_to(&mut table)?;
-            table.finish().map(|notice| notices.extend(notice))
+            table.finish().map(|found| notices = found)
         })?;
         Ok(notices)
     }

@@ -52,11 +52,11 @@ impl<'a> Tabular<'a> {
         }
     }
 
-    pub(super) fn finish(self) -> io::Result<Option<Notice>> {
+    pub(super) fn finish(self) -> io::Result<Vec<Notice>> {
         match self {
-            Self::Text(text, _) => Ok(text.notice()),
+            Self::Text(text, _) => Ok(text.notices()),
             #[cfg(feature = "parquet")]
-            Self::Parquet(parquet) => parquet.finish().map(|()| None),
+            Self::Parquet(parquet) => parquet.finish().map(|()| Vec::new()),
         }
     }
 }
@@ -72,7 +72,7 @@ impl OutputFile {
         self.write_with(|out| {
             let mut table = Tabular::start(self, out, sheet, || sheet.ids.kind(), metadata)?;
             table.append(sheet, rows)?;
-            table.finish().map(|notice| notices.extend(notice))
+            table.finish().map(|found| notices = found)
         })?;
         Ok(notices)
     }
