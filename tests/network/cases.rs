@@ -233,3 +233,18 @@ fn recommending_says_its_work_first_and_holds_one_block_at_a_time() {
     assert_eq!((heard[0], heard[heard.len() - 1]), ((0, Some(paths)), (paths, Some(paths))));
     assert!(engine.usage().peak_device_bytes < paths);
 }
+
+#[test]
+fn interleaved_components_are_counted_over_many_tasks() {
+    // Each multiple of 1000 is alone. The others join the one that is 1000 further on.
+    let vertices = 150_500;
+    let pairs = (0..vertices - 1000).filter(|u| u % 1000 != 0).map(|u| (u, u + 1000));
+    let engine = Engine::new(Backend::Cpu).unwrap();
+    let edges = EdgeList::from_pairs(vertices, pairs).unwrap();
+    let network = Network::new(&engine, &edges, Undirected).unwrap();
+    let found = graph::components(&engine, &network).unwrap().numbered().unwrap();
+    assert_eq!(found.sizes, [vec![151; 499], vec![150; 500]].concat());
+    assert_eq!(found.count, 999 + 151);
+    let number = |vertex: usize| (vertex % 1000).checked_sub(1).unwrap_or(999 + vertex / 1000);
+    assert!(found.numbers.iter().all(|(vertex, found)| found == number(vertex) as u64));
+}

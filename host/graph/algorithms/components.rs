@@ -5,10 +5,11 @@
 
 use std::cmp::Reverse;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use crate::algebra::Cast;
 use crate::api::sealed::{FromArray, ToArray};
-use crate::cpu::memory;
+use crate::cpu::{GRAIN, memory, parallel};
 use crate::graph::findings::{Findings, Histogram, Table};
 use crate::graph::numbering::Numbering;
 use crate::graph::results::LeftOut;
@@ -107,28 +108,31 @@ impl Components {
         let numbering = &self.numbering;
         self.engine.install(|| {
             let indices = roots.len();
-            let mut members = memory::zeroed::<u32>(roots.len())?;
-            roots.iter().for_each(|&root| members[root as usize] += 1);
+            let members = count_members(&roots)?;
             let mut joint =
                 memory::filtered(indices, |index| (members[index] > 1).then_some(index as u32))?;
             joint.sort_by_key(|&root| Reverse(members[root as usize]));
             let sizes: Vec<usize> =
                 joint.iter().map(|&root| members[root as usize] as usize).collect();
+            let alone = memory::filtered(indices, |index| (members[index] == 1).then_some(index))?;
+            // Only the vertices that have no index are numbered by way of this list.
+            let joined = match indices < numbering.vertices {
+                true => memory::filtered(indices, |index| {
+                    (members[index] != 1).then(|| numbering.vertex_at(index) as u32)
+                })?,
+                false => Vec::new(),
+            };
 
+            let mut numbers = members;
+            joint.iter().zip(0..).for_each(|(&root, number)| numbers[root as usize] = number);
+            let mut values =
+                memory::tabulated(indices, |index| u64::from(numbers[roots[index] as usize]))?;
             // The isolated vertices come last, whether or not they have indices.
-            let mut values = memory::zeroed::<u64>(indices)?;
-            let mut joined = memory::with_capacity(indices)?;
-            joint.iter().zip(0..).for_each(|(&root, number)| values[root as usize] = number);
-            for (index, &root) in roots.iter().enumerate() {
-                if members[root as usize] > 1 {
-                    values[index] = values[root as usize];
-                    joined.push(numbering.vertex_at(index) as u32);
-                } else {
-                    values[index] =
-                        (sizes.len() + numbering.vertex_at(index) - joined.len()) as u64;
-                }
+            for (alone_before, &index) in alone.iter().enumerate() {
+                let joined_before = index - alone_before;
+                values[index] = (sizes.len() + numbering.vertex_at(index) - joined_before) as u64;
             }
-            let count = sizes.len() + numbering.vertices - joined.len();
+            let count = sizes.len() + numbering.vertices - (indices - alone.len());
             let left_out = LeftOut::Counted {
                 first: sizes.len(),
                 skipped: Arc::new(joined),
@@ -141,6 +145,28 @@ impl Components {
             })
         })
     }
+}
+
+/// How many indices have each one as their root.
+fn count_members(roots: &[u32]) -> Result<Vec<u32>> {
+    let mut members = memory::zeroed_on_huge_pages(roots.len())?;
+    let totals = memory::atomic(&mut members);
+    let add = |(root, count): (u32, u32)| totals[root as usize].fetch_add(count, Relaxed);
+    parallel::map(roots.chunks(2 * GRAIN), |roots| {
+        // Each task keeps its own counts of recent roots, or all would queue at that of the giant.
+        let mut recent = [(roots[0], 0); 256];
+        for &root in roots {
+            let slot = &mut recent[root as usize % 256];
+            if slot.0 != root {
+                add(std::mem::replace(slot, (root, 0)));
+            }
+            slot.1 += 1;
+        }
+        for counted in recent.into_iter().filter(|&(_, count)| count > 0) {
+            add(counted);
+        }
+    });
+    Ok(members)
 }
 
 impl NumberedComponents {
