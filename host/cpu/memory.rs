@@ -45,7 +45,7 @@ pub(crate) fn prefetch<T>(items: &[T], place: usize) {
 
 /// Asks for the cache line at any address.
 #[inline(always)]
-pub(crate) fn prefetch_at(_address: *const u8) {
+pub fn prefetch_at(_address: *const u8) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch never faults, and every x86-64 has the instruction.
     unsafe {

@@ -44,6 +44,7 @@ pub use types::AnyType;
 pub use value::AnyValue;
 
 pub use crate::cpu::interrupt::interrupt_when;
+pub use crate::cpu::memory::prefetch_at;
 pub use crate::device::Owner;
 pub use crate::ops::exchange::Signed;
 

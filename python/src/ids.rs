@@ -7,6 +7,7 @@ use numpy::{Element, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
 use warpblas::io::columns::{self, Bytes, Integers, NamePiece, Numbered, Piece, Pieces};
+use warpblas::untyped::prefetch_at;
 
 use crate::array::Array;
 use crate::arrow::ArrowColumn;
@@ -25,7 +26,13 @@ impl Strings {
     #[new]
     fn new(py: Python, objects: PyReadonlyArray1<Py<PyAny>>) -> PyResult<Self> {
         let mut texts = Bytes::default();
-        for object in objects.as_array() {
+        let objects = objects.as_array();
+        for (row, object) in objects.iter().enumerate() {
+            // Objects lie all over the heap, and a short string's text is next to its header.
+            if let Some(ahead) = objects.get(row + 16) {
+                prefetch_at(ahead.as_ptr().cast());
+                prefetch_at(ahead.as_ptr().cast::<u8>().wrapping_add(48));
+            }
             let text = object.bind(py).cast::<PyString>().ok().and_then(|it| it.to_str().ok());
             let Some(text) = text else { break };
             texts.push(text.as_bytes()).map_err(exception)?;
