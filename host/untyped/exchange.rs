@@ -219,16 +219,6 @@ impl Calls<'_> {
     pub fn coordinates(
         self,
         shape: [usize; 2],
-        places: [&[i64]; 2],
-        values: &Matrix,
-    ) -> Result<Matrix> {
-        self.coordinate_lists(shape, places, List(values.fetched()?.into_parts()?.1))
-    }
-
-    /// As [`Self::coordinates`], for any number of entries.
-    pub fn coordinate_lists(
-        self,
-        shape: [usize; 2],
         [rows, columns]: [&[i64]; 2],
         List(values): List,
     ) -> Result<Matrix> {

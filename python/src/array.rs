@@ -117,7 +117,7 @@ impl Array {
     ) -> PyResult<Self> {
         let places = [rows.as_slice()?, columns.as_slice()?];
         let values = values.copied(py)?;
-        run(py, &engine.0, |calls| calls.coordinate_lists(shape, places, values)).map(Self)
+        run(py, &engine.0, |calls| calls.coordinates(shape, places, values)).map(Self)
     }
 
     /// Consumes a capsule that was made for the engine's stream. It also gives the array's dimensions.

@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 
 use warpblas::algebra::Type;
-use warpblas::untyped::{Calls, List, Matrix, Signed};
+use warpblas::untyped::{Calls, List, Signed};
 use warpblas::{Backend, Engine};
 
 use crate::trace::Trace;
 
 const SHAPE: [usize; 2] = [40, 30];
 
-fn row_of(values: &[f32]) -> Matrix {
-    Matrix::from_bytes(Type::F32, [1, values.len()], bytemuck::cast_slice(values)).unwrap()
+fn list_of(values: &[f32]) -> List {
+    List::from_bytes(Type::F32, bytemuck::cast_slice(values)).unwrap()
 }
 
 fn a_started_device_sorts_a_long_list_for_the_host(backend: Backend) {
@@ -26,7 +26,7 @@ fn a_started_device_sorts_a_long_list_for_the_host(backend: Backend) {
         *sums.entry([rows[at] as usize, columns[at] as usize]).or_insert(-0.0) += values[at];
     }
     let check = |engine: &Engine| {
-        let built = Calls(engine).coordinates(SHAPE, [&rows, &columns], &row_of(&values)).unwrap();
+        let built = Calls(engine).coordinates(SHAPE, [&rows, &columns], list_of(&values)).unwrap();
         assert!(built.owner().is_none());
         assert_eq!(built.entries().unwrap(), sums.len());
         for (&place, sum) in &sums {
@@ -53,23 +53,23 @@ fn the_first_bad_place_of_a_long_list_is_named() {
     rows[count - 1] = -1;
     let engine = Engine::new(Backend::Cpu).unwrap();
     let places = [&rows[..], &vec![0; count]];
-    let refused = Calls(&engine).coordinates(SHAPE, places, &row_of(&vec![1.0; count]));
+    let refused = Calls(&engine).coordinates(SHAPE, places, list_of(&vec![1.0; count]));
     assert!(refused.err().unwrap().to_string().contains("entry 150000, at (40, 0)"));
 }
 
 fn indices_go_out_in_either_width(engine: &Engine) {
     let calls = Calls(engine);
     let last = i64::from(u32::MAX - 1);
-    let wide = calls.coordinates([3, 1 << 31], [&[0], &[0]], &row_of(&[1.0])).unwrap();
+    let wide = calls.coordinates([3, 1 << 31], [&[0], &[0]], list_of(&[1.0])).unwrap();
     assert!(calls.indices(&wide, Type::I32).is_err());
 
     let places = [&[0, 0, 2][..], &[1, last, 7]];
-    let matrix = calls.coordinates([3, u32::MAX as usize], places, &row_of(&[1.0; 3])).unwrap();
+    let matrix = calls.coordinates([3, u32::MAX as usize], places, list_of(&[1.0; 3])).unwrap();
     let found = calls.indices(&matrix, Type::I64).unwrap();
     let found = found.map(|it| it.typed::<i64>().unwrap().into_dense().unwrap());
     assert_eq!(found, [vec![0, 2, 2, 3], vec![1, last, 7]]);
 
-    let matrix = calls.coordinates(SHAPE, [&[39], &[29]], &row_of(&[1.0])).unwrap();
+    let matrix = calls.coordinates(SHAPE, [&[39], &[29]], list_of(&[1.0])).unwrap();
     let [_, columns] = calls.indices(&matrix, Type::I32).unwrap();
     assert_eq!(columns.typed::<i32>().unwrap().into_dense().unwrap(), [29]);
 }
