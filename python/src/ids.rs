@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use numpy::ndarray::ArrayView1;
-use numpy::{Element, PyReadonlyArray1};
+use numpy::{Element, PyReadonlyArray1, PyUntypedArrayMethods};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
 use warpblas::io::columns::{self, Bytes, Integers, NamePiece, Numbered, Piece, Pieces};
@@ -26,7 +27,7 @@ impl Strings {
     #[new]
     fn new(py: Python, objects: PyReadonlyArray1<Py<PyAny>>) -> PyResult<Self> {
         let mut texts = Bytes::default();
-        let objects = objects.as_array();
+        let objects = view(&objects).ok_or_else(|| PyValueError::new_err("it is not aligned"))?;
         for (row, object) in objects.iter().enumerate() {
             // Objects lie all over the heap, and a short string's text is next to its header.
             if let Some(ahead) = objects.get(row + 16) {
@@ -61,10 +62,10 @@ impl IdColumn<'_> {
     fn integers(&self) -> Option<Pieces<Box<dyn Integers + '_>>> {
         let pieces = match self {
             Self::Arrow(column) => column.get().integers()?,
-            Self::I64(column) => vec![in_place(column)],
-            Self::I32(column) => vec![in_place(column)],
-            Self::U64(column) => vec![in_place(column)],
-            Self::U32(column) => vec![in_place(column)],
+            Self::I64(column) => vec![in_place(column)?],
+            Self::I32(column) => vec![in_place(column)?],
+            Self::U64(column) => vec![in_place(column)?],
+            Self::U32(column) => vec![in_place(column)?],
             Self::Strings(_) | Self::OnDevice(_) => return None,
         };
         Some(pieces.into_iter().collect())
@@ -82,14 +83,19 @@ impl IdColumn<'_> {
     }
 }
 
-fn in_place<'a, T>(column: &'a PyReadonlyArray1<T>) -> Box<dyn Integers + 'a>
+/// `None` for a field of packed records, which a view would misread.
+fn view<'a, T: Element>(column: &'a PyReadonlyArray1<T>) -> Option<ArrayView1<'a, T>> {
+    column.is_aligned().then(|| column.as_array())
+}
+
+fn in_place<'a, T>(column: &'a PyReadonlyArray1<T>) -> Option<Box<dyn Integers + 'a>>
 where
     T: Element + Copy + Ord + Into<i128>,
 {
-    match column.as_slice() {
+    Some(match column.as_slice() {
         Ok(packed) => Box::new(packed),
-        Err(_) => Box::new(Spaced(column.as_array())),
-    }
+        Err(_) => Box::new(Spaced(view(column)?)),
+    })
 }
 
 /// Integers with gaps between them, such as one column of an array of pairs.
