@@ -5,8 +5,10 @@ use std::ops::Range;
 use crate::Result;
 use crate::cpu::{GRAIN, interrupt, memory, parallel};
 
-/// The rows of one task. Its ids stay in a core's cache while it works on them.
-const ROWS: usize = GRAIN;
+/// The rows of one task. Its ids stay in a core's cache, and a short column still has one for each thread.
+fn rows_per_task(rows: usize) -> usize {
+    rows.div_ceil(parallel::threads()).clamp(GRAIN / 8, GRAIN)
+}
 
 /// Some consecutive rows of a column.
 pub trait Piece: Sync {
@@ -65,7 +67,7 @@ impl<P: Piece> Pieces<P> {
 
 /// Cuts a column's rows into tasks.
 pub(super) fn tasks(rows: usize) -> impl Iterator<Item = Range<usize>> {
-    parallel::cut(0..rows, ROWS)
+    parallel::cut(0..rows, rows_per_task(rows))
 }
 
 /// An edge for each row of two columns of one length. `words` gives a word for each of some rows of a piece.
@@ -75,7 +77,8 @@ pub(super) fn edges_of<P: Piece>(
 ) -> Result<Vec<[u32; 2]>> {
     let rows = columns[0].rows();
     let mut edges = memory::zeroed_on_huge_pages::<[u32; 2]>(rows)?;
-    let outcomes = parallel::map(edges.chunks_mut(ROWS).zip(tasks(rows)), |(edges, task)| {
+    let parts = edges.chunks_mut(rows_per_task(rows)).zip(tasks(rows));
+    let outcomes = parallel::map(parts, |(edges, task)| {
         interrupt::check()?;
         for (end, column) in columns.iter().enumerate() {
             let mut edges = edges.iter_mut();
@@ -91,7 +94,7 @@ pub(super) fn edges_of<P: Piece>(
 
 /// Replaces each end's word by its vertex.
 pub(super) fn renumber(edges: &mut [[u32; 2]], vertex_of: impl Fn(u32) -> u32 + Sync) {
-    parallel::map(edges.as_flattened_mut().chunks_mut(2 * ROWS), |words| {
+    parallel::map(edges.as_flattened_mut().chunks_mut(2 * GRAIN), |words| {
         words.iter_mut().for_each(|word| *word = vertex_of(*word));
     });
 }

@@ -3,9 +3,10 @@
 //! Tickets depend on timing. Sorting the ids turns them into vertex numbers that do not.
 
 use std::hash::BuildHasher;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-use hashbrown::{DefaultHashBuilder, HashTable};
+use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 
 use super::interned::Interned;
 use crate::cpu::memory;
@@ -17,6 +18,9 @@ use crate::{Error, Result};
 /// id's index in its shard.
 pub(super) const SHARDS: usize = 128;
 
+/// So many ids fit a table in a core's own cache.
+const FEW: usize = 4096;
+
 #[derive(Default)]
 struct Shard<K> {
     places: HashTable<u32>,
@@ -26,12 +30,14 @@ struct Shard<K> {
 pub(in crate::io) struct Interner<K> {
     shards: Vec<Mutex<Shard<K>>>,
     hasher: DefaultHashBuilder,
+    /// The distinct ids so far.
+    known: AtomicUsize,
 }
 
 impl<K: Keys> Default for Interner<K> {
     fn default() -> Self {
         let shards = (0..SHARDS).map(|_| Mutex::default()).collect();
-        Self { shards, hasher: DefaultHashBuilder::default() }
+        Self { shards, hasher: DefaultHashBuilder::default(), known: AtomicUsize::new(0) }
     }
 }
 
@@ -41,12 +47,35 @@ impl<K: Keys> Interner<K> {
         self.intern_each(ids.count(), |item| ids.key(item))
     }
 
-    /// The tickets of so many ids. They are grouped by shard first, to take each lock once.
+    /// The tickets of so many ids. While few are known, most in a chunk repeat, and only its first of each
+    /// is looked up.
     pub(in crate::io) fn intern_each<'a>(
         &self,
         count: usize,
         id_of: impl Fn(usize) -> &'a K::Key,
     ) -> Result<Vec<u32>>
+    where
+        K::Key: 'a,
+    {
+        if self.known.load(Relaxed) > FEW {
+            return self.look_up(count, id_of);
+        }
+        let mut numbers = HashMap::new();
+        let mut distinct = Vec::new();
+        let number_of = |item| {
+            let id = id_of(item);
+            *numbers.entry(id).or_insert_with(|| {
+                distinct.push(id);
+                distinct.len() - 1
+            })
+        };
+        let numbered: Vec<usize> = (0..count).map(number_of).collect();
+        let tickets = self.look_up(distinct.len(), |number| distinct[number])?;
+        Ok(numbered.into_iter().map(|number| tickets[number]).collect())
+    }
+
+    /// The ids are grouped by shard first, to take each lock once.
+    fn look_up<'a>(&self, count: usize, id_of: impl Fn(usize) -> &'a K::Key) -> Result<Vec<u32>>
     where
         K::Key: 'a,
     {
@@ -60,11 +89,13 @@ impl<K: Keys> Interner<K> {
         }
         let mut tickets = memory::zeroed(count)?;
         let mut guesses = Vec::new();
+        let mut added = 0;
         // Threads that started at one shard would queue behind each other all the way round.
         let start = rayon::current_thread_index().unwrap_or(0) * 37;
         for index in (start..start + SHARDS).map(|index| index % SHARDS) {
             let group = &groups[index];
             let mut shard = self.shards[index].lock().unwrap_or_else(PoisonError::into_inner);
+            let before = shard.keys.count();
             // A look-up misses the cache up to four times in a row. In passes, those of many ids overlap.
             guesses.clear();
             guesses.extend(group.iter().map(|it| shard.places.find(it.0, |_| true).copied()));
@@ -80,7 +111,9 @@ impl<K: Keys> Interner<K> {
                     Error::too_large("there are more distinct ids than the limit of 4 billion")
                 })?;
             }
+            added += shard.keys.count() - before;
         }
+        self.known.fetch_add(added, Relaxed);
         Ok(tickets)
     }
 
