@@ -53,7 +53,7 @@ impl RawEdges {
         let offset = labels.second_side().unwrap_or(0) as u32;
 
         let lengths = chunks.iter().map(|[column, _]| column.len());
-        let mut edges = memory::zeroed(lengths.clone().sum())?;
+        let mut edges = memory::zeroed_on_huge_pages(lengths.clone().sum())?;
         let parts = memory::pieces(&mut edges, lengths);
         parts.into_par_iter().zip(chunks).for_each(|(part, [sources, targets])| {
             ranks.apply(&sources, part, 0, 0);

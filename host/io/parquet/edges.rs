@@ -18,8 +18,10 @@ use crate::io::rows::{Collect, Rows};
 use crate::io::text::Progress;
 use crate::io::weights::Weights;
 
-/// The fewest rows in a thread's piece of a row group. A page at either end may be decoded twice.
-const TASK_ROWS: usize = 1 << 18;
+/// The rows in a thread's piece of a row group. Each piece decodes the dictionary again, and perhaps a page at
+/// either end, so pieces are short only if threads would otherwise be idle.
+const FEWEST_TASK_ROWS: usize = 1 << 18;
+const MOST_TASK_ROWS: usize = 1 << 20;
 
 /// The least that an edge takes while it is read: its ids, and then their numbers.
 const BYTES_PER_ROW: usize = 16;
@@ -130,7 +132,9 @@ impl EdgeTable {
         memory::reserve(&mut rows.weights.values, self.columns.weights.map_or(0, |_| count))?;
         let mut doubts = RowDoubts::default();
 
-        let tasks = runs.iter().flat_map(|run| run.cut().into_iter().map(move |rows| (run, rows)));
+        let step = (count / (2 * parallel::threads())).clamp(FEWEST_TASK_ROWS, MOST_TASK_ROWS);
+        let tasks =
+            runs.iter().flat_map(|run| run.cut(step).into_iter().map(move |rows| (run, rows)));
         let tasks: Vec<_> = tasks.collect();
         for wave in tasks.chunks(8 * parallel::threads()) {
             interrupt::check()?;
@@ -212,12 +216,12 @@ impl EdgeTable {
 }
 
 impl Chunks<'_> {
-    /// Cuts the run where pages start, into pieces no smaller than any page or dictionary, so that
-    /// none is decoded more often than its size is worth.
-    fn cut(&self) -> Vec<Range<usize>> {
+    /// Cuts the run where pages start, into pieces no smaller than `step` or than any page or dictionary,
+    /// so that none is decoded more often than its size is worth.
+    fn cut(&self, step: usize) -> Vec<Range<usize>> {
         let chunks = self.ids.iter().chain(&self.weights).chain(&self.ways);
         let pages = || chunks.clone().filter_map(Chunk::pages);
-        let step = pages().map(|pages| pages.most_values()).fold(TASK_ROWS, usize::max);
+        let step = pages().map(|pages| pages.most_values()).fold(step, usize::max);
         let Range { mut start, end } = self.run.rows;
         let mut pieces = Vec::new();
         for page in pages().take(1).flat_map(|pages| pages.holding(&self.run.rows)) {
