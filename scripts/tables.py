@@ -158,18 +158,13 @@ def main() -> int:
     parser.add_argument("jobs", nargs="*", default=["*"], help="names, or patterns of them")
     parser.add_argument("--on", nargs="+", default=["social20"], metavar="GRAPH")
     options = parser.parse_args()
-    on_gpu = options.backend == "gpu"
-    if on_gpu:
-        # The calls run as a user's do, on the default engine. This fails if there is no GPU.
-        wb.Engine("gpu")
     report = Report({"backend": options.backend}, options.output)
-    with tempfile.TemporaryDirectory(prefix="tables-") as scratch:
+    with tempfile.TemporaryDirectory(prefix="tables-") as scratch, wb.Engine(options.backend):
         bench = Bench(options.inputs or Path(scratch), once_over=1.0)
         for graph in options.on:
-            for name, job in Table(bench, graph).jobs(on_gpu):
+            for name, job in Table(bench, graph).jobs(on_gpu=options.backend == "gpu"):
                 if any(fnmatch.fnmatch(name, pattern) for pattern in options.jobs):
-                    with wb.Engine("auto" if on_gpu else "cpu"):
-                        report.add({"name": f"{name}/{graph}", **job()})
+                    report.add({"name": f"{name}/{graph}", **job()})
     return report.exit_status()
 
 
