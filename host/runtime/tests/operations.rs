@@ -310,13 +310,15 @@ pub(super) const ALGORITHMS: &[Operation] = &[
     ("number_vectors", |it| {
         let ids = it.engine.upload(&Matrix::from_dense(1, 3, vec![7, -1, i64::MAX])?)?.into();
         let numbered = columns::number_vectors(&it.engine, [&ids, &ids])?.expect("one type");
-        text(numbered.into_network(Direction::Directed, None)?.0.listing()?)
+        let (network, _) = numbered.into_network(Direction::Directed, None)?;
+        entries(network.adjacency(&it.engine)?.download()?)
     }),
     ("number_integers", |it| {
         let ids = || [Box::new(&[7, -1, i64::MAX][..]) as _].into_iter().collect();
         let engine = it.engine.with_setting(Algorithms::build_on_device_from, 0);
         let numbered = columns::number_integers(&engine, &[ids(), ids()])?.expect("one type");
-        text(numbered.into_network(Direction::Directed, None)?.0.listing()?)
+        let (network, _) = numbered.into_network(Direction::Directed, None)?;
+        entries(network.adjacency(&it.engine)?.download()?)
     }),
     ("bfs", |it| text(graph::bfs(&it.engine, &it.network, 5)?.distances()?.to_entries()?)),
     ("shortest_paths", |it| text(graph::shortest_paths(&it.engine, &it.network, 5)?.to_entries()?)),
