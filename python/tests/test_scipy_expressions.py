@@ -50,11 +50,18 @@ def is_scipys_slip(a, b):
     return is_broadcast and (has_one or 0 in shapes[0] + shapes[1])
 
 
+def is_negative_integer(exponent):
+    values = exponent.theirs.data if sp.issparse(exponent.theirs) else np.asarray(exponent.theirs)
+    return values.dtype.kind == "i" and bool((values < 0).any())
+
+
 def binary(data, name, a):
     b = data.draw(partners(a.theirs.shape))
     # NumPy takes a sparse array for one object, unless SciPy has the operator.
     assume(name in ARITHMETIC + COMPARISONS or not sp.issparse(b.theirs))
     assume(name not in ("mul", "truediv") or not is_scipys_slip(a, b))
+    # NumPy refuses such a power of integers only once it meets a value, and we do at once.
+    assume(name != "pow" or a.theirs.size > 0 or not is_negative_integer(b))
     return both(getattr(operator, name), *((a, b) if data.draw(st.booleans()) else (b, a)))
 
 
@@ -75,10 +82,30 @@ def test_in_place_operators_change_what_scipy_changes(data):
     a = data.draw(shapes.flatmap(lambda it: st.one_of(sparse(it), dense_results(it))))
     b = data.draw(st.one_of(numbers, sparse(a.theirs.shape), shared(arrays(a.theirs.shape))))
     assume(sp.issparse(a.theirs) or not sp.issparse(b.theirs))
-    results = both(getattr(operator, "i" + data.draw(st.sampled_from(ARITHMETIC))), a, b)
+    name = data.draw(st.sampled_from(ARITHMETIC))
+    # Such a call may be wrong in two ways, and either error will do.
+    assume(name != "pow" or not is_negative_integer(b))
+    results = both(getattr(operator, "i" + name), a, b)
     if results:
         assert (results.ours is a.ours) == (results.theirs is a.theirs)
         both(lambda it: it, a)
+
+
+@pytest.mark.parametrize("scale", [operator.imul, operator.itruediv])
+def test_an_array_of_no_dimensions_scales_in_place(scale):
+    a = Twins(sp.csr_array([[4.0, 0]]), ours_of(sp.csr_array([[4.0, 0]])))
+    results = both(lambda it: scale(it, np.array(2)), a)
+    assert results.theirs is a.theirs and results.ours is a.ours
+
+
+def test_the_square_of_booleans_has_numpys_type():
+    flags = np.array([[True, False]])
+    stored = Twins(sp.csr_array(flags), ours_of(sp.csr_array(flags)))
+    dense = Twins(flags, ours_of(sp.csr_array((1, 2), dtype=bool)) + flags)
+    assert both(lambda it: it.power(2), stored).ours.dtype == np.int8
+    assert both(lambda it: it**2, stored).ours.dtype == np.int8
+    assert both(lambda it: it**2, dense).ours.dtype == np.int8
+    assert both(lambda it: np.power(it, 2), dense).ours.dtype == np.int64
 
 
 @pytest.mark.parametrize("name", ["maximum", "minimum"])

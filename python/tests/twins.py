@@ -92,7 +92,8 @@ def check_same(theirs, ours, *, counts_entries=True):
         assert ours._is_dense
     ours, theirs = np.asarray(ours), np.asarray(theirs)
     if theirs.dtype.kind == "f":
-        np.testing.assert_allclose(ours, theirs, rtol=1e-6, strict=True)
+        # SciPy's mean divides before it adds, so it may miss an exact zero.
+        np.testing.assert_allclose(ours, theirs, rtol=1e-6, atol=1e-12, strict=True)
     else:
         np.testing.assert_array_equal(ours, theirs, strict=True)
 

@@ -71,7 +71,8 @@ def _in_place(ufunc: np.ufunc) -> Operator:
     """SciPy only scales in place. For all else Python then binds the name to a new array."""
 
     def operator(self: Handle, other: Any) -> Any:
-        scales = ufunc in (np.multiply, np.divide) and is_number(other)
+        is_scalar = is_number(other) or (isinstance(other, np.ndarray) and other.ndim == 0)
+        scales = ufunc in (np.multiply, np.divide) and is_scalar
         if not (self._is_dense or scales):
             return NotImplemented
         with lock_of(self):
@@ -87,6 +88,14 @@ def _in_place(ufunc: np.ufunc) -> Operator:
 
 def _forms(ufunc: np.ufunc) -> tuple[Operator, Operator, Operator]:
     return _forward(ufunc), _reflected(ufunc), _in_place(ufunc)
+
+
+def _as_base(base: Handle, exponent: object) -> Any:
+    """NumPy's `** 2` is `np.square`, which makes `int8` of booleans, and not `np.power`'s `int64`."""
+    is_square = type(exponent) is int and exponent == 2
+    if is_square and base._operand.type == "bool":
+        return base._made(base._operand.cast("i8"))
+    return base
 
 
 def _has_sparse(inputs: tuple[Any, ...]) -> bool:
@@ -115,7 +124,8 @@ class Operators(Handle):
     __add__, __radd__, __iadd__ = _forms(np.add)
     __sub__, __rsub__, __isub__ = _forms(np.subtract)
     __truediv__, __rtruediv__, __itruediv__ = _forms(np.divide)
-    __pow__, __rpow__, __ipow__ = _forms(np.power)
+    __rpow__ = _reflected(np.power)
+    __ipow__ = _in_place(np.power)
     __mul__ = _forward(np.multiply)
     __imul__ = _in_place(np.multiply)
 
@@ -182,4 +192,7 @@ class Operators(Handle):
     def power(self, n: object, dtype: DTypeLike | None = None) -> Any:
         """`self ** n`, entry by entry, after a cast to any `dtype`."""
         base = self if dtype is None else self._made(self._operand.cast(name_of(dtype)))
-        return self._given(_required(np.power, base, n))
+        return self._given(_required(np.power, _as_base(base, n), n))
+
+    def __pow__(self, other: object) -> Any:
+        return self._given(evaluated(np.power, _as_base(self, other), other))
