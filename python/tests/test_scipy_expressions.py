@@ -98,6 +98,12 @@ def test_an_array_of_no_dimensions_scales_in_place(scale):
     assert results.theirs is a.theirs and results.ours is a.ours
 
 
+def test_one_to_any_power_is_one():
+    theirs = sp.csr_array([[1.0, 0, -1, 2]])
+    results = both(lambda it: it**np.nan, Twins(theirs, ours_of(theirs)))
+    np.testing.assert_array_equal(results.ours.toarray(), [[1, 0, np.nan, np.nan]])
+
+
 def test_the_square_of_booleans_has_numpys_type():
     flags = np.array([[True, False]])
     stored = Twins(sp.csr_array(flags), ours_of(sp.csr_array(flags)))

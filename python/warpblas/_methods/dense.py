@@ -100,7 +100,11 @@ def power(a: Operand, exponent: Number) -> Operand:
         return _by_squaring(a.cast(of), int(exponent))
     if exponent == 0.5:
         return a.mapped("sqrt", of)
-    return a.bound("pow", of, converted(exponent, of))
+    result = a.bound("pow", of, converted(exponent, of))
+    if np.isnan(exponent):
+        # The library's `pow` keeps every NaN, and NumPy's gives 1 for any power of 1.
+        return result.union(a.cast(of).selected("eq", 1, of), "second")
+    return result
 
 
 def _by_squaring(a: Operand, exponent: int) -> Operand:
@@ -136,7 +140,7 @@ def _on_device(ufunc: np.ufunc, values: list[Value]) -> Operand | None:
         case [Operand() as a, Operand() as b] if is_arithmetic:
             return _pair(ufunc, a, b)
         case [Operand() as a, number] if not isinstance(number, Operand):
-            if ufunc is np.power and not np.isnan(number):
+            if ufunc is np.power:
                 return power(a, number)
             return on_entries(ufunc, a, number) if is_arithmetic else None
         case [number, Operand() as b] if is_arithmetic and not isinstance(number, Operand):
