@@ -2,7 +2,7 @@
 
 use warpblas::graph::{Direction, EdgeList, Weighing};
 use warpblas::io::{LabelledGraph, Labels, LoadedGraph};
-use warpblas::untyped::with_capacity;
+use warpblas::untyped::copied;
 
 use crate::failure::Result;
 use crate::input::edge_options::{EdgeOptions, Weights};
@@ -32,12 +32,6 @@ impl KeptGraph {
         let graph = LabelledGraph::new(&self.edges, self.direction, labels);
         self.weights.as_deref().into_iter().fold(graph, LabelledGraph::weights)
     }
-}
-
-fn copied(weights: &[f64]) -> Result<Vec<f64>> {
-    let mut copy = with_capacity(weights.len())?;
-    copy.extend_from_slice(weights);
-    Ok(copy)
 }
 
 fn take_weights(loaded: &mut LoadedGraph) -> Option<Vec<f64>> {
