@@ -6,8 +6,7 @@ use std::rc::Rc;
 use rayon::prelude::*;
 use warpblas::Matrix;
 use warpblas::graph::{EdgeList, Graph};
-use warpblas::io::Content;
-use warpblas::io::GraphReader;
+use warpblas::io::{Content, GraphReader};
 
 use super::families::copies;
 use super::name::{Job, Name, Source};
