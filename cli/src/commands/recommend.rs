@@ -1,20 +1,18 @@
 //! `warpblas recommend`.
 
-use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use indicatif::{HumanCount, HumanDuration};
 use warpblas::graph::{Recommend, Score};
-use warpblas::io::{Content, Labels};
+use warpblas::io::Content;
 use warpblas::{Backend, Progress};
 
 use crate::analysis::Analysis;
 use crate::failure::Result;
 use crate::input::graph::GraphArguments;
-use crate::input::{STDIN, is_stdin};
 use crate::options::one_of;
-use crate::session::{Phase, Session};
+use crate::session::Session;
 
 /// A run that should take longer is announced.
 const LONG_SECONDS: f64 = 60.0;
@@ -56,18 +54,9 @@ impl Arguments {
             let mut settings = Recommend::default();
             settings.score = self.score;
             settings.per_vertex = self.per_vertex;
-            settings.vertices = session.on_host(Phase::Read, || self.chosen(labels))?;
+            settings.vertices = self.input.read_list(session, self.chosen.as_deref(), labels)?;
             Ok(settings)
         })
-    }
-
-    fn chosen(&self, labels: &Labels) -> Result<Option<Vec<usize>>> {
-        let Some(path) = &self.chosen else { return Ok(None) };
-        let reader = self.input.decoder();
-        Ok(Some(match is_stdin(path) {
-            true => reader.read_list(STDIN, io::stdin(), labels)?,
-            false => reader.open_list(path, labels)?,
-        }))
     }
 }
 

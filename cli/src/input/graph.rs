@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use warpblas::graph::{Direction, Generator};
-use warpblas::io::{Encoding, GraphReader, IdKind};
+use warpblas::io::{Encoding, GraphReader, IdKind, Labels};
 
 use super::edge_options::{EdgeOptions, Weights};
 use super::layout::{Layout, two_columns};
@@ -62,6 +62,21 @@ impl GraphArguments {
         })?;
         loaded.report.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
         Ok(LoadedEdges(loaded))
+    }
+
+    /// The vertices whose ids are in a file, one on each line, if one is named.
+    pub fn read_list(
+        &self,
+        session: &Session,
+        path: Option<&Path>,
+        labels: &Labels,
+    ) -> Result<Option<Vec<usize>>> {
+        let Some(path) = path else { return Ok(None) };
+        let reader = self.decoder();
+        Ok(Some(session.on_host(Phase::Read, || match is_stdin(path) {
+            true => reader.read_list(STDIN, io::stdin(), labels),
+            false => reader.open_list(path, labels),
+        })?))
     }
 
     /// Fails if the graph and the file that a flag names are both standard input.

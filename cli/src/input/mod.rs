@@ -9,4 +9,4 @@ pub mod matrix;
 pub mod pairs;
 mod source;
 
-pub use source::{STDIN, is_stdin};
+pub use source::is_stdin;
