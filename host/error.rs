@@ -57,6 +57,14 @@ pub enum Error {
     )]
     NegativeCycle,
 
+    /// The walks that [`katz`](crate::graph::katz()) counts multiply faster than its `alpha` discounts them.
+    #[error("Katz centrality diverges on this graph; alpha={alpha} converges")]
+    #[non_exhaustive]
+    Diverges {
+        /// A value that converges.
+        alpha: f64,
+    },
+
     /// The language that called the library asked it to stop, as Python does on Ctrl-C.
     #[error("the call was interrupted")]
     Interrupted,

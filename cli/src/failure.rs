@@ -59,6 +59,11 @@ impl Failure {
 
 impl From<warpblas::Error> for Failure {
     fn from(error: warpblas::Error) -> Self {
-        Self::Run(error.to_string())
+        Self::Run(match error {
+            warpblas::Error::Diverges { alpha, .. } => {
+                format!("Katz centrality diverges on this graph; --alpha {alpha} converges")
+            }
+            _ => error.to_string(),
+        })
     }
 }

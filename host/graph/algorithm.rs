@@ -36,6 +36,8 @@ pub enum Needs {
     Simple,
     /// The arcs, whatever they weigh.
     Arcs,
+    /// The same, and the loops count too.
+    ArcsAndLoops,
     /// The arcs with their weights.
     Weights(Weighing),
 }
@@ -45,7 +47,12 @@ impl Needs {
     pub fn weighing(self) -> Option<Weighing> {
         match self {
             Self::Weights(weighing) => Some(weighing),
-            Self::Simple | Self::Arcs => None,
+            Self::Simple | Self::Arcs | Self::ArcsAndLoops => None,
         }
+    }
+
+    /// Whether loops are among what is read.
+    pub fn keeps_loops(self) -> bool {
+        matches!(self, Self::ArcsAndLoops | Self::Weights(_))
     }
 }

@@ -19,7 +19,7 @@ use crate::{Engine, Mask, Matrix, Repeats, Resident, Result};
 /// A graph with any direction, weights and loops.
 ///
 /// It has at most one arc from one vertex to another, and one loop at each. Without weights, each weighs 1.
-/// Only PageRank, shortest paths and the methods below take notice of loops.
+/// The measures of a simple graph, such as triangles and cores, take no notice of loops.
 ///
 /// A measure may need another form of it, such as the transpose or the [simple graph](Self::simple). Each is
 /// made once, and kept where the engine computes, until the network and its clones are dropped or another

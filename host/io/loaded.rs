@@ -70,7 +70,9 @@ impl LoadedGraph {
     pub fn prepare(&self, engine: &Engine, needs: Needs) -> Result<Network> {
         match needs {
             Needs::Simple => Graph::new(engine, &self.edges).map(Network::from),
-            Needs::Arcs => Network::new(engine, &self.edges, self.report.direction()),
+            Needs::Arcs | Needs::ArcsAndLoops => {
+                Network::new(engine, &self.edges, self.report.direction())
+            }
             Needs::Weights(weighing) => self.network(engine, weighing),
         }
     }

@@ -10,7 +10,9 @@ create_exception!(warpblas, NegativeCycleError, PyValueError, "A path can be sho
 pub fn exception(error: Error) -> PyErr {
     let message = error.to_string();
     match error {
-        Error::Invalid { .. } | Error::Parse { .. } => PyValueError::new_err(message),
+        Error::Invalid { .. } | Error::Parse { .. } | Error::Diverges { .. } => {
+            PyValueError::new_err(message)
+        }
         Error::TooLarge { .. }
         | Error::OutOfDeviceMemory { .. }
         | Error::MemoryLimitTooSmall { .. } => PyMemoryError::new_err(message),

@@ -15,4 +15,5 @@ mod findings;
 mod forms;
 mod paths;
 mod scene;
+mod spectral;
 mod work;

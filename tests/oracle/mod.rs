@@ -5,6 +5,7 @@ mod graph;
 mod matrix;
 mod network;
 mod operators;
+mod spectral;
 mod value;
 
 pub use graph::Graph;
@@ -14,4 +15,5 @@ pub use operators::{
     COMPARISONS, MONOIDS, MULTIPLIES, accepts, add, binary, compare, identity, is_positional,
     multiplies, multiply, sum, unary,
 };
+pub use spectral::Spectral;
 pub use value::{Type, Value};

@@ -1,6 +1,7 @@
 //! The top of a graph command's summary, which accounts for every line of the input.
 
 use serde_json::Value;
+use warpblas::graph::Needs;
 use warpblas::io::{IdColumns, Report, Weighing, WeightColumn};
 
 use crate::summary::{Summary, counted};
@@ -8,13 +9,8 @@ use crate::summary::{Summary, counted};
 /// The most that the summary shows of an id or a column's name.
 const SHOWN_CHARACTERS: usize = 40;
 
-/// `weighing` is that of the measure, if it takes weights.
-pub fn describe(
-    report: &Report,
-    weighing: Option<Weighing>,
-    vertices: usize,
-    edges: usize,
-) -> Summary {
+/// `needs` are those of the measure.
+pub fn describe(report: &Report, needs: Needs, vertices: usize, edges: usize) -> Summary {
     let mut summary = Summary::default();
     summary.line("input", counted(report.rows, "row"));
     if let Some(IdColumns { positions: [a, b], names, first_edge, .. }) = &report.id_columns {
@@ -31,7 +27,7 @@ pub fn describe(
     }
     if report.loops > 0 {
         summary.line(
-            if weighing.is_some() { "kept" } else { "left out" },
+            if needs.keeps_loops() { "kept" } else { "left out" },
             counted(report.loops, "loop"),
         );
     }
@@ -40,7 +36,7 @@ pub fn describe(
         true => ("arcs", "repeated arc"),
         false => ("edges", "repeated or reversed edge"),
     };
-    let outcome = match report.weights.as_ref().and(weighing) {
+    let outcome = match report.weights.as_ref().and(needs.weighing()) {
         None => "counting each once",
         Some(Weighing::Lengths) => "keeping the least weight",
         Some(_) => "adding the weights",

@@ -44,7 +44,7 @@ impl LoadedEdges {
         let LoadedGraph { edges, weights, labels, report, .. } = self.0;
         // Unmapping a large list takes longer than counting its triangles on a GPU.
         rayon::spawn(move || drop((edges, weights)));
-        let summary = describe(&report, needs.weighing(), network.vertices(), network.edges());
+        let summary = describe(&report, needs, network.vertices(), network.edges());
         Ok(LoadedNetwork { network, labels, summary })
     }
 }

@@ -133,7 +133,8 @@ impl Job<'_> {
         let Self { cluster, session, analysis } = *self;
         let Analysis { input, edges, .. } = analysis;
         // The ids come only with the network, so its weights are merged as for the default settings.
-        let weighing = A::default().needs().weighing();
+        let needs = A::default().needs();
+        let weighing = needs.weighing();
         let generator = self.generator()?;
         let engine = session.engine();
         let network = session.on_host(Phase::Read, || match generator {
@@ -152,7 +153,7 @@ impl Job<'_> {
 
         let labels = network.labels();
         let summary =
-            describe(network.report(), weighing, labels.vertices(), network.edges() as usize);
+            describe(network.report(), needs, labels.vertices(), network.edges() as usize);
         let algorithm = settings(labels)?;
         let findings =
             session.on_host(Phase::Compute, || algorithm.run_spread(engine, &network))?;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use warpblas::cluster::VertexTriangles;
-use warpblas::graph::{Histogram, Per};
+use warpblas::graph::{Histogram, Needs, Per};
 use warpblas::io::IdSurvey;
 
 use super::Job;
@@ -27,7 +27,7 @@ impl Job<'_> {
         let engine = session.engine();
         let vertices = graph.vertices();
         let edges = graph.edges() as usize;
-        let mut summary = describe(graph.report(), None, vertices, edges);
+        let mut summary = describe(graph.report(), Needs::Simple, vertices, edges);
         let triangles = if per == Per::Vertex {
             let counts = session.on_host(Phase::Compute, || graph.triangles_by_vertex(engine))?;
             let (frequencies, ids) = survey(&counts)?;

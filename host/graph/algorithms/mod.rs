@@ -7,11 +7,13 @@ mod bfs;
 mod clustering;
 mod components;
 mod cores;
+mod degree_centrality;
 mod degrees;
 mod jaccard;
 mod pagerank;
 mod recommend;
 mod shortest_paths;
+mod spectral;
 mod stats;
 mod triangles;
 mod truss;
@@ -20,11 +22,15 @@ pub use bfs::{Bfs, Search, bfs};
 pub use clustering::{Clustering, ClusteringCoefficients, clustering};
 pub use components::{Components, ConnectedComponents, NumberedComponents, components};
 pub use cores::{CoreNumbers, core_numbers};
+pub use degree_centrality::DegreeCentrality;
 pub use degrees::Degrees;
 pub use jaccard::{Jaccard, jaccard, jaccard_of_pairs};
 pub use pagerank::{PageRank, Ranks, Real, pagerank};
 pub use recommend::{Recommend, Score, recommend};
 pub use shortest_paths::{ShortestPaths, shortest_paths};
+pub use spectral::{
+    Convergence, Eigenvector, Hits, HubsAndAuthorities, Iterated, Katz, eigenvector, hits, katz,
+};
 pub use stats::Stats;
 pub use triangles::{
     Per, Triangles, count_triangles, support, triangles_by_edge, triangles_by_vertex,

@@ -78,6 +78,12 @@ impl Table {
         self
     }
 
+    /// Adds the columns of a table that has the same rows.
+    pub(crate) fn beside(mut self, other: Self) -> Self {
+        self.columns.extend(other.columns);
+        self
+    }
+
     /// A row for each vertex that has an entry.
     pub(crate) fn of_reached<T: Cell>(name: &'static str, distances: &Vector<T>) -> Result<Self> {
         let table = Self { rows: Rows::Reached, len: distances.entries()?, columns: Vec::new() };

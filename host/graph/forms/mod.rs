@@ -10,11 +10,13 @@ mod arcs;
 mod kept;
 mod matrices;
 mod ordering;
+mod placed;
 mod simple;
 mod weights;
 
 pub(crate) use arcs::Arcs;
 pub(crate) use kept::{Kept, once};
 pub(crate) use matrices::{beside, both_ways, row_lengths};
+pub(crate) use placed::Placed;
 pub(crate) use simple::{OnEdges, Simple};
 pub(crate) use weights::Weighted;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::real::Real;
 use crate::algebra::{Div, Max, Min, PlusTimes};
-use crate::graph::forms::{Arcs, beside};
+use crate::graph::forms::{Arcs, Placed, beside};
 use crate::{BindFirst, Engine, Error, Mask, Matrix, Resident, Result, Select, Vector};
 
 const ALL: Mask = Mask::NONE;
@@ -35,21 +35,12 @@ pub(super) struct Damped<T> {
 
 impl<'a, T: Real> Walk<'a, T> {
     pub(super) fn new(engine: &Engine, arcs: &'a Arcs, join: Option<Join<'a>>) -> Result<Self> {
-        let engine = engine.with_cpu_fallback();
         // Each process would choose another order for its share.
-        let ordered = if join.is_none() { arcs.ordered(&engine)? } else { None };
-        let matrix = match &ordered {
-            Some(ordered) => ordered.arcs.clone(),
-            None => arcs.with_loops(&engine)?,
+        let Placed { engine, matrix, places } = match join {
+            Some(_) => Placed::by_index(engine, arcs)?,
+            None => Placed::for_many_products(engine, arcs)?,
         };
-        Ok(Self {
-            engine: ordered.as_ref().map(|ordered| ordered.suited(&engine)).unwrap_or(engine),
-            arcs,
-            matrix,
-            places: ordered.map(|ordered| Arc::clone(&ordered.places)),
-            join,
-            value: PhantomData,
-        })
+        Ok(Self { engine, arcs, matrix, places, join, value: PhantomData })
     }
 
     /// Isolated ones count too.
