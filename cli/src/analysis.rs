@@ -12,6 +12,7 @@ use crate::input::graph::GraphArguments;
 use crate::input::loaded::LoadedNetwork;
 use crate::output::Output;
 use crate::output::graph::KeptGraph;
+use crate::output::path::describe_path;
 use crate::output::top::{Subject, Top};
 use crate::progress;
 use crate::session::{Phase, Session};
@@ -116,6 +117,9 @@ impl<'a> Analysis<'a> {
             summary.block(histogram);
         }
         if let Some(table) = &findings.table {
+            if table.is_path() {
+                describe_path(&mut summary, table, subject.labels);
+            }
             self.top.deliver(session, output, &mut summary, table, subject)?;
         }
         session.finish(summary)

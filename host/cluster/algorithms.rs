@@ -24,6 +24,9 @@ pub trait SpreadAlgorithm: Algorithm {
 
 impl SpreadAlgorithm for Bfs {
     fn run_spread(&self, engine: &Engine, network: &SpreadNetwork) -> Result<Findings> {
+        if self.target.is_some() {
+            return Err(Error::invalid("a search on several ranks finds no path to a target"));
+        }
         network.together(|| Self::findings(&network.bfs(engine, self.source)?))
     }
 }

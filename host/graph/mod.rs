@@ -48,6 +48,7 @@ mod listing;
 mod meaning;
 mod network;
 mod numbering;
+mod parts;
 mod prepared;
 mod results;
 
@@ -58,12 +59,14 @@ pub use edge_list::EdgeList;
 pub use findings::{
     Cells, Column, Fact, Figure, Findings, Histogram, Row, Table, Unconverged, Values, top,
 };
+pub(crate) use forms::{Edge, lesser_first, sorted_edges};
 pub use generate::Generator;
 #[doc(hidden)]
 pub use generate::drawn_weight;
 pub use listing::Listing;
 pub use meaning::{Direction, Weighing};
 pub use network::{AsNetwork, Network};
+pub use parts::{Subgraph, around, edges, neighbors, subgraph};
 pub use prepared::{Graph, ResidentEdges};
 pub use results::{PerEdge, PerVertex};
 #[cfg(feature = "mpi")]

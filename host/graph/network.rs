@@ -5,7 +5,7 @@ use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 use super::edge_list::{EdgeList, is_edge};
-use super::forms::{Arcs, Kept, Simple, Weighted, once, row_lengths};
+use super::forms::{Arcs, Kept, Simple, Sorted, Weighted, once, row_lengths};
 use super::listing::Listing;
 use super::meaning::{Direction, Weighing};
 use super::results::PerVertex;
@@ -45,6 +45,8 @@ pub struct Network(Arc<Shared>);
 struct Shared {
     origin: Origin,
     forms: Kept<Forms>,
+    /// It is on the host, so all engines share it.
+    sorted: OnceLock<Arc<Sorted>>,
 }
 
 /// What all other forms are made from.
@@ -166,7 +168,7 @@ impl Network {
     }
 
     fn of(origin: Origin) -> Self {
-        Self(Arc::new(Shared { origin, forms: Kept::default() }))
+        Self(Arc::new(Shared { origin, forms: Kept::default(), sorted: OnceLock::new() }))
     }
 
     /// The number of vertices, isolated ones too.
@@ -183,7 +185,10 @@ impl Network {
     pub fn edges(&self) -> usize {
         match &self.0.origin {
             Origin::Listing { listing, distinct_edges } => {
-                *distinct_edges.get_or_init(|| listing.count_distinct())
+                *distinct_edges.get_or_init(|| match self.0.sorted.get() {
+                    Some(sorted) => sorted.count_distinct(),
+                    None => listing.count_distinct(),
+                })
             }
             Origin::Arcs(arcs) => arcs.edges(),
             Origin::Simple(simple) => simple.upper().entries(),
@@ -273,6 +278,10 @@ impl Network {
             let weighted = Weighted { values, repeats: weighing.repeats() };
             Arcs::new(engine, &listing.edges, listing.direction, Some(weighted)).map(Arc::new)
         })
+    }
+
+    pub(super) fn sorted(&self) -> Result<Arc<Sorted>> {
+        once(&self.0.sorted, || Sorted::new(&*self.listing()?).map(Arc::new))
     }
 
     pub(crate) fn simple_form(&self, engine: &Engine) -> Result<Simple> {

@@ -7,6 +7,8 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::keys::{Keys, Names};
 use super::number::{is_decimal, plain, whole};
+use crate::cpu::memory;
+use crate::{Error, Result};
 
 /// A vertex's id, which displays as the input wrote it.
 ///
@@ -99,6 +101,23 @@ impl SortedIds {
         }
     }
 
+    /// Those at some places, which ascend.
+    fn only(&self, places: impl Iterator<Item = usize>) -> Result<Self> {
+        let mut numbers = Vec::new();
+        let mut names = Names::default();
+        for place in places {
+            match self.get(place) {
+                Id::Plain(number) => memory::push(&mut numbers, number)?,
+                Id::Text(text) => names.add(text)?,
+            }
+        }
+        Ok(match self {
+            Self::Consecutive { .. } | Self::Plain(_) => Self::Plain(numbers),
+            Self::Whole(_) => Self::Whole(names),
+            Self::Names(_) => Self::Names(names),
+        })
+    }
+
     fn find(&self, id: Id<'_>) -> Option<usize> {
         match self {
             Self::Consecutive { first, count } => {
@@ -180,6 +199,23 @@ impl Labels {
             (SortedIds::Names(_), _) => None,
             (ids, index) => ids.get(index).value(),
         }
+    }
+
+    /// The labels of a [`Subgraph`](crate::graph::Subgraph) that has these vertices. Each id keeps its spelling
+    /// and its side.
+    ///
+    /// # Errors
+    /// Unless they are vertices of the graph and ascend, or if host memory is too small.
+    pub fn only(&self, vertices: &[usize]) -> Result<Self> {
+        let all = self.vertices();
+        if !vertices.is_sorted_by(|a, b| a < b) || vertices.last().is_some_and(|&it| it >= all) {
+            return Err(Error::invalid(format!("the vertices must ascend, and be below {all}")));
+        }
+        let start = self.first.len();
+        let (on_first, on_second) = vertices.split_at(vertices.partition_point(|&it| it < start));
+        let second =
+            self.second.as_ref().map(|ids| ids.only(on_second.iter().map(|it| it - start)));
+        Ok(Self { first: self.first.only(on_first.iter().copied())?, second: second.transpose()? })
     }
 
     /// The side that a vertex is on, and its index there.

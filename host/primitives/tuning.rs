@@ -104,6 +104,8 @@ tuning! { Algorithms,
     /// The rows from which a product with a vector takes out those that a light mask allows. A pass over fewer
     /// costs a device less than the launches would.
     list_rows_from: ANY => 1 << 20,
+    /// The search for one path stays on one thread until it has followed one in this many of the arcs.
+    path_nearby_share: ANY => 1024,
     /// The most entries in the product for one batch of recommendations.
     recommend_entries: ANY => 1 << 25,
     /// The entries from which a device that has started sorts a list for a matrix that stays on the host.

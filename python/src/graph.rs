@@ -20,6 +20,28 @@ pub struct Network(pub graph::Network);
 /// The sources and the targets, and any weights.
 type Listed = (Vec<Column<i64>>, Option<Column<f64>>);
 
+type Vertices = Column<i64>;
+
+/// A subgraph, and what its vertices are in the whole.
+type Part = (Network, Vertices);
+
+fn columns_of(py: Python, listing: &Listing) -> PyResult<Listed> {
+    let (ends, weights) = run(py, &HOST, |_| {
+        let edges = listing.edges.edges();
+        let side = |end: usize| collected(edges.len(), edges.iter().map(|it| it[end].into()));
+        Ok(([side(0)?, side(1)?], listing.weights.as_deref().map(copied).transpose()?))
+    })?;
+    Ok((ends.map(|side| column(py, side)).into(), weights.map(|it| column(py, it))))
+}
+
+fn vertices(py: Python, listed: Vec<usize>) -> Vertices {
+    column(py, listed.into_iter().map(|vertex| vertex as i64).collect())
+}
+
+fn part(py: Python, subgraph: graph::Subgraph) -> Part {
+    (Network(subgraph.network), vertices(py, subgraph.vertices))
+}
+
 impl From<Listing> for Network {
     fn from(listing: Listing) -> Self {
         Self(graph::Network::from_listing(listing))
@@ -105,13 +127,57 @@ impl Network {
 
     /// What makes the same network again.
     fn listed(&self, py: Python) -> PyResult<Listed> {
-        let (ends, weights) = run(py, &HOST, |_| {
-            let listing = self.0.listing()?;
-            let edges = listing.edges.edges();
-            let side = |end: usize| collected(edges.len(), edges.iter().map(|it| it[end].into()));
-            Ok(([side(0)?, side(1)?], listing.weights.as_deref().map(copied).transpose()?))
-        })?;
-        Ok((ends.map(|side| column(py, side)).into(), weights.map(|it| column(py, it))))
+        columns_of(py, &*run(py, &HOST, |_| self.0.listing())?)
+    }
+
+    /// As `listed`, but in order, and repeated only to keep each weight.
+    fn edges(&self, py: Python, engine: Option<&Engine>) -> PyResult<Listed> {
+        let engine = self.engine(engine);
+        columns_of(py, &run(py, engine, |_| graph::edges(engine, &self.0))?)
+    }
+
+    fn neighbors(&self, py: Python, engine: Option<&Engine>, vertex: usize) -> PyResult<Vertices> {
+        let engine = self.engine(engine);
+        Ok(vertices(py, run(py, engine, |_| graph::neighbors(engine, &self.0, vertex))?))
+    }
+
+    /// The vertices on a shortest path, and their distances from the source.
+    fn path(
+        &self,
+        py: Python,
+        engine: Option<&Engine>,
+        source: usize,
+        target: usize,
+    ) -> PyResult<Option<(Vertices, Column<f64>)>> {
+        let engine = self.engine(engine);
+        let path = run(py, engine, |_| graph::shortest_path(engine, &self.0, source, target))?;
+        Ok(path.map(|path| (vertices(py, path.vertices), column(py, path.distances))))
+    }
+
+    fn subgraph(
+        &self,
+        py: Python,
+        engine: Option<&Engine>,
+        vertices: PyReadonlyArray1<i64>,
+    ) -> PyResult<Part> {
+        let engine = self.engine(engine);
+        let listed = vertices.as_slice()?;
+        let subgraph = run(py, engine, |_| {
+            let listed = collected(listed.len(), listed.iter().map(|&vertex| vertex as usize))?;
+            graph::subgraph(engine, &self.0, &listed)
+        });
+        Ok(part(py, subgraph?))
+    }
+
+    fn around(
+        &self,
+        py: Python,
+        engine: Option<&Engine>,
+        vertex: usize,
+        hops: usize,
+    ) -> PyResult<Part> {
+        let engine = self.engine(engine);
+        Ok(part(py, run(py, engine, |_| graph::around(engine, &self.0, vertex, hops))?))
     }
 
     fn adjacency(&self, py: Python, engine: Option<&Engine>) -> PyResult<Array> {

@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _adjacency, _columns, _file_ids, _ids, _reading, _writing
+from . import _adjacency, _columns, _file_ids, _ids, _parts, _reading, _writing
 from ._arrays import Matrix
 from ._engine import chosen
 from ._native import Algorithm, Findings, GraphFile, Ids, Network
@@ -29,8 +29,13 @@ class InputWarning(UserWarning):
 class Graph:
     """A graph, made by `read`, `from_edges` or `from_scipy`. It is prepared once, at its first use.
 
-    Only `bfs`, `shortest_paths`, `pagerank` and `adjacency` follow direction, and only the last
-    three use weights and loops. Values for each vertex come in the order of `ids`.
+    Values for each vertex come in the order of `ids`. `edges`, `subgraph`, `around`, `adjacency` and
+    `write` keep direction, weights and loops. Of the measures:
+
+    - `shortest_paths`, `path` and `pagerank` follow direction and use weights;
+    - `bfs`, `neighbors`, `centrality` and strong `components` follow direction;
+    - `communities`, `modularity` and `spanning_forest` use weights, as `centrality` may;
+    - the others take the simple graph, which has no direction, weights or loops.
 
     >>> G = wb.Graph.from_edges(["ann", "bob", "cy", "cy"], ["bob", "cy", "ann", "di"])
     >>> dict(zip(G.ids, G.triangles_by_vertex().tolist()))
@@ -282,6 +287,51 @@ class Graph:
         [0.5, 0.0, inf, inf]
         """
         return self._measure("shortest_paths", source=self._vertex(source)).columns()["distance"]
+
+    def path(self, source: Any, target: Any) -> list[Any] | None:
+        """The ids on a shortest path, by the weights if there are any, or None if there is no path.
+
+        Of several, it is one with the fewest edges. It raises as `shortest_paths` does.
+
+        >>> wb.Graph.from_edges(["a", "b", "a"], ["b", "c", "c"], [1, 1, 5]).path("a", "c")
+        ['a', 'b', 'c']
+        """
+        _raise_if(self._fault_of_lengths)
+        found = self._network.path(chosen(), self._vertex(source), self._vertex(target))
+        return None if found is None else self.ids[found[0]].tolist()
+
+    def neighbors(self, id_: Any, /) -> NDArray[Any]:
+        """The ids to which an edge leads from this one, which is among them if it has a loop.
+
+        >>> wb.Graph.from_edges([1, 2], [2, 3], directed=True).neighbors(2).tolist()
+        [3]
+        """
+        return self.ids[self._network.neighbors(chosen(), self._vertex(id_))]
+
+    def edges(self) -> Table:
+        """Columns `source`, `target` and any `weight`, for each edge and loop, in the order of `ids`.
+
+        A repeated edge comes once with each of its weights, as in `write`, or else just once.
+        """
+        _raise_if(self._fault_of_lengths and self._fault_of_strengths)
+        (source, target), weights = self._network.edges(chosen())
+        ends = {"source": self.ids[source], "target": self.ids[target]}
+        return ends if weights is None else ends | {"weight": weights}
+
+    def subgraph(self, vertices: Iterable[Any]) -> "Graph":
+        """Some vertices and the edges among them. It takes ids, or a boolean for each of `ids`.
+
+        >>> G = wb.Graph.from_edges(["a", "b", "c", "c"], ["b", "c", "a", "d"])
+        >>> G.subgraph(G.cores() >= 2).ids.tolist()
+        ['a', 'b', 'c']
+        """
+        listed = _parts.chosen_vertices(self, vertices)
+        return _parts.part_of(self, *self._network.subgraph(chosen(), listed))
+
+    def around(self, id_: Any, /, hops: int = 1) -> "Graph":
+        """The `subgraph` of the vertices within `hops` edges of this one, both ways along arcs."""
+        found = self._network.around(chosen(), self._vertex(id_), whole("hops", hops))
+        return _parts.part_of(self, *found)
 
     def truss_numbers(self) -> Table:
         """Columns `source`, `target` and `truss`: the highest k whose k-truss holds each edge."""

@@ -54,7 +54,7 @@ def _ids(ids: NDArray[Any]) -> Ids:
 
 
 def _column(name: str, given: Any, ids: NDArray[Any]) -> Column:
-    _check_order(name, given, ids)
+    check_order(name, given, ids)
     array = _array(given)
     if array.shape != ids.shape:
         raise ValueError(
@@ -76,7 +76,7 @@ def _column(name: str, given: Any, ids: NDArray[Any]) -> Column:
     return Column(name, values, missing.view(np.uint8))
 
 
-def _check_order(name: str, given: Any, ids: NDArray[Any]) -> None:
+def check_order(name: str, given: Any, ids: NDArray[Any]) -> None:
     """Refuses values that have keys of their own, which would be ignored."""
     if isinstance(given, Mapping):
         raise TypeError(f"{name} must be in the order of G.ids; give [{name}[id] for id in G.ids]")

@@ -13,6 +13,7 @@ mod by_calls;
 mod cases;
 mod findings;
 mod forms;
+mod parts;
 mod paths;
 mod scene;
 mod spectral;

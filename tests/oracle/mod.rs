@@ -5,6 +5,7 @@ mod graph;
 mod matrix;
 mod network;
 mod operators;
+mod parts;
 mod spectral;
 mod value;
 

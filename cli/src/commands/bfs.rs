@@ -14,7 +14,10 @@ use crate::session::Session;
 
 /// Count the edges on the way from one vertex to each that it reaches
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  warpblas bfs follows.csv --directed --source Ann -o steps.csv")]
+#[command(
+    after_help = "Examples:\n  warpblas bfs follows.csv --directed --source Ann -o steps.csv\n  \
+                        warpblas bfs follows.csv --source Ann --target Bob"
+)]
 pub struct Arguments {
     #[command(flatten)]
     input: GraphArguments,
@@ -25,6 +28,10 @@ pub struct Arguments {
     /// The vertex to start from
     #[arg(long, value_name = "ID", allow_hyphen_values = true)]
     source: String,
+
+    /// Give the path to this vertex. -o then writes the distances along it
+    #[arg(long, value_name = "ID", allow_hyphen_values = true)]
+    pub target: Option<String>,
 
     /// Write the distances. FILE may end in .csv, .csv.gz, .parquet or .graphml,
     /// or be - for standard output
@@ -44,6 +51,8 @@ impl Arguments {
     pub fn settings(&self, labels: &Labels) -> Result<Bfs> {
         let mut settings = Bfs::default();
         settings.source = vertex(labels, "--source", &self.source)?;
+        settings.target =
+            self.target.as_ref().map(|id| vertex(labels, "--target", id)).transpose()?;
         Ok(settings)
     }
 }

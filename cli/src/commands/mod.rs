@@ -15,6 +15,7 @@ pub mod recommend;
 pub mod reduce;
 pub mod shortest_paths;
 pub mod stats;
+pub mod subgraph;
 pub mod triangles;
 
 use crate::bench;
@@ -26,6 +27,7 @@ Examples:
   warpblas stats friends.txt.gz --top 5
   warpblas bfs friends.csv --source Ann
   warpblas shortest-paths roads.csv --weights km --source Oslo -o km.csv
+  warpblas subgraph friends.csv --around Ann --hops 2 -o near.graphml
   warpblas pagerank links.txt.gz --directed --top 10
   warpblas components friends.csv -o components.csv
   warpblas cores friends.csv --top 10
@@ -46,6 +48,7 @@ pub enum Command {
     Stats(stats::Arguments),
     Bfs(bfs::Arguments),
     ShortestPaths(shortest_paths::Arguments),
+    Subgraph(subgraph::Arguments),
     Pagerank(pagerank::Arguments),
     Components(components::Arguments),
     Cores(cores::Arguments),
@@ -69,6 +72,7 @@ impl Command {
             Self::Stats(arguments) => arguments.run(session),
             Self::Bfs(arguments) => arguments.run(session),
             Self::ShortestPaths(arguments) => arguments.run(session),
+            Self::Subgraph(arguments) => arguments.run(session),
             Self::Pagerank(arguments) => arguments.run(session),
             Self::Components(arguments) => arguments.run(session),
             Self::Cores(arguments) => arguments.run(session),

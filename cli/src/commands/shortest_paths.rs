@@ -14,7 +14,8 @@ use crate::session::Session;
 /// Find the least sum of weights on the way from one vertex to each that it reaches
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  warpblas shortest-paths roads.csv --weights km --source Oslo -o km.csv"
+    after_help = "Examples:\n  warpblas shortest-paths roads.csv --weights km --source Oslo -o km.csv\n  \
+                  warpblas shortest-paths roads.csv --weights km --source Oslo --target Bergen"
 )]
 pub struct Arguments {
     #[command(flatten)]
@@ -30,6 +31,10 @@ pub struct Arguments {
     #[arg(long, value_name = "ID", allow_hyphen_values = true)]
     source: String,
 
+    /// Give the path to this vertex. -o then writes the distances along it
+    #[arg(long, value_name = "ID", allow_hyphen_values = true)]
+    target: Option<String>,
+
     /// Write the distances. FILE may end in .csv, .csv.gz, .parquet or .graphml,
     /// or be - for standard output
     #[arg(short, long, value_name = "FILE")]
@@ -44,6 +49,8 @@ impl Arguments {
         analysis.run(session, |labels| {
             let mut settings = ShortestPaths::default();
             settings.source = vertex(labels, "--source", &self.source)?;
+            settings.target =
+                self.target.as_ref().map(|id| vertex(labels, "--target", id)).transpose()?;
             Ok(settings)
         })
     }

@@ -11,6 +11,31 @@ const SHOWN_CHARACTERS: usize = 40;
 
 /// `needs` are those of the measure.
 pub fn describe(report: &Report, needs: Needs, vertices: usize, edges: usize) -> Summary {
+    let repeats = match report.weights.as_ref().and(needs.weighing()) {
+        None => "counting each once",
+        Some(Weighing::Lengths) => "keeping the least weight",
+        Some(_) => "adding the weights",
+    };
+    let loops = if needs.keeps_loops() { "kept" } else { "left out" };
+    account(report, Fates { loops, repeats }, vertices, edges)
+}
+
+/// For a command that passes every loop and weight on.
+pub fn describe_whole(report: &Report, vertices: usize, edges: usize) -> Summary {
+    let repeats = match report.weights {
+        Some(_) => "but keeping each weight",
+        None => "counting each once",
+    };
+    account(report, Fates { loops: "kept", repeats }, vertices, edges)
+}
+
+/// What became of the rows that a simple graph does not have.
+struct Fates {
+    loops: &'static str,
+    repeats: &'static str,
+}
+
+fn account(report: &Report, fates: Fates, vertices: usize, edges: usize) -> Summary {
     let mut summary = Summary::default();
     summary.line("input", counted(report.rows, "row"));
     if let Some(IdColumns { positions: [a, b], names, first_edge, .. }) = &report.id_columns {
@@ -26,24 +51,16 @@ pub fn describe(report: &Report, needs: Needs, vertices: usize, edges: usize) ->
         summary.line("added", counted(report.mirrored, "mirror image"));
     }
     if report.loops > 0 {
-        summary.line(
-            if needs.keeps_loops() { "kept" } else { "left out" },
-            counted(report.loops, "loop"),
-        );
+        summary.line(fates.loops, counted(report.loops, "loop"));
     }
 
     let (noun, repeat) = match report.directed {
         true => ("arcs", "repeated arc"),
         false => ("edges", "repeated or reversed edge"),
     };
-    let outcome = match report.weights.as_ref().and(needs.weighing()) {
-        None => "counting each once",
-        Some(Weighing::Lengths) => "keeping the least weight",
-        Some(_) => "adding the weights",
-    };
     let merged = report.rows + report.mirrored - report.zeros - report.loops - edges as u64;
     if merged > 0 {
-        summary.line("merged", format!("{}, {outcome}", counted(merged, repeat)));
+        summary.line("merged", format!("{}, {}", counted(merged, repeat), fates.repeats));
     }
     summary.line("vertices", vertices).line(noun, edges);
 

@@ -2,6 +2,7 @@
 
 pub mod graph;
 mod interrupt;
+pub mod path;
 pub mod top;
 
 use std::io::{self, Write};

@@ -42,6 +42,11 @@ fn run(cluster: &Cluster, Call { command, mut options }: Call) -> Result<()> {
         Command::Triangles(it) if it.per() != Per::Edge && it.analysis().top.top.is_none() => {
             it.analysis()
         }
+        Command::Bfs(it) if it.target.is_some() => {
+            return Err(Failure::wrong_call(
+                "several ranks cannot find the path to a --target; start this without mpirun",
+            ));
+        }
         Command::Bfs(it) => it.analysis(),
         Command::Pagerank(it) => it.analysis(),
         Command::Components(it) => it.analysis(),

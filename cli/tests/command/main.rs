@@ -18,6 +18,7 @@ mod networks;
 mod output_files;
 mod output_graphml;
 mod output_names;
+mod parts;
 #[cfg(feature = "mpi")]
 mod ranks;
 mod real_data;

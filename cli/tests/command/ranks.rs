@@ -189,6 +189,7 @@ fn a_failure_ends_all_ranks_with_one_message() {
         ("triangles -", 2, "standard input"),
         ("triangles kron:6 --per-edge", 2, "without mpirun"),
         ("clustering kron:6", 2, "without mpirun"),
+        ("bfs kron:6 --source 0 --target 1", 2, "--target"),
         ("triangles --no-such-flag", 2, "--no-such-flag"),
     ] {
         fails_once(on_ranks(&folder, 3, arguments), status, &[words]);

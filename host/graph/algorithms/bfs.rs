@@ -3,6 +3,7 @@
 //! It goes in rounds over a *frontier*. A round pushes along the frontier's arcs or, once that is heavy, each
 //! unseen vertex pulls. `ops::frontier` runs them.
 
+use super::path::Route;
 use crate::algebra::{Band, Bor, Cast, ColumnIndex, Max, MinFirst, MinSecond, Second, Times};
 use crate::api::sealed::{FromArray, ToArray};
 use crate::graph::findings::{Findings, Table};
@@ -21,6 +22,9 @@ const ALL: Mask = Mask::NONE;
 pub struct Bfs {
     /// The vertex to start from.
     pub source: usize,
+    /// Keeps only the table's rows [along the path](Table::is_path) to this vertex, which is chosen as by
+    /// [`shortest_path`](super::shortest_path).
+    pub target: Option<usize>,
 }
 
 impl Algorithm for Bfs {
@@ -29,7 +33,10 @@ impl Algorithm for Bfs {
     }
 
     fn run(&self, engine: &Engine, network: &Network) -> Result<Findings> {
-        Self::findings(&bfs(engine, network, self.source)?.distances()?)
+        let route = self.target.map(|target| Route::by_arcs(engine, network, self.source, target));
+        let route = route.transpose()?;
+        let findings = Self::findings(&bfs(engine, network, self.source)?.distances()?)?;
+        route.into_iter().try_fold(findings, |findings, route| route.narrow(findings))
     }
 }
 

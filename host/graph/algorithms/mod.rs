@@ -11,6 +11,7 @@ mod degree_centrality;
 mod degrees;
 mod jaccard;
 mod pagerank;
+mod path;
 mod recommend;
 mod shortest_paths;
 mod spectral;
@@ -26,6 +27,7 @@ pub use degree_centrality::DegreeCentrality;
 pub use degrees::Degrees;
 pub use jaccard::{Jaccard, jaccard, jaccard_of_pairs};
 pub use pagerank::{PageRank, Ranks, Real, pagerank};
+pub use path::{Path, shortest_path};
 pub use recommend::{Recommend, Score, recommend};
 pub use shortest_paths::{ShortestPaths, shortest_paths};
 pub use spectral::{

@@ -10,6 +10,7 @@ use crate::ops::frontier;
 use crate::{Engine, Error, Result, Vector};
 
 use super::bfs::levels;
+use super::path::Route;
 
 /// [`shortest_paths`], as an [`Algorithm`]. It gives the `distance` of each vertex that is `reached`, and the
 /// `farthest`.
@@ -18,6 +19,9 @@ use super::bfs::levels;
 pub struct ShortestPaths {
     /// The vertex to start from.
     pub source: usize,
+    /// Keeps only the table's rows [along the path](Table::is_path) to this vertex, which is chosen as by
+    /// [`shortest_path`](super::shortest_path).
+    pub target: Option<usize>,
 }
 
 impl Algorithm for ShortestPaths {
@@ -26,10 +30,15 @@ impl Algorithm for ShortestPaths {
     }
 
     fn run(&self, engine: &Engine, network: &Network) -> Result<Findings> {
+        let route =
+            self.target.map(|target| Route::by_weights(engine, network, self.source, target));
+        let route = route.transpose()?;
         let distances = shortest_paths(engine, network, self.source)?;
         let table = Table::of_reached("distance", &distances)?;
         let farthest = table.greatest();
-        Ok(Findings::of(table).with("reached", distances.entries()?).with("farthest", farthest))
+        let findings =
+            Findings::of(table).with("reached", distances.entries()?).with("farthest", farthest);
+        route.into_iter().try_fold(findings, |findings, route| route.narrow(findings))
     }
 }
 

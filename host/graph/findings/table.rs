@@ -32,6 +32,8 @@ enum Rows {
     Vertices,
     /// Those that have a distance in the first column.
     Reached,
+    /// Some of those, in this order.
+    Path(Vec<usize>),
     Edges(EdgeSet),
     Pairs(Vec<[u32; 2]>),
 }
@@ -90,6 +92,17 @@ impl Table {
         Ok(table.with(name, PerVertex::of_vector(distances, T::UNREACHED)?))
     }
 
+    /// What a table [of the reached](Self::of_reached) has for a vertex.
+    pub(crate) fn distance(&self, vertex: usize) -> Option<f64> {
+        let unreached = [u64::UNREACHED.into(), f64::UNREACHED.into()];
+        self.columns[0].get(vertex).filter(|it| !unreached.contains(it)).map(Figure::to_f64)
+    }
+
+    /// Keeps these rows of a table of vertices, in this order.
+    pub(crate) fn along(self, path: Vec<usize>) -> Self {
+        Self { len: path.len(), rows: Rows::Path(path), ..self }
+    }
+
     /// Edges without a column.
     pub(crate) fn of_edge_set(edges: EdgeSet) -> Self {
         Self { len: edges.len(), rows: Rows::Edges(edges), columns: Vec::new() }
@@ -120,10 +133,16 @@ impl Table {
         self.len == 0
     }
 
+    /// Whether the rows are the vertices on a path, from its source to its target. It has no rows if there is
+    /// no path. Its columns still have a value for every vertex.
+    pub fn is_path(&self) -> bool {
+        matches!(self.rows, Rows::Path(_))
+    }
+
     /// The headings of a row's vertices: `vertex`, or `source` and `target`.
     pub fn keys(&self) -> &'static [&'static str] {
         match self.rows {
-            Rows::Vertices | Rows::Reached => &["vertex"],
+            Rows::Vertices | Rows::Reached | Rows::Path(_) => &["vertex"],
             Rows::Edges(_) | Rows::Pairs(_) => &["source", "target"],
         }
     }
@@ -138,17 +157,16 @@ impl Table {
         self.columns
     }
 
-    /// Vertices ascend. So do edges, each with its smaller vertex first. Other pairs are in the order that the
-    /// algorithm gives.
+    /// Vertices ascend. So do edges, each with its smaller vertex first. Paths and other pairs are in
+    /// the order that the algorithm gives.
     pub fn rows(&self) -> Box<dyn Iterator<Item = Row> + '_> {
         match &self.rows {
             Rows::Vertices => Box::new((0..self.len).map(Row::of_vertex)),
             Rows::Reached => {
-                let distances = &self.columns[0];
-                let unreached = [u64::UNREACHED.into(), f64::UNREACHED.into()].map(Some);
-                let is_reached = move |&vertex: &usize| !unreached.contains(&distances.get(vertex));
-                Box::new(distances.stored_vertices().filter(is_reached).map(Row::of_vertex))
+                let is_reached = |&vertex: &usize| self.distance(vertex).is_some();
+                Box::new(self.columns[0].stored_vertices().filter(is_reached).map(Row::of_vertex))
             }
+            Rows::Path(vertices) => Box::new(vertices.iter().copied().map(Row::of_vertex)),
             Rows::Edges(edges) => {
                 Box::new(edges.iter().map(|(u, v, at)| Row::of_pair([u as u32, v as u32], at)))
             }

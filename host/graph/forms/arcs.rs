@@ -149,6 +149,11 @@ impl Arcs {
         self.matrix.entries() / if self.is_directed() { 1 } else { 2 }
     }
 
+    /// The first call leaves a copy of the loops on the host.
+    pub(crate) fn has_loop(&self, index: usize) -> Result<bool> {
+        self.loops.as_ref().map_or(Ok(false), |loops| Ok(loops.get(index, index)?.is_some()))
+    }
+
     /// The arcs into each vertex.
     pub(crate) fn transposed(&self, engine: &Engine) -> Result<Input> {
         Ok(Input { array: self.matrix.array(engine)?, transposed: self.is_directed() })

@@ -104,7 +104,7 @@ fn where_negative(by_index: &Vector<f64>) -> Result<Vec<u32>> {
 }
 
 /// Says whether any is negative.
-fn check_weights(weights: &[f64], edges: usize) -> Result<bool> {
+pub(super) fn check_weights(weights: &[f64], edges: usize) -> Result<bool> {
     if weights.len() != edges {
         return Err(Error::invalid(format!(
             "there are {} weights for {edges} edges",

@@ -4,7 +4,7 @@ mod document;
 
 use self::document::Document;
 use super::cells::{Cell, Kind};
-use super::edges::{Edges, lesser_first};
+use super::edges::Edges;
 use super::file::OutputFile;
 use super::graph::LabelledGraph;
 use super::ids::VertexIds;
@@ -12,7 +12,7 @@ use super::sheet::{ENDS, Field, Rows, Sheet, VERTEX};
 use super::table::LabelledTable;
 use crate::Result;
 use crate::cpu::memory;
-use crate::graph::Row;
+use crate::graph::{Row, lesser_first};
 use crate::io::fault::excerpt;
 
 /// The rows of a table, to be found by their vertex or by their edge in either direction.
