@@ -1,7 +1,7 @@
 //! What the order of an edge's ends and its weight mean.
 
 use crate::Repeats;
-use crate::algebra::{Min, Plus};
+use crate::algebra::{Max, Min, Plus};
 
 /// What the order of an edge's two ends means. [`Network`](super::Network) has an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +22,9 @@ pub enum Weighing {
     Lengths,
     /// As in PageRank. Repeated edges add up, and none may be negative.
     Strengths,
+    /// As in the heaviest spanning forest. Of repeated edges the greatest stays. A file is held to the rule
+    /// for lengths.
+    Capacities,
 }
 
 impl Weighing {
@@ -30,6 +33,7 @@ impl Weighing {
         match self {
             Self::Lengths => Repeats::merge(Min),
             Self::Strengths => Repeats::merge(Plus),
+            Self::Capacities => Repeats::merge(Max),
         }
     }
 }

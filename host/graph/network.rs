@@ -60,10 +60,11 @@ enum Origin {
 #[derive(Default)]
 struct Forms {
     simple: OnceLock<Simple>,
-    /// Those of the origin. If that is a listing, they have no weights, and the next two do.
+    /// Those of the origin. If that is a listing, they have no weights, and the next three do.
     arcs: OnceLock<Arc<Arcs>>,
     lengths: OnceLock<Arc<Arcs>>,
     strengths: OnceLock<Arc<Arcs>>,
+    capacities: OnceLock<Arc<Arcs>>,
 }
 
 impl Network {
@@ -273,6 +274,7 @@ impl Network {
         let kept = match weighing {
             Weighing::Lengths => &forms.lengths,
             Weighing::Strengths => &forms.strengths,
+            Weighing::Capacities => &forms.capacities,
         };
         once(kept, || {
             let weighted = Weighted { values, repeats: weighing.repeats() };

@@ -11,6 +11,7 @@ pub(crate) mod extract;
 pub(crate) mod frontier;
 pub(crate) mod indices;
 pub(crate) mod kronecker;
+mod links;
 pub(crate) mod mxm;
 pub(crate) mod orient;
 pub(crate) mod peel;
@@ -24,7 +25,9 @@ pub(crate) mod reformat;
 pub(crate) mod relabel;
 pub(crate) mod relocate;
 pub(crate) mod select;
+pub(crate) mod spanning;
 pub(crate) mod splice;
+pub(crate) mod strong;
 pub(crate) mod transpose;
 pub(crate) mod walk;
 
@@ -40,4 +43,6 @@ pub(crate) const TUNING: &[Table] = &[
     peel::Tuning::TABLE,
     pull::Tuning::TABLE,
     push::Tuning::TABLE,
+    spanning::Tuning::TABLE,
+    strong::Tuning::TABLE,
 ];

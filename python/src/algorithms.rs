@@ -49,7 +49,9 @@ algorithms! {
     "pagerank" => PageRank { damping, tolerance, most_rounds, rounds, restart, restart_shares },
     "recommend" => Recommend { score, per_vertex, vertices },
     "shortest_paths" => ShortestPaths { source },
+    "spanning_forest" => SpanningForest { maximum },
     "stats" => Stats {},
+    "strong_components" => StrongComponents {},
     "triangles" => Triangles { per },
     "truss_numbers" => TrussNumbers {},
 }
@@ -74,7 +76,7 @@ macro_rules! plain_settings {
     )*};
 }
 
-plain_settings!(f64, u64, usize, Option<u64>, Vec<f64>, Vec<usize>, Option<Vec<usize>>);
+plain_settings!(bool, f64, u64, usize, Option<u64>, Vec<f64>, Vec<usize>, Option<Vec<usize>>);
 
 /// Choices go by their names.
 macro_rules! named_settings {
@@ -120,11 +122,11 @@ impl Algorithm {
         defaults(py, name)
     }
 
-    /// What it takes weights to be, if it takes any.
+    /// Whose rules a file's weights must keep, if it takes any.
     #[getter]
     fn weighing(&self) -> Option<&'static str> {
         self.0.needs().weighing().map(|weighing| match weighing {
-            Weighing::Lengths => "lengths",
+            Weighing::Lengths | Weighing::Capacities => "lengths",
             _ => "strengths",
         })
     }

@@ -114,7 +114,7 @@ class Graph:
         They may be NumPy's, pandas', Polars' or PyArrow's, lists, or integer tensors on a GPU. A
         missing id is a `ValueError` that gives its row, counting from 0.
 
-        Of repeated edges, `shortest_paths` keeps the least weight, and the others add them.
+        Of repeated edges, paths and forests keep the best weight, and the others add them.
 
         >>> wb.Graph.from_edges([30, 10], [10, 20]).ids.tolist()
         [10, 20, 30]
@@ -236,9 +236,27 @@ class Graph:
         """The share of the pairs of each vertex's neighbours that are linked."""
         return self._measure("clustering").columns()["clustering"]
 
-    def components(self) -> Counts:
-        """The component of each vertex, numbered from 0 by descending size."""
-        return self._measure("components").columns()["component"]
+    def components(self, strong: bool = False) -> Counts:
+        """The component of each vertex, numbered from 0 by descending size.
+
+        With `strong`, its vertices all reach each other along arcs. That makes a difference only
+        if the graph is `directed`.
+
+        >>> G = wb.Graph.from_edges([0, 1, 2], [1, 2, 1], directed=True)
+        >>> G.components(strong=True).tolist()
+        [1, 0, 0]
+        """
+        name = "strong_components" if truth("strong", strong) else "components"
+        return self._measure(name).columns()["component"]
+
+    def spanning_forest(self, maximum: bool = False) -> Table:
+        """Columns `source`, `target` and `weight`: the lightest edges that join each component, or
+        with `maximum` the heaviest. Direction is ignored, and of repeated edges the best counts.
+
+        >>> wb.Graph.from_edges([0, 0, 1], [1, 2, 2], [4, 9, 2]).spanning_forest()["weight"].tolist()
+        [4.0, 2.0]
+        """
+        return self._of_pairs(self._measure("spanning_forest", maximum=truth("maximum", maximum)))
 
     def cores(self) -> Counts:
         """For each vertex, the highest k for which it is in a subgraph of degrees k or more."""

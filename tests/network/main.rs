@@ -16,5 +16,7 @@ mod forms;
 mod parts;
 mod paths;
 mod scene;
+mod spanning;
 mod spectral;
+mod strong;
 mod work;

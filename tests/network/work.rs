@@ -1,4 +1,4 @@
-//! Reads from the log how much work shortest paths took.
+//! Reads from the log how much work an algorithm took.
 
 use std::cell::Cell;
 use std::fmt::Debug;
@@ -47,8 +47,9 @@ pub fn counted<T>(call: impl FnOnce() -> T) -> (T, Work) {
     // A subscriber for this thread alone would miss events that another thread has met first.
     static INSTALL: Once = Once::new();
     INSTALL.call_once(|| {
-        let frontiers = Targets::new().with_target("warpblas::ops::frontier", Level::DEBUG);
-        tracing_subscriber::registry().with(Counter).with(frontiers).init();
+        let counting = ["frontier", "spanning", "strong"];
+        let targets = counting.map(|name| (format!("warpblas::ops::{name}"), Level::DEBUG));
+        tracing_subscriber::registry().with(Counter).with(Targets::from_iter(targets)).init();
     });
     tracing::callsite::rebuild_interest_cache();
     LOGGED.take();

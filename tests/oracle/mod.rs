@@ -6,6 +6,7 @@ mod matrix;
 mod network;
 mod operators;
 mod parts;
+mod rings;
 mod spectral;
 mod value;
 

@@ -2,6 +2,7 @@
 
 mod algorithms;
 mod families;
+mod forest;
 mod inputs;
 mod measures;
 mod name;
@@ -9,6 +10,7 @@ mod operations;
 mod plain;
 mod reference;
 mod row;
+mod strong;
 mod workloads;
 
 use std::path::PathBuf;
@@ -29,8 +31,8 @@ A name is WORK/INPUT.
   WORK   count, from_host, plus_pair, plus_times, unordered, general, rectangular, support,
          sddmm32 (or any other width), prepare, clustering, jaccard, ktruss5 (or any other k),
          truss_numbers, mxv, power20, spmm32, spgemm, add, transpose, writes10000, attention32,
-         bfs_by_calls, bfs, shortest_paths, pagerank, components, cores or file; or reduce, whose
-         input is full:N
+         bfs_by_calls, bfs, shortest_paths, pagerank, components, strong, forest, cores or file;
+         or reduce, whose input is full:N
   INPUT  kron:N, urand:N, mesh:N, social:N, web:N, cast:N, geo:N, road:N, star:N, path:N or
          clique:N, with 2^N vertices; a graph file; or FILE@C, for C shuffled copies of one
 

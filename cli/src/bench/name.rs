@@ -58,6 +58,12 @@ pub const STANDARD: &[&str] = &[
     "pagerank/social:22",
     "components/kron:22",
     "components/road:24",
+    "strong/kron:22",
+    "strong/web:22",
+    "strong/road:22",
+    "forest/kron:22",
+    "forest/web:22",
+    "forest/road:22",
     "shortest_paths/kron:22",
     "shortest_paths/road:22",
     "cores/kron:22",
@@ -89,6 +95,10 @@ pub enum Work {
     Prepare,
     /// The whole `triangles` command, on a text edge list.
     File,
+    /// The strong components of three in four of S's arcs.
+    Strong,
+    /// The lightest spanning forest, under the drawn weights.
+    Forest,
     Measure(Measure),
     Operation(Operation),
     Algorithm(Algorithm),
@@ -239,6 +249,8 @@ impl FromStr for Name {
             ("shortest_paths", None) => Work::Algorithm(Algorithm::ShortestPaths),
             ("pagerank", None) => Work::Algorithm(Algorithm::PageRank),
             ("components", None) => Work::Algorithm(Algorithm::Components),
+            ("strong", None) => Work::Strong,
+            ("forest", None) => Work::Forest,
             ("cores", None) => Work::Algorithm(Algorithm::Cores),
             ("clustering", None) => Work::Measure(Measure::Clustering),
             ("jaccard", None) => Work::Measure(Measure::Jaccard),

@@ -14,7 +14,7 @@ use super::inputs::{Csr, Inputs, Part, values};
 use super::name::{Job, Name, Source, Work};
 use super::row::Checksum::{self, Real, Whole};
 use super::row::{Row, Timer, median};
-use super::{algorithms, measures, operations, reference};
+use super::{algorithms, forest, measures, operations, reference, strong};
 use crate::failure::{Failure, Result};
 use crate::options::Options;
 
@@ -60,6 +60,11 @@ pub fn run(timer: &Timer, inputs: &mut Inputs, name: &Name) -> Result<Row> {
         Work::Algorithm(algorithm) => {
             let s = matrix(Part::Symmetric)?;
             algorithms::run(timer, name, algorithm, &*inputs.edges(source)?, &s)
+        }
+        Work::Strong => strong::run(timer, name, &*matrix(Part::Symmetric)?),
+        Work::Forest => {
+            let s = matrix(Part::Symmetric)?;
+            forest::run(timer, name, &*inputs.edges(source)?, &s)
         }
         Work::File => file(timer, name, &*inputs.edges(source)?, &inputs.session.options),
     }

@@ -14,6 +14,7 @@ pub mod pagerank;
 pub mod recommend;
 pub mod reduce;
 pub mod shortest_paths;
+pub mod spanning_forest;
 pub mod stats;
 pub mod subgraph;
 pub mod triangles;
@@ -30,6 +31,7 @@ Examples:
   warpblas subgraph friends.csv --around Ann --hops 2 -o near.graphml
   warpblas pagerank links.txt.gz --directed --top 10
   warpblas components friends.csv -o components.csv
+  warpblas spanning-forest roads.csv --weights km -o backbone.csv
   warpblas cores friends.csv --top 10
   warpblas recommend friends.csv -o suggestions.csv
   warpblas triangles friends.txt.gz
@@ -51,6 +53,7 @@ pub enum Command {
     Subgraph(subgraph::Arguments),
     Pagerank(pagerank::Arguments),
     Components(components::Arguments),
+    SpanningForest(spanning_forest::Arguments),
     Cores(cores::Arguments),
     Recommend(recommend::Arguments),
     Triangles(triangles::Arguments),
@@ -75,6 +78,7 @@ impl Command {
             Self::Subgraph(arguments) => arguments.run(session),
             Self::Pagerank(arguments) => arguments.run(session),
             Self::Components(arguments) => arguments.run(session),
+            Self::SpanningForest(arguments) => arguments.run(session),
             Self::Cores(arguments) => arguments.run(session),
             Self::Recommend(arguments) => arguments.run(session),
             Self::Triangles(arguments) => arguments.run(session),

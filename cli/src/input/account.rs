@@ -14,6 +14,7 @@ pub fn describe(report: &Report, needs: Needs, vertices: usize, edges: usize) ->
     let repeats = match report.weights.as_ref().and(needs.weighing()) {
         None => "counting each once",
         Some(Weighing::Lengths) => "keeping the least weight",
+        Some(Weighing::Capacities) => "keeping the greatest weight",
         Some(_) => "adding the weights",
     };
     let loops = if needs.keeps_loops() { "kept" } else { "left out" };

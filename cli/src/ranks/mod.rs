@@ -49,11 +49,11 @@ fn run(cluster: &Cluster, Call { command, mut options }: Call) -> Result<()> {
         }
         Command::Bfs(it) => it.analysis(),
         Command::Pagerank(it) => it.analysis(),
-        Command::Components(it) => it.analysis(),
+        Command::Components(it) if !it.strong => it.analysis(),
         _ => {
             return Err(Failure::wrong_call(format!(
-                "only `triangles`, `triangles --per-vertex`, `bfs`, `pagerank` and `components` can run on {} ranks; \
-                 start this without mpirun",
+                "only `triangles`, `triangles --per-vertex`, `bfs`, `pagerank` and `components` without --strong can \
+                 run on {} ranks; start this without mpirun",
                 cluster.ranks()
             )));
         }

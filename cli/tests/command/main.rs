@@ -22,3 +22,4 @@ mod parts;
 #[cfg(feature = "mpi")]
 mod ranks;
 mod real_data;
+mod rings;

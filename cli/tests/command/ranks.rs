@@ -164,6 +164,7 @@ fn parquet_is_that_of_one_process_and_graphml_is_refused() {
         assert!(alone == together, "{call}");
     }
     fails_once(on_ranks(&folder, 2, "components names -o g.graphml"), 2, &["without mpirun"]);
+    fails_once(on_ranks(&folder, 2, "components names --strong"), 2, &["without mpirun"]);
     assert!(!folder.path("g.graphml").exists());
 }
 

@@ -14,8 +14,10 @@ mod pagerank;
 mod path;
 mod recommend;
 mod shortest_paths;
+mod spanning;
 mod spectral;
 mod stats;
+mod strong;
 mod triangles;
 mod truss;
 
@@ -30,10 +32,12 @@ pub use pagerank::{PageRank, Ranks, Real, pagerank};
 pub use path::{Path, shortest_path};
 pub use recommend::{Recommend, Score, recommend};
 pub use shortest_paths::{ShortestPaths, shortest_paths};
+pub use spanning::{Forest, SpanningForest, spanning_forest};
 pub use spectral::{
     Convergence, Eigenvector, Hits, HubsAndAuthorities, Iterated, Katz, eigenvector, hits, katz,
 };
 pub use stats::Stats;
+pub use strong::{StrongComponents, strong_components};
 pub use triangles::{
     Per, Triangles, count_triangles, support, triangles_by_edge, triangles_by_vertex,
 };

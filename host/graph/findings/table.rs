@@ -147,6 +147,12 @@ impl Table {
         }
     }
 
+    /// Whether the rows are undirected edges with their weights, and so a graph of their own.
+    #[cfg(feature = "graphml")]
+    pub(crate) fn is_weighted_graph(&self) -> bool {
+        matches!((&self.rows, &self.columns[..]), (Rows::Edges(_), [Column { name: "weight", .. }]))
+    }
+
     /// The columns that follow the [keys](Self::keys). A set of edges may have none.
     pub fn columns(&self) -> &[Column] {
         &self.columns

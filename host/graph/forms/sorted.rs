@@ -82,6 +82,7 @@ pub(crate) fn sorted_edges(
                 kept.weight = match weighing {
                     Weighing::Lengths => kept.weight.min(later.weight),
                     Weighing::Strengths => kept.weight + later.weight,
+                    Weighing::Capacities => kept.weight.max(later.weight),
                 };
             }
             is_repeat

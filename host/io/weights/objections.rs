@@ -34,7 +34,7 @@ impl Objections {
     pub(in crate::io) fn check(&self, weighing: Weighing) -> Result<()> {
         self.check_readable()?;
         match weighing {
-            Weighing::Lengths => raise(&self.undeclared),
+            Weighing::Lengths | Weighing::Capacities => raise(&self.undeclared),
             Weighing::Strengths => raise(&self.negative),
         }
     }

@@ -94,7 +94,7 @@ impl OutputFile {
     ///
     /// GraphML gets [the table's graph](LabelledTable::within), with the columns as attributes of the vertices
     /// or edges that have a row. If the rows are edges and there is no column, it gets only those edges
-    /// and their ends.
+    /// and their ends. A spanning forest is written as a graph of its own, on all the vertices.
     ///
     /// # Errors
     /// [`Error::Invalid`](crate::Error::Invalid) if the format cannot hold the table or one of its ids, and
@@ -108,6 +108,10 @@ impl OutputFile {
         match self.format() {
             OutputFormat::Market => self.write_adjacency(table)?,
             #[cfg(feature = "graphml")]
+            OutputFormat::GraphMl if table.table.is_weighted_graph() => {
+                self.write_rows_as_graph(table)?
+            }
+            #[cfg(feature = "graphml")]
             OutputFormat::GraphMl => {
                 let advice = "GraphML holds a table only with its graph; call `within`";
                 let graph = table.graph.ok_or_else(|| self.refusal(advice))?;
@@ -116,6 +120,22 @@ impl OutputFile {
             _ => return self.write_sheet(&table.sheet(), table.rows(), &[]),
         }
         Ok(Vec::new())
+    }
+
+    #[cfg(feature = "graphml")]
+    fn write_rows_as_graph(&self, table: &LabelledTable) -> Result<()> {
+        use crate::cpu::memory;
+        use crate::graph::{EdgeList, Figure};
+
+        let mut ends = memory::with_capacity(table.len())?;
+        let mut weights = memory::with_capacity(table.len())?;
+        for row in table.rows() {
+            ends.push(row.ends());
+            weights.extend(table.table.figures(row).map(Figure::to_f64));
+        }
+        let edges = EdgeList::new(table.labels.vertices(), ends)?;
+        let graph = LabelledGraph::new(&edges, Direction::Undirected, table.labels);
+        self.write_graphml(&graph.weights(&weights), None)
     }
 
     fn write_adjacency(&self, table: &LabelledTable) -> Result<()> {

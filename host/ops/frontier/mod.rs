@@ -7,6 +7,7 @@ mod device;
 mod distances;
 mod exact;
 mod near_far;
+mod nearby;
 mod negative;
 mod scale;
 mod search;
@@ -14,6 +15,7 @@ mod tuning;
 
 use warpblas_kernels::view::MAX_POSITIONS;
 
+pub(super) use self::nearby::levels_nearby;
 pub(crate) use self::tuning::Tuning;
 pub(crate) use self::{cores::Cores, distances::Distances, scale::Scale, search::Search};
 use crate::ops::prelude::*;

@@ -323,6 +323,16 @@ pub(super) const ALGORITHMS: &[Operation] = &[
     ("bfs", |it| text(graph::bfs(&it.engine, &it.network, 5)?.distances()?.to_entries()?)),
     ("shortest_paths", |it| text(graph::shortest_paths(&it.engine, &it.network, 5)?.to_entries()?)),
     ("components", |it| text(graph::components(&it.engine, &it.network)?.numbered()?.sizes)),
+    ("strong_components", |it| {
+        let rings = EdgeList::new(6, vec![[0, 1], [1, 2], [2, 0], [2, 3], [3, 4], [4, 5], [5, 3]])?;
+        let network = Network::new(&it.engine, &rings, Direction::Directed)?;
+        text(graph::strong_components(&it.engine, &network)?.numbered()?.sizes)
+    }),
+    ("spanning_forest", |it| {
+        let engine = it.engine.with_tuning("spanning_band", 0);
+        let forest = graph::spanning_forest(&engine, &it.network, &Default::default())?;
+        list(forest.edges()?.iter())
+    }),
     ("core_numbers", |it| list(graph::core_numbers(&it.engine, &it.network)?.iter())),
     ("recommend", |it| {
         text(graph::recommend(&it.engine, &it.network, graph::Score::Common, 1, None)?)
