@@ -138,6 +138,13 @@ macro_rules! atomics {
             atomics!($word, $instruction, atomic_min, Min, "the lesser of it and");
             atomics!($word, $instruction, atomic_max, Max, "the greater of it and");
 
+            /// Replaces element `i` by `value` if it is 0.
+            #[inline(always)]
+            #[cfg_attr(not(target_arch = "nvptx64"), track_caller)]
+            pub fn atomic_set_if_zero(self, i: usize, value: $word) -> $word {
+                target::$instruction(self.at(i), Atomic::SetIfZero, value)
+            }
+
             /// Element `i`, which other threads' atomics may be changing. It costs no more than a load.
             #[inline(always)]
             #[cfg_attr(not(target_arch = "nvptx64"), track_caller)]

@@ -43,6 +43,7 @@ pub(crate) enum Atomic {
     AddFloat,
     MinSigned,
     MaxSigned,
+    SetIfZero,
 }
 
 /// How a shuffle finds its source lane.

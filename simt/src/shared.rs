@@ -115,6 +115,13 @@ impl Shared<u32> {
         target::atomic_u32(self.at(i), Atomic::Max, value)
     }
 
+    /// Replaces element `i` by `value` atomically if it is 0, and returns the old value.
+    #[inline(always)]
+    #[cfg_attr(not(target_arch = "nvptx64"), track_caller)]
+    pub fn atomic_set_if_zero(self, i: u32, value: u32) -> u32 {
+        target::atomic_u32(self.at(i), Atomic::SetIfZero, value)
+    }
+
     /// Sets the bits of `value` in element `i` atomically, and returns the old value.
     #[inline(always)]
     #[cfg_attr(not(target_arch = "nvptx64"), track_caller)]

@@ -198,6 +198,8 @@ macro_rules! atomic {
                     Atomic::Xor => old ^ value,
                     Atomic::Min => old.min(value),
                     Atomic::Max => old.max(value),
+                    Atomic::SetIfZero if old == 0 => value,
+                    Atomic::SetIfZero => old,
                     Atomic::AddFloat => {
                         (<$float>::from_bits(old) + <$float>::from_bits(value)).to_bits()
                     }

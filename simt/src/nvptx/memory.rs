@@ -152,15 +152,18 @@ macro_rules! atomic {
             let old;
             macro_rules! emit {
                 ($op:literal) => {
+                    emit!($op, "")
+                };
+                ($op:literal, $compared:literal) => {
                     // SAFETY: the launch's contract covers the address.
                     unsafe {
                         match address {
                             Address::Global(at) => asm!(
-                                concat!("atom.global.", $op, $bits, " {}, [{}], {};"),
+                                concat!("atom.global.", $op, $bits, " {}, [{}], ", $compared, "{};"),
                                 out($class) old, in(reg64) at, in($class) value, options(nostack)
                             ),
                             Address::Shared(at) => asm!(
-                                concat!("atom.shared.", $op, $bits, " {}, [{}], {};"),
+                                concat!("atom.shared.", $op, $bits, " {}, [{}], ", $compared, "{};"),
                                 out($class) old, in(reg32) at, in($class) value, options(nostack)
                             ),
                         }
@@ -177,6 +180,7 @@ macro_rules! atomic {
                 Atomic::AddFloat => emit!("add.f"),
                 Atomic::MinSigned => emit!("min.s"),
                 Atomic::MaxSigned => emit!("max.s"),
+                Atomic::SetIfZero => emit!("cas.b", "0, "),
             }
             old
         }

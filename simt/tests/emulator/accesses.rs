@@ -63,6 +63,15 @@ fn values_of_any_size_need_only_their_own_alignment() {
 }
 
 #[test]
+fn only_the_first_to_set_a_zero_word_succeeds() {
+    let words = passes(1, 1, |data| {
+        let old = [data.atomic_set_if_zero(0, 7), data.atomic_set_if_zero(0, 9)];
+        data.offset(1).cast().store(0, old);
+    });
+    assert_eq!(words[..3], [7, 0, 7]);
+}
+
+#[test]
 fn atomics_return_the_old_value_and_leave_the_new() {
     let words = passes(1, 1, |data| {
         let old = [
