@@ -3,6 +3,7 @@
 pub(crate) mod best;
 pub(crate) mod build;
 pub(crate) mod combine;
+pub(crate) mod communities;
 pub(crate) mod components;
 pub(crate) mod degrees;
 pub(crate) mod edges;
@@ -37,6 +38,7 @@ use crate::primitives::tuning::{Algorithms, Common, Table};
 pub(crate) const TUNING: &[Table] = &[
     Common::TABLE,
     Algorithms::TABLE,
+    communities::Tuning::TABLE,
     extract::Tuning::TABLE,
     frontier::Tuning::TABLE,
     mxm::Tuning::TABLE,

@@ -11,6 +11,7 @@ mod seeded;
 mod algorithms;
 mod by_calls;
 mod cases;
+mod communities;
 mod findings;
 mod forms;
 mod parts;

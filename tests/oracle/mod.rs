@@ -1,6 +1,7 @@
 //! The judge of every back end: plain loops over maps, sharing no code with the library.
 #![allow(dead_code, unused_imports, reason = "each test binary uses a part")]
 
+mod communities;
 mod graph;
 mod matrix;
 mod network;
@@ -10,6 +11,7 @@ mod rings;
 mod spectral;
 mod value;
 
+pub use communities::Ties;
 pub use graph::Graph;
 pub use matrix::{Matrix, Semiring, Terms, masked_product, product_terms};
 pub use network::Network;

@@ -1,6 +1,7 @@
 //! The kernels that belong to one operation, under the name of its folder on the host.
 
 pub mod best;
+pub mod communities;
 pub mod components;
 pub mod degrees;
 pub mod exchange;

@@ -34,15 +34,7 @@ impl Algorithm for ConnectedComponents {
 
 impl ConnectedComponents {
     pub(crate) fn findings(components: &Components) -> Result<Findings> {
-        let found = components.numbered()?;
-        let isolated = found.count - found.sizes.len();
-        let sizes = found.sizes.iter().map(|&size| (size as u64, 1)).chain([(1, isolated)]);
-        let sizes = Histogram::of_counts("vertices", "components", found.count, sizes);
-        let largest = found.largest();
-        Ok(Findings::of(Table::of_vertices("component", found.numbers))
-            .with("components", found.count)
-            .with("largest", largest)
-            .with_histogram(sizes))
+        Ok(components.numbered()?.into_findings("component", "components"))
     }
 }
 
@@ -173,5 +165,17 @@ impl NumberedComponents {
     /// The size of component 0, or 0 if there are no vertices.
     pub fn largest(&self) -> usize {
         self.sizes.first().copied().unwrap_or(self.count.min(1))
+    }
+
+    /// The column is called `one`, and the count `many`.
+    pub(super) fn into_findings(self, one: &'static str, many: &'static str) -> Findings {
+        let isolated = self.count - self.sizes.len();
+        let sizes = self.sizes.iter().map(|&size| (size as u64, 1)).chain([(1, isolated)]);
+        let sizes = Histogram::of_counts("vertices", many, self.count, sizes);
+        let largest = self.largest();
+        Findings::of(Table::of_vertices(one, self.numbers))
+            .with(many, self.count)
+            .with("largest", largest)
+            .with_histogram(sizes)
     }
 }

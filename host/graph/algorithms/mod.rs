@@ -5,6 +5,7 @@
 
 mod bfs;
 mod clustering;
+mod communities;
 mod components;
 mod cores;
 mod degree_centrality;
@@ -23,6 +24,7 @@ mod truss;
 
 pub use bfs::{Bfs, Search, bfs};
 pub use clustering::{Clustering, ClusteringCoefficients, clustering};
+pub use communities::{Communities, Method, Partition, communities, modularity};
 pub use components::{Components, ConnectedComponents, NumberedComponents, components};
 pub use cores::{CoreNumbers, core_numbers};
 pub use degree_centrality::DegreeCentrality;

@@ -6,8 +6,8 @@ use super::kept::once;
 use super::matrices::{both_ways, with_loops};
 use super::ordering::Ordered;
 use super::simple::Simple;
-use super::weights::{Checked, Weighted, Weights};
-use crate::algebra::{Cast, One};
+use super::weights::{Checked, TOO_HEAVY, Weighted, Weights};
+use crate::algebra::{Cast, One, Plus};
 use crate::api::sealed::{FromArray, ToArray};
 use crate::cpu::memory;
 use crate::graph::edge_list::EdgeList;
@@ -17,7 +17,7 @@ use crate::graph::numbering::Numbering;
 use crate::ops::build::Build;
 use crate::ops::edges::ListEdges;
 use crate::runtime::Input;
-use crate::{Engine, Mask, Resident, Result, Select};
+use crate::{Engine, Error, Mask, Resident, Result, Select};
 
 /// How many times as long a vector stays in a card's L2 as in a core's.
 const DEVICE_CACHE_IN_HOST_CACHES: usize = 8;
@@ -39,6 +39,7 @@ pub(crate) struct Arcs {
 struct Derived {
     symmetric: OnceLock<Resident<f64>>,
     with_loops: OnceLock<Resident<f64>>,
+    undirected: OnceLock<(Resident<f64>, f64)>,
     ordered: OnceLock<Arc<Ordered>>,
 }
 
@@ -173,6 +174,27 @@ impl Arcs {
     pub(crate) fn with_loops(&self, engine: &Engine) -> Result<Resident<f64>> {
         once(&self.derived.with_loops, || {
             with_loops(&engine.with_cpu_fallback(), self.matrix.clone(), self.loops.as_ref())
+        })
+    }
+
+    /// A symmetric matrix with the loops, in which opposite arcs add up. It also gives the sum of all degrees,
+    /// in which a loop counts twice.
+    pub(crate) fn undirected(&self, engine: &Engine) -> Result<(Resident<f64>, f64)> {
+        let engine = &engine.with_cpu_fallback();
+        once(&self.derived.undirected, || {
+            let matrix = if self.is_directed() {
+                let sum =
+                    engine.ewise_add(Mask::NONE, &self.matrix, self.matrix.transposed(), Plus)?;
+                with_loops(engine, sum, self.loops.as_ref())?
+            } else {
+                self.with_loops(engine)?
+            };
+            let of_loops = self.loops.as_ref().map(|it| engine.reduce(it, Plus)).transpose()?;
+            let total = engine.reduce(&matrix, Plus)? + of_loops.unwrap_or(0.0);
+            if !total.is_finite() {
+                return Err(Error::invalid(TOO_HEAVY));
+            }
+            Ok((matrix, total))
         })
     }
 

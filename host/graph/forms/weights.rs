@@ -8,6 +8,8 @@ use crate::ops::frontier::Scale;
 use crate::untyped::Calls;
 use crate::{Engine, Error, Mask, Repeats, Resident, Result, Vector};
 
+pub(super) const TOO_HEAVY: &str = "the weights add up to more than an f64 holds; scale them down";
+
 /// A weight for each edge, and what becomes of those of a repeated edge.
 #[derive(Clone, Copy)]
 pub(crate) struct Weighted<'a> {
@@ -80,9 +82,7 @@ impl Checked {
         let magnitudes = if has_negative { &engine.apply(Mask::NONE, arcs, Abs)? } else { arcs };
         let total = engine.reduce(magnitudes, Plus)?;
         if !total.is_finite() {
-            return Err(Error::invalid(
-                "the weights add up to more than an f64 holds; scale them down",
-            ));
+            return Err(Error::invalid(TOO_HEAVY));
         }
         // In an undirected network, a search for paths ends before it follows a negative edge.
         let scale = match has_negative && direction == Direction::Directed {

@@ -1,0 +1,159 @@
+//! Leiden and label propagation.
+
+use warpblas_kernels::ops::communities::rules::{Step, Sweep, TOTAL_BITS, scramble};
+
+use super::steps::{Contracted, Partition, Steps, Units, Visit};
+use super::{Divide, Division, Source};
+use crate::ops::prelude::*;
+
+/// The units of progress in a rise of 1 in modularity.
+const PROGRESS: f64 = (1_u64 << 30) as f64;
+/// The sweeps after which label propagation is given up on.
+const MOST_VOTES: u32 = 200;
+
+/// One run of [`Divide`].
+pub(super) struct Search<'a, S> {
+    divide: &'a Divide<'a>,
+    steps: &'a S,
+    input: Outline,
+    units: Units,
+    sweeps: u64,
+}
+
+impl<'a, S: Steps> Search<'a, S> {
+    pub(super) fn new(divide: &'a Divide, steps: &'a S, input: Outline, units: Units) -> Self {
+        Self { divide, steps, input, units, sweeps: 0 }
+    }
+
+    pub(super) fn run(mut self) -> Result<Division<S::Labels>> {
+        match self.divide.source {
+            Source::Leiden => self.leiden(),
+            Source::Propagation => self.propagate(),
+            Source::Given(labels) => self.judge(self.seat(Some(&self.steps.import(labels)?))?),
+        }
+    }
+
+    /// Each pass starts from the result of the last, or afresh if that gained little. The best one wins.
+    fn leiden(&mut self) -> Result<Division<S::Labels>> {
+        let tuning = self.divide.tuning;
+        let passes = (tuning.community_work as usize / self.input.entries.max(1))
+            .min(tuning.community_most_passes as usize)
+            .max(tuning.community_passes as usize);
+        let mut communities = self.seat(None)?;
+        let mut before = f64::NEG_INFINITY;
+        let mut best: Option<Division<S::Labels>> = None;
+        for _ in 0..passes {
+            let labels = self.pass(communities)?;
+            communities = self.seat(Some(&labels))?;
+            let modularity = self.modularity(&communities)?;
+            tracing::debug!(modularity, self.sweeps, "a pass of Leiden");
+            if modularity - before > 1e-4 {
+                before = modularity;
+            } else {
+                communities = self.seat(None)?;
+                before = f64::NEG_INFINITY;
+            }
+            if best.as_ref().is_none_or(|best| modularity > best.modularity) {
+                best = Some(Division { labels, modularity, unsettled_after: None });
+            }
+        }
+        Ok(best.expect("there is a pass"))
+    }
+
+    /// Moves, refines and contracts, until no part has two vertices. The vertices of that last level are the
+    /// result. Each was made by joining neighbours, so it is connected.
+    fn pass(&mut self, mut communities: Partition<S>) -> Result<S::Labels> {
+        let steps = self.steps;
+        let tuning = self.divide.tuning;
+        let mut coarse = None;
+        let mut vertex_of: Option<S::Labels> = None;
+        loop {
+            let level = coarse.as_ref().unwrap_or(steps.first());
+            let enough = (PROGRESS * 1e-6 * f64::from(tuning.community_tolerance)) as u64;
+            self.settle(level, &mut communities, Step::Move, tuning.community_sweeps, enough)?;
+
+            let mut parts = steps.seat(level, None, S::vertices(level))?;
+            let within = Some(&communities.labels);
+            let visit = Visit { within, ..self.next_visit(Step::Refine, None)? };
+            let (_, progress) = steps.sweep(level, &mut parts, &visit)?;
+            if progress == 0 {
+                return Ok(vertex_of.unwrap_or(parts.labels));
+            }
+
+            let Contracted { level, parts, communities: labels } =
+                steps.contract(level, parts, &communities.labels)?;
+            tracing::debug!(vertices = S::vertices(&level), self.sweeps, "a level of Leiden");
+            coarse = Some(level);
+            communities.labels = labels;
+            vertex_of = Some(match vertex_of {
+                Some(earlier) => steps.compose(&earlier, &parts)?,
+                None => parts,
+            });
+        }
+    }
+
+    fn propagate(&mut self) -> Result<Division<S::Labels>> {
+        let mut communities = self.seat(None)?;
+        let has_settled =
+            self.settle(self.steps.first(), &mut communities, Step::Vote, MOST_VOTES, 0)?;
+        let unsettled_after = (!has_settled).then_some(self.sweeps);
+        Ok(Division { unsettled_after, ..self.judge(communities)? })
+    }
+
+    /// Sweeps until one makes no more progress than `enough`, and says whether one did.
+    fn settle(
+        &mut self,
+        level: &S::Level,
+        communities: &mut Partition<S>,
+        step: Step,
+        most_sweeps: u32,
+        enough: u64,
+    ) -> Result<bool> {
+        let mut due = None;
+        for _ in 0..most_sweeps {
+            let visit = self.next_visit(step, due.as_ref())?;
+            let (moves, progress) = self.steps.sweep(level, communities, &visit)?;
+            tracing::trace!(gain = progress as f64 / PROGRESS, "a sweep");
+            if progress <= enough {
+                return Ok(true);
+            }
+            due = Some(self.steps.wake(level, &communities.labels, &visit, moves)?);
+        }
+        Ok(false)
+    }
+
+    fn next_visit<'v>(&mut self, step: Step, due: Option<&'v S::Due>) -> Result<Visit<'v, S>> {
+        interrupt::check()?;
+        (self.divide.watcher)(self.sweeps);
+        self.sweeps += 1;
+        let seed = self.divide.seed;
+        let words = [seed as u32, (seed >> 32) as u32, self.sweeps as u32];
+        let resolution = if step == Step::Vote { 0.0 } else { self.divide.resolution };
+        let sweep = Sweep {
+            salt: words.into_iter().fold(0, |salt, word| scramble(salt ^ word)),
+            classes: self.divide.tuning.community_classes,
+            crowding: ((resolution / self.units.total) as f32).min(f32::MAX),
+            progress: (2.0 * PROGRESS / self.units.total) as f32,
+            first_spare: self.input.rows as u32,
+            has_own_orders: (step == Step::Vote).into(),
+        };
+        Ok(Visit { step, sweep, due, within: None })
+    }
+
+    /// A partition of the input, with a spare label for each vertex.
+    fn seat(&self, labels: Option<&S::Labels>) -> Result<Partition<S>> {
+        self.steps.seat(self.steps.first(), labels, 2 * self.input.rows)
+    }
+
+    fn judge(&self, communities: Partition<S>) -> Result<Division<S::Labels>> {
+        let modularity = self.modularity(&communities)?;
+        Ok(Division { labels: communities.labels, modularity, unsettled_after: None })
+    }
+
+    /// The share of the weight that is within communities, less what chance would put there.
+    fn modularity(&self, communities: &Partition<S>) -> Result<f64> {
+        let sums = self.steps.sums(communities)?;
+        let by_chance = sums.squares as f64 / (1_u64 << TOTAL_BITS) as f64;
+        Ok(sums.inside as f64 / self.units.total - self.divide.resolution * by_chance)
+    }
+}
