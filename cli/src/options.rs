@@ -27,7 +27,7 @@ pub struct Options {
     #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
     pub memory_limit: Option<u64>,
 
-    /// The seed of generated graphs
+    /// The seed of generated graphs, communities and samples
     #[arg(long, global = true, value_name = "N", default_value_t = 1)]
     pub seed: u64,
 

@@ -3,7 +3,7 @@
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use warpblas::graph::{self, Per, Score, Weighing};
+use warpblas::graph::{self, Method, Per, Score, Weighing};
 
 use crate::errors::exception;
 
@@ -42,6 +42,7 @@ macro_rules! algorithms {
 algorithms! {
     "bfs" => Bfs { source },
     "clustering" => ClusteringCoefficients {},
+    "communities" => Communities { method, resolution, seed },
     "components" => ConnectedComponents {},
     "cores" => CoreNumbers {},
     "degrees" => Degrees {},
@@ -93,7 +94,7 @@ macro_rules! named_settings {
     )*};
 }
 
-named_settings!(Per, Score);
+named_settings!(Method, Per, Score);
 
 fn unknown(name: &str) -> PyErr {
     PyValueError::new_err(format!("there is no algorithm {name:?}"))

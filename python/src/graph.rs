@@ -185,6 +185,19 @@ impl Network {
         run(py, engine, |calls| calls.copy(&self.0.adjacency(engine)?.into())).map(Array)
     }
 
+    /// Takes a label for each vertex.
+    fn modularity(
+        &self,
+        py: Python,
+        engine: Option<&Engine>,
+        labels: PyReadonlyArray1<i64>,
+        resolution: f64,
+    ) -> PyResult<f64> {
+        let engine = self.engine(engine);
+        let labels = labels.as_slice()?;
+        run(py, engine, |_| graph::modularity(engine, &self.0, &copied(labels)?, resolution))
+    }
+
     fn measure(
         &self,
         py: Python,

@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _adjacency, _columns, _file_ids, _ids, _parts, _reading, _writing
+from . import _adjacency, _columns, _file_ids, _ids, _labels, _parts, _reading, _writing
 from ._arrays import Matrix
 from ._engine import chosen
 from ._native import Algorithm, Findings, GraphFile, Ids, Network
@@ -18,6 +18,7 @@ Counts: TypeAlias = NDArray[np.int64]
 Reals: TypeAlias = NDArray[np.float64]
 Table: TypeAlias = dict[str, NDArray[Any]]
 
+_COMMUNITIES = Algorithm.defaults("communities")
 _PAGERANK = Algorithm.defaults("pagerank")
 _RECOMMEND = Algorithm.defaults("recommend")
 
@@ -257,6 +258,33 @@ class Graph:
         [4.0, 2.0]
         """
         return self._of_pairs(self._measure("spanning_forest", maximum=truth("maximum", maximum)))
+
+    def communities(
+        self,
+        method: Literal["leiden", "label-propagation"] = _COMMUNITIES["method"],
+        resolution: float = _COMMUNITIES["resolution"],
+        seed: int = _COMMUNITIES["seed"],
+    ) -> Counts:
+        """The community of each vertex, numbered from 0 by descending size. Opposite arcs add up.
+
+        Leiden's are connected, and smaller at a higher `resolution`. A seed fixes the result.
+
+        >>> wb.Graph.from_edges([0, 1, 2, 2, 3, 4, 5], [1, 2, 0, 3, 4, 5, 3]).communities().tolist()
+        [0, 0, 0, 1, 1, 1]
+        """
+        seed = whole("seed", seed, most=2**64 - 1)
+        findings = self._measure("communities", method=method, resolution=resolution, seed=seed)
+        return findings.columns()["community"]
+
+    def modularity(
+        self, labels: ArrayLike | Mapping[Any, Any], resolution: float = _COMMUNITIES["resolution"]
+    ) -> float:
+        """How much more of the weight joins equal labels than chance would have it.
+
+        The labels come in the order of `ids`, or by id in a dictionary or a pandas Series.
+        """
+        _raise_if(self._fault_of_strengths)
+        return self._network.modularity(chosen(), _labels.numbered(labels, self.ids), resolution)
 
     def cores(self) -> Counts:
         """For each vertex, the highest k for which it is in a subgraph of degrees k or more."""

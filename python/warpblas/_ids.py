@@ -37,8 +37,12 @@ def missing(name: str, row: int) -> ValueError:
     return ValueError(f"the id in row {row} of {name} is missing; fill or drop that row first")
 
 
+def is_missing(id_: object) -> bool:
+    return not isinstance(id_, (str, int)) and str(id_) in _MISSING
+
+
 def check_present(name: str, row: int, id_: object) -> None:
-    if not isinstance(id_, (str, int)) and str(id_) in _MISSING:
+    if is_missing(id_):
         raise missing(name, row)
 
 

@@ -35,8 +35,8 @@ pub fn run(
             &edges.drawn_weights()?,
             Repeats::merge(Min),
         )?,
-        // The plain loop and the peers rank the simple graph.
-        Algorithm::PageRank => {
+        // The plain loop and the peers take the simple graph.
+        Algorithm::PageRank | Algorithm::Communities(_) => {
             let simple =
                 EdgeList::from_pairs(edges.vertices(), edges.iter().filter(|(u, v)| u != v))?;
             Network::new(engine, &simple, direction)?
@@ -44,6 +44,9 @@ pub fn run(
         _ => Network::new(engine, edges, direction)?,
     };
     let (row, expected) = match algorithm {
+        Algorithm::Communities(method) => {
+            return super::communities::run(timer, name, method, network, csr);
+        }
         Algorithm::Bfs => {
             let sources = plain::sources(csr);
             let call = |engine: &Engine| {

@@ -1,6 +1,7 @@
 //! `warpblas bench`: times the library's public calls, and checks each result another way.
 
 mod algorithms;
+mod communities;
 mod families;
 mod forest;
 mod inputs;
@@ -31,8 +32,8 @@ A name is WORK/INPUT.
   WORK   count, from_host, plus_pair, plus_times, unordered, general, rectangular, support,
          sddmm32 (or any other width), prepare, clustering, jaccard, ktruss5 (or any other k),
          truss_numbers, mxv, power20, spmm32, spgemm, add, transpose, writes10000, attention32,
-         bfs_by_calls, bfs, shortest_paths, pagerank, components, strong, forest, cores or file;
-         or reduce, whose input is full:N
+         bfs_by_calls, bfs, shortest_paths, pagerank, components, strong, forest, cores,
+         communities, label_propagation or file; or reduce, whose input is full:N
   INPUT  kron:N, urand:N, mesh:N, social:N, web:N, cast:N, geo:N, road:N, star:N, path:N or
          clique:N, with 2^N vertices; a graph file; or FILE@C, for C shuffled copies of one
 

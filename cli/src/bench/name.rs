@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, str::FromStr};
 
-use warpblas::graph::Generator;
+use warpblas::graph::{Generator, Method};
 
 use super::families::Family;
 
@@ -67,6 +67,11 @@ pub const STANDARD: &[&str] = &[
     "shortest_paths/kron:22",
     "shortest_paths/road:22",
     "cores/kron:22",
+    "communities/social:22",
+    "communities/web:22",
+    "communities/road:22",
+    "communities/kron:22",
+    "label_propagation/social:22",
     "file/kron:22",
 ];
 
@@ -110,6 +115,7 @@ pub enum Algorithm {
     Bfs,
     /// Under the drawn weights.
     ShortestPaths,
+    Communities(Method),
     /// 20 rounds in f32.
     PageRank,
     Components,
@@ -247,6 +253,10 @@ impl FromStr for Name {
             ("bfs_by_calls", None) => Work::Operation(Operation::Search),
             ("bfs", None) => Work::Algorithm(Algorithm::Bfs),
             ("shortest_paths", None) => Work::Algorithm(Algorithm::ShortestPaths),
+            ("communities", None) => Work::Algorithm(Algorithm::Communities(Method::Leiden)),
+            ("label_propagation", None) => {
+                Work::Algorithm(Algorithm::Communities(Method::LabelPropagation))
+            }
             ("pagerank", None) => Work::Algorithm(Algorithm::PageRank),
             ("components", None) => Work::Algorithm(Algorithm::Components),
             ("strong", None) => Work::Strong,

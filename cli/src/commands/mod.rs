@@ -2,6 +2,7 @@
 
 pub mod bfs;
 pub mod clustering;
+pub mod communities;
 pub mod completions;
 pub mod components;
 pub mod cores;
@@ -30,6 +31,7 @@ Examples:
   warpblas shortest-paths roads.csv --weights km --source Oslo -o km.csv
   warpblas subgraph friends.csv --around Ann --hops 2 -o near.graphml
   warpblas pagerank links.txt.gz --directed --top 10
+  warpblas communities friends.csv -o communities.csv
   warpblas components friends.csv -o components.csv
   warpblas spanning-forest roads.csv --weights km -o backbone.csv
   warpblas cores friends.csv --top 10
@@ -52,6 +54,7 @@ pub enum Command {
     ShortestPaths(shortest_paths::Arguments),
     Subgraph(subgraph::Arguments),
     Pagerank(pagerank::Arguments),
+    Communities(communities::Arguments),
     Components(components::Arguments),
     SpanningForest(spanning_forest::Arguments),
     Cores(cores::Arguments),
@@ -77,6 +80,7 @@ impl Command {
             Self::ShortestPaths(arguments) => arguments.run(session),
             Self::Subgraph(arguments) => arguments.run(session),
             Self::Pagerank(arguments) => arguments.run(session),
+            Self::Communities(arguments) => arguments.run(session),
             Self::Components(arguments) => arguments.run(session),
             Self::SpanningForest(arguments) => arguments.run(session),
             Self::Cores(arguments) => arguments.run(session),
