@@ -1,5 +1,7 @@
 //! What all algorithms have in common, so that a program can run and show any of them.
 
+use std::time::Duration;
+
 use super::findings::Findings;
 use super::meaning::Weighing;
 use super::network::Network;
@@ -26,6 +28,14 @@ pub trait Algorithm {
     /// # Errors
     /// If a setting is out of its range, memory is too small, or the device fails.
     fn run(&self, engine: &Engine, network: &Network) -> Result<Findings>;
+
+    /// A rough guess at the time of [`Self::run`], if that is so long that a user should hear of it first.
+    ///
+    /// # Errors
+    /// As for [`Self::run`], since it may prepare the network.
+    fn long_run(&self, _engine: &Engine, _network: &Network) -> Result<Option<Duration>> {
+        Ok(None)
+    }
 }
 
 /// What an [`Algorithm`] reads of a network.

@@ -13,6 +13,7 @@ pub(crate) mod frontier;
 pub(crate) mod indices;
 pub(crate) mod kronecker;
 mod links;
+pub(crate) mod many_sources;
 pub(crate) mod mxm;
 pub(crate) mod orient;
 pub(crate) mod peel;
@@ -41,6 +42,7 @@ pub(crate) const TUNING: &[Table] = &[
     communities::Tuning::TABLE,
     extract::Tuning::TABLE,
     frontier::Tuning::TABLE,
+    many_sources::Tuning::TABLE,
     mxm::Tuning::TABLE,
     peel::Tuning::TABLE,
     pull::Tuning::TABLE,

@@ -64,6 +64,16 @@ impl Engine {
         })
     }
 
+    /// How long work of this cost should take where it would run, if a GPU is `slowness` times slower at it than
+    /// at most work.
+    pub(crate) fn expected_seconds(&self, cost: Cost, slowness: f64) -> Result<f64> {
+        self.install(|| {
+            let [on_cpu, on_gpu] = cost.seconds(parallel::threads(), 0.0);
+            let is_on_gpu = self.place(cost)?.0.first().is_some_and(|cx| !cx.device.is_emulator());
+            Ok(if is_on_gpu { slowness * on_gpu } else { on_cpu })
+        })
+    }
+
     /// The devices to use, which are none for the CPU, and why.
     fn place(&self, cost: Cost) -> Result<(Vec<Context>, &'static str)> {
         let (wanted, why) = match self.shared.settings.backend {

@@ -9,6 +9,7 @@ mod oracle;
 mod seeded;
 
 mod algorithms;
+mod brokers;
 mod by_calls;
 mod cases;
 mod communities;

@@ -47,7 +47,7 @@ pub fn counted<T>(call: impl FnOnce() -> T) -> (T, Work) {
     // A subscriber for this thread alone would miss events that another thread has met first.
     static INSTALL: Once = Once::new();
     INSTALL.call_once(|| {
-        let counting = ["frontier", "spanning", "strong"];
+        let counting = ["frontier", "many_sources", "spanning", "strong"];
         let targets = counting.map(|name| (format!("warpblas::ops::{name}"), Level::DEBUG));
         tracing_subscriber::registry().with(Counter).with(Targets::from_iter(targets)).init();
     });

@@ -1,6 +1,7 @@
 //! The judge of every back end: plain loops over maps, sharing no code with the library.
 #![allow(dead_code, unused_imports, reason = "each test binary uses a part")]
 
+mod brokers;
 mod communities;
 mod graph;
 mod matrix;
@@ -11,6 +12,7 @@ mod rings;
 mod spectral;
 mod value;
 
+pub use brokers::AllPairs;
 pub use communities::Ties;
 pub use graph::Graph;
 pub use matrix::{Matrix, Semiring, Terms, masked_product, product_terms};

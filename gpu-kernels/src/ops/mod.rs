@@ -10,6 +10,7 @@ pub mod factors;
 pub mod frontier;
 pub mod kronecker;
 pub mod links;
+pub mod many_sources;
 pub mod mxm;
 pub mod peel;
 pub mod pull;

@@ -3,7 +3,9 @@
 //! `tests/network/by_calls.rs` has several on the public operations, as a second opinion. For speed, some are
 //! operations of their own.
 
+mod betweenness;
 mod bfs;
+mod closeness;
 mod clustering;
 mod communities;
 mod components;
@@ -15,6 +17,7 @@ mod pagerank;
 mod path;
 mod recommend;
 mod shortest_paths;
+mod sources;
 mod spanning;
 mod spectral;
 mod stats;
@@ -22,7 +25,9 @@ mod strong;
 mod triangles;
 mod truss;
 
+pub use betweenness::{Betweenness, betweenness};
 pub use bfs::{Bfs, Search, bfs};
+pub use closeness::{Closeness, Harmonic, closeness, harmonic};
 pub use clustering::{Clustering, ClusteringCoefficients, clustering};
 pub use communities::{Communities, Method, Partition, communities, modularity};
 pub use components::{Components, ConnectedComponents, NumberedComponents, components};

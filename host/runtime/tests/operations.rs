@@ -322,6 +322,14 @@ pub(super) const ALGORITHMS: &[Operation] = &[
     }),
     ("bfs", |it| text(graph::bfs(&it.engine, &it.network, 5)?.distances()?.to_entries()?)),
     ("shortest_paths", |it| text(graph::shortest_paths(&it.engine, &it.network, 5)?.to_entries()?)),
+    ("betweenness", |it| {
+        let settings = graph::Betweenness { sources: Some(vec![5]), ..Default::default() };
+        let scores = graph::betweenness(&it.engine, &it.network, &settings)?.to_dense(0.0)?;
+        list(scores.into_iter().map(|score| (1e6 * score).round()))
+    }),
+    ("closeness", |it| {
+        text(graph::closeness(&it.engine, &it.network, &Default::default())?.to_entries()?)
+    }),
     ("components", |it| text(graph::components(&it.engine, &it.network)?.numbered()?.sizes)),
     ("strong_components", |it| {
         let rings = EdgeList::new(6, vec![[0, 1], [1, 2], [2, 0], [2, 3], [3, 4], [4, 5], [5, 3]])?;

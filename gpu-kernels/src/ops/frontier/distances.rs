@@ -68,7 +68,7 @@ fn raised(state: State, least: u64, wanted: u64) -> State {
 
 /// The median of the lanes' values.
 #[inline(always)]
-fn median(value: u64) -> u64 {
+pub(crate) fn median(value: u64) -> u64 {
     let mut below = 0;
     for lane in 0..WARP_SIZE {
         below += u32::from(warp_shuffle_idx(FULL_MASK, value, lane) < value);
