@@ -8,6 +8,7 @@ use warpblas::graph::{
 };
 use warpblas::{Engine, Repeats, Vector};
 
+use super::brokers;
 use super::inputs::Csr;
 use super::name::{Algorithm, Name};
 use super::plain::{self, SOURCES};
@@ -48,7 +49,7 @@ pub fn run(
             return super::communities::run(timer, name, method, network, csr);
         }
         Algorithm::Bfs => {
-            let sources = plain::sources(csr);
+            let sources = plain::sources(csr, SOURCES);
             let call = |engine: &Engine| {
                 sources
                     .iter()
@@ -62,7 +63,7 @@ pub fn run(
             (row.per(SOURCES), Whole(sources.par_iter().map(|&it| plain::search(csr, it)).sum()))
         }
         Algorithm::ShortestPaths => {
-            let sources = plain::sources(csr);
+            let sources = plain::sources(csr, SOURCES);
             let call = |engine: &Engine| {
                 sources
                     .iter()
@@ -88,6 +89,7 @@ pub fn run(
             )?;
             (row, squares(&mut plain::ranks(csr, settings.damping, RANK_ROUNDS).into_iter()))
         }
+        Algorithm::Betweenness(sources) => brokers::run(timer, name, network, csr, sources)?,
         Algorithm::Components => {
             let row = timer.time(
                 name,

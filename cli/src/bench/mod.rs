@@ -1,6 +1,7 @@
 //! `warpblas bench`: times the library's public calls, and checks each result another way.
 
 mod algorithms;
+mod brokers;
 mod communities;
 mod families;
 mod forest;
@@ -33,7 +34,8 @@ A name is WORK/INPUT.
          sddmm32 (or any other width), prepare, clustering, jaccard, ktruss5 (or any other k),
          truss_numbers, mxv, power20, spmm32, spgemm, add, transpose, writes10000, attention32,
          bfs_by_calls, bfs, shortest_paths, pagerank, components, strong, forest, cores,
-         communities, label_propagation or file; or reduce, whose input is full:N
+         communities, label_propagation, betweenness4 (from that many sources) or file; or reduce,
+         whose input is full:N
   INPUT  kron:N, urand:N, mesh:N, social:N, web:N, cast:N, geo:N, road:N, star:N, path:N or
          clique:N, with 2^N vertices; a graph file; or FILE@C, for C shuffled copies of one
 

@@ -54,6 +54,10 @@ pub const STANDARD: &[&str] = &[
     "bfs/urand:22",
     "bfs/social:22",
     "bfs/road:22",
+    "betweenness4/social:22",
+    "betweenness64/social:22",
+    "betweenness4/kron:22",
+    "betweenness4/road:22",
     "pagerank/kron:22",
     "pagerank/social:22",
     "components/kron:22",
@@ -113,6 +117,8 @@ pub enum Work {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Algorithm {
     Bfs,
+    /// From this many sources together.
+    Betweenness(usize),
     /// Under the drawn weights.
     ShortestPaths,
     Communities(Method),
@@ -252,6 +258,7 @@ impl FromStr for Name {
             ("attention", Some(width)) => Work::Operation(Operation::Attention(width.into())),
             ("bfs_by_calls", None) => Work::Operation(Operation::Search),
             ("bfs", None) => Work::Algorithm(Algorithm::Bfs),
+            ("betweenness", Some(count)) => Work::Algorithm(Algorithm::Betweenness(count.into())),
             ("shortest_paths", None) => Work::Algorithm(Algorithm::ShortestPaths),
             ("communities", None) => Work::Algorithm(Algorithm::Communities(Method::Leiden)),
             ("label_propagation", None) => {

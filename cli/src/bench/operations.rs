@@ -56,7 +56,7 @@ fn levels(engine: &Engine, a: &Resident<bool>, source: usize) -> Result<Vector<u
 }
 
 fn search(timer: &Timer, name: &Name, csr: &Csr) -> failure::Result<Row> {
-    let sources = plain::sources(csr);
+    let sources = plain::sources(csr, SOURCES);
     let expected = sources.par_iter().map(|&source| plain::search(csr, source)).sum();
     let engine = &timer.engine;
     let a = timer.engine.upload(&csr.pattern()?)?;

@@ -12,16 +12,16 @@ use super::inputs::Csr;
 pub const SOURCES: usize = 5;
 
 /// Seeded vertices in the largest component.
-pub fn sources(graph: &Csr) -> Vec<usize> {
+pub fn sources(graph: &Csr, count: usize) -> Vec<usize> {
     let mut largest = parts(graph).max_by_key(Vec::len).unwrap_or_default();
     largest.sort_unstable();
     let pick =
         |number: usize| largest.get((number + 1) * 2_654_435_761 % largest.len().max(1)).copied();
-    (0..SOURCES).filter_map(pick).collect()
+    (0..count).filter_map(pick).collect()
 }
 
 /// Gives the vertices that a source reaches among those with no distance yet, and sets theirs.
-fn spread(graph: &Csr, source: usize, distances: &mut [u32]) -> Vec<usize> {
+pub fn spread(graph: &Csr, source: usize, distances: &mut [u32]) -> Vec<usize> {
     let mut reached = vec![source];
     let mut next = 0;
     distances[source] = 0;

@@ -93,3 +93,13 @@ fn a_wrong_name_is_explained() {
     folder.run("bench count/absent@3").fails(1, &["absent"]);
     folder.run("bench count/absent").fails(1, &["absent"]);
 }
+
+#[test]
+fn betweenness_agrees_with_its_plain_loop() {
+    // Only the centre of a star of 8 is between others, and its leaves are all alike.
+    for backend in BACKENDS {
+        let call = format!("{backend} bench --runs 1 betweenness64/star:3 betweenness5/road:6");
+        let checksum = Folder::with(&[]).json(&call)["rows"][0]["checksum"].as_f64().unwrap();
+        assert!((checksum - 1.0).abs() < 1e-12, "{checksum}");
+    }
+}
