@@ -29,6 +29,8 @@ pub struct Analysis<'a> {
     pub output: Option<&'a Path>,
     pub content: Content,
     pub top: Top,
+    /// A JSON key and its value, if a flag chooses among algorithms.
+    pub choice: Option<(&'a str, &'a str)>,
     /// The flags to try if an iteration does not converge.
     pub advice: Option<&'a str>,
     /// Hears of the algorithm's progress, as the bar does.
@@ -45,6 +47,7 @@ impl<'a> Analysis<'a> {
             output,
             content: Content::Vertices,
             top: Top::ALL,
+            choice: None,
             advice: None,
             watch: |_, _| {},
         }
@@ -109,6 +112,9 @@ impl<'a> Analysis<'a> {
         if let Some(Unconverged { what, rounds, .. }) = findings.unconverged {
             let advice = self.advice.map(|flags| format!("; {flags}")).unwrap_or_default();
             tracing::warn!("{what} did not converge in {rounds} rounds{advice}");
+        }
+        if let Some((key, chosen)) = self.choice {
+            summary.field(key, chosen);
         }
         for fact in &findings.summary {
             summary.fact(fact);

@@ -3,7 +3,7 @@
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use warpblas::graph::{self, Method, Per, Score, Weighing};
+use warpblas::graph::{self, Measure, Method, Per, Score, Weighing};
 
 use crate::errors::exception;
 
@@ -41,6 +41,9 @@ macro_rules! algorithms {
 
 algorithms! {
     "bfs" => Bfs { source },
+    "centrality" => Centrality {
+        measure, weighted, samples, vertices, seed, alpha, tolerance, most_rounds
+    },
     "clustering" => ClusteringCoefficients {},
     "communities" => Communities { method, resolution, seed },
     "components" => ConnectedComponents {},
@@ -78,6 +81,7 @@ macro_rules! plain_settings {
 }
 
 plain_settings!(bool, f64, u64, usize, Option<u64>, Vec<f64>, Vec<usize>, Option<Vec<usize>>);
+plain_settings!(Option<bool>, Option<usize>);
 
 /// Choices go by their names.
 macro_rules! named_settings {
@@ -94,7 +98,7 @@ macro_rules! named_settings {
     )*};
 }
 
-named_settings!(Method, Per, Score);
+named_settings!(Measure, Method, Per, Score);
 
 fn unknown(name: &str) -> PyErr {
     PyValueError::new_err(format!("there is no algorithm {name:?}"))

@@ -19,6 +19,7 @@ Reals: TypeAlias = NDArray[np.float64]
 Table: TypeAlias = dict[str, NDArray[Any]]
 
 _COMMUNITIES = Algorithm.defaults("communities")
+_CENTRALITY = Algorithm.defaults("centrality")
 _PAGERANK = Algorithm.defaults("pagerank")
 _RECOMMEND = Algorithm.defaults("recommend")
 
@@ -315,6 +316,51 @@ class Graph:
             **self._restarts(restart),
         )
         return findings.columns()["pagerank"]
+
+    def centrality(
+        self,
+        measure: Literal[
+            "betweenness", "closeness", "harmonic", "eigenvector", "katz", "hits", "degree"
+        ],
+        samples: int | None = None,
+        vertices: Iterable[Any] | None = None,
+        weighted: bool | None = None,
+        alpha: float = _CENTRALITY["alpha"],
+        *,
+        seed: int = _CENTRALITY["seed"],
+        tolerance: float = _CENTRALITY["tolerance"],
+        most_rounds: int = _CENTRALITY["most_rounds"],
+    ) -> NDArray[Any] | Table:
+        """How central each vertex is, with NetworkX's values, but that `degree` is a count.
+
+        `hits` gives columns `hub` and `authority`, and `degree` of a directed graph `in` and `out`.
+        Only `hits` takes the weights, unless `weighted` says otherwise. They are lengths in
+        betweenness, closeness and harmonic.
+
+        Betweenness is estimated from `samples` sources, which `seed` draws, or from the ids in
+        `vertices`. Closeness and harmonic score only `vertices`, and give the others NaN.
+        Eigenvector, Katz and HITS stop at `tolerance`, or with a warning after `most_rounds`. If
+        Katz diverges, the `ValueError` gives an `alpha` that converges.
+
+        >>> wb.Graph.from_edges([0, 1], [1, 2]).centrality("betweenness").tolist()
+        [0.0, 1.0, 0.0]
+        """
+        columns = self._measure(
+            "centrality",
+            measure=measure,
+            samples=None if samples is None else whole("samples", samples, 1),
+            vertices=None if vertices is None else self._vertices(vertices),
+            weighted=_reading.optional_truth("weighted", weighted),
+            alpha=alpha,
+            seed=whole("seed", seed, most=2**64 - 1),
+            tolerance=tolerance,
+            most_rounds=whole("most_rounds", most_rounds),
+        ).columns()
+        if len(columns) > 1:
+            return columns
+        scores = columns[measure]
+        # A vertex with no row comes as infinitely far, which would top a ranking.
+        return scores if vertices is None else np.where(np.isinf(scores), np.nan, scores)
 
     def bfs(self, source: Any) -> Counts:
         """The fewest edges from `source` to each vertex, and -1 where there is no path.

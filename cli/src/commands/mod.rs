@@ -1,6 +1,7 @@
 //! The list of commands. Each has a module, with its arguments, its help and what it does.
 
 pub mod bfs;
+pub mod centrality;
 pub mod clustering;
 pub mod communities;
 pub mod completions;
@@ -32,6 +33,7 @@ Examples:
   warpblas subgraph friends.csv --around Ann --hops 2 -o near.graphml
   warpblas pagerank links.txt.gz --directed --top 10
   warpblas communities friends.csv -o communities.csv
+  warpblas centrality friends.csv --measure betweenness --top 10
   warpblas components friends.csv -o components.csv
   warpblas spanning-forest roads.csv --weights km -o backbone.csv
   warpblas cores friends.csv --top 10
@@ -55,6 +57,7 @@ pub enum Command {
     Subgraph(subgraph::Arguments),
     Pagerank(pagerank::Arguments),
     Communities(communities::Arguments),
+    Centrality(centrality::Arguments),
     Components(components::Arguments),
     SpanningForest(spanning_forest::Arguments),
     Cores(cores::Arguments),
@@ -81,6 +84,7 @@ impl Command {
             Self::Subgraph(arguments) => arguments.run(session),
             Self::Pagerank(arguments) => arguments.run(session),
             Self::Communities(arguments) => arguments.run(session),
+            Self::Centrality(arguments) => arguments.run(session),
             Self::Components(arguments) => arguments.run(session),
             Self::SpanningForest(arguments) => arguments.run(session),
             Self::Cores(arguments) => arguments.run(session),

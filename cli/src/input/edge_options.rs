@@ -50,6 +50,13 @@ impl DirectionArguments {
     }
 }
 
+impl WeightsArguments {
+    /// Whether weights are wanted, if a flag says.
+    pub fn wanted(&self) -> Option<bool> {
+        (self.weights.is_some() || self.unweighted).then_some(!self.unweighted)
+    }
+}
+
 impl EdgeOptions<'_> {
     pub const PLAIN: Self = Self { direction: Some(Direction::Undirected), weights: Weights::None };
 

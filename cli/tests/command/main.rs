@@ -7,6 +7,7 @@ mod parquet_files;
 
 mod bench;
 mod calls;
+mod centrality;
 mod earlier_files;
 mod formats;
 mod graphs;

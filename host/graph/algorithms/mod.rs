@@ -5,6 +5,7 @@
 
 mod betweenness;
 mod bfs;
+mod centrality;
 mod closeness;
 mod clustering;
 mod communities;
@@ -27,6 +28,7 @@ mod truss;
 
 pub use betweenness::{Betweenness, betweenness};
 pub use bfs::{Bfs, Search, bfs};
+pub use centrality::{Centrality, Measure};
 pub use closeness::{Closeness, Harmonic, closeness, harmonic};
 pub use clustering::{Clustering, ClusteringCoefficients, clustering};
 pub use communities::{Communities, Method, Partition, communities, modularity};
