@@ -42,7 +42,7 @@ def bars_of(row: Json) -> list[Bar]:
     bars = []
     for peer in row["peers"]:
         time = peer.get("milliseconds") or peer.get("more_than_milliseconds")
-        if time and peer.get("agrees", True):
+        if time and peer.get("agrees") is not False:
             over = "" if "milliseconds" in peer else "> "
             label = f"{over}{short(time)}  ({over}{short(time / ours)}×)"
             bars.append(Bar(peer["peer"], time, label))

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""Runs `warpblas bench`, then times cuSPARSE, PyTorch, SuiteSparse and SciPy on the same inputs.
+"""Runs `warpblas bench`, then times its peers on the same inputs.
 
-The peers come from `pip install torch cupy suitesparse-graphblas scipy`. The exit status is 1 if
-a checksum differs.
+They come from `pip install torch cupy suitesparse-graphblas scipy igraph networkit`. The exit status
+is 1 if a checksum differs, or if Leiden's modularity falls short of a peer's.
 """
 
 import argparse
@@ -21,12 +21,21 @@ from peer.workload import Bench, split_width
 class Peer(NamedTuple):
     name: str
     package: str
+    function: str = "run"
+    # False if it is free to give another answer.
+    is_comparable: bool = True
 
 
 SUITESPARSE = Peer("SuiteSparse", package="suitesparse")
 SCIPY = Peer("SciPy", package="scipy")
 CUSPARSE = Peer("cuSPARSE", package="torch")
 PYTORCH = Peer("PyTorch", package="torch")
+IGRAPH = Peer("igraph", package="igraph")
+NETWORKIT = Peer("NetworKit", package="networkit")
+LOUVAIN = Peer("NetworKit's Louvain", package="networkit", function="louvain")
+
+# The checksum of these is a modularity. Ours may be higher than a peer's, or lower by the error.
+SEARCHES = ("communities", "label_propagation")
 
 # For each kind of work: the relative error that rounding allows in the checksum, and the peers.
 PEERS = {
@@ -49,6 +58,11 @@ PEERS = {
     "pagerank": (1e-3, [CUSPARSE, SUITESPARSE, SCIPY]),
     "components": (0.0, [SCIPY]),
     "cores": (0.0, [SUITESPARSE]),
+    "communities": (0.005, [IGRAPH, NETWORKIT, LOUVAIN]),
+    "label_propagation": (0.0, [it._replace(is_comparable=False) for it in (IGRAPH, NETWORKIT)]),
+    "betweenness": (1e-6, [IGRAPH, NETWORKIT._replace(is_comparable=False)]),
+    "strong": (0.0, [IGRAPH]),
+    "forest": (0.0, [IGRAPH]),
 }
 
 
@@ -63,18 +77,24 @@ def timed(row: Json, bench: Bench, peer: Peer, tolerance: float) -> Json:
     work, _, graph = row["name"].partition("/")
     try:
         module = importlib.import_module(f"peer.{peer.package}_runs")
-        milliseconds, checksum = module.run(bench, work, graph)
+        milliseconds, checksum = getattr(module, peer.function)(bench, work, graph)
     except (ImportError, OSError, RuntimeError) as error:
         return {"peer": peer.name, "not_run": str(error).partition("\n")[0]}
-    agrees = math.isclose(checksum, row["checksum"], rel_tol=tolerance)
-    timing = {"milliseconds": milliseconds, "answer": checksum, "agrees": agrees}
+    ours = row["checksum"]
+    timing = {"milliseconds": milliseconds, "answer": checksum}
+    if work in SEARCHES:
+        timing["remark"] = f"modularity {ours:.4f} beside the peer's {checksum:.4f}"
+        agrees = ours >= checksum - tolerance
+    else:
+        agrees = math.isclose(checksum, ours, rel_tol=tolerance)
+    timing["agrees"] = agrees if peer.is_comparable else None
     return {"peer": peer.name, "version": module.VERSION, **timing}
 
 
 def parse_options() -> argparse.Namespace:
     parser = parser_for(__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help="default: those of `bench`")
-    packages = ["torch", "cupy", "suitesparse", "scipy"]
+    packages = ["torch", "cupy", "suitesparse", "scipy", "igraph", "networkit"]
     parser.add_argument(
         "--only", choices=packages, action="append", help="run only these packages' peers"
     )

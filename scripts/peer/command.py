@@ -51,8 +51,9 @@ class Report:
     """A Markdown table and a JSON file, both complete after each row in case the run is cut short.
 
     A row has `name`, `milliseconds` and `peers`. A peer has `peer`, and either `milliseconds` and
-    `agrees`, or `more_than_milliseconds`, or the reason that it was `not_run`. In place of its
-    time, a row or a peer may have the error with which it `failed`.
+    `agrees`, or `more_than_milliseconds`, or the reason that it was `not_run`. `agrees` is None if
+    the answers are free to differ, and a `remark` may say more of them. In place of its time, a row
+    or a peer may have the error with which it `failed`.
     """
 
     def __init__(self, about: Json, output: Path | None) -> None:
@@ -90,7 +91,12 @@ def cells_of(peer: Json, ours: float) -> list[str]:
     if limit := peer.get("more_than_milliseconds"):
         ratio = short(limit / ours)
         return [peer["peer"], f"more than {short(limit)}", f"more than {ratio}", "not compared"]
-    verdict = "agree" if peer["agrees"] else f"DIFFER: the peer has {peer['answer']}"
+    if peer["agrees"] is None:
+        verdict = "not compared"
+    else:
+        verdict = "agree" if peer["agrees"] else f"DIFFER: the peer has {peer['answer']}"
+    if "remark" in peer:
+        verdict += f"; {peer['remark']}"
     if ours > TOO_SLOW * peer["milliseconds"]:
         verdict += "; SLOWER"
     return [peer["peer"], short(peer["milliseconds"]), short(peer["milliseconds"] / ours), verdict]
