@@ -2,7 +2,7 @@
 //!
 //! [`GraphReader`] reads any of them as a graph, and [`MatrixFile`] reads Matrix Market as a matrix.
 //! Both parse in parallel, from a file or any stream, and name the file, the line and the
-//! cause of every fault. [`OutputFile`] writes tables, graphs and matrices, in the format that its name asks for.
+//! cause of every fault. [`OutputFile`] writes tables, graphs, matrices and reports, in the format that its name asks for.
 
 mod choices;
 #[doc(hidden)]
@@ -56,7 +56,7 @@ pub use weights::Weighing;
 pub use write::IdSurvey;
 pub use write::{
     Attribute, AttributeValues, Content, LabelledGraph, LabelledTable, Notice, OutputFile,
-    OutputFormat, VertexIds, write_edge_list, write_matrix, write_pattern,
+    OutputFormat, Page, VertexIds, write_edge_list, write_matrix, write_pattern,
 };
 
 #[cfg(feature = "mpi")]

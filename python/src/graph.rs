@@ -54,7 +54,7 @@ fn direction(directed: bool) -> Direction {
 
 impl Network {
     /// The chosen engine, or else the one on whose device the network was made.
-    fn engine<'a>(&'a self, chosen: Option<&'a Engine>) -> &'a warpblas::Engine {
+    pub fn engine<'a>(&'a self, chosen: Option<&'a Engine>) -> &'a warpblas::Engine {
         chosen.map(|it| &it.0).or(self.0.owner()).unwrap_or(engine::default())
     }
 }

@@ -16,6 +16,7 @@ mod ids;
 mod lists;
 mod operations;
 mod reading;
+mod report;
 mod types;
 mod writing;
 
@@ -38,6 +39,7 @@ mod _native {
         ids::{Ids, Strings},
         operations::Call,
         reading::GraphFile,
+        report::report,
         writing::{read_matrix, write_graph, write_matrix},
     };
 

@@ -58,6 +58,15 @@ pub struct Ids<'py> {
     second_side: Option<usize>,
 }
 
+impl Ids<'_> {
+    pub fn view(&self) -> PyResult<VertexIds<'_>> {
+        Ok(match self.second_side {
+            Some(second_side) => VertexIds::of_two_sides(self.values.view()?, second_side),
+            None => VertexIds::listed(self.values.view()?),
+        })
+    }
+}
+
 #[derive(FromPyObject)]
 pub struct Column<'py> {
     name: String,
@@ -74,10 +83,7 @@ pub fn write_graph(
     ids: Ids,
     columns: Vec<Column>,
 ) -> PyResult<Vec<String>> {
-    let ids = match ids.second_side {
-        Some(second_side) => VertexIds::of_two_sides(ids.values.view()?, second_side),
-        None => VertexIds::listed(ids.values.view()?),
-    };
+    let ids = ids.view()?;
     let mut attributes = Vec::new();
     for Column { name, values, missing } in &columns {
         attributes.push(Attribute::new(name, values.view()?).missing(&missing.0));

@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 from . import _adjacency, _columns, _file_ids, _ids, _labels, _parts, _reading, _writing
 from ._arrays import Matrix
 from ._engine import chosen
-from ._native import Algorithm, Findings, GraphFile, Ids, Network
+from ._native import Algorithm, Findings, GraphFile, Ids, Network, report
+from ._report import Report
 from ._types import truth, whole
 
 Counts: TypeAlias = NDArray[np.int64]
@@ -454,6 +455,30 @@ class Graph:
     def stats(self) -> dict[str, float]:
         """The first report, under the keys of `warpblas stats --json`."""
         return self._measure("stats").summary
+
+    def report(
+        self,
+        path: str | os.PathLike[str] | None = None,
+        *,
+        title: str = "Graph report",
+        resolution: float = _COMMUNITIES["resolution"],
+        seed: int = _COMMUNITIES["seed"],
+    ) -> Report:
+        """One HTML page with the summary, the top vertices and a map of the communities.
+
+        A notebook shows the result. With a `path`, the page is also written, whole or not at all.
+        """
+        _raise_if(self._fault_of_strengths)
+        html, findings = report(
+            self._network,
+            chosen(),
+            _writing.typed_ids(self.ids),
+            path=path,
+            title=title,
+            resolution=resolution,
+            seed=whole("seed", seed, most=2**64 - 1),
+        )
+        return Report(html, findings.summary)
 
     def adjacency(self) -> Matrix:
         """The weight of each arc, or 1, in the row of the vertex that it leaves."""

@@ -36,11 +36,11 @@ def write_graph(
 ) -> None:
     """Call it straight from a public method, so that a warning names the user's line."""
     typed = [_column(name, given, ids) for name, given in columns.items()]
-    for notice in _native.write_graph(path, network, _ids(ids), typed):
+    for notice in _native.write_graph(path, network, typed_ids(ids), typed):
         warnings.warn(notice, stacklevel=3)
 
 
-def _ids(ids: NDArray[Any]) -> Ids:
+def typed_ids(ids: NDArray[Any]) -> Ids:
     """Integers if 64 bits hold them all, and otherwise as Python spells them."""
     if ids.dtype.kind in "iu":
         return Ids(_widest(ids), None)

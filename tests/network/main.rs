@@ -17,6 +17,7 @@ mod findings;
 mod forms;
 mod parts;
 mod paths;
+mod report;
 mod scene;
 mod spanning;
 mod spectral;

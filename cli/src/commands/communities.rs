@@ -52,7 +52,7 @@ impl Arguments {
     }
 }
 
-fn resolution(text: &str) -> Result<f64, &'static str> {
+pub(super) fn resolution(text: &str) -> Result<f64, &'static str> {
     let number = text.parse().ok().filter(|it| (0.0..f64::INFINITY).contains(it));
     number.ok_or("write a number that is 0 or more")
 }

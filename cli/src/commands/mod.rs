@@ -15,6 +15,7 @@ pub mod mxm;
 pub mod pagerank;
 pub mod recommend;
 pub mod reduce;
+pub mod report;
 pub mod shortest_paths;
 pub mod spanning_forest;
 pub mod stats;
@@ -28,6 +29,7 @@ use crate::session::Session;
 pub const EXAMPLES: &str = "\
 Examples:
   warpblas stats friends.txt.gz --top 5
+  warpblas report friends.txt.gz -o friends.html
   warpblas bfs friends.csv --source Ann
   warpblas shortest-paths roads.csv --weights km --source Oslo -o km.csv
   warpblas subgraph friends.csv --around Ann --hops 2 -o near.graphml
@@ -52,6 +54,7 @@ Examples:
 #[derive(clap::Subcommand)]
 pub enum Command {
     Stats(stats::Arguments),
+    Report(report::Arguments),
     Bfs(bfs::Arguments),
     ShortestPaths(shortest_paths::Arguments),
     Subgraph(subgraph::Arguments),
@@ -79,6 +82,7 @@ impl Command {
     pub fn run(self, session: &'static Session, syntax: fn() -> clap::Command) -> Result<()> {
         match self {
             Self::Stats(arguments) => arguments.run(session),
+            Self::Report(arguments) => arguments.run(session),
             Self::Bfs(arguments) => arguments.run(session),
             Self::ShortestPaths(arguments) => arguments.run(session),
             Self::Subgraph(arguments) => arguments.run(session),

@@ -10,7 +10,7 @@ use crate::input::graph::GraphArguments;
 use crate::output::top::Top;
 use crate::session::Session;
 
-/// Give the first report on a graph: degrees, components, triangles, clustering and cores
+/// Take a first look at a graph: degrees, components, triangles, clustering and cores
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  warpblas stats friends.txt.gz --top 5\n  warpblas stats friends.csv -o vertices.csv"

@@ -7,6 +7,6 @@ mod layout;
 pub mod loaded;
 pub mod matrix;
 pub mod pairs;
-mod source;
+pub mod source;
 
 pub use source::is_stdin;

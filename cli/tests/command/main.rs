@@ -23,4 +23,5 @@ mod parts;
 #[cfg(feature = "mpi")]
 mod ranks;
 mod real_data;
+mod report;
 mod rings;

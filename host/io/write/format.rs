@@ -7,7 +7,7 @@ use crate::{Error, Result};
 /// Extensions that promise a format which is never written.
 const OTHER_FORMATS: &str = "\
     graphmlz gexf gephi gml gv dot net paj sif gr dimacs metis xgmml cx cyjs tgf g6 \
-    json jsonl ndjson geojson xml html htm yaml yml toml md tex rdf ttl sql \
+    json jsonl ndjson geojson xml yaml yml toml md tex rdf ttl sql \
     pq arrow feather ipc orc avro db sqlite sqlite3 duckdb \
     xlsx xlsm xlsb xls ods numbers doc docx odt rtf ppt pptx \
     npy npz pkl pickle gpickle pt pth safetensors mat h5 hdf5 h5ad nc rds rda rdata dta sav \
@@ -29,7 +29,9 @@ pub enum OutputFormat {
     Parquet,
     /// `.graphml`: a graph with attributes. It needs the feature `graphml`.
     GraphMl,
-    /// The name promises nothing. A matrix is then Matrix Market, and anything else a table with tabs.
+    /// `.html` or `.htm`: a report.
+    Html,
+    /// The name promises nothing. A matrix is then Matrix Market, a report HTML, and anything else a table with tabs.
     Unnamed,
 }
 
@@ -48,18 +50,21 @@ pub enum Content {
     Matrix,
     /// A matrix, for which a Parquet table of its entries will do too.
     Entries,
+    /// A report.
+    Page,
 }
 
 impl Content {
     /// What it is called, and the formats that hold it.
     fn rule(self) -> (&'static str, &'static [OutputFormat]) {
-        use OutputFormat::{Csv, GraphMl, Market, Parquet, Tsv};
+        use OutputFormat::{Csv, GraphMl, Html, Market, Parquet, Tsv};
         match self {
             Self::Vertices => ("values for vertices", &[Csv, Tsv, Parquet, GraphMl]),
             Self::Edges => ("a set of edges", &[Csv, Tsv, Parquet, GraphMl, Market]),
             Self::Pairs => ("pairs that need not be edges", &[Csv, Tsv, Parquet]),
             Self::Matrix => ("a matrix", &[Market]),
             Self::Entries => ("a matrix", &[Market, Parquet]),
+            Self::Page => ("a report", &[Html]),
         }
     }
 
@@ -82,7 +87,8 @@ impl Content {
 }
 
 impl OutputFormat {
-    const NAMED: [Self; 5] = [Self::Csv, Self::Tsv, Self::Market, Self::Parquet, Self::GraphMl];
+    const NAMED: [Self; 6] =
+        [Self::Csv, Self::Tsv, Self::Market, Self::Parquet, Self::GraphMl, Self::Html];
 
     /// The format that the name asks for, if it suits the content.
     pub(super) fn of(path: &Path, content: Content) -> Result<Self> {
@@ -90,7 +96,8 @@ impl OutputFormat {
         if OTHER_FORMATS.split(' ').any(|other| other == extension) {
             return Err(content.refusal(path));
         }
-        let named = Self::NAMED.into_iter().find(|format| format.extension() == extension);
+        let usual = if extension == "htm" { "html" } else { &extension };
+        let named = Self::NAMED.into_iter().find(|format| format.extension() == usual);
         let format = named.unwrap_or(Self::Unnamed);
         content.check(path, format)?;
         if !format.is_built() {
@@ -111,6 +118,7 @@ impl OutputFormat {
             Self::Market => "mtx",
             Self::Parquet => "parquet",
             Self::GraphMl => "graphml",
+            Self::Html => "html",
             Self::Unnamed => "",
         }
     }

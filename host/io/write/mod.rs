@@ -1,6 +1,6 @@
-//! Writes tables, graphs and matrices.
+//! Writes tables, graphs, matrices and reports.
 //!
-//! Each is first laid out as a `Sheet` of typed columns, which is all that a format has to know.
+//! All but a report are first laid out as a `Sheet` of typed columns, which is all that a format has to know.
 //! [`OutputFile`] chooses the format by the file's name, and makes the file appear whole or not at all.
 
 #![cfg_attr(not(all(feature = "graphml", feature = "parquet")), allow(unused))]
@@ -19,6 +19,7 @@ mod lines;
 mod market;
 mod matrix;
 mod notice;
+mod page;
 #[cfg(feature = "parquet")]
 mod parquet;
 mod replace;
@@ -36,4 +37,5 @@ pub use format::{Content, OutputFormat};
 pub use graph::LabelledGraph;
 pub use ids::{IdSurvey, VertexIds};
 pub use notice::Notice;
+pub use page::Page;
 pub use table::LabelledTable;
