@@ -2,7 +2,7 @@
 //!
 //! They were measured on an H100 80 GB with `warpblas bench --tune NAME=VALUE`. Those that depend on
 //! the size of a card are derived from its properties. None of them can change a result, except in
-//! float rounding and in which term `any` gives.
+//! float rounding, in which term `any` gives, and where a number says so.
 
 use warpblas_kernels::view::MAX_POSITIONS;
 use warpblas_simt::warp::WARP_SIZE;

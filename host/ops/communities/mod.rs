@@ -5,10 +5,8 @@
 
 mod cpu;
 mod device;
-mod lists;
 mod search;
 mod steps;
-mod table;
 mod tuning;
 
 use warpblas_kernels::view::MAX_POSITIONS;
@@ -17,9 +15,13 @@ pub(crate) use self::tuning::Tuning;
 use self::{cpu::OnCpu, device::OnDevice, search::Search, steps::Units};
 use super::frontier::{self, Watcher};
 use crate::ops::prelude::*;
+use crate::storage::DevicePattern;
 
 /// Leiden needs two labels for each vertex, and a table half as many slots again.
 const MOST_VERTICES: usize = 1 << 30;
+
+/// A device makes hundreds of launches for any graph. The CPU could do this many arcs meanwhile.
+const LAUNCHES_IN_ARCS: f64 = 65_536.0;
 
 /// Where the communities come from.
 #[derive(Clone, Copy)]
@@ -71,7 +73,7 @@ impl Op<1> for Divide<'_> {
             )));
         }
         let steps = match self.source {
-            Source::Leiden => 16.0,
+            Source::Leiden => 24.0,
             Source::Propagation => 4.0,
             Source::Given(labels) => {
                 if labels.len() != arcs.rows || labels.iter().any(|&it| it as usize >= arcs.rows) {
@@ -80,7 +82,8 @@ impl Op<1> for Divide<'_> {
                 STEPS_TO_VISIT
             }
         };
-        frontier::check(Self::NAME, arcs, Some(0), steps)
+        let cost = frontier::check(Self::NAME, arcs, Some(0), steps)?;
+        Ok(Cost { work: (cost.work - steps * LAUNCHES_IN_ARCS).max(0.0), ..cost })
     }
 
     fn scratch(&self, _: &Context, &[arcs]: &[Outline; 1]) -> Option<u64> {
@@ -98,7 +101,7 @@ impl Op<1> for Divide<'_> {
         let steps = OnDevice::new(cx, &self.tuning, &arcs, units)?;
         let found = Search::new(self, &steps, outline, units).run()?;
         Ok(found.into_array(|labels| {
-            let pattern = crate::storage::DevicePattern::dense(shape, None);
+            let pattern = DevicePattern::dense(shape, None);
             DeviceMatrix::new(pattern, Element::of::<u32>(), labels.into_cast()).into()
         }))
     }

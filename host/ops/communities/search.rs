@@ -8,6 +8,18 @@ use crate::ops::prelude::*;
 
 /// The units of progress in a rise of 1 in modularity.
 const PROGRESS: f64 = (1_u64 << 30) as f64;
+/// The classes in a sweep. With 64, twelve real graphs gained no more than a change of seed brings.
+const CLASSES: u32 = 4;
+/// A sweep that makes no more progress than this is a level's last. A tenth of it gave no better results.
+const SMALL_PROGRESS: u64 = (PROGRESS * 1e-3) as u64;
+/// The most sweeps of a level.
+const MOST_MOVES: u32 = 12;
+/// On real graphs, the second pass raises modularity by up to 0.016.
+const FEWEST_PASSES: usize = 2;
+/// A small graph gets as many passes as read this many arcs, since its results vary most by chance.
+const ARCS_IN_PASSES: usize = 1 << 21;
+/// After a pass that raises modularity by no more than this, the next starts afresh.
+const SMALL_RISE: f64 = 1e-4;
 /// The sweeps after which label propagation is given up on.
 const MOST_VOTES: u32 = 200;
 
@@ -35,10 +47,9 @@ impl<'a, S: Steps> Search<'a, S> {
 
     /// Each pass starts from the result of the last, or afresh if that gained little. The best one wins.
     fn leiden(&mut self) -> Result<Division<S::Labels>> {
-        let tuning = self.divide.tuning;
-        let passes = (tuning.community_work as usize / self.input.entries.max(1))
-            .min(tuning.community_most_passes as usize)
-            .max(tuning.community_passes as usize);
+        let most_passes = self.divide.tuning.community_most_passes as usize;
+        let passes =
+            (ARCS_IN_PASSES / self.input.entries.max(1)).max(FEWEST_PASSES).min(most_passes);
         let mut communities = self.seat(None)?;
         let mut before = f64::NEG_INFINITY;
         let mut best: Option<Division<S::Labels>> = None;
@@ -47,7 +58,7 @@ impl<'a, S: Steps> Search<'a, S> {
             communities = self.seat(Some(&labels))?;
             let modularity = self.modularity(&communities)?;
             tracing::debug!(modularity, self.sweeps, "a pass of Leiden");
-            if modularity - before > 1e-4 {
+            if modularity - before > SMALL_RISE {
                 before = modularity;
             } else {
                 communities = self.seat(None)?;
@@ -64,13 +75,11 @@ impl<'a, S: Steps> Search<'a, S> {
     /// result. Each was made by joining neighbours, so it is connected.
     fn pass(&mut self, mut communities: Partition<S>) -> Result<S::Labels> {
         let steps = self.steps;
-        let tuning = self.divide.tuning;
         let mut coarse = None;
         let mut vertex_of: Option<S::Labels> = None;
         loop {
             let level = coarse.as_ref().unwrap_or(steps.first());
-            let enough = (PROGRESS * 1e-6 * f64::from(tuning.community_tolerance)) as u64;
-            self.settle(level, &mut communities, Step::Move, tuning.community_sweeps, enough)?;
+            self.settle(level, &mut communities, Step::Move, MOST_MOVES, SMALL_PROGRESS)?;
 
             let mut parts = steps.seat(level, None, S::vertices(level))?;
             let within = Some(&communities.labels);
@@ -113,7 +122,6 @@ impl<'a, S: Steps> Search<'a, S> {
         for _ in 0..most_sweeps {
             let visit = self.next_visit(step, due.as_ref())?;
             let (moves, progress) = self.steps.sweep(level, communities, &visit)?;
-            tracing::trace!(gain = progress as f64 / PROGRESS, "a sweep");
             if progress <= enough {
                 return Ok(true);
             }
@@ -131,7 +139,7 @@ impl<'a, S: Steps> Search<'a, S> {
         let resolution = if step == Step::Vote { 0.0 } else { self.divide.resolution };
         let sweep = Sweep {
             salt: words.into_iter().fold(0, |salt, word| scramble(salt ^ word)),
-            classes: self.divide.tuning.community_classes,
+            classes: CLASSES,
             crowding: ((resolution / self.units.total) as f32).min(f32::MAX),
             progress: (2.0 * PROGRESS / self.units.total) as f32,
             first_spare: self.input.rows as u32,

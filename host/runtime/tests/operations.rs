@@ -341,6 +341,12 @@ pub(super) const ALGORITHMS: &[Operation] = &[
         let forest = graph::spanning_forest(&engine, &it.network, &Default::default())?;
         list(forest.edges()?.iter())
     }),
+    ("communities", |it| {
+        let engine = it.engine.with_tuning("community_block", 32);
+        let engine = engine.with_tuning("community_most_passes", 1);
+        let found = graph::communities(&engine, &it.network, &Default::default())?;
+        text((found.numbered()?.sizes, found.modularity))
+    }),
     ("core_numbers", |it| list(graph::core_numbers(&it.engine, &it.network)?.iter())),
     ("recommend", |it| {
         text(graph::recommend(&it.engine, &it.network, graph::Score::Common, 1, None)?)

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use warpblas_kernels::ops::communities::Level;
 use warpblas_kernels::ops::communities::rules::Sweep;
 use warpblas_kernels::ops::communities::tasks::{
     BINS, Batch, CountTasks, GIANTS, ListArgs, PER_LANE, PER_LISTER, PlaceTasks, Span, Task,
 };
 
+use super::{Level, OnDevice};
+use crate::ops::communities::steps::Steps;
 use crate::ops::prelude::*;
 use crate::primitives::scan::scan_rows;
 
@@ -35,28 +36,24 @@ pub(super) enum Deal {
 }
 
 impl Lists {
-    /// Lists the rows that are `due`, or if that is null all. The level has at most `arcs` arcs.
-    ///
-    /// # Safety
-    /// The level must be alive and have the form that the constants say, and `due` a bit for each vertex.
-    pub(super) unsafe fn new(
-        cx: &Context,
-        (level, arcs): (Level, usize),
-        constants: Constants,
-        block: u32,
+    /// Lists the rows that are `due`, or all.
+    pub(super) fn new(
+        steps: &OnDevice,
+        level: &Level,
         sweep: Sweep,
-        due: Global<u32>,
+        due: Option<&Buffer<u32>>,
     ) -> Result<Self> {
-        let vertices = level.arcs.columns as usize;
+        let &OnDevice { cx, block, .. } = steps;
+        let vertices = OnDevice::vertices(level);
         let classes = sweep.classes as usize;
         let count = 1 + BINS * classes;
         let counters = cx.device.zeroed::<u32>(count.next_multiple_of(4))?;
         let total = cx.device.allocate(1)?;
-        let tasks = cx.device.allocate(vertices + arcs / (PER_LANE * block) as usize)?;
+        let tasks = cx.device.allocate(vertices + level.arcs / (PER_LANE * block) as usize)?;
         let first_pages = cx.device.allocate(vertices)?;
         let args = ListArgs {
-            level,
-            due,
+            level: level.view,
+            due: Buffer::pointer_or_null(due),
             counters: counters.pointer(),
             tasks: tasks.pointer(),
             first_pages: first_pages.pointer(),
@@ -64,7 +61,9 @@ impl Lists {
         };
         let grid = vertices.div_ceil((PER_LISTER * block) as usize);
         let shape = Shape { block, shared_bytes: 4 * count as u32, ..cx.blocks(grid) };
-        // SAFETY: the caller's promise. A row has a task, and one more for each whole piece at most.
+        let constants = steps.constants_of(level);
+        // SAFETY: a level keeps its buffers, and `wake` gives a bit to each vertex. A row has a task, and at
+        // most one more for each whole piece.
         unsafe {
             cx.launch::<CountTasks>(constants, shape, &args)?;
             scan_rows(cx, &counters, 1, total.pointer())?;
