@@ -8,6 +8,7 @@ mod parquet_files;
 mod bench;
 mod calls;
 mod centrality;
+mod communities;
 mod earlier_files;
 mod formats;
 mod graphs;
