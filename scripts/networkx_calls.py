@@ -45,6 +45,10 @@ def total(by_node: dict[int, float]) -> float:
     return sum(it * it for it in by_node.values())
 
 
+def halves(G: Any) -> list[range]:
+    return [range(len(G) // 2), range(len(G) // 2, len(G))]
+
+
 def after_an_edit(G: Any, node: int) -> float:
     G.add_edge(node, 0, weight=1)
     return total(nx.single_source_dijkstra_path_length(G, node))
@@ -76,6 +80,14 @@ WHOLE = {
     "average_clustering": Program(1, lambda G, v: nx.average_clustering(G)),
     "core_number": Program(1, lambda G, v: total(nx.core_number(G))),
     "k_truss": Program(1, lambda G, v: len(nx.k_truss(G, 3))),
+    "betweenness of 50 sources": Program(
+        1, lambda G, v: total(nx.betweenness_centrality(G, k=50, seed=1))
+    ),
+    "eigenvector_centrality": Program(1, lambda G, v: total(nx.eigenvector_centrality(G))),
+    "katz_centrality": Program(1, lambda G, v: total(nx.katz_centrality(G, alpha=0.01))),
+    "hits": Program(1, lambda G, v: total(nx.hits(G)[0])),
+    "minimum_spanning_tree": Program(1, lambda G, v: nx.minimum_spanning_tree(G).size("weight")),
+    "modularity": Program(1, lambda G, v: nx.community.modularity(G, halves(G))),
     "is_connected": Program(1, lambda G, v: nx.is_connected(G)),
     "first ten of all pairs": Program(
         1, lambda G, v: len(list(islice(nx.jaccard_coefficient(G), 10)))

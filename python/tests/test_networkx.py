@@ -14,61 +14,26 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from warpblas import _measuring
-from warpblas._networkx import FUNCTIONS, backend, costs, measures
+from networkx_cases import NODES, compare, function_named, graphs, nodes, outcome
+from warpblas import Matrix, _measuring
+from warpblas._networkx import FUNCTIONS, costs, measures
 from warpblas._networkx import graph as conversion
-
-NODES = [0, "b", (1, 2), 3.5, 4, 5, 6, 7]
-nodes = st.sampled_from(NODES)
-weights = st.one_of(st.none(), st.integers(0, 5), st.sampled_from([0.5, 2.25]))
-
-
-@st.composite
-def graphs(draw, weights=weights):
-    kinds = [nx.Graph, nx.Graph, nx.DiGraph, nx.MultiGraph, nx.MultiDiGraph]
-    graph = draw(st.sampled_from(kinds))(name="drawn")
-    graph.add_nodes_from(draw(st.lists(nodes)), colour="red")
-    for u, v, weight in draw(st.lists(st.tuples(nodes, nodes, weights), max_size=30)):
-        graph.add_edge(u, v, **({} if weight is None else {"weight": weight}))
-    if draw(st.booleans()):
-        graph.remove_edges_from(list(nx.selfloop_edges(graph)))
-    return graph
-
-
-def outcome(name, graph, **arguments):
-    try:
-        found = getattr(nx, name)(graph, **arguments)
-        found = list(found) if isinstance(found, Iterator) else found
-    except (nx.NetworkXException, ZeroDivisionError, KeyError) as error:
-        return type(error)
-    if isinstance(found, nx.Graph):
-        return found.graph, list(found.nodes(data=True)), list(found.edges(data=True))
-    return found
-
-
-def compare(name, graph, **arguments):
-    if backend.can_run(name, (graph,), arguments) is not True:
-        return
-    theirs = outcome(name, graph, backend="networkx", **arguments)
-    try:
-        ours = outcome(name, graph, backend="warpblas", **arguments)
-    except NotImplementedError as error:
-        assert "all be zero" in str(error.__cause__)
-        return
-    if name in ("jaccard_coefficient", "adamic_adar_index") and isinstance(theirs, list):
-        assert [it[:2] for it in ours] == [it[:2] for it in theirs]
-        ours, theirs = ([it[2] for it in scores] for scores in (ours, theirs))
-    is_real = name in ("pagerank", "adamic_adar_index") or "clustering" in name
-    assert ours == (pytest.approx(theirs) if is_real and not isinstance(theirs, type) else theirs)
 
 
 @pytest.mark.usefixtures("engine")
 @given(graphs(), nodes, st.lists(st.tuples(nodes, nodes)), st.integers(0, 5))
 def test_results_and_exceptions_are_those_of_networkx(graph, node, pairs, k):
-    needed = {"k_truss": {"k": k}, "node_connected_component": {"n": node}}
     for name in FUNCTIONS:
-        compare(name, graph, **needed.get(name, {"source": node} if "length" in name else {}))
+        if name.startswith("single_source"):
+            compare(name, graph, source=node)
+        elif "connected" in name and "strongly" not in name:
+            compare(name, graph, **{"n": node} if name.startswith("node") else {})
+    for name in ("triangles", "clustering", "average_clustering", "transitivity", "core_number"):
+        compare(name, graph)
+    for name in ("jaccard_coefficient", "adamic_adar_index", "pagerank"):
+        compare(name, graph)
     for name, arguments in [
+        ("k_truss", {"k": k}),
         ("triangles", {"nodes": node}),
         ("triangles", {"nodes": NODES[:3]}),
         ("clustering", {"weight": "weight"}),
@@ -80,9 +45,10 @@ def test_results_and_exceptions_are_those_of_networkx(graph, node, pairs, k):
         ("single_source_dijkstra_path_length", {"source": node, "weight": None}),
         ("single_source_shortest_path_length", {"source": node, "cutoff": k / 2 - 1}),
         ("single_source_dijkstra_path_length", {"source": node, "cutoff": k - 1}),
+        ("shortest_path_length", {"source": node}),
         ("shortest_path_length", {"source": node, "weight": "weight"}),
     ]:
-        compare(name, graph, **arguments)
+        compare(name, graph, may_decline="all be zero", **arguments)
 
 
 @given(graphs(st.integers(-1, 6)), nodes)
@@ -161,6 +127,12 @@ def test_a_view_follows_the_graph_under_it():
     assert nx.shortest_path_length(view, 0, weight="weight", backend="warpblas")[2] == 4
 
 
+def test_a_view_of_a_multigraph_has_only_the_edges_that_it_shows():
+    view = nx.MultiGraph([(0, 1), (1, 2), (0, 2), (0, 2)]).edge_subgraph([(0, 1, 0), (1, 2, 0)])
+    assert nx.shortest_path_length(view, 0, backend="warpblas") == {0: 0, 1: 1, 2: 2}
+    compare("pagerank", view)
+
+
 def test_a_graph_that_we_have_converted_is_pickled_without_us():
     graph = nx.karate_club_graph()
     ranks = nx.pagerank(graph, backend="warpblas")
@@ -218,19 +190,32 @@ def test_a_stale_conversion_of_a_view_in_the_releases_pickle_is_not_used():
     assert nx.triangles(loaded, 0, backend="warpblas") == 0
 
 
+NEEDED = {
+    "dijkstra_path": [3, 30],
+    "dijkstra_path_length": [3, 30],
+    "ego_graph": [3],
+    "has_path": [3, 30],
+    "k_truss": [3],
+    "modularity": [[range(17), range(17, 34)]],
+    "node_connected_component": [3],
+    "shortest_path": [3, 30],
+    "shortest_path_length": [3],
+}
+
+
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_each_call_really_reaches_us(name, monkeypatch, caplog):
-    graph = nx.karate_club_graph().to_directed() if "weakly" in name else nx.karate_club_graph()
-    takes_number = "length" in name or name in ("k_truss", "node_connected_component")
+    graph = nx.karate_club_graph()
+    if any(it in name for it in ("weakly", "strongly", "attracting", "_degree")):
+        graph = graph.to_directed()
+    arguments = [3] if name.startswith("single_source") else NEEDED.get(name, [])
     reached = []
     chosen = _measuring.chosen
-    matrix = conversion.Converted.matrix
+    matrix = Matrix.from_entries
     monkeypatch.setattr(_measuring, "chosen", lambda: reached.append(1) or chosen())
-    monkeypatch.setattr(
-        conversion.Converted, "matrix", lambda *it: reached.append(1) or matrix(*it)
-    )
+    monkeypatch.setattr(Matrix, "from_entries", lambda *it: reached.append(1) or matrix(*it))
     with caplog.at_level(logging.DEBUG, "networkx"):
-        found = getattr(nx, name)(graph, *[3] * takes_number, backend="warpblas")
+        found = function_named(name)(graph, *arguments, backend="warpblas")
         assert list(found) if isinstance(found, Iterator) else found
     assert reached and f"Using backend 'warpblas' for call to '{name}'" in caplog.text
 
@@ -238,12 +223,27 @@ def test_each_call_really_reaches_us(name, monkeypatch, caplog):
 @pytest.mark.parametrize(
     ("name", "weight", "arguments"),
     [
+        ("betweenness_centrality", 0.1, {"weight": "weight"}),
+        ("betweenness_centrality", 0, {"weight": "weight"}),
+        ("betweenness_centrality", 2**45 + 1, {"weight": "weight"}),
+        ("betweenness_centrality", 1, {"endpoints": True}),
+        ("closeness_centrality", -1, {"distance": "weight"}),
+        ("eigenvector_centrality", 1e200, {"weight": "weight"}),
+        ("harmonic_centrality", 1, {"sources": [0]}),
+        ("hits", 1, {"normalized": False}),
+        ("katz_centrality", 1, {"nstart": {0: 1}}),
+        ("leiden_communities", -1, {}),
+        ("louvain_communities", 1, {"max_level": 1}),
+        ("louvain_communities", 1, {"threshold": 0.1}),
+        ("minimum_spanning_tree", np.nan, {"ignore_nan": True}),
+        ("minimum_spanning_tree", 1, {"algorithm": "prim"}),
         ("pagerank", 1, {"nstart": {0: 1}}),
         ("pagerank", 1, {"personalization": {0: 3, 1: -1}}),
         ("pagerank", -1, {}),
         ("pagerank", np.nan, {}),
         ("clustering", 0, {"weight": "weight"}),
-        ("shortest_path_length", 1, {"source": 0, "target": 1}),
+        ("shortest_path_length", 1, {"target": 1}),
+        ("shortest_path", 1, {"source": 0}),
         ("shortest_path_length", -1, {"source": 0, "weight": "weight"}),
         ("single_source_dijkstra_path_length", 10**400, {"source": 0}),
         ("single_source_dijkstra_path_length", 1e308, {"source": 0}),
@@ -255,4 +255,4 @@ def test_each_call_really_reaches_us(name, monkeypatch, caplog):
 def test_what_might_differ_is_declined(name, weight, arguments):
     graph = nx.Graph([(0, 1, {"weight": weight})])
     with pytest.raises(NotImplementedError):
-        getattr(nx, name)(graph, backend="warpblas", **arguments)
+        function_named(name)(graph, backend="warpblas", **arguments)

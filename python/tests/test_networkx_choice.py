@@ -70,6 +70,9 @@ LOCAL = {
     "target": lambda G, v: nx.shortest_path_length(G, v, 0),
     "component": lambda G, v: nx.node_connected_component(G, v),
     "connected": lambda G, v: nx.is_connected(G),
+    "path": lambda G, v: nx.shortest_path(G, v, 0),
+    "ego": lambda G, v: nx.ego_graph(G, v),
+    "degrees": lambda G, v: nx.degree_centrality(G),
 }
 WHOLE = {
     "pagerank": nx.pagerank,
@@ -78,6 +81,12 @@ WHOLE = {
     "transitivity": nx.transitivity,
     "cores": nx.core_number,
     "truss": lambda G: nx.k_truss(G, 3),
+    "betweenness": lambda G: nx.betweenness_centrality(G, k=20),
+    "eigenvector": nx.eigenvector_centrality,
+    "katz": lambda G: nx.katz_centrality(G, alpha=0.01),
+    "forest": nx.minimum_spanning_tree,
+    "louvain": nx.community.louvain_communities,
+    "labels": nx.community.asyn_lpa_communities,
 }
 
 
@@ -161,6 +170,43 @@ def test_a_view_is_converted_only_for_work_that_is_slower_still(graph, counts):
     assert not counts
     nx.average_clustering(view)
     assert counts == {"conversions": 1, "calls": 1}
+
+
+@pytest.mark.parametrize("call", [nx.closeness_centrality, nx.harmonic_centrality])
+def test_a_search_from_every_node_comes_to_us_unless_the_graph_is_in_pieces(call, counts):
+    call(nx.caveman_graph(100, 3))
+    assert not counts["calls"]
+    call(nx.path_graph(300))
+    assert counts["calls"] == 1
+
+
+def test_hits_comes_to_us_unless_the_graph_is_very_sparse(counts):
+    nx.hits(nx.barabasi_albert_graph(NODES, 2, seed=1))
+    assert not counts
+    nx.hits(nx.barabasi_albert_graph(NODES, 6, seed=1))
+    assert counts["calls"] == 1
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda G, **named: nx.community.louvain_communities(G, seed=1, **named),
+        lambda G, **named: nx.community.asyn_lpa_communities(G, seed=1, **named),
+        nx.community.label_propagation_communities,
+        lambda G, **named: nx.strongly_connected_components(G.to_directed(), **named),
+    ],
+)
+@pytest.mark.usefixtures("counts")
+def test_priority_changes_no_answer_that_repeats(call):
+    graph = nx.connected_caveman_graph(100, 5)
+    graph.add_nodes_from(range(-1, -9, -1))
+    nx.pagerank(graph, backend="warpblas")
+    assert list(call(graph)) == list(call(graph, backend="networkx"))
+
+
+def test_leiden_comes_to_us_whatever_the_size(counts):
+    assert nx.community.leiden_communities(nx.Graph(["ab", "cd"])) == [{"a", "b"}, {"c", "d"}]
+    assert counts["calls"] == 1
 
 
 def test_a_long_list_of_pairs_comes_to_us(graph, counts):

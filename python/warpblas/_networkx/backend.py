@@ -12,14 +12,15 @@ from .cached import conversion_of
 from .choice import should_run
 from .support import can_run
 
-__all__ = ["can_run", "convert_from_nx", "convert_to_nx", "should_run"]
+__all__ = ["can_run", "convert_from_nx", "convert_to_nx", "on_start_tests", "should_run"]
 
 
 @cache
 def _functions() -> dict[str, Any]:
-    from . import measures, walks
+    from . import centrality, communities, components, forests, measures, pagerank, paths
 
-    return vars(measures) | vars(walks)
+    modules = centrality, communities, components, forests, measures, pagerank, paths
+    return {name: it for module in modules for name, it in vars(module).items()}
 
 
 def _deferred(name: str) -> Callable[..., Any]:
@@ -40,3 +41,10 @@ def convert_to_nx(obj: Any, *, name: str | None = None) -> Any:
     from .graph import Converted
 
     return obj.original if isinstance(obj, Converted) else obj
+
+
+def on_start_tests(items: list[Any]) -> None:
+    """NetworkX calls it when its own tests are run on this backend."""
+    from . import their_tests
+
+    their_tests.mark(items)

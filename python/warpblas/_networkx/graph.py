@@ -1,11 +1,12 @@
 """A NetworkX graph, with its nodes numbered in their own order."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
+import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
@@ -29,6 +30,8 @@ def weights_of(graph: Any, key: Hashable) -> list[Any]:
 class Weighted:
     """All that a call needs of the weights under one key, from one reading of them."""
 
+    # The source and the target of the arc that has each value.
+    ends: list[NDArray[np.int64]]
     values: NDArray[np.float64]
     are_whole: bool
     has_negative: bool
@@ -36,8 +39,8 @@ class Weighted:
 
 
 @dataclass(frozen=True)
-class Components:
-    """Numbered in the order of their first nodes, as NetworkX finds them."""
+class Parts:
+    """Components or communities, numbered in the order of their first nodes."""
 
     of_node: NDArray[np.int64]
     grouped: list[Hashable]
@@ -46,8 +49,11 @@ class Components:
     def __len__(self) -> int:
         return len(self.starts) - 1
 
-    def members(self, component: int) -> set[Hashable]:
-        return set(self.grouped[self.starts[component] : self.starts[component + 1]])
+    def __iter__(self) -> Iterator[set[Hashable]]:
+        return map(self.members, range(len(self)))
+
+    def members(self, part: int) -> set[Hashable]:
+        return set(self.grouped[self.starts[part] : self.starts[part + 1]])
 
 
 class Converted:
@@ -62,10 +68,14 @@ class Converted:
         self.nodes = [node for node, _ in original.adjacency()]
         self.numbers = {node: number for number, node in enumerate(self.nodes)}
         rows = [row for _, row in original.adjacency()]
+        if is_view(original):
+            # The length of a row of a multigraph's view counts the neighbours that it hides.
+            rows = [list(iter(row)) for row in rows]
         self.sources = np.repeat(np.arange(len(rows)), np.fromiter(map(len, rows), np.int64))
         self.targets = self.numbered(chain.from_iterable(rows))
         # A string says why the weights under that key will not do.
         self.readings: dict[Hashable, Weighted | str] = {}
+        self.undirected: dict[Hashable, Network] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         """NetworkX pickles its cache with the graph. This loads as None, which is a miss there."""
@@ -92,9 +102,34 @@ class Converted:
     def numbered(self, nodes: Iterable[Hashable]) -> NDArray[np.int64]:
         return np.fromiter(map(self.numbers.__getitem__, nodes), np.int64)
 
+    def source(self, node: Hashable) -> int:
+        """The number of a node from which to search."""
+        if node not in self.original:
+            raise nx.NodeNotFound(f"Source {node} is not in G")
+        return self.numbers[node]
+
     @cached_property
     def arcs(self) -> Network:
         return Network(len(self.nodes), [self.sources, self.targets], None, directed=True)
+
+    @cached_property
+    def links(self) -> Network:
+        """Undirected, with one edge for all the arcs between two nodes."""
+        return Network(len(self.nodes), [self.sources, self.targets], None, directed=False)
+
+    def edges(self, key: Hashable) -> Network:
+        """With the graph's own direction, so an undirected edge counts once, as a loop does."""
+        if key is None and not self.is_multigraph():
+            return self.arcs if self.is_directed() else self.links
+        weighted = self.weighted(key)
+        if self.is_directed():
+            return weighted.arcs
+        if key not in self.undirected:
+            is_listed = weighted.ends[0] <= weighted.ends[1]
+            ends = [end[is_listed] for end in weighted.ends]
+            values = weighted.values[is_listed]
+            self.undirected[key] = Network(len(self.nodes), ends, values, directed=False)
+        return self.undirected[key]
 
     def has_network(self, key: Hashable) -> bool:
         """With the weights under this key, or at None with none."""
@@ -125,9 +160,10 @@ class Converted:
         if not total < (np.inf if kinds.isdisjoint({int, np.int64}) else 2**53):
             return _INEXACT
         are_whole = kinds.isdisjoint({float, np.float64})
-        return Weighted(values, are_whole, bool((values < 0).any()), self._weighted_arcs(values))
+        return self._weighted(values, are_whole=are_whole)
 
-    def _weighted_arcs(self, values: NDArray[np.float64]) -> Network:
+    def _weighted(self, values: NDArray[np.float64], *, are_whole: bool) -> Weighted:
+        has_negative = bool((values < 0).any())
         ends = [self.sources, self.targets]
         if len(values) != len(self.sources):
             # As in NetworkX, a path takes the least of parallel edges, and PageRank their sum.
@@ -135,17 +171,25 @@ class Converted:
             counts = np.fromiter(map(len, parallel), np.int64)
             ends = [np.repeat(end, counts) for end in ends]
         elif (values == 1).all():
-            return self.arcs
-        return Network(len(self.nodes), ends, values, directed=True)
+            return Weighted(ends, values, are_whole, has_negative, self.arcs)
+        arcs = Network(len(self.nodes), ends, values, directed=True)
+        return Weighted(ends, values, are_whole, has_negative, arcs)
 
     @cached_property
-    def components(self) -> Components:
-        by_size = measure(self.arcs, "components").columns()["component"]
+    def components(self) -> Parts:
+        return self.parts(measure(self.arcs, "components").columns()["component"])
+
+    @cached_property
+    def strong_components(self) -> Parts:
+        return self.parts(measure(self.arcs, "strong_components").columns()["component"])
+
+    def parts(self, by_size: NDArray[np.int64]) -> Parts:
+        """From the part of each node, as the library numbers them."""
         _, firsts = np.unique(by_size, return_index=True)
         _, of_node, sizes = np.unique(firsts[by_size], return_inverse=True, return_counts=True)
         order = np.argsort(of_node, kind="stable").tolist()
         grouped = list(map(self.nodes.__getitem__, order))
-        return Components(of_node, grouped, [0, *sizes.cumsum().tolist()])
+        return Parts(of_node, grouped, [0, *sizes.cumsum().tolist()])
 
     def matrix(self, values: NDArray[Any]) -> Matrix:
         """With a value for each arc, loops too."""
