@@ -116,6 +116,15 @@ pub fn assert_has(found: &Value, expected: Value) {
     }
 }
 
+/// Checks the table on each back end. Spaces in `expected` are tabs, and slashes end lines.
+#[track_caller]
+pub fn assert_table(folder: &Folder, call: &str, expected: &str) {
+    let expected = expected.replace(" / ", "\n").replace(' ', "\t") + "\n";
+    for backend in BACKENDS {
+        assert_eq!(folder.written(&format!("{call} {backend}")), expected, "{call} {backend}");
+    }
+}
+
 /// A Matrix Market file of this field and symmetry. Semicolons in `body` end lines.
 pub fn market(kind: &str, body: &str) -> String {
     format!("%%MatrixMarket matrix coordinate {kind}\n{}\n", body.replace("; ", "\n"))

@@ -5,22 +5,13 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::harness::{BACKENDS, Folder, PAW, assert_has, assert_says, data, market};
+use crate::harness::{BACKENDS, Folder, PAW, assert_has, assert_says, assert_table, data, market};
 
 const ROADS: &str =
     "from,to,km\nOslo,Riga,8\nRiga,Kiel,2.5\nKiel,Oslo,1\nOslo,Riga,7\nBern,Graz,4\nKiel,Kiel,3\n";
 
 fn folder() -> Folder {
     Folder::with(&[("paw", &format!("{PAW}7 8\n")), ("roads", ROADS)])
-}
-
-/// Checks the table on each back end. Spaces in `expected` are tabs, and slashes end lines.
-#[track_caller]
-fn assert_table(folder: &Folder, call: &str, expected: &str) {
-    for backend in BACKENDS {
-        let expected = expected.replace(" / ", "\n").replace(' ', "\t") + "\n";
-        assert_eq!(folder.written(&format!("{call} {backend}")), expected, "{call} {backend}");
-    }
 }
 
 #[test]

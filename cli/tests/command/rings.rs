@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::harness::{BACKENDS, Folder, assert_has, assert_says, market};
+use crate::harness::{BACKENDS, Folder, assert_has, assert_says, assert_table, market};
 
 const PAYMENTS: &str = "from,to\nann,bob\nbob,cy\ncy,di\ndi,bob\ndi,ed\ned,ed\n";
 
@@ -16,15 +16,6 @@ fn folder() -> Folder {
         ("roads", ROADS),
         ("km", &ROADS.replace("weight", "km")),
     ])
-}
-
-/// Checks the table on each back end. Spaces in `expected` are tabs, and slashes end lines.
-#[track_caller]
-fn assert_table(folder: &Folder, call: &str, expected: &str) {
-    let expected = expected.replace(" / ", "\n").replace(' ', "\t") + "\n";
-    for backend in BACKENDS {
-        assert_eq!(folder.written(&format!("{call} {backend}")), expected, "{call} {backend}");
-    }
 }
 
 #[test]
