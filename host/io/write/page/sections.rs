@@ -126,7 +126,7 @@ impl Sections<'_> {
                         "The largest " (groups.len()) " of " (self.figure("communities"))
                         " communities, with "
                         (self.share_of_vertices(groups.iter().map(|group| group.size).sum()))
-                        " of the vertices. "
+                        " of the vertices, and the links among them. "
                     }
                     "A disc is a community: its area shows its size, and the name beside it is its "
                     "best-connected vertex. "
