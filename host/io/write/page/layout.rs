@@ -211,7 +211,7 @@ impl<'a> Boxed<'a> {
 fn fit(discs: &mut [Disc]) {
     let [least, most] = bounds(discs.iter().copied());
     let room = |axis: usize| (CANVAS[axis] - 2.0 * MARGIN[axis]) / (most[axis] - least[axis]);
-    let scale = room(0).min(room(1)).min((discs.len() as f64).sqrt());
+    let scale = room(0).min(room(1)).min(2.0 * (discs.len() as f64).sqrt());
     let scales = [room(0).min(scale * MOST_STRETCH), scale];
     for disc in discs {
         let offset = |axis: usize| disc.centre[axis] - (least[axis] + most[axis]) / 2.0;
