@@ -31,6 +31,12 @@ def betweenness(bench: Bench, graph: Any, sources: list[int]) -> Timing:
     return Timing(milliseconds, float(np.sqrt(scores).sum()))
 
 
+def strong_components(graph: Any) -> Any:
+    # igraph remembers that a graph is strongly connected, and would then do no work.
+    graph.__invalidate_cache()
+    return graph.connected_components("strong")
+
+
 def run(bench: Bench, work: str, name: str) -> Timing:
     offsets, indices = bench.pattern(name, "S")
     kind, width = split_width(work)
@@ -40,7 +46,7 @@ def run(bench: Bench, work: str, name: str) -> Timing:
     graph = igraph.Graph(len(offsets) - 1, edges, directed=kind == "strong")
 
     if kind == "strong":
-        milliseconds, parts = wall_time(bench, lambda: graph.connected_components("strong"))
+        milliseconds, parts = wall_time(bench, lambda: strong_components(graph))
         return Timing(milliseconds, len(parts))
     if kind == "forest":
         weights = drawn_weights(offsets, indices)[kept].tolist()
