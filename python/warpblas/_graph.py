@@ -453,7 +453,7 @@ class Graph:
         return self._of_pairs(findings)
 
     def stats(self) -> dict[str, float]:
-        """The first report, under the keys of `warpblas stats --json`."""
+        """The summary, under the keys of `warpblas stats --json`."""
         return self._measure("stats").summary
 
     def report(

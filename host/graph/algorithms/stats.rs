@@ -1,4 +1,4 @@
-//! The first report on a graph.
+//! A first look at a graph.
 
 use super::clustering::clustering_from;
 use super::components::components;
@@ -8,7 +8,7 @@ use crate::graph::findings::{Findings, Table};
 use crate::graph::{Algorithm, Needs, Network, PerVertex};
 use crate::{Engine, Result};
 
-/// The first report on the simple graph. [`Algorithm`] has an example.
+/// A first look at the simple graph. [`Algorithm`] has an example.
 ///
 /// It gives each vertex's `degree`, `component`, `core`, `triangles` and `clustering`. The summary has `vertices`,
 /// `edges`, `density`, `max_degree`, `components`, `largest_component`, `triangles`, `average_clustering`,
