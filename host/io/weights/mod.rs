@@ -65,7 +65,7 @@ impl Weights {
     }
 
     pub(super) fn note_negative(&mut self, line: u64) {
-        let reason = "this is a negative weight, which PageRank cannot take; leave the weights out \
+        let reason = "this is a negative weight, which this measure cannot take; leave the weights out \
                       with --unweighted";
         self.objections.negative.get_or_insert_with(|| Warning::at(line, reason));
     }
