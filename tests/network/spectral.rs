@@ -3,8 +3,8 @@
 use proptest::prelude::*;
 use warpblas::algebra::Plus;
 use warpblas::graph::{
-    self, Algorithm, DegreeCentrality, Direction, EdgeList, Eigenvector, Hits, Katz, Network,
-    PerVertex,
+    self, Algorithm, DegreeCentrality, Direction, EdgeList, Eigenvector, Generator, Hits, Katz,
+    Network, PerVertex,
 };
 use warpblas::{Backend, Engine, Error, Repeats};
 
@@ -19,6 +19,7 @@ on_every_backend!(
     katz_diverges_on_a_clique_and_gives_an_alpha,
     the_unit_of_the_weights_changes_no_score,
     a_graph_of_no_vertices_has_no_scores,
+    billions_of_isolated_vertices_cost_nothing,
 );
 
 /// The oracle squares dense matrices, and the emulator takes its time over a round.
@@ -168,6 +169,40 @@ fn a_graph_of_no_vertices_has_no_scores(engine: &Engine) {
     }
 }
 
+fn billions_of_isolated_vertices_cost_nothing(engine: &Engine) {
+    let pair = network(engine, vec![[9, 3_999_999_999]], Direction::Undirected);
+    let scores = graph::eigenvector(engine, &pair, &Eigenvector::default()).unwrap().scores;
+    assert!(scores.get(0) == Some(0.0) && (scores.get(9).unwrap() - 0.5f64.sqrt()).abs() < 1e-9);
+    let hubs = graph::hits(engine, &pair, &Hits::default()).unwrap().scores.hubs;
+    assert_eq!([hubs.get(0), hubs.get(9)], [Some(0.0), Some(0.5)]);
+    let scores = graph::katz(engine, &pair, &Katz::default()).unwrap().scores;
+    let [isolated, paired] = [0, 9].map(|vertex| scores.get(vertex).unwrap() * 4e9f64.sqrt());
+    assert!((isolated - 1.0).abs() < 1e-8 && (paired - 1.0 / 0.9).abs() < 1e-8);
+}
+
+#[test]
+fn every_step_is_on_the_device_unless_it_is_too_small() {
+    let edges = Generator::Kron(6).edges(1).unwrap();
+    let run = |engine: &Engine| -> Vec<f64> {
+        let network = Network::new(engine, &edges, Direction::Directed).unwrap();
+        let mut hits = Hits::default();
+        hits.until.most_rounds = 2;
+        let mut katz = Katz::default();
+        katz.alpha = 1e-6;
+        let algorithms: [&dyn Algorithm; 3] = [&hits, &katz, &DegreeCentrality::default()];
+        let tables = algorithms.map(|it| it.run(engine, &network).unwrap().table.unwrap());
+        let rows = tables.iter().flat_map(|table| table.rows().map(|row| table.figures(row)));
+        rows.flatten().map(|figure| figure.to_f64()).collect()
+    };
+    let expected = run(crate::backends::engine(Backend::Cpu));
+    for (limit, fits) in [(64, false), (4 << 10, false), (1 << 30, true)] {
+        let engine = Engine::builder().backend(Backend::Emulator).memory_limit(limit);
+        let engine = engine.build().unwrap();
+        assert!(distance(&run(&engine), &expected) < 1e-12);
+        assert_eq!(engine.usage().cpu_steps.is_empty(), fits, "{:?}", engine.usage());
+    }
+}
+
 #[test]
 fn arcs_that_form_no_cycle_have_no_eigenvector() {
     let engine = crate::backends::engine(Backend::Cpu);
@@ -178,15 +213,15 @@ fn arcs_that_form_no_cycle_have_no_eigenvector() {
     }
 }
 
-/// Without momentum, it would take over 5000 rounds.
+/// Without momentum, it would take over 10,000 rounds.
 #[test]
 fn a_long_path_converges() {
     let engine = crate::backends::engine(Backend::Cpu);
-    let path = network(engine, path(90), Direction::Undirected);
+    let path = network(engine, path(150), Direction::Undirected);
     let found = graph::eigenvector(engine, &path, &Eigenvector::default()).unwrap();
-    let sine = |at: u32| (f64::from(at) * std::f64::consts::PI / 91.0).sin() / 45.5f64.sqrt();
+    let sine = |at: u32| (f64::from(at) * std::f64::consts::PI / 151.0).sin() / 75.5f64.sqrt();
     assert!(found.converged);
-    assert!(distance(&values(&found.scores), &Vec::from_iter((1..=90).map(sine))) < 1e-5);
+    assert!(distance(&values(&found.scores), &Vec::from_iter((1..=150).map(sine))) < 1e-5);
 }
 
 #[test]

@@ -43,7 +43,7 @@ impl Convergence {
     }
 }
 
-/// What an iteration has come to. [`eigenvector`] has an example.
+/// What an iteration has come to. [`eigenvector()`] has an example.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Iterated<T> {

@@ -20,9 +20,7 @@ const ALL: Mask = Mask::NONE;
 /// A whole step would swing for ever on a bipartite graph or a cycle.
 const DAMPED_PACE: f64 = 0.8;
 
-/// With real eigenvalues, x′ also goes on by this share of its way from the x before last. Slow errors then shrink
-/// (1 + m) / (1 − m) = 9 times as fast, but none by more than √m in a round, so the first rounds go without.
-const MOMENTUM: f64 = 0.8;
+/// Most graphs converge within these, and momentum would slow them.
 const ROUNDS_WITHOUT_MOMENTUM: u64 = 100;
 
 /// Where the eigenvalues of M lie.
@@ -31,6 +29,13 @@ pub(super) enum Spectrum {
     Complex,
     Real,
     NotNegative,
+}
+
+/// With real eigenvalues, x′ also goes on by a share m of its way from the x before last. Slow errors then shrink up
+/// to (1 + m) / (1 − m) times as fast, but none by more than √m in a round. So m starts at 0.8, and nears 1 as the
+/// rounds show that the errors are slow.
+fn momentum(rounds: u64) -> f64 {
+    1.0 - 40.0 / (rounds as f64 + 100.0)
 }
 
 /// `multiply` gives `M·x`. The scores are all 0 if M is.
@@ -74,7 +79,7 @@ pub(super) fn leading_eigenvector(
         let mut next = products.plus(&x, pace, &step)?;
         if spectrum != Spectrum::Complex && found.rounds > ROUNDS_WITHOUT_MOMENTUM {
             let way = engine.ewise_mult(ALL, &next, &x_before, Minus)?;
-            next = products.plus(&next, MOMENTUM, &way)?;
+            next = products.plus(&next, momentum(found.rounds), &way)?;
         }
         x_before = std::mem::replace(&mut x, next);
         eigenvalue_before = eigenvalue;
