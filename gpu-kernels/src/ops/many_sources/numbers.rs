@@ -28,5 +28,6 @@ pub fn further(distance: u64, length: f64) -> u64 {
 #[inline(always)]
 pub fn is_tight(from: u64, length: f64, to: u64) -> bool {
     let shortest = f64::from_bits(to);
-    from < to && f64::from_bits(from) + length - shortest <= TIE * shortest
+    // The rarer test comes first, as a processor predicts it better.
+    f64::from_bits(from) + length - shortest <= TIE * shortest && from < to
 }

@@ -1,7 +1,7 @@
 //! Breadth-first search from 64 sources at once, with a bit for each.
 
-use super::arcs_of;
 use super::workers::Pulse;
+use super::{AHEAD, arcs_of};
 use crate::ops::many_sources::Reach;
 use crate::ops::prelude::*;
 use crate::storage::Compressed;
@@ -83,7 +83,10 @@ impl<'a> ByBits<'a> {
     }
 
     fn follow_level(&mut self, pulse: &mut Pulse) -> Result<()> {
-        for &(vertex, sources) in &self.level {
+        for (at, &(vertex, sources)) in self.level.iter().enumerate() {
+            if let Some(&(later, _)) = self.level.get(at + AHEAD) {
+                memory::prefetch(self.arcs.indices, self.arcs.row_range(later as usize).start);
+            }
             let row = &self.arcs.indices[self.arcs.row_range(vertex as usize)];
             for &end in row {
                 let visits = &mut self.visits[end as usize];

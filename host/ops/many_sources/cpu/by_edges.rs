@@ -13,16 +13,13 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use warpblas_kernels::ops::many_sources::numbers::rescaling;
 
-use super::arcs_of;
 use super::numbers::{Count, Total};
 use super::workers::Pulse;
+use super::{AHEAD, arcs_of};
 use crate::ops::prelude::*;
 use crate::storage::Compressed;
 
 const SIGN: u64 = 1 << 63;
-
-/// How many vertices ahead a row is prefetched.
-const AHEAD: usize = 6;
 
 /// A vertex in a level. The value is its count on the way out, and the dependency on it on the way back.
 #[derive(Clone, Copy)]

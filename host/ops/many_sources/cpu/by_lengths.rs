@@ -5,9 +5,9 @@ use std::collections::BinaryHeap;
 
 use warpblas_kernels::ops::many_sources::numbers::{UNREACHED, further, is_tight, rescaling};
 
-use super::arcs_of;
 use super::numbers::{Count, Total};
 use super::workers::Pulse;
+use super::{AHEAD, arcs_of};
 use crate::ops::prelude::*;
 use crate::storage::Compressed;
 
@@ -19,6 +19,13 @@ struct Lengths<'a> {
 }
 
 impl<'a> Lengths<'a> {
+    #[inline]
+    fn prefetch(self, vertex: u32) {
+        let row = self.arcs.row_range(vertex as usize);
+        memory::prefetch(self.arcs.indices, row.start);
+        row.step_by(8).take(4).for_each(|at| memory::prefetch(self.values, at));
+    }
+
     /// The end and the length of each arc out of a vertex.
     #[inline]
     fn row(self, vertex: u32) -> impl ExactSizeIterator<Item = (usize, f64)> + 'a {
@@ -29,13 +36,35 @@ impl<'a> Lengths<'a> {
     }
 }
 
+/// A distance above a vertex, so that one comparison orders them. The nearest is the greatest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Key(Reverse<u128>);
+
+impl Key {
+    fn new(distance: u64, vertex: usize) -> Self {
+        Self(Reverse(u128::from(distance) << u64::BITS | vertex as u128))
+    }
+
+    fn distance(self) -> u64 {
+        (self.0.0 >> u64::BITS) as u64
+    }
+
+    fn vertex(self) -> u32 {
+        self.0.0 as u32
+    }
+
+    /// Whether a shorter way has been found since.
+    fn is_stale(self, distances: &[u64]) -> bool {
+        self.distance() > distances[self.vertex() as usize]
+    }
+}
+
 pub(super) struct Dijkstra<'a> {
     lengths: Lengths<'a>,
     distances: Vec<u64>,
     /// The vertices that the last search reached, the nearest first.
     reached: Vec<u32>,
-    /// A distance above a vertex, so that one comparison orders them.
-    heap: BinaryHeap<Reverse<u128>>,
+    heap: BinaryHeap<Key>,
 }
 
 impl<'a> Dijkstra<'a> {
@@ -53,27 +82,35 @@ impl<'a> Dijkstra<'a> {
     }
 
     pub(super) fn search(&mut self, source: u32, pulse: &mut Pulse) -> Result<()> {
-        self.reached.drain(..).for_each(|vertex| self.distances[vertex as usize] = UNREACHED);
-        self.distances[source as usize] = 0;
-        self.heap.push(Reverse(source.into()));
-        while let Some(Reverse(key)) = self.heap.pop() {
-            let distance = (key >> u64::BITS) as u64;
-            let vertex = key as u32;
-            if distance > self.distances[vertex as usize] {
+        let Self { lengths, distances, reached, heap } = self;
+        reached.drain(..).for_each(|vertex| distances[vertex as usize] = UNREACHED);
+        distances[source as usize] = 0;
+        heap.push(Key::new(0, source as usize));
+        let mut found = 1;
+        while let Some(key) = heap.pop() {
+            if let Some(next) = heap.peek() {
+                lengths.prefetch(next.vertex());
+            }
+            if key.is_stale(distances) {
                 continue;
             }
-            self.reached.push(vertex);
-            let row = self.lengths.row(vertex);
+            reached.push(key.vertex());
+            let row = lengths.row(key.vertex());
             pulse.add(row.len() + 1)?;
-            self.heap.try_reserve(row.len()).map_err(|_| {
+            heap.try_reserve(row.len()).map_err(|_| {
                 Error::too_large("host memory cannot hold the vertices that wait in a search")
             })?;
             for (end, length) in row {
-                let further = further(distance, length);
-                if further < self.distances[end] {
-                    self.distances[end] = further;
-                    self.heap.push(Reverse(u128::from(further) << u64::BITS | end as u128));
+                let further = further(key.distance(), length);
+                if further < distances[end] {
+                    found += usize::from(distances[end] == UNREACHED);
+                    distances[end] = further;
+                    heap.push(Key::new(further, end));
                 }
+            }
+            // One pass drops stale keys sooner than a pop for each would.
+            if heap.len() > 2 * (found - reached.len()) {
+                heap.retain(|key| !key.is_stale(distances));
             }
         }
         Ok(())
@@ -82,14 +119,6 @@ impl<'a> Dijkstra<'a> {
     /// Those of the last search.
     pub(super) fn distances(&self) -> impl Iterator<Item = f64> {
         self.reached.iter().map(|&vertex| f64::from_bits(self.distances[vertex as usize]))
-    }
-
-    /// The vertices to which shortest paths go on from this one.
-    fn after(&self, vertex: u32) -> impl Iterator<Item = usize> {
-        let distance = self.distances[vertex as usize];
-        let row = self.lengths.row(vertex);
-        row.filter(move |&(end, length)| is_tight(distance, length, self.distances[end]))
-            .map(|arc| arc.0)
     }
 }
 
@@ -126,20 +155,27 @@ impl<'a> ByLengths<'a> {
         let Self { dijkstra, counts, ends, ways_out } = self;
         dijkstra.search(source, pulse)?;
         counts[source as usize] = Count::ONE;
-        for &vertex in &dijkstra.reached {
+        let Dijkstra { lengths, distances, reached, .. } = dijkstra;
+        for (at, &vertex) in reached.iter().enumerate() {
+            if let Some(&later) = reached.get(at + AHEAD) {
+                lengths.prefetch(later);
+            }
             let count = counts[vertex as usize].reduced();
             counts[vertex as usize] = count;
-            let arcs = dijkstra.lengths.row(vertex).len();
+            let distance = distances[vertex as usize];
+            let row = lengths.row(vertex);
             let before = ends.len();
-            memory::reserve(ends, arcs)?;
-            for end in dijkstra.after(vertex) {
-                counts[end] = counts[end].plus(count);
-                ends.push(end as u32);
+            pulse.add(row.len() + 1)?;
+            memory::reserve(ends, row.len())?;
+            for (end, length) in row {
+                if is_tight(distance, length, distances[end]) {
+                    counts[end] = counts[end].plus(count);
+                    ends.push(end as u32);
+                }
             }
             ways_out.push((ends.len() - before) as u32);
-            pulse.add(arcs + 1)?;
         }
-        for (&vertex, ways) in dijkstra.reached.iter().zip(ways_out.drain(..)).rev() {
+        for (&vertex, ways) in reached.iter().zip(ways_out.drain(..)).rev() {
             let count = counts[vertex as usize];
             let share_of = |end: u32| {
                 let share = counts[end as usize];
@@ -152,7 +188,7 @@ impl<'a> ByLengths<'a> {
             counts[vertex as usize].value = 1.0 / count.value + shares;
             pulse.add(ways as usize + 1)?;
         }
-        dijkstra.reached.iter().for_each(|&vertex| counts[vertex as usize] = Count::default());
+        reached.iter().for_each(|&vertex| counts[vertex as usize] = Count::default());
         Ok(())
     }
 }

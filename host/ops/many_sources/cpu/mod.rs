@@ -15,6 +15,9 @@ use super::{Dependencies, Metric, Reach, Searches};
 use crate::ops::prelude::*;
 use crate::storage::Compressed;
 
+/// How many vertices ahead a row is prefetched.
+const AHEAD: usize = 6;
+
 fn arcs_of(matrix: &HostMatrix) -> Compressed<'_> {
     matrix.pattern.compressed().expect("it has been checked")
 }
