@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use indicatif::HumanDuration;
 use warpblas::graph::{Algorithm, Findings, Unconverged};
 use warpblas::io::{Content, Labels, OutputFormat};
 use warpblas::{Backend, Progress};
@@ -33,6 +34,8 @@ pub struct Analysis<'a> {
     pub choice: Option<(&'a str, &'a str)>,
     /// The flags to try if an iteration does not converge.
     pub advice: Option<&'a str>,
+    /// The flags to try if the algorithm foresees a very long run.
+    pub shortcuts: Option<&'a str>,
     /// Hears of the algorithm's progress, as the bar does.
     pub watch: fn(Backend, Progress),
 }
@@ -49,6 +52,7 @@ impl<'a> Analysis<'a> {
             top: Top::ALL,
             choice: None,
             advice: None,
+            shortcuts: None,
             watch: |_, _| {},
         }
     }
@@ -89,6 +93,14 @@ impl<'a> Analysis<'a> {
             edges.prepare(session, algorithm.needs())?;
         let watch = self.watch;
         let findings = session.on_engine(Phase::Compute, |engine| {
+            if let Some(flags) = self.shortcuts
+                && let Some(time) = algorithm.long_run(engine, &network)?
+            {
+                tracing::warn!(
+                    "this will be a very long run, perhaps {}; {flags}",
+                    HumanDuration(time)
+                );
+            }
             let backend = engine.usage().backend;
             let engine = engine.on_progress(move |progress| {
                 watch(backend, progress);

@@ -198,6 +198,18 @@ impl Network {
         run(py, engine, |_| graph::modularity(engine, &self.0, &copied(labels)?, resolution))
     }
 
+    /// The seconds that `measure` may take, if that is very long.
+    fn long_run(
+        &self,
+        py: Python,
+        engine: Option<&Engine>,
+        algorithm: &Algorithm,
+    ) -> PyResult<Option<f64>> {
+        let engine = self.engine(engine);
+        let time = run(py, engine, |_| algorithm.0.long_run(engine, &self.0))?;
+        Ok(time.map(|time| time.as_secs_f64()))
+    }
+
     fn measure(
         &self,
         py: Python,

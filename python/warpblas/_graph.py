@@ -199,6 +199,8 @@ class Graph:
             _raise_if(self._fault_of_lengths)
         elif algorithm.weighing == "strengths":
             _raise_if(self._fault_of_strengths)
+        if (seconds := self._network.long_run(chosen(), algorithm)) is not None:
+            warnings.warn(_long_run(seconds, settings), RuntimeWarning, stacklevel=3)
         findings = self._network.measure(chosen(), algorithm)
         if findings.unconverged is not None:
             what, rounds = findings.unconverged
@@ -518,6 +520,15 @@ class Graph:
     def __repr__(self) -> str:
         kind = "directed" if self.directed else "undirected"
         return f"<Graph, {kind}, of {self._network.vertices} vertices>"
+
+
+def _long_run(seconds: float, settings: Mapping[str, Any]) -> str:
+    minutes = seconds / 60
+    time = f"{minutes:.0f} min" if minutes < 120 else f"{minutes / 60:,.0f} hours"
+    shortcuts = "vertices= limits it to the ids that you list"
+    if settings.get("measure") == "betweenness":
+        shortcuts = f"samples= estimates it from fewer sources, such as 256, and {shortcuts}"
+    return f"this will be a very long run, perhaps {time}; {shortcuts}"
 
 
 def _raise_if(fault: str | None) -> None:

@@ -84,6 +84,7 @@ impl Arguments {
         let mut analysis = Analysis {
             top: self.top,
             advice: Some(self.advice()),
+            shortcuts: Some(self.shortcuts()),
             choice: Some(("measure", &measure)),
             ..Analysis::new(&self.input, self.output.as_deref())
         };
@@ -111,6 +112,15 @@ impl Arguments {
         settings.most_rounds = self.most_rounds;
         settings.check().map_err(|error| Failure::WrongCall(with_flags(error.to_string())))?;
         Ok(settings)
+    }
+
+    fn shortcuts(&self) -> &'static str {
+        match self.measure {
+            Measure::Betweenness => {
+                "--samples K estimates it from fewer sources, such as 256, and --for FILE from those that you list"
+            }
+            _ => "--for FILE limits it to the vertices that you list",
+        }
     }
 
     fn advice(&self) -> &'static str {

@@ -14,6 +14,7 @@ mod formats;
 mod graphs;
 mod harness;
 mod limits;
+mod long_runs;
 mod matrices;
 mod meaning;
 mod networks;
