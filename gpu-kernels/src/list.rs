@@ -122,6 +122,7 @@ macro_rules! kernels {
             search_round = ops::frontier::search::SearchRound,
             degrees = ops::degrees::Degrees,
             sources_advance = ops::many_sources::levels::Advance,
+            sources_list_next = ops::many_sources::levels::ListNext,
             sources_list_reached = ops::many_sources::lengths::ListReached,
             sources_relax = ops::many_sources::lengths::Relax,
             sources_retreat = ops::many_sources::levels::Retreat,

@@ -31,8 +31,14 @@ const LENGTHS: &[f64] = &[0.5, 1.0, 1.0, 1.5, 2.0, 40.0, 1e6];
 
 const TUNINGS: [&[(&str, u32)]; 3] = [
     &[],
-    &[("source_lanes", 8), ("source_piece", 4), ("source_levels", 3), ("source_cells", 2000)],
-    &[("source_piece", 8), ("source_threads", 1), ("source_cells", 4000)],
+    &[
+        ("source_lanes", 8),
+        ("source_piece", 4),
+        ("source_levels", 3),
+        ("source_wide", 1),
+        ("source_cells", 2000),
+    ],
+    &[("source_piece", 8), ("source_threads", 1), ("source_wide", 4), ("source_cells", 4000)],
 ];
 
 fn tuned(engine: &Engine, scene: &Scene) -> Engine {

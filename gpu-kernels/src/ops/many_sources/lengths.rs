@@ -9,7 +9,7 @@ use warpblas_simt::warp::WARP_SIZE;
 
 use super::links::Links;
 use super::numbers::{UNREACHED, further};
-use super::queue::Queue;
+use super::queue::{List, Queue};
 use super::task::{Task, deal};
 use super::{BatchArgs, Level};
 use crate::collective::{lane_id, warp_index};
@@ -72,8 +72,8 @@ crate::kernel! {
         let start = list_of(round, args.room);
         let sampled = start + pieces as usize * lane_id() as usize / WARP_SIZE as usize;
         let threshold = median(args.distances.atomic_load(args.pieces.read(sampled).node as usize));
-        let mut queue = Queue::new(args, list_of(round + 1, args.room), (round + 1) % 3);
-        Task::each(args, start, pieces, |_, _| 1, #[inline(always)] |task| {
+        let mut queue = Queue::new(List { args, start: list_of(round + 1, args.room), level: (round + 1) % 3 });
+        Task::each(args, start, pieces, #[inline(always)] |task| {
             relax(args, task, threshold, &mut queue);
         });
         queue.finish();
@@ -83,18 +83,17 @@ crate::kernel! {
 crate::kernel! {
     /// Makes a level 0 of all nodes that have a distance.
     ListReached = "sources_list_reached", |args: &BatchArgs| {
-        let mut queue = Queue::new(args, 0, 0);
         deal(args.nodes, 1, #[inline(always)] |node, live| {
-            queue.offer(node, live && args.distances.read(node as usize) != UNREACHED);
+            let is_reached = live && args.distances.read(node as usize) != UNREACHED;
+            List { args, start: 0, level: 0 }.add(node, is_reached.into());
         });
-        queue.finish();
     }
 }
 
 crate::kernel! {
     /// Adds to the mark of each node in level 0 the arcs by which shortest paths come to it.
     CountWaysIn = "sources_ways_in", |args: &BatchArgs| {
-        Task::each(args, 0, args.levels.read(0).pieces, |_, _| 1, #[inline(always)] |task| {
+        Task::each(args, 0, args.levels.read(0).pieces, #[inline(always)] |task| {
             let mut ways = 0;
             task.walk(args, args.arcs_into(), #[inline(always)] |arcs| {
                 let links = Links::of(args, task, arcs);

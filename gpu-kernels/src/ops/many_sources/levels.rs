@@ -1,52 +1,76 @@
-//! Brandes's method, a level to a launch. On the way out, a node adds up the counts of the nodes before it, and
+//! Brandes's method, a level at a time. On the way out, a node adds up the counts of the nodes before it, and
 //! queues those after it. On the way back, it adds up the shares of those after it.
 //!
 //! By lengths, a node's level is the most arcs on a shortest path to it, and the distances are found first.
 //! Pieces join their sums by atomics, so counts, scales and shares start as zeros.
 
-use super::links::{Lanes, Links, Sums, Terms, mark};
+use warpblas_simt::thread::index_1d;
+
+use super::links::{Links, Sums, Terms};
+use super::marks::{self, Mark};
 use super::numbers::SCALE;
-use super::queue::Queue;
+use super::queue::{List, Queue};
 use super::task::{Arcs, Task, deal};
 use super::{BatchArgs, Level, Mode, cell, is, lanes_per_copy};
 use crate::unroll;
 
-/// Words of a [`Level`].
-const START: usize = 1;
-const NEEDS_SCALES: usize = 2;
+impl BatchArgs {
+    #[inline(always)]
+    fn this_level(&self) -> Level {
+        self.levels.read(self.level as usize)
+    }
 
-/// Calls `work` for the tasks of the level that the way out has come to.
-#[inline(always)]
-fn each_arrival(args: &BatchArgs, level: Level, work: impl FnMut(Task)) {
-    let arrivals = args.arrivals_in(args.level);
-    Task::each(
-        args,
-        level.start as usize,
-        level.pieces,
-        |_, node| arrivals.read(node as usize),
-        work,
-    );
+    /// After a wide level, the next is listed by a look over all nodes. That takes fewer atomics than a queue, and
+    /// puts the rows and the cells in the order of their addresses.
+    #[inline(always)]
+    fn is_wide(&self, level: Level) -> bool {
+        !is(Mode::BY_LENGTHS) && level.pieces > self.wide
+    }
+
+    #[inline(always)]
+    fn list_after(&self, level: Level) -> List<'_> {
+        List {
+            args: self,
+            start: level.start as usize + level.pieces as usize,
+            level: self.level + 1,
+        }
+    }
 }
 
-/// Says which of the arcs' ends this thread is to queue.
+/// By lengths, the last to come to a node queues it.
 #[inline(always)]
-fn claim(args: &BatchArgs, task: Task, arcs: Arcs, links: &Links) -> [bool; 4] {
-    let lanes: Lanes = if is(Mode::BY_LENGTHS) { links.after } else { links.unseen };
-    // By lengths the last to come queues a node, and by edges the first.
-    let winning = u32::from(is(Mode::BY_LENGTHS));
-    let mut found = [u32::MAX; 4];
-    unroll!(k in 4 => if task.leads() && lanes[k] != 0 {
-        let end = arcs.ends[k] as usize;
-        if is(Mode::BY_LENGTHS) {
-            found[k] = args.marks.atomic_add(end, u32::MAX);
-        } else {
-            args.marks.atomic_or(end, mark(lanes[k], args.level + 1));
-            found[k] = args.arrivals_in(args.level + 1).atomic_or(end, lanes[k]);
-        }
+fn pass_on(args: &BatchArgs, arcs: Arcs, links: &Links, queue: &mut Queue) {
+    let mut ways_left = [0; 4];
+    unroll!(k in 4 => if links.after[k] != 0 {
+        ways_left[k] = args.marks.atomic_add(arcs.ends[k] as usize, u32::MAX);
     });
     let mut are_new = [false; 4];
-    unroll!(k in 4 => are_new[k] = found[k] == winning);
-    are_new
+    unroll!(k in 4 => are_new[k] = ways_left[k] == 1);
+    queue.offer_quad(arcs.ends, are_new);
+}
+
+/// By edges, it marks the next level. Unless this one is wide, the first to come to a node queues it.
+#[inline(always)]
+fn discover(args: &BatchArgs, task: Task, arcs: Arcs, links: &Links, queue: Option<&mut Queue>) {
+    let finds = |k: usize| task.leads() && links.unseen[k] != 0;
+    let mark = |k: usize| marks::set(args, arcs.ends[k], links.unseen[k], args.level + 1);
+    let Some(queue) = queue else {
+        unroll!(k in 4 => if finds(k) {
+            mark(k);
+        });
+        return;
+    };
+    let mut words = [0; 4];
+    let mut listed = [0; 4];
+    unroll!(k in 4 => if finds(k) {
+        words[k] = mark(k);
+        listed[k] = args.listed.read(arcs.ends[k] as usize);
+    });
+    let mut are_new = [false; 4];
+    unroll!(k in 4 => {
+        are_new[k] = finds(k) && Mark::in_word(words[k], arcs.ends[k]).seen() == listed[k].into();
+    });
+    queue.offer_quad(arcs.ends, are_new);
 }
 
 #[inline(always)]
@@ -61,19 +85,16 @@ fn note_distances(args: &BatchArgs, task: Task) {
 
 #[inline(always)]
 fn note_counts(args: &BatchArgs, task: Task, sums: Sums) {
-    if !is(Mode::BY_LENGTHS) && task.leads() {
-        args.lanes.store(task.place, task.lanes as u16);
-    }
     unroll!(k in 4 => if let Some(lane) = Task::lane(k, task.lanes) && sums.values[k] > 0.0 {
         args.counts.atomic_add(cell(task.node, lane), sums.values[k]);
         if !is(Mode::SCALED) && sums.values[k] >= SCALE {
-            args.words_of(args.level + 1).atomic_or(NEEDS_SCALES, 1);
+            args.words_of(args.level + 1).atomic_or(Level::NEEDS_SCALES, 1);
         }
     });
 }
 
 #[inline(always)]
-fn advance(args: &BatchArgs, task: Task, queue: &mut Queue) {
+fn advance(args: &BatchArgs, task: Task, is_wide: bool, queue: &mut Queue) {
     let mut sums = Sums::new(args, task);
     if is(Mode::DIRECTED) {
         task.walk(
@@ -94,37 +115,22 @@ fn advance(args: &BatchArgs, task: Task, queue: &mut Queue) {
             let is_symmetric = is(Mode::COUNTS) && !is(Mode::DIRECTED);
             let before = if is_symmetric { links.before } else { [0; 4] };
             let terms = Terms::gather(args, args.counts, arcs, before);
-            queue.offer_quad(arcs.ends, claim(args, task, arcs, &links));
+            if is(Mode::BY_LENGTHS) {
+                pass_on(args, arcs, &links, queue);
+            } else {
+                discover(args, task, arcs, &links, (!is_wide).then_some(queue));
+            }
             sums.add(terms);
         },
     );
     if is(Mode::COUNTS) { note_counts(args, task, sums) } else { note_distances(args, task) }
 }
 
-/// Clears the arrivals of the level before, since the level after the next will use their words.
-#[inline(always)]
-fn clear_arrivals(args: &BatchArgs) {
-    let earlier = args.levels.read(args.level as usize - 1);
-    deal(
-        earlier.pieces,
-        1,
-        #[inline(always)]
-        |at, live| {
-            if live
-                && let piece = args.pieces.read(earlier.start as usize + at as usize)
-                && piece.number == 0
-            {
-                args.arrivals_in(args.level + 2).store(piece.node as usize, 0);
-            }
-        },
-    );
-}
-
 #[inline(always)]
 fn retreat(args: &BatchArgs, task: Task) {
     // An arc may lead back by any number of levels, so here the marks start again, from the last level on.
     if is(Mode::DIRECTED) && !is(Mode::BY_LENGTHS) && task.leads() && task.is_first() {
-        args.marks.atomic_or(task.node as usize, mark(task.lanes, args.level));
+        marks::set(args, task.node, task.lanes, args.level);
     }
     let mut counts = [0.0; 4];
     unroll!(k in 4 => if let Some(lane) = Task::lane(k, task.lanes) {
@@ -153,7 +159,6 @@ fn retreat(args: &BatchArgs, task: Task) {
 crate::kernel! {
     /// Makes the sources level 0.
     Start = "sources_start", |args: &BatchArgs| {
-        let mut queue = Queue::new(args, 0, 0);
         deal(args.batch, 1, #[inline(always)] |at, live| {
             let lane = at % lanes_per_copy();
             let mut node = 0;
@@ -162,16 +167,15 @@ crate::kernel! {
                 if is(Mode::BY_LENGTHS) {
                     args.distances.store(node as usize, 0);
                 } else {
-                    args.marks.store(node as usize, mark(1 << lane, 0));
-                    args.arrivals.store(node as usize, 1 << lane);
+                    marks::set(args, node, 1 << lane, 0);
+                    args.listed.store(node as usize, 1 << lane);
                 }
                 if is(Mode::COUNTS) {
                     args.counts.store(cell(node, lane), 1.0);
                 }
             }
-            queue.offer(node, live);
+            List { args, start: 0, level: 0 }.add(node, u32::from(live) << lane);
         });
-        queue.finish();
     }
 }
 
@@ -179,20 +183,41 @@ crate::kernel! {
     /// A level on the way out. It does nothing if the level is empty, or needs scales that the mode lacks. So the
     /// host can queue many without waiting.
     Advance = "sources_advance", |args: &BatchArgs| {
-        let level = args.levels.read(args.level as usize);
+        let level = args.this_level();
         if level.pieces == 0 || (level.needs_scales != 0 && !is(Mode::SCALED)) {
             return;
         }
-        let end = level.start + level.pieces;
-        if warpblas_simt::thread::index_1d() == 0 {
-            args.words_of(args.level + 1).store(START, end);
+        let next = args.list_after(level);
+        if index_1d() == 0 {
+            args.words_of(next.level).store(Level::START, next.start as u32);
         }
-        let mut queue = Queue::new(args, end as usize, args.level + 1);
-        each_arrival(args, level, #[inline(always)] |task| advance(args, task, &mut queue));
+        let mut queue = Queue::new(next);
+        Task::each(args, level.start as usize, level.pieces, #[inline(always)] |task| {
+            advance(args, task, args.is_wide(level), &mut queue);
+        });
         queue.finish();
-        if !is(Mode::BY_LENGTHS) && args.level > 0 {
-            clear_arrivals(args);
-        }
+    }
+}
+
+crate::kernel! {
+    /// By edges, follows an [`Advance`], and lists the lanes that it has marked.
+    ListNext = "sources_list_next", |args: &BatchArgs| {
+        let level = args.this_level();
+        let is_wide = args.is_wide(level);
+        let count = if is_wide { args.nodes } else { args.words_of(args.level + 1).read(Level::FOUND) };
+        deal(count, 1, #[inline(always)] |at, live| {
+            let mut node = 0;
+            let mut lanes = 0;
+            if live {
+                node = if is_wide { at } else { args.found.read(at as usize) };
+                let seen = Mark::in_word(marks::load(args, node), node).seen();
+                lanes = seen & !u32::from(args.listed.load(node as usize));
+                if lanes != 0 {
+                    args.listed.store(node as usize, seen as u16);
+                }
+            }
+            args.list_after(level).add(node, lanes);
+        });
     }
 }
 
@@ -200,7 +225,8 @@ crate::kernel! {
     /// Goes before a scaled [`Advance`]. Each cell takes the highest scale of those before it, and one more for a
     /// count that has outgrown its own.
     ChooseScales = "sources_scales", |args: &BatchArgs| {
-        each_arrival(args, args.levels.read(args.level as usize), #[inline(always)] |task| {
+        let level = args.this_level();
+        Task::each(args, level.start as usize, level.pieces, #[inline(always)] |task| {
             let mut scales = [0; 4];
             task.walk(args, args.arcs_into(), #[inline(always)] |arcs| {
                 let terms = Terms::gather(args, args.counts, arcs, Links::of(args, task, arcs).before);
@@ -218,14 +244,7 @@ crate::kernel! {
 crate::kernel! {
     /// A level on the way back, which adds to the totals. If the arcs are directed, the marks start as zeros.
     Retreat = "sources_retreat", |args: &BatchArgs| {
-        let level = args.levels.read(args.level as usize);
-        Task::each(
-            args,
-            level.start as usize,
-            level.pieces,
-            |place, _| args.lanes.read(place).into(),
-            #[inline(always)]
-            |task| retreat(args, task),
-        );
+        let level = args.this_level();
+        Task::each(args, level.start as usize, level.pieces, #[inline(always)] |task| retreat(args, task));
     }
 }

@@ -1,32 +1,15 @@
 //! Tells which arcs lie on shortest paths, and adds up what is at their other ends.
 //!
-//! By edges, a mark has two bits for each lane: 0 if the lane has not come, and else 1 plus its level modulo 3.
-//! That is enough, as only the levels just before and after a node's own are ever in doubt.
-//!
 //! Each step here asks for all its values before it uses any, so that the loads overlap.
 
 use warpblas_simt::Global;
 
+use super::marks::{self, Mark};
 use super::numbers::{is_tight, rescaling};
 use super::task::{Arcs, Task, first_lane, step_to};
-use super::{BatchArgs, MOST_LANES, Mode, cell, is, lanes_per_copy};
+use super::{BatchArgs, Mode, cell, is, lanes_per_copy};
+use crate::constants::constant;
 use crate::unroll;
-
-/// The mark that has these lanes in this level.
-#[inline(always)]
-pub(super) fn mark(lanes: u32, level: u32) -> u32 {
-    let code = level % 3 + 1;
-    lanes * (code & 1 | code >> 1 << MOST_LANES)
-}
-
-/// The lanes in which two marks agree.
-#[inline(always)]
-fn agreeing(first: u32, second: u32) -> u32 {
-    let differing = first ^ second;
-    !(differing | differing >> MOST_LANES)
-}
-
-const ALL_LANES: u32 = (1 << MOST_LANES) - 1;
 
 /// For each of four arcs, some of a task's lanes.
 pub(super) type Lanes = [u32; 4];
@@ -57,14 +40,16 @@ impl Links {
             });
             return links;
         }
-        let mut marks = [mark(ALL_LANES, args.level); 4];
+        let mut words = [0; 4];
         unroll!(k in 4 => if arcs.live[k] {
-            marks[k] = args.marks.recent(arcs.ends[k] as usize);
+            words[k] = marks::load(args, arcs.ends[k]);
         });
         unroll!(k in 4 => {
-            links.before[k] = task.lanes & agreeing(marks[k], mark(ALL_LANES, args.level + 2));
-            links.after[k] = task.lanes & agreeing(marks[k], mark(ALL_LANES, args.level + 1));
-            links.unseen[k] = task.lanes & agreeing(marks[k], 0);
+            let mark = Mark::in_word(words[k], arcs.ends[k]);
+            let lanes = if arcs.live[k] { task.lanes } else { 0 };
+            links.before[k] = lanes & mark.in_level(args.level + 2);
+            links.after[k] = lanes & mark.in_level(args.level + 1);
+            links.unseen[k] = lanes & !mark.seen();
         });
         links
     }
@@ -98,7 +83,10 @@ impl Terms {
             let scales = first_cell(args.scales, arcs.ends[j]);
             let own = lanes[j] >> first_lane();
             unroll!(k in 4 => if let Some(step) = step_to(k, own) {
-                terms.values[j][k] = values.read(step as usize);
+                terms.values[j][k] = match constant!(Cached) {
+                    0 => values.read_once(step as usize),
+                    _ => values.read(step as usize),
+                };
                 if is(Mode::SCALED) {
                     terms.scales[j][k] = scales.read(step as usize);
                 }

@@ -13,6 +13,7 @@ pub mod numbers;
 pub mod reach;
 
 mod links;
+mod marks;
 mod queue;
 mod task;
 
@@ -75,7 +76,16 @@ pub struct Level {
     start: u32,
     /// 1 if a count in the level before is so great that this one needs [`Mode::SCALED`].
     pub needs_scales: u32,
-    padding: u32,
+    /// By edges, the nodes that the level before has `found`.
+    found: u32,
+}
+
+/// The words of a level, for threads to change one at a time.
+impl Level {
+    const PIECES: usize = 0;
+    const START: usize = 1;
+    const NEEDS_SCALES: usize = 2;
+    const FOUND: usize = 3;
 }
 
 /// The arguments of the kernels here. An array that the mode does not use may be null.
@@ -88,11 +98,13 @@ pub struct BatchArgs {
     pub into: View,
     /// The vertex of each lane, copy after copy. No two are the same.
     pub sources: Global<u32>,
-    /// For each node. By edges, its level in each lane. By lengths, first the last round that queued it, and then
-    /// the number of its arcs from nodes whose paths are yet to be counted.
+    /// By edges, two bits for each cell, which tell its level. By lengths, a word for each node: first the last round
+    /// that queued it, and then the number of its arcs from nodes whose paths are yet to be counted.
     pub marks: Global<u32>,
-    /// By edges, three words for each node, which hold in turn the lanes that come to it in a level.
-    pub arrivals: Global<u32>,
+    /// By edges, the lanes of each node that have been in a list.
+    pub listed: Global<u16>,
+    /// By edges, the nodes of the next level. It has room for all.
+    pub found: Global<u32>,
     /// For each cell, the bits of an `f64`, or [`UNREACHED`](numbers::UNREACHED).
     pub distances: Global<u64>,
     /// For each cell, the number of shortest paths to it.
@@ -123,8 +135,8 @@ pub struct BatchArgs {
     pub room: u32,
     /// A piece has at most `1 << piece_bits` arcs each way.
     pub piece_bits: u32,
-    /// Unused.
-    pub padding: u32,
+    /// By edges, a level with more pieces is *wide*.
+    pub wide: u32,
 }
 
 impl BatchArgs {
@@ -143,16 +155,9 @@ impl BatchArgs {
         node % self.out.columns.max(1)
     }
 
-    /// The words of a level, as [`Level`] orders them.
     #[inline(always)]
     fn words_of(&self, level: u32) -> Global<u32> {
         self.levels.offset(level as usize).cast()
-    }
-
-    /// The lanes that come to each node in a level.
-    #[inline(always)]
-    fn arrivals_in(&self, level: u32) -> Global<u32> {
-        self.arrivals.offset((level % 3) as usize * self.nodes as usize)
     }
 }
 

@@ -45,8 +45,6 @@ pub(super) fn deal(count: u32, sharers: u32, mut work: impl FnMut(u32, bool)) {
 /// A thread's part in a piece.
 #[derive(Clone, Copy)]
 pub(super) struct Task {
-    /// The place of the piece among all.
-    pub place: usize,
     pub node: u32,
     pub vertex: u32,
     number: u32,
@@ -66,27 +64,21 @@ pub(super) struct Arcs {
 }
 
 impl Task {
-    /// Calls `work` in the whole warp for the `count` pieces from `start` on. By edges, `lanes` gets a piece's
-    /// place and node.
+    /// Calls `work` in the whole warp for the `count` pieces from `start` on.
     #[inline(always)]
-    pub fn each(
-        args: &BatchArgs,
-        start: usize,
-        count: u32,
-        lanes: impl Fn(usize, u32) -> u32,
-        mut work: impl FnMut(Self),
-    ) {
+    pub fn each(args: &BatchArgs, start: usize, count: u32, mut work: impl FnMut(Self)) {
         deal(
             count,
             threads_per_piece(),
             #[inline(always)]
             |at, live| {
-                let mut task = Self { place: start, node: 0, vertex: 0, number: 0, lanes: 0 };
+                let mut task = Self { node: 0, vertex: 0, number: 0, lanes: 0 };
                 if live {
                     let place = start + at as usize;
                     let Piece { node, number } = args.pieces.read(place);
-                    let lanes = if is(Mode::BY_LENGTHS) { 1 } else { lanes(place, node) };
-                    task = Self { place, node, vertex: args.vertex_of(node), number, lanes };
+                    let lanes =
+                        if is(Mode::BY_LENGTHS) { 1 } else { args.lanes.read(place).into() };
+                    task = Self { node, vertex: args.vertex_of(node), number, lanes };
                 }
                 work(task);
             },

@@ -4,7 +4,9 @@ mod pace;
 mod plan;
 
 use warpblas_kernels::ops::many_sources::lengths::{CountWaysIn, ListReached, Relax};
-use warpblas_kernels::ops::many_sources::levels::{Advance, ChooseScales, Retreat, Start};
+use warpblas_kernels::ops::many_sources::levels::{
+    Advance, ChooseScales, ListNext, Retreat, Start,
+};
 use warpblas_kernels::ops::many_sources::reach::{SPAN, SumDistances};
 use warpblas_kernels::ops::many_sources::{BatchArgs, Level, Mode, SHARED_BYTES};
 use warpblas_simt::Kernel;
@@ -53,8 +55,9 @@ impl<'a> Batch<'a> {
         let constants = Constants::default()
             .with(Constant::FormA, form(out))
             .with(Constant::FormB, form(into))
+            .with(Constant::Cached, Tuning::of(cx).source_cached)
             .with(Constant::Group, plan.lanes as u32);
-        let args = BatchArgs { out: out.view(), into: into.view(), ..plan.args(&arrays) };
+        let args = BatchArgs { out: out.view(), into: into.view(), ..plan.args(cx, &arrays) };
         Ok(Self {
             cx,
             plan,
@@ -163,6 +166,9 @@ impl<'a> Batch<'a> {
                     self.launch::<Advance>(Mode::SCALED, level, pace.threads)?;
                 } else {
                     self.launch::<Advance>(0, level, pace.threads)?;
+                }
+                if self.plan.metric == Metric::Edges {
+                    self.launch::<ListNext>(0, level, pace.threads)?;
                 }
             }
             let mut levels = vec![Level::zeroed(); end + 1 - first];

@@ -1,6 +1,8 @@
 //! How many sources a batch has, and the arrays that it needs.
 
-use warpblas_kernels::ops::many_sources::{BatchArgs, LANES_PER_THREAD, Level, Mode, Piece};
+use warpblas_kernels::ops::many_sources::{
+    BatchArgs, LANES_PER_THREAD, Level, MOST_LANES, Mode, Piece,
+};
 use warpblas_kernels::view::MAX_POSITIONS;
 
 use crate::ops::many_sources::{Goal, Metric, Tuning};
@@ -22,7 +24,8 @@ pub(in crate::ops::many_sources) struct Plan {
 /// As [`BatchArgs`] describes them. Those that the plan does not use are empty.
 pub(super) struct Arrays {
     pub(super) marks: Buffer<u32>,
-    arrivals: Buffer<u32>,
+    listed: Buffer<u16>,
+    found: Buffer<u32>,
     distances: Buffer<u64>,
     counts: Buffer<f64>,
     pub(super) scales: Buffer<u32>,
@@ -34,8 +37,9 @@ pub(super) struct Arrays {
 
 /// The lengths of the [`Arrays`].
 struct Sizes {
-    nodes: usize,
-    arrivals: usize,
+    marks: usize,
+    /// Also of those that are found.
+    listed: usize,
     distances: usize,
     counts: usize,
     pieces: usize,
@@ -111,12 +115,12 @@ impl Plan {
         let counts_paths = self.goal == Goal::Dependencies;
         let pieces = self.pieces() * if is_by_edges { self.lanes } else { 2 };
         Sizes {
-            nodes,
-            arrivals: if is_by_edges { 3 * nodes } else { 0 },
+            marks: if is_by_edges { cells.div_ceil(MOST_LANES as usize) } else { nodes },
+            listed: if is_by_edges { nodes } else { 0 },
             distances: if is_by_edges && counts_paths { 0 } else { cells },
             counts: if counts_paths { cells } else { 0 },
             pieces,
-            lanes: if is_by_edges && counts_paths { pieces } else { 0 },
+            lanes: if is_by_edges { pieces } else { 0 },
             levels: self.vertices + 3,
         }
     }
@@ -124,22 +128,24 @@ impl Plan {
     /// `None` if the kernels could not number so much.
     pub(in crate::ops::many_sources) fn bytes(self) -> Option<u64> {
         let sizes = self.sizes();
-        let bytes = 4 * (sizes.nodes + sizes.arrivals)
+        let bytes = 4 * sizes.marks
+            + (2 + 4) * sizes.listed
             + 8 * sizes.distances
             + (8 + 4 + 8) * sizes.counts
             + size_of::<Piece>() * sizes.pieces
             + 2 * sizes.lanes
             + size_of::<Level>() * sizes.levels;
-        // Each of the nine arrays is rounded up.
-        (sizes.pieces.max(self.arcs) <= MAX_POSITIONS).then_some(bytes as u64 + 9 * 16)
+        // Each of the ten arrays is rounded up.
+        (sizes.pieces.max(self.arcs) <= MAX_POSITIONS).then_some(bytes as u64 + 10 * 16)
     }
 
     pub(super) fn allocate(self, cx: &Context) -> Result<Arrays> {
         let device = &cx.device;
         let sizes = self.sizes();
         Ok(Arrays {
-            marks: device.allocate(sizes.nodes)?,
-            arrivals: device.allocate(sizes.arrivals)?,
+            marks: device.allocate(sizes.marks)?,
+            listed: device.allocate(sizes.listed)?,
+            found: device.allocate(sizes.listed)?,
             distances: device.allocate(sizes.distances)?,
             counts: device.allocate(sizes.counts)?,
             scales: device.allocate(sizes.counts)?,
@@ -151,10 +157,12 @@ impl Plan {
     }
 
     /// All that stays the same from batch to batch, but the matrices and the results.
-    pub(super) fn args(self, arrays: &Arrays) -> BatchArgs {
+    pub(super) fn args(self, cx: &Context, arrays: &Arrays) -> BatchArgs {
+        let nodes = (self.copies * self.vertices) as u32;
         BatchArgs {
             marks: arrays.marks.pointer(),
-            arrivals: arrays.arrivals.pointer(),
+            listed: arrays.listed.pointer(),
+            found: arrays.found.pointer(),
             distances: arrays.distances.pointer(),
             counts: arrays.counts.pointer(),
             scales: arrays.scales.pointer(),
@@ -162,7 +170,8 @@ impl Plan {
             pieces: arrays.pieces.pointer(),
             lanes: arrays.lanes.pointer(),
             levels: arrays.levels.pointer(),
-            nodes: arrays.marks.len() as u32,
+            nodes,
+            wide: nodes / Tuning::of(cx).source_wide,
             room: self.pieces() as u32,
             piece_bits: self.piece_bits,
             ..Zeroable::zeroed()
@@ -177,7 +186,7 @@ impl Arrays {
         device.fill(&self.counts, 0..self.counts.len(), 0)?;
         device.fill(&self.shares, 0..self.shares.len(), 0)?;
         device.fill(&self.distances, 0..self.distances.len(), u8::MAX)?;
-        device.fill(&self.arrivals, 0..self.arrivals.len(), 0)?;
+        device.fill(&self.listed, 0..self.listed.len(), 0)?;
         device.fill(&self.marks, 0..self.marks.len(), 0)
     }
 }
