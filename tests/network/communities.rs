@@ -1,6 +1,8 @@
 //! Communities and modularity against their definitions.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use warpblas::algebra::Plus;
 use warpblas::graph::{self, Communities, Direction, EdgeList, Generator, Method, Network};
@@ -137,6 +139,14 @@ fn known_cases_end_rightly(engine: &Engine) {
 }
 
 #[test]
+fn ties_do_not_freeze_the_labels_of_a_path() {
+    let path = undirected(cpu(), 3000, &Vec::from_iter((1..3000).map(|it| [it - 1, it])));
+    let (_, modularity) = divide(cpu(), &path, &settings(Method::LabelPropagation, 1));
+    // Pairs and triples would give about 0.6.
+    assert!(modularity > 0.65, "{modularity}");
+}
+
+#[test]
 fn the_threads_change_nothing() {
     let edges = Generator::Kron(12).edges(1).unwrap();
     let weights: Vec<f64> = edges.drawn_weights().unwrap().iter().map(|it| it / 7.0).collect();
@@ -166,15 +176,15 @@ fn the_scale_of_the_weights_changes_nothing() {
 #[test]
 fn ten_times_a_path_a_grid_or_a_star_takes_few_more_sweeps() {
     let sweeps = |edges: Vec<[u32; 2]>, method| {
-        let counted = std::sync::Arc::new(std::sync::atomic::AtomicU64::new(0));
+        let counted = Arc::new(AtomicU64::new(0));
         let counter = counted.clone();
-        let engine = quick(cpu())
-            .on_progress(move |it| counter.store(it.done, std::sync::atomic::Ordering::Relaxed));
+        let engine = quick(cpu()).on_progress(move |it| counter.store(it.done, Relaxed));
         let vertices = edges.as_flattened().iter().max().unwrap() + 1;
         divide(&engine, &undirected(&engine, vertices as usize, &edges), &settings(method, 1));
-        counted.load(std::sync::atomic::Ordering::Relaxed) + 1
+        counted.load(Relaxed) + 1
     };
-    let shapes: [fn(u32) -> Vec<[u32; 2]>; 3] = [
+    type Shape = fn(u32) -> Vec<[u32; 2]>;
+    let shapes: [Shape; 3] = [
         |size| (1..size).map(|it| [it - 1, it]).collect(),
         |size| (0..size).flat_map(|it| [[it, it + 1], [it, it + size.isqrt()]]).collect(),
         |size| (1..size).map(|it| [0, it]).collect(),

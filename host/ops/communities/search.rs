@@ -1,6 +1,6 @@
 //! Leiden and label propagation.
 
-use warpblas_kernels::ops::communities::rules::{Step, Sweep, TOTAL_BITS, scramble};
+use warpblas_kernels::ops::communities::rules::{Step, Sweep, TOTAL_BITS, Ties, scramble};
 
 use super::steps::{Contracted, Partition, Steps, Units, Visit};
 use super::{Divide, Division, Source};
@@ -10,18 +10,35 @@ use crate::ops::prelude::*;
 const PROGRESS: f64 = (1_u64 << 30) as f64;
 /// The classes in a sweep. With 64, twelve real graphs gained no more than a change of seed brings.
 const CLASSES: u32 = 4;
-/// A sweep that makes no more progress than this is a level's last. A tenth of it gave no better results.
-const SMALL_PROGRESS: u64 = (PROGRESS * 1e-3) as u64;
-/// The most sweeps of a level.
-const MOST_MOVES: u32 = 12;
 /// On real graphs, the second pass raises modularity by up to 0.016.
 const FEWEST_PASSES: usize = 2;
 /// A small graph gets as many passes as read this many arcs, since its results vary most by chance.
 const ARCS_IN_PASSES: usize = 1 << 21;
 /// After a pass that raises modularity by no more than this, the next starts afresh.
 const SMALL_RISE: f64 = 1e-4;
-/// The sweeps after which label propagation is given up on.
-const MOST_VOTES: u32 = 200;
+
+/// Sweeps of one kind.
+#[derive(Clone, Copy)]
+struct Phase {
+    step: Step,
+    ties: Ties,
+    most_sweeps: u32,
+    /// A sweep that makes no more progress than this is the last.
+    small_progress: u64,
+}
+
+/// Stopping at a tenth of this progress gave no better results.
+const MOVE: Phase = Phase {
+    step: Step::Move,
+    ties: Ties::InOneOrder,
+    most_sweeps: 12,
+    small_progress: (PROGRESS * 1e-3) as u64,
+};
+const REFINE: Phase = Phase { step: Step::Refine, most_sweeps: 1, ..MOVE };
+/// Without this, ties would freeze the labels of a road network in sets of about three.
+const DRIFT: Phase =
+    Phase { step: Step::Vote, ties: Ties::Drifting, most_sweeps: 20, small_progress: 0 };
+const VOTE: Phase = Phase { ties: Ties::InOwnOrder, most_sweeps: 180, ..DRIFT };
 
 /// One run of [`Divide`].
 pub(super) struct Search<'a, S> {
@@ -79,11 +96,11 @@ impl<'a, S: Steps> Search<'a, S> {
         let mut vertex_of: Option<S::Labels> = None;
         loop {
             let level = coarse.as_ref().unwrap_or(steps.first());
-            self.settle(level, &mut communities, Step::Move, MOST_MOVES, SMALL_PROGRESS)?;
+            self.settle(level, &mut communities, MOVE)?;
 
             let mut parts = steps.seat(level, None, S::vertices(level))?;
             let within = Some(&communities.labels);
-            let visit = Visit { within, ..self.next_visit(Step::Refine, None)? };
+            let visit = Visit { within, ..self.next_visit(REFINE, None)? };
             let (_, progress) = steps.sweep(level, &mut parts, &visit)?;
             if progress == 0 {
                 return Ok(vertex_of.unwrap_or(parts.labels));
@@ -103,26 +120,25 @@ impl<'a, S: Steps> Search<'a, S> {
 
     fn propagate(&mut self) -> Result<Division<S::Labels>> {
         let mut communities = self.seat(None)?;
-        let has_settled =
-            self.settle(self.steps.first(), &mut communities, Step::Vote, MOST_VOTES, 0)?;
+        let first = self.steps.first();
+        self.settle(first, &mut communities, DRIFT)?;
+        let has_settled = self.settle(first, &mut communities, VOTE)?;
         let unsettled_after = (!has_settled).then_some(self.sweeps);
         Ok(Division { unsettled_after, ..self.judge(communities)? })
     }
 
-    /// Sweeps until one makes no more progress than `enough`, and says whether one did.
+    /// Sweeps until one makes little progress, and says whether one did.
     fn settle(
         &mut self,
         level: &S::Level,
         communities: &mut Partition<S>,
-        step: Step,
-        most_sweeps: u32,
-        enough: u64,
+        phase: Phase,
     ) -> Result<bool> {
         let mut due = None;
-        for _ in 0..most_sweeps {
-            let visit = self.next_visit(step, due.as_ref())?;
+        for _ in 0..phase.most_sweeps {
+            let visit = self.next_visit(phase, due.as_ref())?;
             let (moves, progress) = self.steps.sweep(level, communities, &visit)?;
-            if progress <= enough {
+            if progress <= phase.small_progress {
                 return Ok(true);
             }
             due = Some(self.steps.wake(level, &communities.labels, &visit, moves)?);
@@ -130,10 +146,11 @@ impl<'a, S: Steps> Search<'a, S> {
         Ok(false)
     }
 
-    fn next_visit<'v>(&mut self, step: Step, due: Option<&'v S::Due>) -> Result<Visit<'v, S>> {
+    fn next_visit<'v>(&mut self, phase: Phase, due: Option<&'v S::Due>) -> Result<Visit<'v, S>> {
         interrupt::check()?;
         (self.divide.watcher)(self.sweeps);
         self.sweeps += 1;
+        let step = phase.step;
         let seed = self.divide.seed;
         let words = [seed as u32, (seed >> 32) as u32, self.sweeps as u32];
         let resolution = if step == Step::Vote { 0.0 } else { self.divide.resolution };
@@ -143,7 +160,7 @@ impl<'a, S: Steps> Search<'a, S> {
             crowding: ((resolution / self.units.total) as f32).min(f32::MAX),
             progress: (2.0 * PROGRESS / self.units.total) as f32,
             first_spare: self.input.rows as u32,
-            has_own_orders: (step == Step::Vote).into(),
+            ties: phase.ties as u32,
         };
         Ok(Visit { step, sweep, due, within: None })
     }

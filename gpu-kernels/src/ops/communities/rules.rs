@@ -6,6 +6,8 @@
 use bytemuck::{Pod, Zeroable};
 use cust_core::DeviceCopy;
 
+use crate::primitives::key;
+
 /// No vertex or label has this number.
 pub const NONE: u32 = u32::MAX;
 
@@ -16,10 +18,21 @@ pub enum Step {
     Move,
     /// A vertex that is still alone joins the part of its community that raises modularity most.
     Refine,
-    /// A vertex takes the label that weighs most among its neighbours, unless its own weighs as much.
+    /// A vertex takes the label that weighs most among its neighbours.
     Vote,
     /// The sums become the row.
     Merge,
+}
+
+/// Which of the labels that gain alike a vertex takes.
+#[derive(Clone, Copy)]
+pub enum Ties {
+    /// Its own, or else the first in an order that all share. So wishes form no ring of more than two.
+    InOneOrder,
+    /// Its own, or else the first in an order of its own. So no label wins all ties.
+    InOwnOrder,
+    /// The first in an order of its own, in which its label is one like any other.
+    Drifting,
 }
 
 /// Mixes the bits of a word. No two words give the same.
@@ -55,8 +68,8 @@ pub struct Sweep {
     pub progress: f32,
     /// A vertex that leaves for an empty community takes this label plus its number.
     pub first_spare: u32,
-    /// 1 if each vertex breaks ties in an order of its own, so that no label wins them all.
-    pub has_own_orders: u32,
+    /// A [`Ties`].
+    pub ties: u32,
 }
 
 impl Sweep {
@@ -74,7 +87,11 @@ impl Sweep {
 
     #[inline(always)]
     fn order(self, vertex: u32) -> u32 {
-        scramble(self.salt.wrapping_add(vertex * self.has_own_orders))
+        scramble(self.salt.wrapping_add(if self.ties == Ties::InOneOrder as u32 {
+            0
+        } else {
+            vertex
+        }))
     }
 
     /// The label that a vertex wishes for.
@@ -99,7 +116,7 @@ impl Sweep {
     }
 }
 
-/// A gain above a scrambled label, so that the greatest wish is the best.
+/// A gain above a label's rank, so that the greatest wish is the best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
 #[repr(C)]
 pub struct Wish(pub u64);
@@ -107,6 +124,12 @@ pub struct Wish(pub u64);
 impl Wish {
     /// Less than any other.
     pub const STAY: Self = Self(0);
+}
+
+/// A label's place among those that tie.
+#[inline(always)]
+fn rank_of(label: u32, order: u32) -> u32 {
+    (label ^ order).wrapping_mul(SPREAD)
 }
 
 /// What one vertex compares other labels with.
@@ -119,18 +142,23 @@ pub struct Judge {
     volume: u64,
     crowding: f32,
     order: u32,
+    /// What a wish must be above.
+    stay: Wish,
 }
 
 impl Judge {
-    /// `sum` is the vertex's weight to its own set, and `volume` that set's.
+    /// `own` is the label of the vertex's set, `sum` its weight to that set, and `volume` the set's.
     #[inline(always)]
-    pub fn new(sweep: Sweep, vertex: u32, degree: u64, sum: u64, volume: u64) -> Self {
+    pub fn new(sweep: Sweep, vertex: u32, degree: u64, own: u32, sum: u64, volume: u64) -> Self {
+        let order = sweep.order(vertex);
+        let rank = if sweep.ties == Ties::Drifting as u32 { rank_of(own, order) } else { u32::MAX };
         Self {
             degree: degree as f32,
             sum,
             volume: volume - degree,
             crowding: sweep.crowding,
-            order: sweep.order(vertex),
+            order,
+            stay: Wish(key(0, rank)),
         }
     }
 
@@ -142,22 +170,18 @@ impl Judge {
         difference(sum, self.sum) - self.crowding * (self.degree * difference(volume, self.volume))
     }
 
-    /// Whether a set with this weight to the vertex could gain, so that its volume is worth reading.
+    /// Whether a set with this weight to the vertex could gain or tie, so that its volume is worth reading.
     #[inline(always)]
     pub fn could_gain(self, sum: u64) -> bool {
-        self.gain(sum, 0) > 0.0
+        self.gain(sum, 0) >= 0.0
     }
 
     /// The wish to join another set.
     #[inline(always)]
     pub fn wish(self, label: u32, sum: u64, volume: u64) -> Wish {
         let gain = self.gain(sum, volume);
-        let scrambled = (label ^ self.order).wrapping_mul(SPREAD);
-        if gain > 0.0 {
-            Wish(crate::primitives::key(gain.to_bits(), scrambled))
-        } else {
-            Wish::STAY
-        }
+        let wish = key(gain.abs().to_bits(), rank_of(label, self.order));
+        if (gain >= 0.0) & (wish > self.stay.0) { Wish(wish) } else { Wish::STAY }
     }
 }
 

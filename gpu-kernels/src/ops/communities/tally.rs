@@ -149,7 +149,8 @@ impl TallyArgs {
         let degree = self.level.degrees.read(vertex);
         let volume_of =
             |label| if is(Step::Vote) { degree } else { self.partition.volumes.read(label) };
-        let judge = Judge::new(self.sweep, vertex, degree, slots.table.sum_of(own), volume_of(own));
+        let judge =
+            Judge::new(self.sweep, vertex, degree, own, slots.table.sum_of(own), volume_of(own));
         let mut best = Wish::STAY;
         let spare = self.sweep.first_spare + vertex;
         if is(Step::Move) && spare != own && judge.could_gain(0) {

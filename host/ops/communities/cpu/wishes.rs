@@ -54,7 +54,7 @@ impl Moment<'_> {
                 label => table.add(label, weight),
             }
         }
-        let judge = Judge::new(self.sweep, vertex, degree, own_sum, own_volume);
+        let judge = Judge::new(self.sweep, vertex, degree, own, own_sum, own_volume);
         let spare = self.sweep.first_spare + vertex;
         let alone = (self.step == Step::Move && spare != own).then_some((spare, 0));
         let volume_of =
