@@ -60,7 +60,9 @@ pub use edge_list::EdgeList;
 pub use findings::{
     Cells, Column, Fact, Figure, Findings, Histogram, Row, Table, Unconverged, Values, top,
 };
-pub(crate) use forms::{Edge, lesser_first, sorted_edges};
+#[cfg(feature = "graphml")]
+pub(crate) use forms::lesser_first;
+pub(crate) use forms::{Edge, sorted_edges};
 pub use generate::Generator;
 #[doc(hidden)]
 pub use generate::drawn_weight;

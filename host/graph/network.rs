@@ -50,6 +50,7 @@ struct Shared {
 }
 
 /// What all other forms are made from.
+#[allow(clippy::large_enum_variant, reason = "the only one lies in the shared allocation")]
 enum Origin {
     Listing { listing: Arc<Listing>, distinct_edges: OnceLock<usize> },
     Arcs(Arcs),

@@ -395,13 +395,13 @@ class Graph:
         found = self._network.path(chosen(), self._vertex(source), self._vertex(target))
         return None if found is None else self.ids[found[0]].tolist()
 
-    def neighbors(self, id_: Any, /) -> NDArray[Any]:
+    def neighbors(self, vertex: Any) -> NDArray[Any]:
         """The ids to which an edge leads from this one, which is among them if it has a loop.
 
         >>> wb.Graph.from_edges([1, 2], [2, 3], directed=True).neighbors(2).tolist()
         [3]
         """
-        return self.ids[self._network.neighbors(chosen(), self._vertex(id_))]
+        return self.ids[self._network.neighbors(chosen(), self._vertex(vertex))]
 
     def edges(self) -> Table:
         """Columns `source`, `target` and any `weight`, for each edge and loop, in the order of `ids`.
@@ -423,9 +423,9 @@ class Graph:
         listed = _parts.chosen_vertices(self, vertices)
         return _parts.part_of(self, *self._network.subgraph(chosen(), listed))
 
-    def around(self, id_: Any, /, hops: int = 1) -> "Graph":
+    def around(self, vertex: Any, hops: int = 1) -> "Graph":
         """The `subgraph` of the vertices within `hops` edges of this one, both ways along arcs."""
-        found = self._network.around(chosen(), self._vertex(id_), whole("hops", hops))
+        found = self._network.around(chosen(), self._vertex(vertex), whole("hops", hops))
         return _parts.part_of(self, *found)
 
     def truss_numbers(self) -> Table:

@@ -24,5 +24,7 @@ pub(crate) use matrices::{beside, both_ways, row_lengths};
 pub(crate) use placed::Placed;
 pub(crate) use rows::Rows;
 pub(crate) use simple::{OnEdges, Simple};
-pub(crate) use sorted::{Edge, Sorted, lesser_first, sorted_edges};
+#[cfg(feature = "graphml")]
+pub(crate) use sorted::lesser_first;
+pub(crate) use sorted::{Edge, Sorted, sorted_edges};
 pub(crate) use weights::Weighted;
