@@ -21,6 +21,7 @@ on_every_backend!(
     a_length_too_small_to_add_still_counts,
     a_chain_of_diamonds_is_finite_and_right,
     counts_in_one_level_may_differ_past_any_float,
+    one_long_arc_may_skip_to_where_counts_are_scaled,
     work_is_linear,
     progress_counts_the_sources,
     an_empty_graph_has_no_scores,
@@ -180,6 +181,22 @@ fn diamonds(count: u32, width: u32) -> Vec<[u32; 2]> {
         (1..=width).flat_map(move |side| [[joint, joint + side], [joint + side, joint + width + 1]])
     };
     (0..count).flat_map(|number| diamond(number * (width + 1))).collect()
+}
+
+/// A bypass of two arcs ties with 2⁴⁴⁰ paths through diamonds, so next to none go by it.
+fn one_long_arc_may_skip_to_where_counts_are_scaled(engine: &Engine) {
+    let engine = &engine.with_tuning("source_thin", 0);
+    let engine = &engine.with_tuning("block", 32).with_tuning("source_threads", 32);
+    let last = 110 * 17;
+    let bypass = last + 1;
+    let mut edges = diamonds(110, 16);
+    let mut lengths = vec![1.0; edges.len()];
+    edges.extend([[0, bypass], [bypass, last]]);
+    lengths.extend([1.0, 219.0]);
+    let network = with_lengths(engine, &edges, &lengths, Direction::Directed);
+    let found = dependencies(engine, &network, &[0], true);
+    assert!(found[bypass as usize] < 1e-100, "{}", found[bypass as usize]);
+    assert_close(&found[17..18], &[f64::from(last - 17)]);
 }
 
 /// igraph's issue 46, and a chain whose paths outnumber any `f64`.

@@ -201,7 +201,10 @@ impl<'a> Batch<'a> {
         let pace = self.pace();
         // A source does not lie between itself and another vertex, so level 0 is left out.
         for (level, &pieces) in levels.pieces.iter().enumerate().skip(1).rev() {
-            let meets_scales = levels.scaled_from.is_some_and(|first| level + 1 >= first);
+            // By lengths, an arc of a shortest path may lead many levels on.
+            let may_skip = self.plan.metric == Metric::Lengths;
+            let meets_scales =
+                levels.scaled_from.is_some_and(|first| may_skip || level + 1 >= first);
             let flags = if meets_scales { Mode::SCALED } else { 0 };
             self.launch::<Retreat>(flags, level, pace.threads_for(pieces))?;
             interrupt::check()?;
