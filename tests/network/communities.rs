@@ -146,6 +146,19 @@ fn ties_do_not_freeze_the_labels_of_a_path() {
     assert!(modularity > 0.65, "{modularity}");
 }
 
+/// The ends of an edge may swap labels, and beside a heavy edge that is too little progress to go on for.
+#[test]
+fn a_light_edge_is_never_cut() {
+    let edges = EdgeList::new(4, vec![[0, 1], [2, 3]]).unwrap();
+    let network =
+        Network::weighted(cpu(), &edges, Direction::Undirected, &[1e6, 1.0], Repeats::merge(Plus));
+    let network = network.unwrap();
+    let engine = cpu().with_tuning("community_most_passes", 1);
+    for seed in 0..400 {
+        assert_eq!(divide(&engine, &network, &settings(Method::Leiden, seed)).0, [0, 0, 1, 1]);
+    }
+}
+
 #[test]
 fn the_threads_change_nothing() {
     let edges = Generator::Kron(12).edges(1).unwrap();

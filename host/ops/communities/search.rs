@@ -10,6 +10,8 @@ use crate::ops::prelude::*;
 const PROGRESS: f64 = (1_u64 << 30) as f64;
 /// The classes in a sweep. With 64, twelve real graphs gained no more than a change of seed brings.
 const CLASSES: u32 = 4;
+/// How often a pass sweeps again although no parts formed. Two neighbours of one class may have swapped labels.
+const MOST_RETRIES: u32 = 12;
 /// On real graphs, the second pass raises modularity by up to 0.016.
 const FEWEST_PASSES: usize = 2;
 /// A small graph gets as many passes as read this many arcs, since its results vary most by chance.
@@ -93,15 +95,20 @@ impl<'a, S: Steps> Search<'a, S> {
     fn pass(&mut self, mut communities: Partition<S>) -> Result<S::Labels> {
         let steps = self.steps;
         let mut coarse = None;
+        let mut retries = 0;
         let mut vertex_of: Option<S::Labels> = None;
         loop {
             let level = coarse.as_ref().unwrap_or(steps.first());
-            self.settle(level, &mut communities, MOVE)?;
+            let unrest = self.settle(level, &mut communities, MOVE)?;
 
             let mut parts = steps.seat(level, None, S::vertices(level))?;
             let within = Some(&communities.labels);
             let visit = Visit { within, ..self.next_visit(REFINE, None)? };
             let (_, progress) = steps.sweep(level, &mut parts, &visit)?;
+            if progress == 0 && unrest > 0 && retries < MOST_RETRIES {
+                retries += 1;
+                continue;
+            }
             if progress == 0 {
                 return Ok(vertex_of.unwrap_or(parts.labels));
             }
@@ -122,28 +129,30 @@ impl<'a, S: Steps> Search<'a, S> {
         let mut communities = self.seat(None)?;
         let first = self.steps.first();
         self.settle(first, &mut communities, DRIFT)?;
-        let has_settled = self.settle(first, &mut communities, VOTE)?;
-        let unsettled_after = (!has_settled).then_some(self.sweeps);
+        let unrest = self.settle(first, &mut communities, VOTE)?;
+        let unsettled_after = (unrest > 0).then_some(self.sweeps);
         Ok(Division { unsettled_after, ..self.judge(communities)? })
     }
 
-    /// Sweeps until one makes little progress, and says whether one did.
+    /// Sweeps until one makes little progress, and gives that of the last.
     fn settle(
         &mut self,
         level: &S::Level,
         communities: &mut Partition<S>,
         phase: Phase,
-    ) -> Result<bool> {
+    ) -> Result<u64> {
         let mut due = None;
+        let mut last_progress = 0;
         for _ in 0..phase.most_sweeps {
             let visit = self.next_visit(phase, due.as_ref())?;
             let (moves, progress) = self.steps.sweep(level, communities, &visit)?;
+            last_progress = progress;
             if progress <= phase.small_progress {
-                return Ok(true);
+                break;
             }
             due = Some(self.steps.wake(level, &communities.labels, &visit, moves)?);
         }
-        Ok(false)
+        Ok(last_progress)
     }
 
     fn next_visit<'v>(&mut self, phase: Phase, due: Option<&'v S::Due>) -> Result<Visit<'v, S>> {
