@@ -57,8 +57,11 @@ pub enum Error {
     )]
     NegativeCycle,
 
-    /// The walks that [`katz`](crate::graph::katz()) counts multiply faster than its `alpha` discounts them.
-    #[error("Katz centrality diverges on this graph; alpha={alpha} converges")]
+    /// The walks that [`katz`](crate::graph::katz()) counts multiply faster than its `alpha` discounts them, for
+    /// ever or at least until its rounds are up.
+    #[error(
+        "Katz centrality diverges on this graph, or still grows after the last round; alpha={alpha} converges"
+    )]
     #[non_exhaustive]
     Diverges {
         /// A value that converges.

@@ -61,7 +61,10 @@ impl From<warpblas::Error> for Failure {
     fn from(error: warpblas::Error) -> Self {
         Self::Run(match error {
             warpblas::Error::Diverges { alpha, .. } => {
-                format!("Katz centrality diverges on this graph; --alpha {alpha} converges")
+                format!(
+                    "Katz centrality diverges on this graph, or still grows after the last round; \
+                     --alpha {alpha} converges"
+                )
             }
             _ => error.to_string(),
         })

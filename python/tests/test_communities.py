@@ -56,6 +56,8 @@ def test_wrong_arguments_are_named():
         G.modularity([0, 1])
     with pytest.raises(ValueError, match="missing"):
         G.modularity(np.array([0, np.nan, 1]))
+    with pytest.raises(ValueError, match="none for the id 2"):
+        G.modularity({0: "a", 1: "b"})
     with pytest.raises(TypeError, match="not a set"):
         G.modularity([{0}, {1}, {2}])
     with pytest.raises(ValueError, match="resolution"):

@@ -14,7 +14,10 @@ def numbered(labels: Any, ids: NDArray[Any]) -> NDArray[np.int64]:
     if hasattr(labels, "to_dict") and _has_own_index(labels):
         labels = labels.to_dict()
     if isinstance(labels, Mapping):
-        return _by_first_use([labels[id_] for id_ in ids.tolist()])
+        try:
+            return _by_first_use([labels[id_] for id_ in ids.tolist()])
+        except KeyError as absent:
+            raise ValueError(f"labels has none for the id {absent}") from None
     if isinstance(labels, (list, tuple)):
         return _by_first_use(list(labels))
     column = _columns.on_host(labels)

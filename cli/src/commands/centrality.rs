@@ -126,8 +126,8 @@ impl Arguments {
     fn advice(&self) -> &'static str {
         match self.measure {
             Measure::Eigenvector => {
-                "raise --most-rounds or --tolerance. If the arcs form no cycle, they never will: \
-                 try --measure katz"
+                "raise --most-rounds or --tolerance. On a directed graph with no cycle they never \
+                 will, and --measure katz suits it"
             }
             Measure::Katz => "lower --alpha, or raise --most-rounds or --tolerance",
             _ => "raise --most-rounds or --tolerance",

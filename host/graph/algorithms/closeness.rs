@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use super::sources::{Ground, distinct, needs};
 use crate::graph::findings::{Findings, Table};
+use crate::graph::forms::TOO_HEAVY;
 use crate::graph::{Algorithm, AsNetwork, Needs, Network, PerVertex};
 use crate::ops::many_sources::{Goal, Reach, Reaches};
-use crate::{Engine, Result, Vector};
+use crate::{Engine, Error, Result, Vector};
 
 /// The settings of [`closeness`]. As an [`Algorithm`], it gives the `closeness` of each vertex that is asked for,
 /// and their number as the `sources`.
@@ -146,6 +147,9 @@ impl Scoring<'_> {
         let into = ground.arcs.transposed(engine)?;
         let reaches =
             ground.search(engine, &sources, |searches| engine.run(&Reaches(searches), [into]))?;
+        if reaches.iter().any(|reach| reach.distance.is_infinite()) {
+            return Err(Error::invalid(TOO_HEAVY));
+        }
         // One over the least lengths may overflow.
         let score = |reach| (self.score)(reach, numbering.vertices).min(f64::MAX);
         let vertices = sources.iter().map(|&index| numbering.vertex_at(index as usize));

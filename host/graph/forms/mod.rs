@@ -27,4 +27,4 @@ pub(crate) use simple::{OnEdges, Simple};
 #[cfg(feature = "graphml")]
 pub(crate) use sorted::lesser_first;
 pub(crate) use sorted::{Edge, Sorted, sorted_edges};
-pub(crate) use weights::Weighted;
+pub(crate) use weights::{TOO_HEAVY, Weighted};

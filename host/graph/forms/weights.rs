@@ -8,7 +8,7 @@ use crate::ops::frontier::Scale;
 use crate::untyped::Calls;
 use crate::{Engine, Error, Mask, Repeats, Resident, Result, Vector};
 
-pub(super) const TOO_HEAVY: &str = "the weights add up to more than an f64 holds; scale them down";
+pub(crate) const TOO_HEAVY: &str = "the weights add up to more than an f64 holds; scale them down";
 
 /// A weight for each edge, and what becomes of those of a repeated edge.
 #[derive(Clone, Copy)]

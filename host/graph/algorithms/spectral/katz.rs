@@ -56,7 +56,7 @@ pub fn katz(
 impl Katz {
     pub(crate) fn check(&self) -> Result<()> {
         if !(0.0..f64::INFINITY).contains(&self.alpha) {
-            let reason = format!("alpha must be finite and not negative, not {}", self.alpha);
+            let reason = format!("`alpha` must be finite and not negative, not {}", self.alpha);
             return Err(Error::invalid(reason));
         }
         self.until.check()

@@ -45,7 +45,11 @@ pub(super) fn leading_eigenvector(
     spectrum: Spectrum,
     until: Convergence,
 ) -> Result<Iterated<Vector<f64>>> {
-    if products.greatest_weight()? == 0.0 {
+    let greatest = products.greatest_weight()?;
+    if greatest.is_subnormal() {
+        return Err(Error::invalid("the weights are too small; scale them up"));
+    }
+    if greatest == 0.0 {
         return Ok(Iterated { scores: products.uniform(0.0)?, rounds: 0, converged: true });
     }
     let engine = products.engine();
