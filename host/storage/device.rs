@@ -167,6 +167,15 @@ impl DeviceMatrix {
         Self::new(DevicePattern::column(values.len()), Element::of::<T>(), values.into_cast())
     }
 
+    /// A full matrix of one row.
+    pub(crate) fn row<T: Value + Pod>(values: Buffer<T>) -> Self {
+        Self::new(
+            DevicePattern::dense([1, values.len()], None),
+            Element::of::<T>(),
+            values.into_cast(),
+        )
+    }
+
     pub(crate) fn outline(&self) -> Outline {
         let pattern @ &DevicePattern { rows, columns, entries, .. } = &*self.pattern;
         let slots = pattern.slots();

@@ -49,6 +49,11 @@ impl HostMatrix {
         Self::with_values(Pattern::full([values.len(), 1]), Values::from_vec(values))
     }
 
+    /// A full matrix of one row.
+    pub(crate) fn row<T: Value>(values: Vec<T>) -> Self {
+        Self::with_values(Pattern::full([1, values.len()]), Values::from_vec(values))
+    }
+
     /// The stored values, which are known to be of type `T`.
     pub(crate) fn typed<T: Value>(&self) -> &[T] {
         self.values.as_slice().expect("the values are of this type")

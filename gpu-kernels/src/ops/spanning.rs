@@ -54,13 +54,24 @@ pub struct BandArgs {
     pub ceiling: Rank,
 }
 
+impl BandArgs {
+    /// The last band holds every edge, so it reads no weight.
+    #[inline(always)]
+    fn is_in_band(&self, position: u32) -> bool {
+        if self.ceiling == Rank::LAST {
+            return true;
+        }
+        let cost = cost_at(self.marking.matrix, position);
+        Rank { cost, position: position.into() } <= self.ceiling
+    }
+}
+
 crate::kernel! {
     /// Marks the edges above the diagonal that join two trees, up to the ceiling.
     MarkBand = "spanning_mark", |args: &BandArgs| {
         args.marking.mark(#[inline(always)] |Link { from, to, position }| {
             from < to
-                && (args.ceiling == Rank::LAST
-                    || Rank { cost: cost_at(args.marking.matrix, position), position: position.into() } <= args.ceiling)
+                && args.is_in_band(position)
                 && args.roots.read(from as usize) != args.roots.read(to as usize)
         });
     }

@@ -24,6 +24,12 @@ pub mod transpose;
 /// The first bit of the row in a [`key`].
 pub const ROW_SHIFT: u32 = 32;
 
+/// An odd number whose multiples spread evenly, for hashing.
+pub const SPREAD: u32 = 0x9e37_79b1;
+/// Its inverse modulo 2³².
+pub(crate) const UNSPREAD: u32 = 0x0e8b_2f51;
+const _: () = assert!(SPREAD.wrapping_mul(UNSPREAD) == 1);
+
 /// A position in a matrix, as one number.
 #[inline(always)]
 pub fn key(row: u32, column: u32) -> u64 {

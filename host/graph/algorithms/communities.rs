@@ -21,7 +21,7 @@ use crate::graph::forms::Arcs;
 use crate::graph::numbering::Numbering;
 use crate::graph::{Algorithm, AsNetwork, Needs, Network, Weighing};
 use crate::ops::communities::{Divide, Division, Source, Tuning};
-use crate::storage::{HostMatrix, Pattern, Values};
+use crate::storage::HostMatrix;
 use crate::{Engine, Error, Result, Vector};
 
 /// How communities are found. [`communities`] has an example.
@@ -203,9 +203,8 @@ fn divide(
     }
     let (matrix, total) = arcs.undirected(engine)?;
     if total == 0.0 {
-        let indices = arcs.numbering.indices();
-        let alone = Values::from_vec(memory::tabulated(indices, |index| index as u32)?);
-        let labels = HostMatrix::with_values(Pattern::full([1, indices]), alone).into();
+        let alone = memory::tabulated(arcs.numbering.indices(), |index| index as u32)?;
+        let labels = HostMatrix::row(alone).into();
         return Ok(Division { labels, modularity: 0.0, unsettled_after: None });
     }
     let tuning = Tuning::new(&engine.overrides);

@@ -15,7 +15,6 @@ pub(crate) use self::tuning::Tuning;
 use self::{cpu::OnCpu, device::OnDevice, search::Search, steps::Units};
 use super::frontier::{self, Watcher};
 use crate::ops::prelude::*;
-use crate::storage::DevicePattern;
 
 /// Leiden needs two labels for each vertex, and a table half as many slots again.
 const MOST_VERTICES: usize = 1 << 30;
@@ -94,23 +93,18 @@ impl Op<1> for Divide<'_> {
     }
 
     fn on_device(&self, cx: &Context, [arcs]: [DeviceMatrix; 1]) -> Result<Division> {
-        let shape = [1, arcs.pattern.rows];
         let outline = arcs.outline();
         let iso = arcs.iso.as_ref().and_then(Values::as_slice).map(|it: &[f64]| it[0]);
         let units = Units::new(self.total, iso);
         let steps = OnDevice::new(cx, &self.tuning, &arcs, units)?;
         let found = Search::new(self, &steps, outline, units).run()?;
-        Ok(found.into_array(|labels| {
-            let pattern = DevicePattern::dense(shape, None);
-            DeviceMatrix::new(pattern, Element::of::<u32>(), labels.into_cast()).into()
-        }))
+        Ok(found.into_array(|labels| DeviceMatrix::row(labels).into()))
     }
 
     fn on_cpu(&self, [arcs]: [HostMatrix; 1]) -> Result<Division> {
-        let pattern = Pattern::full([1, arcs.pattern.rows]);
         let units = Units::new(self.total, arcs.iso.then(|| arcs.typed::<f64>()[0]));
         let steps = OnCpu::new(&arcs, units)?;
         let found = Search::new(self, &steps, arcs.outline(), units).run()?;
-        Ok(found.into_array(|it| HostMatrix::with_values(pattern, Values::from_vec(it)).into()))
+        Ok(found.into_array(|labels| HostMatrix::row(labels).into()))
     }
 }

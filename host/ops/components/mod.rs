@@ -10,7 +10,6 @@ use warpblas_kernels::view::MAX_POSITIONS;
 
 use super::frontier;
 use crate::ops::prelude::*;
-use crate::storage::DevicePattern;
 
 /// Takes a symmetric, compressed matrix. Gives a full row with the `u32` least vertex of each one's
 /// component.
@@ -90,12 +89,7 @@ impl Op<1> for Roots {
                 cx.launch::<Flatten>(constants, shape, &args)?;
             }
         }
-        Ok(DeviceMatrix::new(
-            DevicePattern::dense([1, vertices], None),
-            Element::of::<u32>(),
-            forest.into_cast(),
-        )
-        .into())
+        Ok(DeviceMatrix::row(forest).into())
     }
 
     fn on_cpu(&self, [arcs]: [HostMatrix; 1]) -> Result<Array> {
@@ -123,6 +117,6 @@ impl Op<1> for Roots {
             }
         });
         forest.flatten();
-        Ok(HostMatrix::with_values(Pattern::full([1, vertices]), Values::from_vec(roots)).into())
+        Ok(HostMatrix::row(roots).into())
     }
 }

@@ -8,7 +8,6 @@ use warpblas_kernels::ops::frontier::cores::CoreRound;
 use super::cpu::{Frontier, arcs_of};
 use super::{Watcher, device};
 use crate::ops::prelude::*;
-use crate::storage::DevicePattern;
 
 /// Takes a symmetric matrix with a row and no loops. Gives the `u32` core number of each vertex.
 pub(crate) struct Cores<'a>(pub(crate) Watcher<'a>);
@@ -40,12 +39,7 @@ impl Op<1> for Cores<'_> {
         };
         // SAFETY: there is a core number and a degree for each vertex.
         unsafe { device::run::<CoreRound>(cx, [&arcs; 2], args, u32::MAX, self.0)? };
-        Ok(DeviceMatrix::new(
-            DevicePattern::dense([1, vertices], None),
-            Element::of::<u32>(),
-            cores,
-        )
-        .into())
+        Ok(DeviceMatrix::row(cores.into_cast::<u32>()).into())
     }
 
     /// A vertex's degree stops falling at its core number.
@@ -72,6 +66,6 @@ impl Op<1> for Cores<'_> {
             }
             left.retain(|&vertex| degree(vertex) > k);
         }
-        Ok(HostMatrix::with_values(Pattern::full([1, vertices]), Values::from_vec(cores)).into())
+        Ok(HostMatrix::row(cores).into())
     }
 }

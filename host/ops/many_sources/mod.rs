@@ -10,7 +10,6 @@ use self::device::{Batch, Plan};
 pub(crate) use self::tuning::Tuning;
 use super::frontier::{self, Watcher};
 use crate::ops::prelude::*;
-use crate::storage::DevicePattern;
 
 /// What the length of a path is.
 #[derive(Clone, Copy, PartialEq)]
@@ -114,14 +113,12 @@ impl Op<2> for Dependencies<'_> {
             self.searches.hand_over(Self::NAME);
             return self.on_cpu([out.download()?, into.download()?]);
         }
-        let row = DevicePattern::dense([1, vertices], None);
-        Ok(DeviceMatrix::new(row, Element::of::<f64>(), totals.into_cast()).into())
+        Ok(DeviceMatrix::row(totals).into())
     }
 
     fn on_cpu(&self, [out, into]: [HostMatrix; 2]) -> Result<Array> {
         let totals = cpu::dependencies(self, &out, &into)?;
-        Ok(HostMatrix::with_values(Pattern::full([1, totals.len()]), Values::from_vec(totals))
-            .into())
+        Ok(HostMatrix::row(totals).into())
     }
 }
 

@@ -10,7 +10,7 @@ use crate::cpu::sort::sort_by_key;
 use crate::ops::frontier::levels_nearby;
 use crate::ops::links::{Links, flatten};
 use crate::ops::prelude::*;
-use crate::storage::{Compressed, DevicePattern};
+use crate::storage::Compressed;
 
 /// The matrices have passed the operation's check.
 pub(super) fn roots(
@@ -29,8 +29,7 @@ pub(super) fn roots(
     if links.len() > 0 {
         return finish_on_cpu(op, &links, &forest);
     }
-    let pattern = DevicePattern::dense([1, vertices], None);
-    Ok(DeviceMatrix::new(pattern, Element::of::<u32>(), forest.into_cast()).into())
+    Ok(DeviceMatrix::row(forest).into())
 }
 
 /// Fills the forest.

@@ -25,7 +25,7 @@ impl StrongRoots<'_> {
 }
 
 fn row_of(roots: Vec<u32>) -> Array {
-    HostMatrix::with_values(Pattern::full([1, roots.len()]), Values::from_vec(roots)).into()
+    HostMatrix::row(roots).into()
 }
 
 impl Op<2> for StrongRoots<'_> {

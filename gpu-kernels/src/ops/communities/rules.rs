@@ -6,7 +6,7 @@
 use bytemuck::{Pod, Zeroable};
 use cust_core::DeviceCopy;
 
-use crate::primitives::key;
+use crate::primitives::{SPREAD, UNSPREAD, key};
 
 /// No vertex or label has this number.
 pub const NONE: u32 = u32::MAX;
@@ -48,11 +48,6 @@ pub fn scramble(word: u32) -> u32 {
 pub fn among(word: u32, count: u32) -> u32 {
     ((u64::from(word) * u64::from(count)) >> 32) as u32
 }
-
-/// An odd number whose multiples spread evenly, and its inverse modulo 2³².
-pub const SPREAD: u32 = 0x9e37_79b1;
-const UNSPREAD: u32 = 0x0e8b_2f51;
-const _: () = assert!(SPREAD.wrapping_mul(UNSPREAD) == 1);
 
 /// What all vertices of one sweep go by.
 #[derive(Clone, Copy, DeviceCopy, Pod, Zeroable)]

@@ -5,7 +5,8 @@
 use warpblas_simt::{Global, Shared};
 
 use super::is_wide;
-use super::rules::{NONE, SPREAD, among};
+use super::rules::{NONE, among};
+use crate::primitives::SPREAD;
 
 /// The memory that holds a table.
 pub(super) trait Words: Copy {

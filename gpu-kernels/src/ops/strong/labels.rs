@@ -13,12 +13,8 @@ use crate::collective::lane_id;
 use crate::constants::constant;
 use crate::ops::components::Forest;
 use crate::ops::links::{Link, List};
+use crate::primitives::{SPREAD, UNSPREAD};
 use crate::view::{Matrix, View};
-
-/// An odd number, and its inverse modulo 2³².
-const FACTOR: u32 = 0x9e37_79b1;
-const INVERSE: u32 = 0x0e8b_2f51;
-const _: () = assert!(FACTOR.wrapping_mul(INVERSE) == 1);
 
 /// Which of a tree's labels.
 #[derive(Clone, Copy)]
@@ -54,15 +50,15 @@ impl LabelArgs {
     /// A vertex's place in the order. By their own numbers, a path could need a pass for each.
     #[inline(always)]
     fn shuffled(&self, vertex: u32) -> u32 {
-        let mixed = vertex.wrapping_add(self.salt).wrapping_mul(FACTOR);
-        (mixed ^ mixed >> 16).wrapping_mul(FACTOR)
+        let mixed = vertex.wrapping_add(self.salt).wrapping_mul(SPREAD);
+        (mixed ^ mixed >> 16).wrapping_mul(SPREAD)
     }
 
     /// The inverse of [`Self::shuffled`].
     #[inline(always)]
     fn named_by(&self, label: u32) -> u32 {
-        let mixed = label.wrapping_mul(INVERSE);
-        (mixed ^ mixed >> 16).wrapping_mul(INVERSE).wrapping_sub(self.salt)
+        let mixed = label.wrapping_mul(UNSPREAD);
+        (mixed ^ mixed >> 16).wrapping_mul(UNSPREAD).wrapping_sub(self.salt)
     }
 
     #[inline(always)]

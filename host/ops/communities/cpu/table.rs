@@ -1,6 +1,7 @@
 //! The CPU's sums by label, for one row at a time.
 
-use warpblas_kernels::ops::communities::rules::{SPREAD, among};
+use warpblas_kernels::ops::communities::rules::among;
+use warpblas_kernels::primitives::SPREAD;
 
 use crate::Result;
 use crate::cpu::memory;
