@@ -48,7 +48,7 @@ def faults(graph: Any, reported: float, theirs: float) -> Iterator[str]:
 
 
 def is_right(options: argparse.Namespace, original: Path, written: Path) -> bool:
-    line = [options.warpblas, "communities", original, "--backend", options.backend]
+    line = [options.warpblas.resolve(), "communities", original, "--backend", options.backend]
     done = subprocess.run([*line, "--json", "-o", written], capture_output=True, check=True)
     ours = json.loads(done.stdout)["modularity"]
     graph = igraph.Graph.Read_GraphML(str(written))
