@@ -11,12 +11,8 @@ tuning! { Tuning, |card|
     source_piece: Power(4, 1 << 16) => 32,
     /// A level is wide if it has a piece for one in this many nodes.
     source_wide: Range(1, u32::MAX) => 128,
-    /// 1 if the caches keep the counts and shares that are gathered as long as they keep the marks.
-    source_cached: Range(0, 1) => 0,
     /// The most threads in a launch.
     source_threads: Range(1, 1 << 23) => 4 * card.sm_count * card.threads_per_sm,
-    /// Blocks on a multiprocessor, for which the compiler leaves registers. At 0 it chooses.
-    source_blocks: Range(0, 8) => 0,
     /// The most levels that are queued before the host looks at how far they have come.
     source_levels: Range(1, 1 << 16) => 128,
     /// The CPU takes over a deep search whose levels have fewer pieces, as it is then done before a launch is.

@@ -93,7 +93,7 @@ crate::kernel! {
 crate::kernel! {
     /// Adds to the mark of each node in level 0 the arcs by which shortest paths come to it.
     CountWaysIn = "sources_ways_in", |args: &BatchArgs| {
-        Task::each(args, 0, args.levels.read(0).pieces, #[inline(always)] |task| {
+        Task::each_in(args, args.levels.read(0), #[inline(always)] |task| {
             let mut ways = 0;
             task.walk(args, args.arcs_into(), #[inline(always)] |arcs| {
                 let links = Links::of(args, task, arcs);

@@ -127,6 +127,27 @@ fn advance(args: &BatchArgs, task: Task, is_wide: bool, queue: &mut Queue) {
 }
 
 #[inline(always)]
+fn choose_scales(args: &BatchArgs, task: Task) {
+    let mut scales = [0; 4];
+    task.walk(
+        args,
+        args.arcs_into(),
+        #[inline(always)]
+        |arcs| {
+            let before = Links::of(args, task, arcs).before;
+            let terms = Terms::gather(args, args.counts, arcs, before);
+            unroll!(j in 4 => unroll!(k in 4 => {
+                let has_outgrown = terms.values[j][k] >= SCALE;
+                scales[k] = scales[k].max(terms.scales[j][k] + u32::from(has_outgrown));
+            }));
+        },
+    );
+    unroll!(k in 4 => if let Some(lane) = Task::lane(k, task.lanes) && scales[k] > 0 {
+        args.scales.atomic_max(cell(task.node, lane), scales[k]);
+    });
+}
+
+#[inline(always)]
 fn retreat(args: &BatchArgs, task: Task) {
     // An arc may lead back by any number of levels, so here the marks start again, from the last level on.
     if is(Mode::DIRECTED) && !is(Mode::BY_LENGTHS) && task.leads() && task.is_first() {
@@ -192,7 +213,7 @@ crate::kernel! {
             args.words_of(next.level).store(Level::START, next.start as u32);
         }
         let mut queue = Queue::new(next);
-        Task::each(args, level.start as usize, level.pieces, #[inline(always)] |task| {
+        Task::each_in(args, level, #[inline(always)] |task| {
             advance(args, task, args.is_wide(level), &mut queue);
         });
         queue.finish();
@@ -204,7 +225,8 @@ crate::kernel! {
     ListNext = "sources_list_next", |args: &BatchArgs| {
         let level = args.this_level();
         let is_wide = args.is_wide(level);
-        let count = if is_wide { args.nodes } else { args.words_of(args.level + 1).read(Level::FOUND) };
+        let found = args.words_of(args.level + 1).read(Level::FOUND);
+        let count = if is_wide { args.nodes } else { found };
         deal(count, 1, #[inline(always)] |at, live| {
             let mut node = 0;
             let mut lanes = 0;
@@ -226,18 +248,7 @@ crate::kernel! {
     /// count that has outgrown its own.
     ChooseScales = "sources_scales", |args: &BatchArgs| {
         let level = args.this_level();
-        Task::each(args, level.start as usize, level.pieces, #[inline(always)] |task| {
-            let mut scales = [0; 4];
-            task.walk(args, args.arcs_into(), #[inline(always)] |arcs| {
-                let terms = Terms::gather(args, args.counts, arcs, Links::of(args, task, arcs).before);
-                unroll!(j in 4 => unroll!(k in 4 => {
-                    scales[k] = scales[k].max(terms.scales[j][k] + u32::from(terms.values[j][k] >= SCALE));
-                }));
-            });
-            unroll!(k in 4 => if let Some(lane) = Task::lane(k, task.lanes) && scales[k] > 0 {
-                args.scales.atomic_max(cell(task.node, lane), scales[k]);
-            });
-        });
+        Task::each_in(args, level, #[inline(always)] |task| choose_scales(args, task));
     }
 }
 
@@ -245,6 +256,6 @@ crate::kernel! {
     /// A level on the way back, which adds to the totals. If the arcs are directed, the marks start as zeros.
     Retreat = "sources_retreat", |args: &BatchArgs| {
         let level = args.this_level();
-        Task::each(args, level.start as usize, level.pieces, #[inline(always)] |task| retreat(args, task));
+        Task::each_in(args, level, #[inline(always)] |task| retreat(args, task));
     }
 }

@@ -8,7 +8,6 @@ use super::marks::{self, Mark};
 use super::numbers::{is_tight, rescaling};
 use super::task::{Arcs, Task, first_lane, step_to};
 use super::{BatchArgs, Mode, cell, is, lanes_per_copy};
-use crate::constants::constant;
 use crate::unroll;
 
 /// For each of four arcs, some of a task's lanes.
@@ -75,6 +74,7 @@ fn first_cell<T>(array: Global<T>, node: u32) -> Global<T> {
 }
 
 impl Terms {
+    /// The values are streamed, so that they do not push the marks out of the cache.
     #[inline(always)]
     pub fn gather(args: &BatchArgs, array: Global<f64>, arcs: Arcs, lanes: Lanes) -> Self {
         let mut terms = Self { values: [[0.0; 4]; 4], scales: [[0; 4]; 4] };
@@ -83,10 +83,7 @@ impl Terms {
             let scales = first_cell(args.scales, arcs.ends[j]);
             let own = lanes[j] >> first_lane();
             unroll!(k in 4 => if let Some(step) = step_to(k, own) {
-                terms.values[j][k] = match constant!(Cached) {
-                    0 => values.read_once(step as usize),
-                    _ => values.read(step as usize),
-                };
+                terms.values[j][k] = values.read_once(step as usize);
                 if is(Mode::SCALED) {
                     terms.scales[j][k] = scales.read(step as usize);
                 }

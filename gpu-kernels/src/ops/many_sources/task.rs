@@ -3,7 +3,7 @@
 use warpblas_simt::thread::{block_dim_x, block_idx_x, grid_dim_x};
 use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, warp_vote_any};
 
-use super::{BatchArgs, LANES_PER_THREAD, Mode, Piece, is, lanes_per_copy};
+use super::{BatchArgs, LANES_PER_THREAD, Level, Mode, Piece, is, lanes_per_copy};
 use crate::algebra::Type;
 use crate::collective::{lane_id, warp_in_block};
 use crate::unroll;
@@ -83,6 +83,12 @@ impl Task {
                 work(task);
             },
         );
+    }
+
+    /// [`Self::each`] for a level's list.
+    #[inline(always)]
+    pub fn each_in(args: &BatchArgs, level: Level, work: impl FnMut(Self)) {
+        Self::each(args, level.start as usize, level.pieces, work);
     }
 
     /// Whether this is the one thread that acts for its piece.

@@ -14,7 +14,7 @@ use warpblas_simt::Kernel;
 use self::pace::Pace;
 use self::plan::Arrays;
 pub(super) use self::plan::Plan;
-use super::{Goal, Metric, Reach, Searches, Tuning};
+use super::{Goal, Metric, Reach, Searches};
 use crate::ops::prelude::*;
 
 pub(super) struct Batch<'a> {
@@ -24,7 +24,6 @@ pub(super) struct Batch<'a> {
     sources: Buffer<u32>,
     arrays: Arrays,
     constants: Constants,
-    blocks_per_sm: u32,
     args: BatchArgs,
     /// The sources in earlier batches.
     done: usize,
@@ -55,20 +54,9 @@ impl<'a> Batch<'a> {
         let constants = Constants::default()
             .with(Constant::FormA, form(out))
             .with(Constant::FormB, form(into))
-            .with(Constant::Cached, Tuning::of(cx).source_cached)
             .with(Constant::Group, plan.lanes as u32);
         let args = BatchArgs { out: out.view(), into: into.view(), ..plan.args(cx, &arrays) };
-        Ok(Self {
-            cx,
-            plan,
-            searches,
-            sources,
-            arrays,
-            constants,
-            blocks_per_sm: Tuning::of(cx).source_blocks,
-            args,
-            done: 0,
-        })
+        Ok(Self { cx, plan, searches, sources, arrays, constants, args, done: 0 })
     }
 
     /// Takes a total for each vertex. Gives `false` if the CPU should do it all.
@@ -233,11 +221,8 @@ impl<'a> Batch<'a> {
         threads: usize,
     ) -> Result<()> {
         let cx = self.cx;
-        let shape = Shape {
-            shared_bytes: cx.common.block * SHARED_BYTES,
-            blocks_per_sm: self.blocks_per_sm,
-            ..cx.thread_each(threads)
-        };
+        let shape =
+            Shape { shared_bytes: cx.common.block * SHARED_BYTES, ..cx.thread_each(threads) };
         let constants = self.constants.with(Constant::Mode, self.plan.mode() | flags);
         let args = BatchArgs { level: level as u32, ..self.args };
         // SAFETY: the plan has sized each array that its mode uses, and the sources are distinct vertices. A node is
