@@ -1,5 +1,7 @@
 //! Times betweenness from some sources, and checks it against a plain loop.
 
+use std::collections::VecDeque;
+
 use rayon::prelude::*;
 use warpblas::graph::{Betweenness, Network, betweenness};
 
@@ -45,30 +47,32 @@ fn checksum(scores: impl Iterator<Item = f64>) -> Checksum {
 /// Brandes's method, on the logarithms of the counts.
 fn dependencies(graph: &Csr, source: usize) -> Vec<f64> {
     let mut distances = vec![u32::MAX; graph.rows()];
-    let reached = plain::spread(graph, source, &mut distances);
-    let mut logs = vec![0.0; graph.rows()];
-    let mut before = Vec::new();
-    let find_before = |vertex: usize, before: &mut Vec<usize>| {
-        before.clear();
+    let mut logs = vec![0.0_f64; graph.rows()];
+    // The arcs on shortest paths, each with its share of the paths to its end.
+    let mut arcs: Vec<(u32, u32, f64)> = Vec::new();
+    let mut queue = VecDeque::from([source]);
+    distances[source] = 0;
+    while let Some(vertex) = queue.pop_front() {
+        let first = arcs.len();
+        let distance = distances[vertex];
         for &other in graph.row(vertex) {
-            if distances[other as usize] < distances[vertex] {
-                before.push(other as usize);
+            if distances[other as usize] == u32::MAX {
+                distances[other as usize] = distance + 1;
+                queue.push_back(other as usize);
+            } else if distances[other as usize] < distance {
+                arcs.push((other, vertex as u32, logs[other as usize]));
             }
         }
-    };
-    for &vertex in &reached[1..] {
-        find_before(vertex, &mut before);
-        let most = before.iter().map(|&other| logs[other]).fold(0.0, f64::max);
-        logs[vertex] =
-            most + before.iter().map(|&other| (logs[other] - most).exp()).sum::<f64>().ln();
+        let arcs_in = &mut arcs[first..];
+        let most = arcs_in.iter().map(|arc| arc.2).fold(0.0, f64::max);
+        arcs_in.iter_mut().for_each(|arc| arc.2 = (arc.2 - most).exp());
+        let sum = arcs_in.iter().map(|arc| arc.2).sum::<f64>().max(1.0);
+        arcs_in.iter_mut().for_each(|arc| arc.2 /= sum);
+        logs[vertex] = most + sum.ln();
     }
     let mut dependencies = vec![0.0; graph.rows()];
-    for &vertex in reached[1..].iter().rev() {
-        find_before(vertex, &mut before);
-        for &other in &before {
-            dependencies[other] +=
-                (logs[other] - logs[vertex]).exp() * (1.0 + dependencies[vertex]);
-        }
+    while let Some((from, to, share)) = arcs.pop() {
+        dependencies[from as usize] += share * (1.0 + dependencies[to as usize]);
     }
     dependencies[source] = 0.0;
     dependencies

@@ -21,7 +21,7 @@ pub fn sources(graph: &Csr, count: usize) -> Vec<usize> {
 }
 
 /// Gives the vertices that a source reaches among those with no distance yet, and sets theirs.
-pub fn spread(graph: &Csr, source: usize, distances: &mut [u32]) -> Vec<usize> {
+fn spread(graph: &Csr, source: usize, distances: &mut [u32]) -> Vec<usize> {
     let mut reached = vec![source];
     let mut next = 0;
     distances[source] = 0;
