@@ -97,7 +97,7 @@ impl<'a> Analysis<'a> {
                 && let Some(time) = algorithm.long_run(engine, &network)?
             {
                 tracing::warn!(
-                    "this will be a very long run, perhaps {}; {flags}",
+                    "this may be a very long run, perhaps {}; {flags}",
                     HumanDuration(time)
                 );
             }

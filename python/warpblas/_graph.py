@@ -528,7 +528,7 @@ def _long_run(seconds: float, settings: Mapping[str, Any]) -> str:
     shortcuts = "vertices= limits it to the ids that you list"
     if settings.get("measure") == "betweenness":
         shortcuts = f"samples= estimates it from fewer sources, such as 256, and {shortcuts}"
-    return f"this will be a very long run, perhaps {time}; {shortcuts}"
+    return f"this may be a very long run, perhaps {time}; {shortcuts}"
 
 
 def _raise_if(fault: str | None) -> None:

@@ -245,6 +245,13 @@ fn counts_in_one_level_may_differ_past_any_float(engine: &Engine) {
         let found = dependencies(engine, &evenly(engine, &edges, direction), &[0], by_lengths);
         assert_close(&found, &expected);
     }
+
+    // Sixteen lanes, which come to need their scales at different levels.
+    let sources: Vec<usize> = (0..9).map(|number| number * 500).collect();
+    let [found, on_one_thread] = [engine, &on_cpu(1)].map(|engine| {
+        dependencies(engine, &evenly(engine, &edges, Direction::Undirected), &sources, false)
+    });
+    assert_close(&found, &on_one_thread);
 }
 
 /// Steps on the CPU, and on a device launches and pieces.
