@@ -1,19 +1,18 @@
 //! Runs seeded proptest cases on all cores, so that a GPU's kernels also compile side by side.
 
+#[path = "scale.rs"]
+mod scale;
+
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
 
 use proptest::strategy::Strategy;
 use proptest::test_runner::{Config, RngSeed, TestCaseError, TestRunner};
 
+use self::scale::scale;
+
 /// Why a result is wrong.
 pub type Verdict = Result<(), String>;
-
-fn scale() -> f64 {
-    let Ok(text) = std::env::var("WARPBLAS_CASES") else { return 1.0 };
-    let scale = text.parse().ok().filter(|&scale| scale > 0.0);
-    scale.expect("WARPBLAS_CASES must be a positive factor, such as 0.1 or 10")
-}
 
 /// Checks `cases` values from the strategy of each topic. A scale under 1 skips topics evenly.
 pub fn explore<T: Sync, S: Strategy>(
