@@ -6,6 +6,10 @@ import networkx as nx
 import pytest
 from hypothesis import strategies as st
 from warpblas._networkx import backend
+from warpblas._networkx.support import VERSION
+
+HAS_OWN_LEIDEN = VERSION >= (3, 7)
+BY_MODULARITY = {"metric": "modularity"} if HAS_OWN_LEIDEN else {}
 
 NODES = [0, "b", (1, 2), 3.5, 4, 5, 6, 7]
 nodes = st.sampled_from(NODES)

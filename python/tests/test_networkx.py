@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from networkx_cases import NODES, compare, function_named, graphs, nodes, outcome
+from networkx_cases import BY_MODULARITY, NODES, compare, function_named, graphs, nodes, outcome
 from warpblas import Matrix, _measuring
 from warpblas._networkx import FUNCTIONS, costs, measures
 from warpblas._networkx import graph as conversion
@@ -215,7 +215,8 @@ def test_each_call_really_reaches_us(name, monkeypatch, caplog):
     monkeypatch.setattr(_measuring, "chosen", lambda: reached.append(1) or chosen())
     monkeypatch.setattr(Matrix, "from_entries", lambda *it: reached.append(1) or matrix(*it))
     with caplog.at_level(logging.DEBUG, "networkx"):
-        found = function_named(name)(graph, *arguments, backend="warpblas")
+        named = BY_MODULARITY if name == "leiden_communities" else {}
+        found = function_named(name)(graph, *arguments, backend="warpblas", **named)
         assert list(found) if isinstance(found, Iterator) else found
     assert reached and f"Using backend 'warpblas' for call to '{name}'" in caplog.text
 
@@ -232,7 +233,7 @@ def test_each_call_really_reaches_us(name, monkeypatch, caplog):
         ("harmonic_centrality", 1, {"sources": [0]}),
         ("hits", 1, {"normalized": False}),
         ("katz_centrality", 1, {"nstart": {0: 1}}),
-        ("leiden_communities", -1, {}),
+        ("leiden_communities", -1, BY_MODULARITY),
         ("louvain_communities", 1, {"max_level": 1}),
         ("louvain_communities", 1, {"threshold": 0.1}),
         ("minimum_spanning_tree", np.nan, {"ignore_nan": True}),

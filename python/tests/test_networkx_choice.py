@@ -9,6 +9,7 @@ from functools import cache
 
 import networkx as nx
 import pytest
+from networkx_cases import HAS_OWN_LEIDEN
 from warpblas._networkx import backend, choice
 from warpblas._networkx import graph as conversion
 
@@ -204,6 +205,16 @@ def test_priority_changes_no_answer_that_repeats(call):
     assert list(call(graph)) == list(call(graph, backend="networkx"))
 
 
+@pytest.mark.skipif(not HAS_OWN_LEIDEN, reason="NetworkX 3.7 brought the argument")
+def test_leiden_comes_to_us_only_for_modularity(graph, counts):
+    with pytest.raises(NotImplementedError):
+        nx.community.leiden_communities(graph, backend="warpblas")
+    assert not counts
+    nx.community.leiden_communities(graph, metric="modularity")
+    assert counts["calls"] == 1
+
+
+@pytest.mark.skipif(HAS_OWN_LEIDEN, reason="NetworkX has its own since 3.7")
 def test_leiden_comes_to_us_whatever_the_size(counts):
     assert nx.community.leiden_communities(nx.Graph(["ab", "cd"])) == [{"a", "b"}, {"c", "d"}]
     assert counts["calls"] == 1

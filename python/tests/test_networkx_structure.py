@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from networkx_cases import NODES, compare, graphs, nodes, outcome, outcomes
+from networkx_cases import BY_MODULARITY, NODES, compare, graphs, nodes, outcomes
+from warpblas._networkx.support import VERSION
 
 signed = st.one_of(st.none(), st.integers(-1, 3), st.just(0.5))
 keys = st.sampled_from([None, "weight"])
@@ -50,8 +51,13 @@ def test_hits_where_one_answer_fits(graph):
     values = np.linalg.svd(nx.to_numpy_array(graph), compute_uv=False) if graph else []
     if len(values) < 2 or not values[1] < 0.99 * values[0]:
         return
-    for ours, theirs in zip(nx.hits(graph, backend="warpblas"), nx.hits(graph), strict=True):
-        assert ours == pytest.approx(theirs, abs=1e-8)
+    for method in [{}, {"method": "svd"}] if VERSION >= (3, 7) else [{}]:
+        both = outcomes("hits", graph, None, method)
+        if isinstance(both[1], type):
+            assert both[0] is both[1]
+            continue
+        for ours, theirs in zip(*both, strict=True):
+            assert ours == pytest.approx(theirs, abs=1e-8)
 
 
 @given(graphs())
@@ -110,10 +116,12 @@ def test_modularity_follows_direction_and_needs_a_partition(graph, labels, key, 
 
 @given(graphs(), keys)
 def test_no_node_gains_by_leaving_a_community_of_leiden_to_be_alone(graph, key):
-    found = outcome("leiden_communities", graph, weight=key, seed=1, backend="warpblas")
+    arguments = {"weight": key, "seed": 1, "backend": "warpblas", **BY_MODULARITY}
     if graph.is_directed():
-        assert found is nx.NetworkXNotImplemented
+        with pytest.raises((nx.NetworkXNotImplemented, NotImplementedError)):
+            nx.community.leiden_communities(graph, **arguments)
         return
+    found = nx.community.leiden_communities(graph, **arguments)
     assert found == nx.community.louvain_communities(graph, key, seed=1, backend="warpblas")
     assert nx.community.is_partition(graph, found)
     assert all(nx.is_connected(graph.subgraph(it)) for it in found)
@@ -145,7 +153,9 @@ def test_each_back_end_answers():
         compare(f"{name}_centrality", graph)
     compare("katz_centrality", graph, alpha=0.01)
     compare("maximum_spanning_tree", graph)
-    communities = nx.community.leiden_communities(graph, weight=None, seed=1, backend="warpblas")
+    communities = nx.community.leiden_communities(
+        graph, weight=None, seed=1, backend="warpblas", **BY_MODULARITY
+    )
     compare("modularity", graph, communities=communities)
     assert nx.community.modularity(graph, communities, weight=None) > 0.415
 

@@ -13,8 +13,9 @@ from .._arrays import Matrix, Vector
 from .._elementwise import apply, ewise_add, reduce
 from .._measuring import measure
 from .._native import Network
-from .._products import vxm
+from .._products import mxv, vxm
 from .graph import Converted
+from .support import HITS_METHOD
 
 Reals = NDArray[np.float64]
 ByNode = Mapping[Hashable, float]
@@ -23,7 +24,7 @@ ByNode = Mapping[Hashable, float]
 _TIE = 1e-12
 # Sums of products of weights up to this have finite squares.
 _GREATEST_WEIGHT = 1e100
-# NetworkX's HITS is exact to rounding, whatever its tolerance.
+# NetworkX's HITS by `svd` is exact to rounding, whatever its tolerance.
 _HITS_UNTIL = {"tolerance": 1e-12, "most_rounds": 3000}
 
 
@@ -79,7 +80,11 @@ def _nearness(G: Converted, name: str, nodes: list[Hashable] | None, distance: H
 
 
 def closeness_centrality(
-    G: Converted, u: Hashable = None, distance: Hashable = None, wf_improved: bool = True
+    G: Converted,
+    u: Hashable = None,
+    distance: Hashable = None,
+    wf_improved: bool = True,
+    sp: None = None,
 ) -> Any:
     if u is not None:
         G.source(u)
@@ -103,10 +108,13 @@ def harmonic_centrality(
 def _adjacency(G: Converted, weight: Hashable) -> Matrix:
     if weight is None:
         return G.pattern
-    values = G.weighted(weight, may_be_negative=True).values
+    weighted = G.weighted(weight, may_be_negative=True)
+    sources, targets = weighted.ends
+    values = weighted.values
     if np.abs(values).max(initial=0) > _GREATEST_WEIGHT:
         raise NotImplementedError("the weights are too large")
-    return G.matrix(values)
+    # Parallel edges add up.
+    return Matrix.from_entries((len(G.nodes),) * 2, sources, targets, values)
 
 
 def _vector(G: Converted, values: ByNode | float) -> Vector:
@@ -121,7 +129,7 @@ def _distance(a: Vector, b: Vector) -> float:
     return reduce(apply(ewise_add(a, b, "minus"), "abs"))
 
 
-# These two stop, or fail, at the very round at which NetworkX's do, so they take its steps. The
+# These three stop, or fail, at the very round at which NetworkX's do, so they take its steps. The
 # library's own go on until the scores are right.
 
 
@@ -178,18 +186,34 @@ def katz_centrality(
     raise nx.PowerIterationFailedConvergence(max_iter)
 
 
+def _hits_by_steps(G: Converted, max_iter: int, tol: float) -> Any:
+    a = _adjacency(G, "weight")
+    hubs = _vector(G, 1 / len(G.nodes))
+    for _ in range(max_iter):
+        before = hubs
+        authorities = vxm(hubs, a)
+        hubs = mxv(a, authorities)
+        hubs = apply(hubs, "div", right=reduce(hubs, "max"))
+        if _distance(hubs, before) < tol:
+            return tuple(G.by_node(it.to_numpy() / reduce(it)) for it in (hubs, authorities))
+    raise nx.PowerIterationFailedConvergence(max_iter)
+
+
 def hits(
     G: Converted,
     max_iter: int = 100,
     tol: float = 1e-8,
     nstart: ByNode | None = None,
     normalized: bool = True,
+    method: str = HITS_METHOD,
 ) -> Any:
     if not G.nodes:
         return {}, {}
     weighted = G.weighted("weight")
     if len(G.nodes) == 1 or not weighted.values.any():
         raise NotImplementedError("there must be two nodes, and an edge that weighs something")
+    if method == "power_iteration":
+        return _hits_by_steps(G, max_iter, tol)
     findings = measure(weighted.arcs, "centrality", measure="hits", **_HITS_UNTIL)
     if findings.unconverged is not None:
         raise NotImplementedError("the two leading singular values are too close")

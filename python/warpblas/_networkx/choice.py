@@ -11,7 +11,7 @@ from typing import Any
 
 from .cached import cache_of
 from .costs import Rate, history_of, is_small, repays, size_of
-from .support import Verdict
+from .support import VERSION, Verdict
 
 _LOCAL = "the query is local"
 _SMALL = "the graph is small"
@@ -139,7 +139,7 @@ def _betweenness(
 
 
 def _closeness(
-    G: Any, u: Any = None, distance: Hashable = None, wf_improved: Any = True
+    G: Any, u: Any = None, distance: Hashable = None, wf_improved: Any = True, sp: Any = None
 ) -> Verdict:
     """It takes a search from each node."""
     if u is not None:
@@ -210,6 +210,13 @@ def _louvain(
     return _unless_seeded(G, seed, _LOUVAIN, weight)
 
 
+def _leiden(
+    G: Any, *rest: Any, weight: Hashable = "weight", seed: Any = None, **named: Any
+) -> Verdict:
+    # Earlier versions have none of their own.
+    return VERSION < (3, 7) or _unless_seeded(G, seed, _LOUVAIN, weight)
+
+
 def _propagation(G: Any, weight: Hashable = None, seed: Any = None) -> Verdict:
     return _unless_seeded(G, seed, _LABEL_PROPAGATION, weight)
 
@@ -252,7 +259,7 @@ _CHOICES: dict[str, Callable[..., Verdict]] = {
     "jaccard_coefficient": _pairs,
     "k_truss": lambda G, k: _whole(G, _TRUSS),
     "katz_centrality": _katz,
-    "leiden_communities": lambda *args, **kwargs: True,
+    "leiden_communities": _leiden,
     "louvain_communities": _louvain,
     "maximum_spanning_edges": _forest,
     "minimum_spanning_edges": _forest,

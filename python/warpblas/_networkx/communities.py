@@ -12,6 +12,7 @@ from .._elementwise import reduce, select
 from .._measuring import measure
 from .._native import Network
 from .graph import Converted
+from .support import VERSION
 
 Community = set[Hashable]
 
@@ -32,7 +33,10 @@ def leiden_communities(
     resolution: float = 1,
     max_level: int | None = None,
     seed: Any = None,
+    metric: str = "modularity",
+    theta: float | None = None,
 ) -> list[Community]:
+    """Our refinement always takes the best part, so `theta` does nothing."""
     if max_level is not None:
         raise ValueError("max_level argument must be a positive integer or None")
     return _communities(G, G.edges(weight), seed, resolution=resolution)
@@ -89,6 +93,8 @@ def modularity(
         # Each other edge is two arcs already.
         values = np.where(sources == targets, 2 * values, values)
     if not values.sum():
+        if VERSION >= (3, 7):
+            return 0
         raise ZeroDivisionError("division by zero")
     shape = len(listed), len(listed)
     shares = Matrix.from_entries(shape, labels[sources], labels[targets], values / values.sum())

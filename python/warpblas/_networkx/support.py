@@ -3,6 +3,7 @@
 This is asked at every call, so it reads no edges. Weights are judged when they are read.
 """
 
+import re
 from collections.abc import Callable, Mapping
 from math import inf
 from numbers import Real
@@ -16,11 +17,12 @@ Verdict: TypeAlias = Literal[True] | str
 _NO_FUNCTION = "a function cannot give the weights"
 _NO_DIRECTION = "directed graphs are not supported"
 
+VERSION = tuple(int(it) for it in re.findall(r"\d+", nx.__version__)[:2])
 # Earlier versions scale sampled betweenness in other ways.
-_SCALES_BY_OTHER_SOURCES = [int(it) for it in nx.__version__.split(".")[:2] if it.isdigit()] >= [
-    3,
-    6,
-]
+_SCALES_BY_OTHER_SOURCES = VERSION >= (3, 6)
+# The defaults of arguments that earlier versions lack, or else what those did.
+HITS_METHOD = "power_iteration" if VERSION >= (3, 7) else "svd"
+_LEIDEN_METRIC = "cpm" if VERSION >= (3, 7) else "modularity"
 
 
 def _undirected(G: Any) -> Verdict:
@@ -111,7 +113,11 @@ def _betweenness(
     return not callable(weight) or _NO_FUNCTION
 
 
-def _closeness(G: Any, u: Any = None, distance: Any = None, wf_improved: Any = True) -> Verdict:
+def _closeness(
+    G: Any, u: Any = None, distance: Any = None, wf_improved: Any = True, sp: Any = None
+) -> Verdict:
+    if sp is not None:
+        return "sp is not supported"
     if G.is_directed() and not wf_improved:
         return "a directed graph needs wf_improved"
     return not callable(distance) or _NO_FUNCTION
@@ -128,9 +134,16 @@ def _katz(G: Any, alpha: Any = 0.1, beta: Any = 1.0, *rest: Any, **named: Any) -
 
 
 def _hits(
-    G: Any, max_iter: int = 100, tol: Any = None, nstart: Any = None, normalized: Any = True
+    G: Any,
+    max_iter: int = 100,
+    tol: Any = None,
+    nstart: Any = None,
+    normalized: Any = True,
+    method: str = HITS_METHOD,
 ) -> Verdict:
-    if max_iter < 100:
+    if method not in ("power_iteration", "svd"):
+        return "that method is not supported"
+    if method == "svd" and max_iter < 100:
         return "max_iter counts the steps of another method"
     return (nstart is None and bool(normalized)) or "nstart and normalized=False are not supported"
 
@@ -159,7 +172,11 @@ def _leiden(
     resolution: float = 1,
     max_level: int | None = None,
     seed: Any = None,
+    metric: str = _LEIDEN_METRIC,
+    theta: Any = None,
 ) -> Verdict:
+    if metric != "modularity":
+        return "the metric must be 'modularity'"
     # For one that is not positive we raise, as NetworkX does.
     if max_level is not None and max_level > 0:
         return "max_level is not supported"
@@ -178,7 +195,7 @@ def _louvain(
 ) -> Verdict:
     if threshold > 1e-7:
         return "a threshold that stops the search early is not supported"
-    return _leiden(G, weight, resolution, max_level)
+    return _leiden(G, weight, resolution, max_level, metric="modularity")
 
 
 # Each takes the arguments of NetworkX's function. The other functions support all of theirs.

@@ -8,6 +8,7 @@ _EXPECTED_FAILURES = {
     ("test_louvain.py", "test_karate_club_partition"): _ONE_RANDOM_PARTITION,
     ("test_louvain.py", "test_multigraph"): _ONE_RANDOM_PARTITION,
     ("test_louvain.py", "test_none_weight_param"): _ONE_RANDOM_PARTITION,
+    ("test_louvain.py", "test_petersen"): _ONE_RANDOM_PARTITION,
     ("test_louvain.py", "test_undirected_selfloops"): _ONE_RANDOM_PARTITION,
 }
 
