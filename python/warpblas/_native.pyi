@@ -13,7 +13,7 @@ _Vertices: TypeAlias = NDArray[np.int64]
 __all__ = ["VERSION", "Algorithm", "Array", "Call", "DeviceError", "Engine", "Findings"]
 __all__ += ["ArrowColumn", "Ids", "Strings"]
 __all__ += ["GraphFile", "NegativeCycleError", "Network", "command", "is_defined"]
-__all__ += ["read_matrix", "write_graph", "write_matrix"]
+__all__ += ["read_matrix", "report", "write_graph", "write_matrix"]
 
 VERSION: str
 
