@@ -192,15 +192,18 @@ class Graph:
             raise TypeError(f"a list of ids is needed, such as [{ids!r}]")
         return list(map(self._vertex, ids))
 
-    def _measure(self, name: str, **settings: Any) -> Findings:
-        """Call it straight from a public method, so that a warning names the user's line."""
+    def _measure(self, name: str, shortcuts: str | None = None, /, **settings: Any) -> Findings:
+        """Call it straight from a public method, so that a warning names the user's line.
+
+        `shortcuts` are the arguments to try, if the algorithm can foresee a very long run.
+        """
         algorithm = Algorithm(name, settings)
         if algorithm.weighing == "lengths":
             _raise_if(self._fault_of_lengths)
         elif algorithm.weighing == "strengths":
             _raise_if(self._fault_of_strengths)
-        if (seconds := self._network.long_run(chosen(), algorithm)) is not None:
-            warnings.warn(_long_run(seconds, settings), RuntimeWarning, stacklevel=3)
+        if shortcuts and (seconds := self._network.long_run(chosen(), algorithm)) is not None:
+            warnings.warn(_long_run(seconds, shortcuts), RuntimeWarning, stacklevel=3)
         findings = self._network.measure(chosen(), algorithm)
         if findings.unconverged is not None:
             what, rounds = findings.unconverged
@@ -276,7 +279,7 @@ class Graph:
         >>> wb.Graph.from_edges([0, 1, 2, 2, 3, 4, 5], [1, 2, 0, 3, 4, 5, 3]).communities().tolist()
         [0, 0, 0, 1, 1, 1]
         """
-        seed = whole("seed", seed, most=2**64 - 1)
+        seed = _seed(seed)
         findings = self._measure("communities", method=method, resolution=resolution, seed=seed)
         return findings.columns()["community"]
 
@@ -348,14 +351,18 @@ class Graph:
         >>> wb.Graph.from_edges([0, 1], [1, 2]).centrality("betweenness").tolist()
         [0.0, 1.0, 0.0]
         """
+        shortcuts = "vertices= limits it to the ids that you list"
+        if measure == "betweenness":
+            shortcuts = f"samples= estimates it from fewer sources, such as 256, and {shortcuts}"
         columns = self._measure(
             "centrality",
+            shortcuts,
             measure=measure,
             samples=None if samples is None else whole("samples", samples, 1),
             vertices=None if vertices is None else self._vertices(vertices),
             weighted=_reading.optional_truth("weighted", weighted),
             alpha=alpha,
-            seed=whole("seed", seed, most=2**64 - 1),
+            seed=_seed(seed),
             tolerance=tolerance,
             most_rounds=whole("most_rounds", most_rounds),
         ).columns()
@@ -478,7 +485,7 @@ class Graph:
             path=path,
             title=title,
             resolution=resolution,
-            seed=whole("seed", seed, most=2**64 - 1),
+            seed=_seed(seed),
         )
         return Report(html, findings.summary)
 
@@ -522,12 +529,13 @@ class Graph:
         return f"<Graph, {kind}, of {self._network.vertices} vertices>"
 
 
-def _long_run(seconds: float, settings: Mapping[str, Any]) -> str:
+def _seed(seed: int) -> int:
+    return whole("seed", seed, most=2**64 - 1)
+
+
+def _long_run(seconds: float, shortcuts: str) -> str:
     minutes = seconds / 60
     time = f"{minutes:.0f} min" if minutes < 120 else f"{minutes / 60:,.0f} hours"
-    shortcuts = "vertices= limits it to the ids that you list"
-    if settings.get("measure") == "betweenness":
-        shortcuts = f"samples= estimates it from fewer sources, such as 256, and {shortcuts}"
     return f"this may be a very long run, perhaps {time}; {shortcuts}"
 
 
