@@ -109,12 +109,9 @@ def _adjacency(G: Converted, weight: Hashable) -> Matrix:
     if weight is None:
         return G.pattern
     weighted = G.weighted(weight, may_be_negative=True)
-    sources, targets = weighted.ends
-    values = weighted.values
-    if np.abs(values).max(initial=0) > _GREATEST_WEIGHT:
+    if np.abs(weighted.values).max(initial=0) > _GREATEST_WEIGHT:
         raise NotImplementedError("the weights are too large")
-    # Parallel edges add up.
-    return Matrix.from_entries((len(G.nodes),) * 2, sources, targets, values)
+    return G.matrix(weighted.values, weighted.ends)
 
 
 def _vector(G: Converted, values: ByNode | float) -> Vector:

@@ -191,9 +191,10 @@ class Converted:
         grouped = list(map(self.nodes.__getitem__, order))
         return Parts(of_node, grouped, [0, *sizes.cumsum().tolist()])
 
-    def matrix(self, values: NDArray[Any]) -> Matrix:
-        """With a value for each arc, loops too."""
-        return Matrix.from_entries((len(self.nodes),) * 2, self.sources, self.targets, values)
+    def matrix(self, values: NDArray[Any], ends: list[NDArray[np.int64]] | None = None) -> Matrix:
+        """With a value for each arc, loops too, or else for each of `ends`. Repeats add up."""
+        sources, targets = ends or (self.sources, self.targets)
+        return Matrix.from_entries((len(self.nodes),) * 2, sources, targets, values)
 
     @cached_property
     def pattern(self) -> Matrix:
