@@ -47,6 +47,7 @@ install_beside_torch() {
     } 9>"$shared.lock"
     "$shared/bin/python" -m venv --system-site-packages "$work/torch"
     "$work/torch/bin/pip" install --quiet --disable-pip-version-check --ignore-installed --no-deps "$1"
+    "$work/torch/bin/pip" install --quiet --disable-pip-version-check --no-compile torch_geometric
 }
 
 # snapshot FOLDER: makes a repository of the checkout's files there.
