@@ -81,5 +81,5 @@ pub(crate) use raw::{MultiplyEach, RawFunction, RawMonoid, RawSemiring, Reach};
 pub use traits::{Binary, Float, Monoid, Multiply, Semiring, Unsigned};
 pub(crate) use traits::{on_domains, result_type};
 pub use warpblas_kernels::algebra::{
-    Scalar, Type, UserBinary, UserMonoid, UserSemiring, UserUnary, UserValue, Value,
+    Scalar, Type, UserBinary, UserMonoid, UserSemiring, UserUnary, UserValue, Value, bf16, f16,
 };

@@ -6,7 +6,7 @@ use warpblas_kernels::algebra::BuiltinSemiring;
 
 use super::operators::*;
 use super::traits::sealed::{LowerSemiring, MonoidCode};
-use super::{Monoid, Multiply, RawSemiring, Scalar, Semiring};
+use super::{Monoid, Multiply, RawSemiring, Scalar, Semiring, bf16, f16};
 
 /// The semiring of monoid `M` and multiply `X`, on operands of one type. An operand that the multiply
 /// does not read may also be `bool`, as a graph's matrix often is.

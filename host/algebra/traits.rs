@@ -1,6 +1,6 @@
 //! The sealed traits that say which operators suit which types.
 
-use super::{Scalar, Value};
+use super::{Scalar, Value, bf16, f16};
 
 pub(super) mod sealed {
     use warpblas_kernels::algebra::{MonoidOp, Operator, Scalar};
@@ -89,7 +89,7 @@ pub trait Binary<A, B>: sealed::LowerBinary<A, B> {
 #[allow(private_bounds, reason = "it is sealed")]
 pub trait Unsigned: Scalar + sealed::Unsigned {}
 
-/// `f32` and `f64`, on which the roots, exponentials and logarithms are defined.
+/// `f16`, `bf16`, `f32` and `f64`, on which the roots, exponentials and logarithms are defined.
 #[allow(private_bounds, reason = "it is sealed")]
 pub trait Float: Scalar + sealed::Float {}
 
@@ -99,6 +99,9 @@ macro_rules! mark_kinds {
     };
     (@one Logical $rust:ty) => {};
     (@one Signed $rust:ty) => {};
+    (@one Half $rust:ty) => {
+        mark_kinds!(@one Float $rust);
+    };
     (@one $kind:ident $rust:ty) => {
         impl sealed::$kind for $rust {}
         impl $kind for $rust {}

@@ -15,7 +15,8 @@ macro_rules! with_scalar {
     ($of:expr, $T:ident => $body:expr) => {
         warpblas_kernels::type_table!([$crate::storage::with_scalar] @arms $of, $T, $body,)
     };
-    (@arms $of:expr, $T:ident, $body:expr, $($variant:ident $rust:ident $kind:ident,)*) => {
+    (@arms $of:expr, $T:ident, $body:expr, $($variant:ident $rust:ident $kind:ident,)*) => {{
+        use $crate::algebra::{bf16, f16};
         match $of {
             $(warpblas_kernels::algebra::Type::$variant => {
                 type $T = $rust;
@@ -23,7 +24,7 @@ macro_rules! with_scalar {
             })*
             _ => panic!("every type has a row"),
         }
-    };
+    }};
 }
 pub(crate) use with_scalar;
 

@@ -53,6 +53,7 @@
         asm_experimental_arch,
         const_type_name,
         core_float_math,
+        f16,
         link_llvm_intrinsics,
         stdarch_nvptx
     )

@@ -1,7 +1,8 @@
-//! Casts and arithmetic on [`Bits`]. Integers wrap, and nothing traps.
+//! Arithmetic on [`Bits`]. Integers wrap, and nothing traps. No type here is a half: see [`Type::computed_in`].
 
 use warpblas_simt::GpuFloat;
 
+use super::casts::cast_computed;
 use super::{Bits, Operator, Type};
 use crate::constants::constant;
 
@@ -35,43 +36,6 @@ macro_rules! of_float {
     };
 }
 pub(super) use of_float;
-
-/// Rust's `as`; to bool, whether the value is nonzero.
-#[inline(always)]
-pub fn cast(from: Type, to: Type, bits: Bits) -> Bits {
-    if from == to {
-        return bits;
-    }
-    if to == Type::Bool {
-        return from.is_nonzero(bits).into();
-    }
-    if from.is_float() {
-        let narrow = f64::from(f32::from_bits(bits as u32));
-        return from_float(to, if from == Type::F32 { narrow } else { f64::from_bits(bits) });
-    }
-    let signed = from.sign_extend(bits);
-    match (to, from.is_signed()) {
-        (Type::F32, true) => (signed as f32).to_bits().into(),
-        (Type::F32, false) => (bits as f32).to_bits().into(),
-        (Type::F64, true) => (signed as f64).to_bits(),
-        (Type::F64, false) => (bits as f64).to_bits(),
-        (_, true) => to.wrap(signed as Bits),
-        (_, false) => to.wrap(bits),
-    }
-}
-
-#[inline(always)]
-fn from_float(to: Type, value: f64) -> Bits {
-    match to {
-        Type::F32 => (value as f32).to_bits().into(),
-        Type::F64 => value.to_bits(),
-        _ if to.is_signed() => {
-            let greatest = to.greatest() as i64;
-            to.wrap((value as i64).min(greatest).max(!greatest) as Bits)
-        }
-        _ => (value as u64).min(to.greatest()),
-    }
-}
 
 #[inline(always)]
 pub(super) fn plus(of: Type, a: Bits, b: Bits) -> Bits {
@@ -156,20 +120,14 @@ pub(super) fn equal(of: Type, a: Bits, b: Bits) -> bool {
     }
 }
 
-/// The sign bit of a float type, and 0 for the rest.
-#[inline(always)]
-fn float_sign(of: Type) -> Bits {
-    of.constant(0, -0.0)
-}
-
 #[inline(always)]
 pub(super) fn negate(of: Type, x: Bits) -> Bits {
-    if of.is_float() { x ^ float_sign(of) } else { minus(of, 0, x) }
+    if of.is_float() { x ^ of.float_sign() } else { minus(of, 0, x) }
 }
 
 #[inline(always)]
 pub(super) fn abs(of: Type, x: Bits) -> Bits {
-    if of.is_signed() && of.sign_extend(x) < 0 { minus(of, 0, x) } else { x & !float_sign(of) }
+    if of.is_signed() && of.sign_extend(x) < 0 { minus(of, 0, x) } else { x & !of.float_sign() }
 }
 
 #[inline(always)]
@@ -177,9 +135,9 @@ pub(super) fn pow(of: Type, x: Bits, y: Bits) -> Bits {
     if !of.is_float() {
         return whole_pow(of, x, y);
     }
-    let base = f64::from_bits(cast(of, Type::F64, x));
-    let exponent = f64::from_bits(cast(of, Type::F64, y));
-    cast(Type::F64, of, real_pow(base, exponent).to_bits())
+    let base = f64::from_bits(cast_computed(of, Type::F64, x));
+    let exponent = f64::from_bits(cast_computed(of, Type::F64, y));
+    cast_computed(Type::F64, of, real_pow(base, exponent).to_bits())
 }
 
 /// Whether a launch's constants name the operator. On the host, any may run.

@@ -1,5 +1,6 @@
 //! A built-in operator with its types, for the element-wise operations.
 
+use super::casts::widen;
 use super::{Bits, Operator, Type, cast};
 
 /// A built-in function on one type.
@@ -14,9 +15,11 @@ pub struct BuiltinFunction {
 }
 
 impl BuiltinFunction {
-    /// The result of a function of values.
+    /// The result of a function of values. Halves are widened, and the result is rounded once.
     #[inline(always)]
     pub fn apply(self, x: Bits, y: Bits) -> Bits {
-        cast(self.op.output(self.domain), self.output, self.op.apply(self.domain, x, y))
+        let of = self.domain.computed_in();
+        let result = self.op.apply(of, widen(self.domain, x), widen(self.domain, y));
+        cast(self.op.output(of), self.output, result)
     }
 }

@@ -5,6 +5,7 @@
 // two instructions that it names. So one copy of a kernel serves every type and semiring.
 
 mod arithmetic;
+mod casts;
 mod function;
 mod monoid;
 mod operator;
@@ -15,13 +16,15 @@ mod types;
 mod user;
 mod value;
 
+pub(crate) use casts::cast_operand;
+pub use half::{bf16, f16};
 pub use types::Type;
 pub use user::{UserBinary, UserMonoid, UserSemiring, UserUnary};
 pub use value::{Scalar, UserValue, Value};
 
 #[doc(hidden)]
 pub use {
-    arithmetic::cast,
+    casts::cast,
     function::BuiltinFunction,
     monoid::{BuiltinMonoid, MonoidOp},
     operator::{Coordinate, Operator, Takes},

@@ -1,5 +1,6 @@
 //! The table of built-in monoids.
 
+use super::casts::cast_computed;
 use super::table::{named_codes, row_has};
 use super::types::{Domains, Output};
 use super::{Bits, Type, arithmetic};
@@ -126,7 +127,7 @@ impl MonoidOp {
     #[inline(always)]
     pub fn of_ones(self, of: Type, count: u64) -> Bits {
         match self {
-            Self::Plus => arithmetic::cast(Type::U64, of, count),
+            Self::Plus => cast_computed(Type::U64, of, count),
             Self::Lxor | Self::Bxor => count & 1,
             _ => of.one(),
         }

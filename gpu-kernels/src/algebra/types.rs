@@ -1,10 +1,13 @@
 //! The table of built-in types.
 
+use half::{bf16, f16};
+
 use super::table::{from_row, named_codes, row_has};
 
 /// Hands the built-in types to the macro `$then`, after its own arguments.
 ///
-/// A row is the variant of [`Type`], the Rust type, which is also the name, and its kind.
+/// A row is the variant of [`Type`], the Rust type, which is also the name, and its kind. `$then` needs
+/// `f16` and `bf16` in scope to use the Rust types.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! type_table {
@@ -22,6 +25,8 @@ macro_rules! type_table {
             U64 u64 Unsigned,
             F32 f32 Float,
             F64 f64 Float,
+            F16 f16 Half,
+            BF16 bf16 Half,
         }
     };
 }
@@ -34,6 +39,8 @@ enum Kind {
     Signed,
     Unsigned,
     Float,
+    /// A float that is stored in 16 bits, and computed with as an `f32`.
+    Half,
 }
 
 struct Row {
@@ -111,10 +118,22 @@ impl Type {
         row_has!(ROWS[self], |row| matches!(row.kind, Kind::Unsigned))
     }
 
-    /// Whether this is `f32` or `f64`.
+    /// Whether this is `f16`, `bf16`, `f32` or `f64`.
     #[inline(always)]
     pub const fn is_float(self) -> bool {
-        row_has!(ROWS[self], |row| matches!(row.kind, Kind::Float))
+        row_has!(ROWS[self], |row| matches!(row.kind, Kind::Float | Kind::Half))
+    }
+
+    /// Whether this is `f16` or `bf16`.
+    #[inline(always)]
+    pub const fn is_half(self) -> bool {
+        row_has!(ROWS[self], |row| matches!(row.kind, Kind::Half))
+    }
+
+    /// The type in which its values are multiplied and summed: `f32` for a half, and otherwise itself.
+    #[inline(always)]
+    pub const fn computed_in(self) -> Self {
+        if self.is_half() { Self::F32 } else { self }
     }
 
     #[inline(always)]
@@ -133,9 +152,10 @@ impl Type {
         (bits << self.spare_bits()) as i64 >> self.spare_bits()
     }
 
-    /// Picks the constant that suits the type.
+    /// Picks the constant that suits the type, which is one that is computed in.
     #[inline(always)]
     pub(crate) const fn constant(self, integer: Bits, float: f32) -> Bits {
+        debug_assert!(!self.is_half(), "halves are widened first");
         match self {
             Self::F32 => float.to_bits() as Bits,
             Self::F64 => (float as f64).to_bits(),
@@ -159,10 +179,16 @@ impl Type {
         self.constant((self.is_signed() as Bits) << (63 - self.spare_bits()), f32::NEG_INFINITY)
     }
 
+    /// The sign bit of a float type, and 0 for the rest.
+    #[inline(always)]
+    pub(crate) const fn float_sign(self) -> Bits {
+        (self.is_float() as Bits) << (63 - self.spare_bits())
+    }
+
     /// The cast to bool: NaN is true, and −0 is false.
     #[doc(hidden)]
     #[inline(always)]
     pub const fn is_nonzero(self, bits: Bits) -> bool {
-        bits & !self.constant(0, -0.0) != 0
+        bits & !self.float_sign() != 0
     }
 }

@@ -2,13 +2,13 @@
 
 use bytemuck::{NoUninit, Pod, Zeroable};
 
-use super::{Bits, Type};
+use super::{Bits, Type, bf16, f16};
 
 mod sealed {
     pub trait Sealed {}
 }
 
-/// What a matrix can hold: the eleven [`Scalar`] types, and every [`UserValue`].
+/// What a matrix can hold: the thirteen [`Scalar`] types, and every [`UserValue`].
 ///
 /// Any bytes are a valid value, except in `bool`.
 pub trait Value: sealed::Sealed + NoUninit + Zeroable + Send + Sync {
@@ -38,7 +38,7 @@ impl<T: UserValue> Value for T {
     };
 }
 
-/// `bool`, the 8- to 64-bit integers of both signs, `f32` and `f64`.
+/// `bool`, the 8- to 64-bit integers of both signs, `f16`, `bf16`, `f32` and `f64`.
 pub trait Scalar: Value + PartialOrd + core::fmt::Debug + core::fmt::Display {
     /// This type, as a run-time value.
     const SCALAR: Type;
@@ -65,6 +65,9 @@ macro_rules! conversions {
     };
     (Float) => {
         conversions!(|value| Self::to_bits(value).into(), |bits| Self::from_bits(bits as _));
+    };
+    (Half) => {
+        conversions!(Float);
     };
     (|$value:ident| $to:expr, |$bits:ident| $from:expr) => {
         #[inline(always)]

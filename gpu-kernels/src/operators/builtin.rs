@@ -10,7 +10,7 @@ use warpblas_simt::warp::{FULL_MASK, warp_shuffle_idx, warp_shuffle_xor};
 use super::{Atomic, Codec, Element, Function, Monoid, Semiring};
 use crate::algebra::{
     Bits, BuiltinFunction, BuiltinMonoid, BuiltinSemiring, Coordinate, MonoidOp, Operator, Type,
-    cast,
+    cast_operand,
 };
 use crate::constants::constant;
 
@@ -223,8 +223,8 @@ impl Semiring for BuiltinSemiring {
         if !self.multiply.reads_a() && !self.multiply.reads_b() {
             return if self.only_counts() { self.domain.one() } else { called_multiply(a, b) };
         }
-        let a = cast(self.a, self.domain, a);
-        let b = cast(self.b, self.domain, b);
+        let a = cast_operand(self.a, self.domain, a);
+        let b = cast_operand(self.b, self.domain, b);
         self.multiply.apply_inline_or(self.domain, a, b, called_multiply)
     }
 }

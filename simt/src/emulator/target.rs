@@ -62,6 +62,26 @@ pub(crate) fn sqrt_f64(x: f64) -> f64 {
     x.sqrt()
 }
 
+#[inline]
+pub(crate) fn widen_f16(bits: u16) -> f32 {
+    half::f16::from_bits(bits).to_f32()
+}
+
+#[inline]
+pub(crate) fn narrow_f16(x: f32) -> u16 {
+    half::f16::from_f32(x).to_bits()
+}
+
+#[inline]
+pub(crate) fn widen_bf16(bits: u16) -> f32 {
+    half::bf16::from_bits(bits).to_f32()
+}
+
+#[inline]
+pub(crate) fn narrow_bf16(x: f32) -> u16 {
+    half::bf16::from_f32(x).to_bits()
+}
+
 pub(crate) fn fma_f32(a: f32, b: f32, c: f32) -> f32 {
     a.mul_add(b, c)
 }

@@ -2,8 +2,10 @@
 
 mod exponential;
 mod float;
+mod halves;
 
 pub use float::GpuFloat;
+pub use halves::{narrow_bf16, narrow_f16, widen_bf16, widen_f16};
 
 use crate::target;
 

@@ -1,10 +1,12 @@
 //! The primitives as NVPTX instructions.
 
+mod halves;
 mod intrinsics;
 mod memory;
 
 use core::arch::{asm, nvptx};
 
+pub(crate) use halves::*;
 pub(crate) use intrinsics::*;
 pub(crate) use memory::*;
 
