@@ -15,7 +15,7 @@ pub enum Constant {
     Multiply = 2,
     /// The `Type` that operands are cast to.
     Domain = 3,
-    /// The `Type` that A, or the only matrix, stores.
+    /// The `Type` that A, or the only matrix, stores. A reduction needs it only if that is a half.
     TypeA = 4,
     /// The `Type` that B stores.
     TypeB = 5,

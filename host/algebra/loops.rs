@@ -2,11 +2,13 @@
 
 use std::marker::PhantomData;
 
+use bytemuck::{Pod, bytes_of_mut, try_cast_slice, try_cast_slice_mut};
+use half::slice::HalfFloatSliceExt;
 use warpblas_kernels::algebra::{Bits, BuiltinFunction, BuiltinMonoid, MonoidOp, Operator, cast};
-use warpblas_kernels::{monoid_table, operator_table};
+use warpblas_kernels::{monoid_table, operator_table, type_table};
 
 use super::raw::{AddEach, MultiplyEach, RawFunction, RawMonoid};
-use super::{Scalar, Type};
+use super::{Scalar, Type, bf16, f16};
 use crate::cpu::bits::ones;
 use crate::storage::with_scalar;
 
@@ -29,11 +31,41 @@ pub(crate) struct Dots {
 /// Partial sums in a float loop, which the compiler may not reorder into vectors by itself.
 const LANES: usize = 16;
 
+/// The halves that are widened at a time, on the stack.
+const HALVES: usize = 256;
+
+/// As `with_scalar`, but for a half it evaluates `$half`. So no arithmetic is compiled for those.
+macro_rules! with_computed {
+    ($of:expr, $T:ident => $body:expr, half => $half:expr) => {
+        type_table!([with_computed] @arms $of, $T, $body, $half,)
+    };
+    (@arms $of:expr, $T:ident, $body:expr, $half:expr, $($variant:ident $rust:ident $kind:ident,)*) => {
+        match $of {
+            $(Type::$variant => {
+                #[allow(dead_code, reason = "what a half evaluates need not name it")]
+                type $T = $rust;
+                with_computed!(@pick $kind, $body, $half)
+            })*
+            _ => unreachable!("every type has a row"),
+        }
+    };
+    (@pick Half, $body:expr, $half:expr) => {
+        $half
+    };
+    (@pick $kind:ident, $body:expr, $half:expr) => {
+        $body
+    };
+}
+
 macro_rules! define_fold_loop {
     ($($op:ident $name:literal $domains:tt $of_comparisons:ident,)*) => {
         fn fold_loop(op: MonoidOp, of: Type) -> AddEach {
             match op {
-                $(MonoidOp::$op => with_scalar!(of, T => &fold::<T, { MonoidOp::$op as u32 }>),)*
+                $(MonoidOp::$op => with_computed!(
+                    of,
+                    T => &fold::<T, { MonoidOp::$op as u32 }>,
+                    half => unreachable!("halves are summed in f32")
+                ),)*
                 _ => unreachable!("every monoid has a row"),
             }
         }
@@ -62,7 +94,11 @@ macro_rules! define_function_loop {
         /// For a function of values that is no cast. A unary one passes over its second array.
         pub(crate) fn function_loop(BuiltinFunction { op, domain, output }: BuiltinFunction) -> MultiplyEach {
             match op {
-                $(Operator::$op => with_scalar!(domain, T => loop_of!($op -> $result, T, output)),)*
+                $(Operator::$op => with_computed!(
+                    domain,
+                    T => loop_of!($op -> $result, T, output),
+                    half => &function_of_halves::<T, { Operator::$op as u32 }>
+                ),)*
                 _ => unreachable!("every operator has a row"),
             }
         }
@@ -238,10 +274,33 @@ impl RawFunction {
 }
 
 pub(crate) fn cast_loop(from: Type, to: Type) -> CastEach {
-    with_scalar!(from, From => with_scalar!(to, To => cast_each::<From, To>))
+    match (from, to) {
+        (Type::F16, Type::F32) => |from, to| cast_slices(from, to, <[f16]>::convert_to_f32_slice),
+        (Type::F32, Type::F16) => {
+            |from, to| cast_slices::<f32, f16>(from, to, |from, to| to.convert_from_f32_slice(from))
+        }
+        _ => with_scalar!(from, From => with_scalar!(to, To => cast_each::<From, To>)),
+    }
 }
 
-/// Only floats have them.
+/// Hands halves to `take` as `f32`, a block at a time with its place, until that returns true. Returns
+/// whether it did.
+pub(crate) fn any_widened(
+    half: Type,
+    values: &[u8],
+    mut take: impl FnMut(usize, &[u8]) -> bool,
+) -> bool {
+    let widen = cast_loop(half, Type::F32);
+    let mut buffer = [0.0_f32; HALVES];
+    let wide = bytes_of_mut(&mut buffer);
+    values.chunks(HALVES * half.size()).enumerate().any(|(number, block)| {
+        let wide = &mut wide[..block.len() / half.size() * size_of::<f32>()];
+        widen(block, wide);
+        take(number * HALVES, wide)
+    })
+}
+
+/// Only `f32` and `f64` have them.
 pub(crate) fn dot_loops(of: Type) -> Option<Dots> {
     match of {
         Type::F32 => Some(Dots { dense: dense_dot::<f32>, picked: picked_dot::<f32> }),
@@ -290,6 +349,19 @@ fn cast_each<From: Scalar, To: Scalar>(from: &[u8], to: &mut [u8]) {
     store_each::<To>(each::<From>(from).map(|bits| cast(From::SCALAR, To::SCALAR, bits)), to);
 }
 
+/// `half` converts a slice with the processor's vector instructions, which it cannot for single values.
+fn cast_slices<From: Scalar + Pod, To: Scalar + Pod>(
+    from: &[u8],
+    to: &mut [u8],
+    convert: fn(&[From], &mut [To]),
+) {
+    if let (Ok(from), Ok(to)) = (try_cast_slice::<_, From>(from), try_cast_slice_mut::<_, To>(to)) {
+        let count = from.len().min(to.len());
+        return convert(&from[..count], &mut to[..count]);
+    }
+    cast_each::<From, To>(from, to);
+}
+
 fn function<T: Scalar, To: Scalar, const OP: u32>(a: &[u8], b: &[u8], results: &mut [u8]) {
     if const {
         let op = Operator::from_code(OP);
@@ -306,6 +378,31 @@ fn function<T: Scalar, To: Scalar, const OP: u32>(a: &[u8], b: &[u8], results: &
         store_each::<To>(each::<T>(a).zip(each::<T>(b)).map(result), results);
     } else {
         unreachable!("the algebra admits no such function of values")
+    }
+}
+
+/// A function on halves. A comparison gives `bool`: the semirings that count compute in `f32`.
+fn function_of_halves<T: Scalar, const OP: u32>(a: &[u8], b: &[u8], results: &mut [u8]) {
+    through_f32(const { Operator::from_code(OP) }, T::SCALAR, [a, b], results);
+}
+
+/// Widens halves, runs the operator's loop for `f32`, and rounds what that gives.
+#[inline(never)]
+fn through_f32(op: Operator, half: Type, [a, b]: [&[u8]; 2], results: &mut [u8]) {
+    let wide_output = op.output(Type::F32);
+    let output = op.output(half);
+    let widen = cast_loop(half, Type::F32);
+    let compute = function_loop(BuiltinFunction { op, domain: Type::F32, output: wide_output });
+    let narrow = cast_loop(wide_output, output);
+    let mut buffers = [[0.0_f32; HALVES]; 3];
+    let [wide_a, wide_b, wide] = buffers.each_mut().map(bytes_of_mut);
+    let blocks = a.chunks(HALVES * half.size()).zip(b.chunks(HALVES * half.size()));
+    for ((a, b), results) in blocks.zip(results.chunks_mut(HALVES * output.size())) {
+        let wide = &mut wide[..results.len() / output.size() * wide_output.size()];
+        widen(a, wide_a);
+        widen(b, wide_b);
+        compute(wide_a, wide_b, wide);
+        narrow(wide, results);
     }
 }
 

@@ -125,6 +125,25 @@ impl RawMonoid {
         if let Self::User(user) = self { Reach::of(&user.kernels) } else { Reach::Anywhere }
     }
 
+    /// The same monoid, with `f32` for a half. No kernel or loop folds in a half.
+    pub(crate) fn widened(self) -> Self {
+        match self {
+            Self::Builtin(it) => Self::Builtin(BuiltinMonoid { of: it.of.computed_in(), ..it }),
+            user => user,
+        }
+    }
+
+    /// Whether it widens terms of this type as it reads them. A built-in one on `f32` does that to halves.
+    pub(crate) fn widens(&self, terms: Element) -> bool {
+        let Self::Builtin(BuiltinMonoid { of, .. }) = *self else { return false };
+        terms.half().is_some_and(|half| half.computed_in() == of)
+    }
+
+    /// Fails unless a reduction can read terms of this type.
+    pub(crate) fn check_terms(&self, terms: Element) -> Result<()> {
+        if self.widens(terms) { Ok(()) } else { terms.check("the monoid", self.element()) }
+    }
+
     /// The atomic that computes it exactly, if there is one.
     pub(crate) fn atomic(&self) -> Option<Atomic> {
         if let Self::Builtin(builtin) = *self { Atomic::of(builtin) } else { None }

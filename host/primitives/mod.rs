@@ -3,6 +3,7 @@
 //! On the CPU, `cpu::memory` maps and filters, `cpu::sort` sorts, and a `HostMatrix` compacts itself.
 
 pub(crate) mod axis;
+pub(crate) mod cast;
 pub(crate) mod combine;
 pub(crate) mod compact;
 mod context;

@@ -11,6 +11,7 @@ use warpblas_simt::Entry;
 
 use crate::algebra::{RawFunction, RawMonoid, RawSemiring, UserKernels};
 use crate::device::{Device, Ptx, Shape};
+use crate::storage::Element;
 use crate::{Error, Result};
 
 /// An operator's kernels, where their PTX is, and the constants that select the operator.
@@ -35,6 +36,11 @@ impl<K> Compiled<K> {
     ) -> Result<()> {
         // SAFETY: the caller's promise, and the PTX was built from these kernels.
         unsafe { device.launch(kernel(&self.kernels), self.ptx, &self.constants.0, shape, args) }
+    }
+
+    /// The same, for a reduction of values of this type.
+    pub(crate) fn of_terms(self, terms: Element) -> Self {
+        self.with(Constant::TypeA, terms.half().map_or(0, |half| half as u32))
     }
 
     /// The same, with one more constant set.
@@ -67,6 +73,7 @@ pub(crate) fn of_semiring(
     match *semiring {
         RawSemiring::User(user) => of_user(device, user.kernels),
         RawSemiring::Builtin(builtin) => {
+            assert!(!builtin.domain.is_half(), "halves are multiplied in f32");
             let constants = Constants::default().with_semiring(builtin);
             Ok(Compiled { kernels: BUILTIN_SEMIRING, ptx: Ptx::Builtin, constants })
         }
@@ -77,6 +84,7 @@ pub(crate) fn of_monoid(device: &Device, monoid: &RawMonoid) -> Result<Compiled<
     match *monoid {
         RawMonoid::User(user) => of_user(device, user.kernels),
         RawMonoid::Builtin(builtin) => {
+            assert!(!builtin.of.is_half(), "halves are summed in f32");
             let constants = Constants::default().with_monoid(builtin);
             Ok(Compiled { kernels: BUILTIN_MONOID, ptx: Ptx::Builtin, constants })
         }

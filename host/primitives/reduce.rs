@@ -12,7 +12,7 @@ use super::{Context, operators};
 use crate::Result;
 use crate::algebra::RawMonoid;
 use crate::device::Shape;
-use crate::storage::Values;
+use crate::storage::{Element, Values};
 
 /// A thread's first step takes this many values.
 const PER_THREAD: usize = 16;
@@ -20,10 +20,12 @@ const PER_THREAD: usize = 16;
 /// Reduces the values whose bits are set. With none, it gives the monoid's neutral value.
 ///
 /// # Safety
-/// `values` holds `count` values of the monoid's type, and `present` as many bits or is null.
+/// `values` holds `count` values of type `terms`, which pass the monoid's check. `present` holds as
+/// many bits, or is null.
 pub(crate) unsafe fn reduce_array(
     cx: &Context,
     values: Global<u8>,
+    terms: Element,
     present: Global<u32>,
     count: usize,
     monoid: &RawMonoid,
@@ -32,9 +34,10 @@ pub(crate) unsafe fn reduce_array(
     let size = monoid.element().size;
     let block = cx.common.block;
     let atomic = monoid.atomic();
-    let pass = |values, present: Global<u32>, count: usize, blocks: usize, output| {
+    let pass = |values, of: Element, present: Global<u32>, count: usize, blocks: usize, output| {
         let form = if present.address() == 0 { 0 } else { Form::BITMAP };
         let constants = compiled
+            .of_terms(of)
             .constants
             .with(Constant::FormA, form)
             .with(Constant::Mode, atomic.is_some().into());
@@ -52,13 +55,13 @@ pub(crate) unsafe fn reduce_array(
     let blocks = count.div_ceil(block as usize * PER_THREAD).min(cx.common.reduce_blocks as usize);
     if let Some(atomic) = atomic {
         let word = cx.device.zeroed::<u64>(1)?;
-        pass(values, present, count, blocks, word.pointer().cast())?;
+        pass(values, terms, present, count, blocks, word.pointer().cast())?;
         return total_of(word.download()?[0], atomic, monoid);
     }
     let of_blocks = cx.device.allocate::<u8>(blocks * size)?;
-    pass(values, present, count, blocks, of_blocks.pointer())?;
+    pass(values, terms, present, count, blocks, of_blocks.pointer())?;
     let result = cx.device.mailbox::<[u64; 32]>()?;
-    pass(of_blocks.pointer(), Global::NULL, blocks, 1, result.pointer().cast())?;
+    pass(of_blocks.pointer(), monoid.element(), Global::NULL, blocks, 1, result.pointer().cast())?;
     Values::filled_by(monoid.element(), 1, |value| result.receive_start(value))
 }
 

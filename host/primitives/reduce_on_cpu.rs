@@ -1,13 +1,13 @@
-//! Reduces ranges of a matrix's positions on the CPU.
+//! Reduces ranges of a matrix's positions on the CPU. It may hold halves that the monoid widens.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use warpblas_kernels::algebra::{BuiltinMonoid, MonoidOp, Type};
+use warpblas_kernels::algebra::{BuiltinMonoid, MonoidOp, Type, cast};
 
 use crate::Result;
 use crate::algebra::RawMonoid;
-use crate::algebra::loops::{Adder, in_place_loops, load};
+use crate::algebra::loops::{Adder, any_widened, in_place_loops, load};
 use crate::cpu::bits::ones;
 use crate::cpu::{GRAIN, parallel};
 use crate::storage::{HostMatrix, Pattern, Values, bit};
@@ -52,7 +52,7 @@ pub(crate) fn reduce_slots(matrix: &HostMatrix, monoid: &RawMonoid) -> Result<Va
     let reducer = Reducer::new(matrix, monoid);
     let loops = in_place_loops(monoid);
     let size = monoid.element().size;
-    let short = if matrix.iso { 0 } else { SHORT_ROW };
+    let short = if matrix.iso || matrix.element().half().is_some() { 0 } else { SHORT_ROW };
     let tasks = parallel::balanced(arrays.slots(), 2 * GRAIN, |slot| slot + arrays.offsets[slot]);
     let tasks = tasks.into_iter().map(|slots| (slots.len(), slots));
     Values::filled_by_tasks(monoid.element(), tasks, |slots, sums| {
@@ -101,7 +101,13 @@ impl<'a> Reducer<'a> {
                 _ => positions.len().min(self.matrix.pattern.entries),
             };
             spare.resize(sum.len(), 0);
-            self.adder.repeat(self.matrix.value(0), count as u64, sum, spare);
+            match self.matrix.element().half() {
+                Some(half) => {
+                    let term = cast(half, Type::F32, load(self.matrix.value(0))) as u32;
+                    self.adder.repeat(&term.to_le_bytes(), count as u64, sum, spare);
+                }
+                None => self.adder.repeat(self.matrix.value(0), count as u64, sum, spare),
+            }
         } else if positions.len() <= GRAIN {
             self.fold(positions, sum, spare);
         } else {
@@ -134,7 +140,7 @@ impl<'a> Reducer<'a> {
         // A bitmap's gaps hold zeros, which change no sum but one that is itself zero.
         if let Some(of) = self.plus_of.filter(|_| self.matrix.pattern.bitmap().is_some()) {
             sum.copy_from_slice(&self.adder.neutral);
-            let is_terminal = (self.adder.fold)(sum, all);
+            let is_terminal = self.add(sum, all);
             if of.is_nonzero(load(sum)) {
                 return Some(is_terminal);
             }
@@ -165,6 +171,15 @@ impl<'a> Reducer<'a> {
             }
         };
         sum.copy_from_slice(&self.adder.neutral);
-        (!terms.is_empty()).then(|| (self.adder.fold)(sum, terms))
+        (!terms.is_empty()).then(|| self.add(sum, terms))
+    }
+
+    /// Adds some of the matrix's values to a sum, and says whether that is now terminal.
+    #[inline]
+    fn add(&self, sum: &mut [u8], terms: &[u8]) -> bool {
+        match self.matrix.element().half() {
+            Some(half) => any_widened(half, terms, |_, wide| (self.adder.fold)(sum, wide)),
+            None => (self.adder.fold)(sum, terms),
+        }
     }
 }

@@ -7,28 +7,31 @@ use warpblas_kernels::view::View;
 use warpblas_simt::Global;
 use warpblas_simt::warp::WARP_SIZE;
 
+use super::cast::cast_on_device;
 use super::keys::{Runs, gather, runs};
 use super::sort::Sorted;
 use super::{Context, operators};
 use crate::Result;
 use crate::algebra::RawMonoid;
 use crate::device::Buffer;
+use crate::storage::Element;
 
 /// A sum for each slot of a view with this form. Those of empty slots are zero if `present`
 /// is given, and else unwritten.
 ///
 /// # Safety
-/// The view has `count` positions with values of the monoid's type, and no gaps. `present` is null,
-/// or has a bit for each slot.
+/// The view has `count` positions with values of type `terms`, which pass the monoid's check, and
+/// no gaps. `present` is null, or has a bit for each slot.
 pub(crate) unsafe fn segmented_reduce(
     cx: &Context,
     matrix: View,
     form: u32,
+    terms: Element,
     count: usize,
     monoid: &RawMonoid,
     present: Global<u32>,
 ) -> Result<Buffer<u8>> {
-    let compiled = operators::of_monoid(&cx.device, monoid)?;
+    let compiled = operators::of_monoid(&cx.device, monoid)?.of_terms(terms);
     let size = monoid.element().size;
     // Unbounded shares keep the pieces of a hub row few, since one warp folds them.
     let spread = cx.spread(count, (count as u32 / cx.common.warps).clamp(WARP_SIZE, 1 << 20));
@@ -62,7 +65,8 @@ pub(crate) unsafe fn segmented_reduce(
     Ok(sums)
 }
 
-/// The sum of the values in each run of equal keys, where `sources` gives each key's value.
+/// The sum of the values in each run of equal keys, where `sources` gives each key's value. Halves are
+/// summed in `f32`, and rounded once.
 ///
 /// # Safety
 /// `values` has one of the monoid's type at each of the sources, of which there is one for each key.
@@ -84,6 +88,12 @@ pub(crate) unsafe fn merge_repeats(
     let offsets = starts.pointer();
     let slots = distinct.len() as u32;
     let repeats = View { offsets, slots, values: sorted.pointer(), ..Zeroable::zeroed() };
+    let terms = monoid.element();
     // SAFETY: the runs cut the values into slots, as a sparse matrix's offsets would.
-    Ok((distinct, unsafe { segmented_reduce(cx, repeats, 0, count, monoid, Global::NULL)? }))
+    let sums =
+        unsafe { segmented_reduce(cx, repeats, 0, terms, count, &monoid.widened(), Global::NULL)? };
+    match terms.half() {
+        Some(half) => Ok((distinct, cast_on_device(cx, sums, half.computed_in(), half)?)),
+        None => Ok((distinct, sums)),
+    }
 }

@@ -46,7 +46,14 @@ pub(super) fn transpose(cx: &Context, matrix: &DeviceMatrix) -> Result<Option<De
     // SAFETY: there is a ticket for each entry, and a `u32` for each column.
     let longest = unsafe {
         cx.launch::<DrawTickets>(Constants::default(), cx.thread_each(*entries), &args)?;
-        reduce_array(cx, offsets.pointer().cast(), Global::NULL, offsets.len(), &greatest)?
+        reduce_array(
+            cx,
+            offsets.pointer().cast(),
+            greatest.element(),
+            Global::NULL,
+            offsets.len(),
+            &greatest,
+        )?
     };
     if load(longest.bytes()) > LONGEST {
         return Ok(None);

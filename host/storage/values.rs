@@ -65,6 +65,11 @@ impl Element {
         with_scalar!(scalar, T => Self::of::<T>())
     }
 
+    /// Its type, if that is `f16` or `bf16`.
+    pub(crate) fn half(self) -> Option<Type> {
+        self.scalar.filter(|of| of.is_half())
+    }
+
     /// Fails unless this is the type that `user`, such as "the monoid", takes.
     pub(crate) fn check(self, user: &str, takes: Self) -> Result<()> {
         let refusal = || format!("{user} takes {takes}, but the matrix holds {self}");
@@ -103,7 +108,7 @@ impl PartialEq for Element {
 impl fmt::Display for Element {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.id {
-            Id::Rust { name, .. } => formatter.write_str(name()),
+            Id::Rust { name, .. } => formatter.write_str(self.scalar.map_or(name(), Type::name)),
             Id::Described { number } => write!(formatter, "described type {number}"),
         }
     }

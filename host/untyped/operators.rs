@@ -40,7 +40,7 @@ impl Semiring {
     }
 
     /// The semiring of a monoid and a function of two values. It runs on the CPU if either does.
-    /// Fails unless the function gives the monoid's type.
+    /// Fails unless the function gives the monoid's type, or if a described one gives halves to a built-in monoid.
     pub fn of(Monoid(monoid): Monoid, multiply: Function) -> Result<Self> {
         let takes_two = multiply.operator().is_none_or(|op| op.takes() == Takes::Binary);
         let ([Some(first), Some(second)], true) = (multiply.domains, takes_two) else {
@@ -57,7 +57,15 @@ impl Semiring {
             let multiply = multiply.raw.as_loop();
             RawSemiring::User(ErasedSemiring { monoid, multiply, operands, kernels: None })
         };
-        Ok(Self(built_in(monoid, multiply).map_or_else(on_cpu, RawSemiring::Builtin)))
+        match built_in(monoid, multiply) {
+            Some(semiring) => Ok(Self(RawSemiring::Builtin(semiring))),
+            None if matches!(monoid, RawMonoid::Builtin(it) if it.of.is_half()) => {
+                Err(Error::invalid(format!(
+                    "{sums} is summed in f32, so a described multiply must give f32, under a monoid on f32"
+                )))
+            }
+            None => Ok(Self(on_cpu())),
+        }
     }
 
     /// The type of its results, if that is built in.

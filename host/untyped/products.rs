@@ -1,13 +1,14 @@
-//! Products and reductions.
+//! Products and reductions. On halves they multiply and sum in `f32`, and round each result once.
 
 use warpblas_kernels::algebra::BuiltinSemiring;
 
 use super::{AnyValue, Calls, Function, Mask, Matrix, Monoid, Output, Semiring};
 use crate::Result;
-use crate::algebra::RawSemiring;
+use crate::algebra::{RawMonoid, RawSemiring, Type};
 use crate::compose::{Masked, Order, Product, VectorProduct};
 use crate::ops::reduce::Reduce;
 use crate::runtime::Input;
+use crate::storage::{Array, Element};
 
 /// Operands, and a semiring that takes them as they are.
 struct Factors {
@@ -15,20 +16,52 @@ struct Factors {
     semiring: RawSemiring,
 }
 
+/// Whether values of a type may change in a cast to a domain that is a half. A product would only cast them
+/// to `f32`.
+fn must_be_rounded(of: Type, domain: Type) -> bool {
+    domain.is_half() && of != domain && of.size() > 1
+}
+
 #[allow(missing_docs)]
 impl Calls<'_> {
     /// A built-in semiring casts each value as it reads it. For a user's, the operands are cast first.
     fn factors(self, [a, b]: [&Matrix; 2], Semiring(semiring): Semiring) -> Result<Factors> {
-        let operands = [a.input(self.0)?, b.input(self.0)?];
+        let [a, b] = [a.input(self.0)?, b.input(self.0)?];
         if let RawSemiring::Builtin(builtin) = semiring {
-            let a = a.value_type().unwrap_or(builtin.a);
-            let b = b.value_type().unwrap_or(builtin.b);
-            let semiring = RawSemiring::Builtin(BuiltinSemiring { a, b, ..builtin });
-            return Ok(Factors { operands, semiring });
+            return self.built_in_factors([a, b], builtin);
         }
-        let [a, b] = operands;
         let [first, second] = semiring.operands();
         Ok(Factors { operands: [self.taken_as(a, first)?, self.taken_as(b, second)?], semiring })
+    }
+
+    fn built_in_factors(self, [a, b]: [Input; 2], semiring: BuiltinSemiring) -> Result<Factors> {
+        let BuiltinSemiring { multiply, domain, .. } = semiring;
+        let factor = |input: Input, is_read: bool| match input.outline().element.scalar {
+            Some(of) if is_read && must_be_rounded(of, domain) => {
+                self.cast(input, Element::of_type(domain))
+            }
+            _ => Ok(input),
+        };
+        let operands = [factor(a, multiply.reads_a())?, factor(b, multiply.reads_b())?];
+        let [a, b] = operands.each_ref().map(|it| it.outline().element.scalar);
+        let semiring = BuiltinSemiring {
+            domain: domain.computed_in(),
+            a: a.unwrap_or(semiring.a),
+            b: b.unwrap_or(semiring.b),
+            ..semiring
+        };
+        Ok(Factors { operands, semiring: RawSemiring::Builtin(semiring) })
+    }
+
+    /// The terms of a reduction. They are not cast if the monoid can do that as it reads them.
+    fn terms(self, a: &Matrix, monoid: RawMonoid) -> Result<Input> {
+        let input = a.input(self.0)?;
+        if monoid.widens(a.element()) { Ok(input) } else { self.cast(input, monoid.element()) }
+    }
+
+    /// Sums in the monoid's own type.
+    fn rounded(self, sums: Array, monoid: RawMonoid) -> Result<Array> {
+        Ok(self.cast(sums.into(), monoid.element())?.array)
     }
 
     fn plan(self, mask: &Masked, operands: [&Matrix; 2], semiring: Semiring) -> Result<Product> {
@@ -38,7 +71,10 @@ impl Calls<'_> {
 
     pub fn mxm(self, output: Output, [a, b]: [&Matrix; 2], semiring: Semiring) -> Result<Matrix> {
         let shape = [a.shape()[0], b.shape()[1]];
-        self.write(output, shape, |mask| self.0.product(&self.plan(mask, [a, b], semiring)?))
+        self.write(output, shape, |mask| {
+            let sums = self.0.product(&self.plan(mask, [a, b], semiring)?)?;
+            self.rounded(sums, semiring.0.monoid())
+        })
     }
 
     pub fn mxm_reduce(
@@ -48,11 +84,13 @@ impl Calls<'_> {
         semiring: Semiring,
     ) -> Result<AnyValue> {
         let mask = mask.lower(self.0, [a.shape()[0], b.shape()[1]])?;
-        self.0.total(&self.plan(&mask, [a, b], semiring)?).map(AnyValue)
+        let total = AnyValue(self.0.total(&self.plan(&mask, [a, b], semiring)?)?);
+        total.converted(semiring.0.monoid().element()).map(AnyValue)
     }
 
     pub fn mxv(self, output: Output, [a, x]: [&Matrix; 2], semiring: Semiring) -> Result<Matrix> {
         let x = &x.clone().into_vector()?;
+        let monoid = semiring.0.monoid();
         let Factors { operands: [matrix, vector], semiring } = self.factors([a, x], semiring)?;
         let product = VectorProduct {
             vector: self.0.oriented(vector)?,
@@ -61,11 +99,12 @@ impl Calls<'_> {
             order: Order::MatrixFirst,
             keeps_transpose: a.keeps_transpose(self.0),
         };
-        self.with_vector(output, product)
+        self.with_vector(output, product, monoid)
     }
 
     pub fn vxm(self, output: Output, [x, a]: [&Matrix; 2], semiring: Semiring) -> Result<Matrix> {
         let x = &x.clone().into_vector()?;
+        let monoid = semiring.0.monoid();
         let Factors { operands: [vector, matrix], semiring } = self.factors([x, a], semiring)?;
         let product = VectorProduct {
             vector: self.0.oriented(vector)?,
@@ -74,13 +113,19 @@ impl Calls<'_> {
             order: Order::VectorFirst,
             keeps_transpose: a.keeps_transpose(self.0),
         };
-        self.with_vector(output, product)
+        self.with_vector(output, product, monoid)
     }
 
-    fn with_vector(self, output: Output, product: VectorProduct) -> Result<Matrix> {
+    fn with_vector(
+        self,
+        output: Output,
+        product: VectorProduct,
+        monoid: RawMonoid,
+    ) -> Result<Matrix> {
         product.check()?;
         let shape = [1, product.matrix.outline().columns];
-        self.write(output, shape, |mask| self.0.vector_product(mask, product))?.into_vector()
+        let sums = |mask: &Masked| self.rounded(self.0.vector_product(mask, product)?, monoid);
+        self.write(output, shape, sums)?.into_vector()
     }
 
     pub fn kronecker(self, output: Output, [a, b]: [&Matrix; 2], op: Function) -> Result<Matrix> {
@@ -90,12 +135,17 @@ impl Calls<'_> {
     }
 
     pub fn reduce(self, a: &Matrix, Monoid(monoid): Monoid) -> Result<AnyValue> {
-        let terms = self.cast(a.input(self.0)?, monoid.element())?;
-        self.0.run(&Reduce(monoid), [terms.array]).map(AnyValue)
+        let total = self.0.run(&Reduce(monoid.widened()), [self.terms(a, monoid)?.array])?;
+        AnyValue(total).converted(monoid.element()).map(AnyValue)
     }
 
-    pub fn reduce_to_vector(self, output: Output, a: &Matrix, monoid: Monoid) -> Result<Matrix> {
-        let terms = self.cast(a.input(self.0)?, monoid.0.element())?;
-        self.write_whole(output, self.0.reduce_each_row(terms, monoid.0)?)?.into_vector()
+    pub fn reduce_to_vector(
+        self,
+        output: Output,
+        a: &Matrix,
+        Monoid(monoid): Monoid,
+    ) -> Result<Matrix> {
+        let sums = self.0.reduce_each_row(self.terms(a, monoid)?, monoid.widened())?;
+        self.write_whole(output, self.rounded(sums, monoid)?)?.into_vector()
     }
 }

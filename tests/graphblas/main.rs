@@ -34,6 +34,7 @@ mod elementwise;
 mod entries;
 mod exchange;
 mod functions;
+mod halves;
 mod indices;
 mod limits;
 mod paths;

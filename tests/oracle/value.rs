@@ -1,4 +1,4 @@
-//! The eleven types, and the casts between them.
+//! The types other than halves, and the casts between them.
 
 macro_rules! values {
     ($($variant:ident $number:ident),*) => {

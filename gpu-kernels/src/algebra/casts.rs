@@ -28,7 +28,7 @@ pub(crate) fn cast_operand(from: Type, to: Type, bits: Bits) -> Bits {
 
 /// The same value in [`Type::computed_in`].
 #[inline(always)]
-pub(super) fn widen(of: Type, bits: Bits) -> Bits {
+pub(crate) fn widen(of: Type, bits: Bits) -> Bits {
     let half = if of == Type::F16 { widen_f16(bits as u16) } else { widen_bf16(bits as u16) };
     if of.is_half() { half.to_bits().into() } else { bits }
 }

@@ -16,7 +16,7 @@ mod types;
 mod user;
 mod value;
 
-pub(crate) use casts::cast_operand;
+pub(crate) use casts::{cast_operand, widen};
 pub use half::{bf16, f16};
 pub use types::Type;
 pub use user::{UserBinary, UserMonoid, UserSemiring, UserUnary};

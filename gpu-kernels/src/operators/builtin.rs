@@ -10,12 +10,12 @@ use warpblas_simt::warp::{FULL_MASK, warp_shuffle_idx, warp_shuffle_xor};
 use super::{Atomic, Codec, Element, Function, Monoid, Semiring};
 use crate::algebra::{
     Bits, BuiltinFunction, BuiltinMonoid, BuiltinSemiring, Coordinate, MonoidOp, Operator, Type,
-    cast_operand,
+    cast_operand, widen,
 };
 use crate::constants::constant;
 
 #[cfg_attr(target_arch = "nvptx64", inline(always))]
-fn widen<T: Into<Bits>>([a, b, c, d]: [T; 4]) -> [Bits; 4] {
+fn as_bits<T: Into<Bits>>([a, b, c, d]: [T; 4]) -> [Bits; 4] {
     [a.into(), b.into(), c.into(), d.into()]
 }
 
@@ -45,9 +45,9 @@ impl Codec for Type {
     #[cfg_attr(target_arch = "nvptx64", inline(always))]
     fn read_quad(self, array: Global<u8>, quad: usize) -> [Bits; 4] {
         match self.size() {
-            1 => widen(array.read_quad(quad)),
-            2 => widen(array.cast::<u16>().read_quad(quad)),
-            4 => widen(array.cast::<u32>().read_quad(quad)),
+            1 => as_bits(array.read_quad(quad)),
+            2 => as_bits(array.cast::<u16>().read_quad(quad)),
+            4 => as_bits(array.cast::<u32>().read_quad(quad)),
             _ => array.cast::<u64>().read_quad(quad),
         }
     }
@@ -55,9 +55,9 @@ impl Codec for Type {
     #[cfg_attr(target_arch = "nvptx64", inline(always))]
     fn read_quad_once(self, array: Global<u8>, quad: usize) -> [Bits; 4] {
         match self.size() {
-            1 => widen(array.read_quad_once(quad)),
-            2 => widen(array.cast::<u16>().read_quad_once(quad)),
-            4 => widen(array.cast::<u32>().read_quad_once(quad)),
+            1 => as_bits(array.read_quad_once(quad)),
+            2 => as_bits(array.cast::<u16>().read_quad_once(quad)),
+            4 => as_bits(array.cast::<u32>().read_quad_once(quad)),
             _ => array.cast::<u64>().read_quad_once(quad),
         }
     }
@@ -142,6 +142,17 @@ impl Monoid for BuiltinMonoid {
     #[cfg_attr(target_arch = "nvptx64", inline(always))]
     fn codec(self) -> Type {
         self.of
+    }
+
+    #[cfg_attr(target_arch = "nvptx64", inline(always))]
+    fn stored_codec(self) -> Type {
+        let stored = Type::from_code(constant!(TypeA));
+        if stored.is_half() { stored } else { self.of }
+    }
+
+    #[cfg_attr(target_arch = "nvptx64", inline(always))]
+    fn term(self, stored: Bits) -> Bits {
+        widen(Type::from_code(constant!(TypeA)), stored)
     }
 
     #[cfg_attr(target_arch = "nvptx64", inline(always))]

@@ -65,6 +65,16 @@ pub trait Monoid: Copy + 'static {
     fn current() -> Self;
     /// Moves its values.
     fn codec(self) -> Self::Codec;
+    /// Reads the terms of a reduction, which may be stored in a narrower type than its sums.
+    #[inline(always)]
+    fn stored_codec(self) -> Self::Codec {
+        self.codec()
+    }
+    /// The term for a value that [`Self::stored_codec`] has read.
+    #[inline(always)]
+    fn term(self, stored: Sum<Self>) -> Sum<Self> {
+        stored
+    }
     /// The value that a fold starts from.
     fn neutral(self) -> Sum<Self>;
     /// Combines two values.

@@ -18,7 +18,7 @@ use crate::view::{Matrix, View};
 #[derive(Clone, Copy, DeviceCopy, Pod, Zeroable)]
 #[repr(C)]
 pub struct ReduceArgs {
-    /// Of `FormA`. Only its values, and its bits if it is a bitmap, are read.
+    /// Of `FormA` and `TypeA`. Only its values, and its bits if it is a bitmap, are read.
     pub matrix: View,
     /// A value for each block, or if `Mode` is 1 the zeroed word of an `Atomic`.
     pub output: Global<u8>,
@@ -27,23 +27,26 @@ pub struct ReduceArgs {
 }
 
 #[inline(always)]
+pub(super) fn term_at<M: Monoid>(monoid: M, matrix: Matrix, position: usize) -> Sum<M> {
+    monoid.term(matrix.value(monoid.stored_codec(), position))
+}
+
+#[inline(always)]
 fn add_one<M: Monoid>(monoid: M, sum: Sum<M>, matrix: Matrix, position: usize) -> Sum<M> {
-    if matrix.holds(position) {
-        monoid.add(sum, matrix.value(monoid.codec(), position))
-    } else {
-        sum
-    }
+    if matrix.holds(position) { monoid.add(sum, term_at(monoid, matrix, position)) } else { sum }
 }
 
 /// A quad's values, with the neutral one for each gap. A gap's own is not read, as it may be unwritten.
 #[inline(always)]
 fn terms<M: Monoid>(monoid: M, matrix: Matrix, quad: usize, entries: u32) -> [Sum<M>; 4] {
     if entries == 15 {
-        return matrix.value_quad(monoid.codec(), quad);
+        let mut terms = matrix.value_quad(monoid.stored_codec(), quad);
+        unroll!(k in 4 => terms[k] = monoid.term(terms[k]));
+        return terms;
     }
     let mut terms = [monoid.neutral(); 4];
     unroll!(k in 4 => if entries >> k & 1 != 0 {
-        terms[k] = matrix.value(monoid.codec(), 4 * quad + k);
+        terms[k] = term_at(monoid, matrix, 4 * quad + k);
     });
     terms
 }

@@ -12,6 +12,7 @@ use warpblas_simt::Global;
 use warpblas_simt::warp::{FULL_MASK, WARP_SIZE, warp_shuffle_idx};
 
 use super::is_given;
+use super::reduce::term_at;
 use crate::collective::ek_slice::Slice;
 use crate::collective::{NO_LABEL, lane_id, scan_runs};
 use crate::collective::{from_lane, group_reduce, warp_index, warp_share};
@@ -23,7 +24,7 @@ use crate::view::{Form, Matrix, View};
 #[derive(Clone, Copy, DeviceCopy, Pod, Zeroable)]
 #[repr(C)]
 pub struct SegmentsArgs {
-    /// Of `FormA`, and not a bitmap. Its columns are not read.
+    /// Of `FormA` and `TypeA`, and not a bitmap. Its columns are not read.
     pub matrix: View,
     /// Gets a value for each slot that has an entry.
     pub sums: Global<u8>,
@@ -64,7 +65,7 @@ fn reduce_share<M: Monoid>(monoid: M, args: &SegmentsArgs, matrix: Matrix, share
     let mut carried_slot = NO_LABEL;
     let mut carried = monoid.neutral();
     while let Some(place) = slice.step() {
-        let mut value = matrix.value(monoid.codec(), place.position as usize);
+        let mut value = term_at(monoid, matrix, place.position as usize);
         if lane_id() == 0 && place.slot == carried_slot {
             value = monoid.add(carried, value);
         }

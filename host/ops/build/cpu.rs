@@ -2,6 +2,7 @@
 
 use super::Build;
 use crate::ops::prelude::*;
+use crate::primitives::cast::cast_on_cpu;
 use crate::primitives::reduce_on_cpu::reduce_segments;
 use crate::storage::{Arrangement, Coordinate};
 
@@ -32,7 +33,10 @@ pub(super) fn build(op @ Build { shape, places, values, merge, .. }: &Build) -> 
     let terms = HostMatrix::with_values(Pattern::full([1, sorted.len()]), terms);
     let run =
         |run: usize| heads[run].source..heads.get(run + 1).map_or(sorted.len(), |next| next.source);
-    let sums = reduce_segments(&terms, monoid, heads.len(), run)?;
+    let mut sums = reduce_segments(&terms, &monoid.widened(), heads.len(), run)?;
+    if let Some(half) = monoid.element().half() {
+        sums = cast_on_cpu(&sums, half.computed_in(), half)?;
+    }
     heads.iter_mut().enumerate().for_each(|(run, head)| head.source = run);
     arrangement.sorted = heads;
     arrangement.into_matrix(&sums)

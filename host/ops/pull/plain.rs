@@ -8,6 +8,7 @@ use warpblas_kernels::algebra::{MonoidOp, Scalar, Type, cast};
 use crate::algebra::loops::cast_loop;
 use crate::cpu::bits::{clear, set_first};
 use crate::ops::prelude::*;
+use crate::primitives::cast::cast_on_cpu;
 use crate::primitives::sums::{Operands, add_product};
 use crate::storage::{Compressed, bit};
 
@@ -42,7 +43,7 @@ impl<'a> Plain<'a> {
             _ if !varies => None,
             Some(of) if of == domain => Some(b.values.clone()),
             Some(of) if b.pattern.rows <= a.pattern.entries => {
-                Some(cast_all(&b.values, of, domain)?)
+                Some(cast_on_cpu(&b.values, of, domain)?)
             }
             _ => return Ok(None),
         };
@@ -115,14 +116,6 @@ impl<'a> Plain<'a> {
         }
         Ok(())
     }
-}
-
-fn cast_all(values: &Values, from: Type, to: Type) -> Result<Values> {
-    let tasks = values.bytes().chunks(GRAIN * from.size()).map(|it| (it.len() / from.size(), it));
-    Values::filled_by_tasks(Element::of_type(to), tasks, |values, results| {
-        cast_loop(from, to)(values, results);
-        Ok(())
-    })
 }
 
 /// The values of some [`Rows`], as `T`.

@@ -12,7 +12,7 @@ use crate::storage::Layout;
 /// Adding one value costs the CPU this share of a merge's step.
 const STEPS_PER_VALUE: f64 = 0.05;
 
-/// Gives one value.
+/// Gives one value. The matrix may hold halves that the monoid [widens](RawMonoid::widens).
 pub(crate) struct Reduce(pub(crate) RawMonoid);
 
 impl Op<1> for Reduce {
@@ -20,7 +20,7 @@ impl Op<1> for Reduce {
     const NAME: &str = "reduce";
 
     fn check(&self, [matrix]: &[Outline; 1]) -> Result<Cost> {
-        matrix.element.check("the monoid", self.0.element())?;
+        self.0.check_terms(matrix.element)?;
         let values = if matrix.is_iso { 0 } else { matrix.positions };
         Ok(Cost::of(STEPS_PER_VALUE, values).with(&self.0))
     }
@@ -44,8 +44,16 @@ impl Op<1> for Reduce {
         let uncounted = pattern.bitmap().filter(|it| it.count.get().is_none());
         let counting = uncounted.map(|it| start_counting(cx, &it.words)).transpose()?;
         // SAFETY: a matrix has a value for each position, and a bitmap a bit.
-        let sum =
-            unsafe { reduce_array(cx, view.values, view.present, pattern.positions(), &self.0)? };
+        let sum = unsafe {
+            reduce_array(
+                cx,
+                view.values,
+                matrix.element,
+                view.present,
+                pattern.positions(),
+                &self.0,
+            )?
+        };
         if let Some((bitmap, counting)) = uncounted.zip(counting) {
             let count = counting.receive_too()? as usize;
             bitmap.count.get_or_init(|| count);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::algebra::loops::{Adder, InPlace, in_place_loops};
+use crate::algebra::loops::{Adder, InPlace, any_widened, in_place_loops};
 use crate::cpu::bits::{clear_gaps, packed};
 use crate::cpu::lists::Lists;
 use crate::ops::prelude::*;
@@ -131,11 +131,20 @@ impl Sums {
                 neutral,
             );
         };
+        let element = matrix.element();
+        let mut scatter_stored = |positions: Range<usize>, terms: &[u8]| {
+            let Some(half) = element.half() else { return scatter(positions, terms) };
+            any_widened(half, &terms[..positions.len() * element.size], |first, wide| {
+                scatter(positions.start + first..positions.end, wide);
+                false
+            });
+        };
         if matrix.iso {
             let terms = matrix.value(0).repeat(BLOCK.min(positions.len()));
-            parallel::cut(positions, BLOCK).for_each(|block| scatter(block, &terms));
+            parallel::cut(positions, BLOCK).for_each(|block| scatter_stored(block, &terms));
         } else {
-            scatter(positions.clone(), &matrix.values.bytes()[positions.start * size..]);
+            let terms = &matrix.values.bytes()[positions.start * element.size..];
+            scatter_stored(positions, terms);
         }
         Ok(Self { columns, values, marks })
     }

@@ -11,7 +11,8 @@ use crate::primitives::segmented_reduce::segmented_reduce;
 use crate::runtime::Input;
 use crate::storage::{DevicePattern, prefers_hypersparse};
 
-/// Gives one column, with an entry for each row that has any.
+/// Gives one column, with an entry for each row that has any. The matrix may hold halves that the monoid
+/// [widens](RawMonoid::widens).
 pub(crate) struct ReduceRows {
     pub(crate) monoid: RawMonoid,
     /// If given, the value that every entry stands for. Ones give the rows' lengths.
@@ -41,16 +42,18 @@ impl ReduceRows {
                 cx,
                 matrix.view(),
                 matrix.form(),
+                matrix.element,
                 from.entries,
                 &self.monoid,
                 present.pointer(),
             )?
         };
+        let element = self.monoid.element();
         if self.may_be_dense && from.format() != Format::Hypersparse {
             let pattern = DevicePattern::dense([from.rows, 1], Some(present));
-            return Ok(DeviceMatrix::new(pattern, matrix.element, sums));
+            return Ok(DeviceMatrix::new(pattern, element, sums));
         }
-        let by_slot = DeviceMatrix::new(DevicePattern::column(from.slots()), matrix.element, sums);
+        let by_slot = DeviceMatrix::new(DevicePattern::column(from.slots()), element, sums);
         compact_slots(cx, by_slot, &present, from)
     }
 }
@@ -60,10 +63,7 @@ impl Op<1> for ReduceRows {
     const NAME: &str = "reduce_rows";
 
     fn check(&self, [matrix]: &[Outline; 1]) -> Result<Cost> {
-        self.each
-            .as_ref()
-            .map_or(matrix.element, Values::element)
-            .check("the monoid", self.monoid.element())?;
+        self.monoid.check_terms(self.each.as_ref().map_or(matrix.element, Values::element))?;
         let cost = Cost::of(STEPS_TO_VISIT, matrix.positions).with(&self.monoid);
         Ok(Cost { follows_inputs: self.may_be_dense, ..cost })
     }

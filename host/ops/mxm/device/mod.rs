@@ -110,7 +110,9 @@ pub(super) fn dot_total(cx: &Context, product: &Product) -> Result<Option<Values
     let entries = present.as_ref().map_or(Ok(positions), |present| count_bits(cx, present))?;
     let bits = Buffer::pointer_or_null(present.as_ref());
     // SAFETY: there is a value and a bit for each position.
-    let reduce = || unsafe { reduce_array(cx, c.values.pointer(), bits, positions, &monoid) };
+    let reduce = || unsafe {
+        reduce_array(cx, c.values.pointer(), monoid.element(), bits, positions, &monoid)
+    };
     (entries > 0).then(reduce).transpose()
 }
 
