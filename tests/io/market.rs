@@ -1,7 +1,7 @@
 //! The rules for Matrix Market, as a matrix and as a graph.
 
-use warpblas::algebra::Type;
-use warpblas::io::{GraphReader, MatrixFile};
+use warpblas::algebra::{Scalar, Type, bf16, f16};
+use warpblas::io::{GraphReader, MatrixFile, write_matrix};
 use warpblas::{Format, Matrix};
 
 use crate::{assert_refused, graph, matrix, spelled};
@@ -92,6 +92,27 @@ fn a_value_must_fit_its_type() {
     let skew = file("coordinate integer skew-symmetric\n2 2 1\n2 1 -128\n");
     assert_refused(matrix::<i8>(&skew), "m:3:", "mirror image");
     assert_refused(matrix::<u32>(&skew), "m:1:", "cannot be of type u32");
+}
+
+#[test]
+fn every_value_of_the_halves_reads_back() {
+    fn check<H: Scalar + bytemuck::Pod>(name: &str) {
+        let is_number = |value: &H| value.partial_cmp(value).is_some();
+        let values: Vec<H> = (0..=u16::MAX).map(bytemuck::cast).filter(is_number).collect();
+        let mut text = Vec::new();
+        write_matrix(&mut text, &Matrix::from_dense(1, values.len(), values.clone()).unwrap())
+            .unwrap();
+        assert!(String::from_utf8_lossy(&text).contains(&format!("%%GraphBLAS type {name}\n")));
+        let opened = MatrixFile::from_reader("m", &text[..]).unwrap();
+        assert_eq!(opened.value_type(), H::SCALAR);
+        let read: Vec<H> = opened.read().unwrap().iter().map(|(_, _, value)| value).collect();
+        assert_eq!(bytemuck::cast_slice::<H, u16>(&read), bytemuck::cast_slice::<H, u16>(&values));
+    }
+    check::<f16>("float16_t");
+    check::<bf16>("bfloat16_t");
+    let one = |value: &str| file(&format!("array real general\n1 1\n{value}\n"));
+    assert_refused(matrix::<f16>(one("70000")), "m:3:", "does not fit in f16");
+    assert_refused(matrix::<bf16>(one("1e-50")), "m:3:", "does not fit in bf16");
 }
 
 #[test]

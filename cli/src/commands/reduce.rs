@@ -52,7 +52,7 @@ fn show(number: AnyValue, of: Type) -> Result<(Value, String)> {
         // JSON has no number for inf, -inf or nan.
         (Some(value.into()).filter(|it| !it.is_null()).unwrap_or(text.as_str().into()), text)
     }
-    Ok(match of {
+    Ok(match of.computed_in() {
         Type::Bool => both(number.cast::<bool>()?),
         Type::F32 => both(number.cast::<f32>()?),
         Type::F64 => both(number.cast::<f64>()?),

@@ -84,7 +84,7 @@ fn wrong_calls_exit_with_2() {
         ("mxm --mask m m m --semiring lor_land", "not defined on f64"),
         ("mxm --mask m m m --semiring lor_firsti --type bool", "not defined on any type"),
         ("mxm --mask m m m --format-a dense", "bitmap"),
-        ("reduce m --type f16", "f32"),
+        ("reduce m --type f128", "f32"),
         ("reduce m --monoid bor", "not defined on f64"),
     ] {
         folder.run(call).fails(2, &[cause]);

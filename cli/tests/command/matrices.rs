@@ -123,6 +123,20 @@ fn reduce_gives_exact_values() {
 }
 
 #[test]
+fn halves_are_summed_in_f32() {
+    let halves = "0.5\n".repeat(8192);
+    let row = format!("%%MatrixMarket matrix array real general\n1 8192\n{halves}");
+    let folder = Folder::with(&[("row", &row)]);
+    for of in ["f16", "bf16"] {
+        assert_product(&folder, &format!("row row --transpose-b --type {of}"), "1 1 1; 1 1 2048.0");
+        for backend in BACKENDS {
+            let found = folder.json(&format!("{backend} reduce row --type {of}"));
+            assert_has(&found, json!({"value": 4096.0, "type": of}));
+        }
+    }
+}
+
+#[test]
 fn a_size_line_that_is_commented_out_is_named_as_the_fault() {
     let folder = Folder::with(&[("m", &market("real general", "% 3 3 2; 1 1 1.5; 2 2 2.5"))]);
     folder.run("reduce m").fails(1, &["m:", "size line", "comment"]);

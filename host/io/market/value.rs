@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use warpblas_kernels::algebra::{Bits, Scalar, Type};
+use warpblas_kernels::algebra::{Bits, Scalar, Type, cast};
 
 use crate::io::number::whole;
 use crate::storage::with_scalar;
@@ -11,6 +11,8 @@ use crate::storage::with_scalar;
 pub(in crate::io) fn c_name(of: Type) -> String {
     match of {
         Type::Bool => "bool".into(),
+        Type::F16 => "float16_t".into(),
+        Type::BF16 => "bfloat16_t".into(),
         Type::F32 => "float".into(),
         Type::F64 => "double".into(),
         _ => format!("{}int{}_t", if of.is_signed() { "" } else { "u" }, 8 * of.size()),
@@ -38,7 +40,10 @@ pub(super) fn parse(text: &str, of: Type) -> Option<Bits> {
 fn float(text: &str, of: Type) -> Option<(Bits, f64)> {
     match of {
         Type::F32 => text.parse::<f32>().ok().map(|value| (value.to_bits().into(), value.into())),
-        _ => text.parse::<f64>().ok().map(|value| (value.to_bits(), value)),
+        _ => {
+            let bits = cast(Type::F64, of, text.parse::<f64>().ok()?.to_bits());
+            Some((bits, f64::from_bits(cast(of, Type::F64, bits))))
+        }
     }
 }
 
@@ -56,7 +61,7 @@ pub(super) fn negate(bits: Bits, of: Type) -> Option<Bits> {
     if of.is_float() { Some(bits ^ sign) } else { (bits != sign).then(|| bits.wrapping_neg()) }
 }
 
-/// Appends the shortest text that [`parse`] turns back into these bytes.
+/// Appends the shortest text that [`parse`] turns back into these bytes. A half has the text of its `f32`.
 pub(in crate::io) fn print(bytes: &[u8], of: Type, text: &mut Vec<u8>) {
     let mut word = [0; 8];
     word[..bytes.len()].copy_from_slice(bytes);

@@ -1,6 +1,6 @@
 //! A matrix as a file: Matrix Market, or a table of its entries.
 
-use warpblas_kernels::algebra::{Scalar, Type};
+use warpblas_kernels::algebra::{Scalar, Type, cast};
 
 use super::bare::write_raw;
 use super::cells::{Cell, Kind};
@@ -69,8 +69,7 @@ fn cell(bits: u64, of: Type) -> Cell<'static> {
     let unused = 64 - 8 * of.size();
     match of {
         Type::Bool => Cell::Truth(bits != 0),
-        Type::F32 => Cell::Real(f32::from_bits(bits as u32).into()),
-        Type::F64 => Cell::Real(f64::from_bits(bits)),
+        _ if of.is_float() => Cell::Real(f64::from_bits(cast(of, Type::F64, bits))),
         _ if of.is_signed() => Cell::Integer((bits << unused) as i64 >> unused),
         _ => Cell::Count(bits),
     }
