@@ -5,16 +5,17 @@ use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyBufferError;
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
-use warpblas::Format;
 use warpblas::algebra::Type;
-use warpblas::untyped::{AnyValue, Calls, Matrix, Owner, Strided};
+use warpblas::untyped::{AnyValue, Calls, Function, Matrix, Owner, Strided};
+
+use warpblas::{Format, Mask};
 
 use crate::dlpack::{self, Export, Import};
 use crate::engine::{Engine, HOST, engine_for};
 use crate::errors::exception;
 use crate::guest::run;
 use crate::lists::{Integers, Values, to_numpy};
-use crate::types::{type_named, with_type};
+use crate::types::{Kind, in_numpy, kind_of, type_named, with_type};
 
 /// A type's name, and the bytes of one value.
 #[derive(FromPyObject)]
@@ -28,7 +29,12 @@ impl Scalar {
 
 /// A value of this type as Python's `bool`, `int` or `float`.
 pub fn to_python(py: Python, value: AnyValue, of: Type) -> PyResult<Py<PyAny>> {
-    with_type!(of, T => value.cast::<T>().map_err(exception)?.into_py_any(py))
+    match kind_of(of) {
+        Kind::Bool => value.cast::<bool>().map_err(exception)?.into_py_any(py),
+        Kind::Unsigned => value.cast::<u64>().map_err(exception)?.into_py_any(py),
+        Kind::Signed => value.cast::<i64>().map_err(exception)?.into_py_any(py),
+        Kind::Float => value.cast::<f64>().map_err(exception)?.into_py_any(py),
+    }
 }
 
 #[pyclass(frozen, module = "warpblas._native")]
@@ -57,6 +63,14 @@ impl Array {
             calls.borrow(array)
         })?;
         Ok((Self(matrix), dimensions))
+    }
+
+    /// The same entries, in a type that NumPy has.
+    fn for_numpy(&self, calls: Calls) -> warpblas::Result<Matrix> {
+        match in_numpy(self.value_type()) {
+            of if of == self.value_type() => Ok(self.0.clone()),
+            of => calls.apply(Mask::NONE.into(), &self.0, Function::unary("identity", of)?),
+        }
     }
 
     /// A full matrix with 0 in the gaps. It shares the values if there are none.
@@ -125,6 +139,15 @@ impl Array {
     fn borrow(engine: &Engine, capsule: &Bound<PyCapsule>) -> PyResult<(Self, usize)> {
         let import = dlpack::consume(capsule, dlpack::device_of(Calls(&engine.0).card()))?;
         Self::imported(capsule.py(), engine, import)
+    }
+
+    /// As `borrow`, but it copies an array that is on the host.
+    #[staticmethod]
+    fn copy_of(capsule: &Bound<PyCapsule>) -> PyResult<(Self, usize)> {
+        let Import { array, dimensions, .. } = dlpack::consume(capsule, dlpack::device_of(None))?;
+        // SAFETY: it names the host, and the protocol has its maker vouch for the rest.
+        let matrix = run(capsule.py(), &HOST, |_| unsafe { dlpack::copied(array) })?;
+        Ok((Self(matrix), dimensions))
     }
 
     /// As `borrow`, through DLPack's C functions. It gives `None` if the source has none.
@@ -266,8 +289,8 @@ impl Array {
 
     /// As `values`, for NumPy.
     fn value_list<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let list = self.at_home(py, |calls, matrix| calls.value_list(matrix))?;
-        to_numpy(py, list, self.value_type())
+        let list = self.at_home(py, |calls, _| calls.value_list(&self.for_numpy(calls)?))?;
+        to_numpy(py, list, in_numpy(self.value_type()))
     }
 
     fn with_values(&self, py: Python, values: &Self) -> PyResult<Self> {
@@ -278,8 +301,8 @@ impl Array {
 
     /// The values of a full matrix, row after row.
     fn to_numpy<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        with_type!(self.value_type(), T => {
-            let values = self.at_home(py, |_, matrix| matrix.typed::<T>()?.into_dense())?;
+        with_type!(in_numpy(self.value_type()), T => {
+            let values = self.at_home(py, |calls, _| self.for_numpy(calls)?.typed::<T>()?.into_dense())?;
             Ok(values.into_pyarray(py).into_any())
         })
     }

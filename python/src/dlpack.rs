@@ -16,7 +16,7 @@ use pyo3::exceptions::{PyBufferError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
 use warpblas::algebra::Type;
-use warpblas::untyped::{Card, Owner, Strided};
+use warpblas::untyped::{self, Card, Matrix, Owner, Strided};
 
 use crate::types::{Kind, kind_of};
 
@@ -33,16 +33,20 @@ fn as_device((kind, device_id): (i32, i32)) -> DLDevice {
     DLDevice { device_type: DLDeviceType(kind as u32), device_id }
 }
 
-/// Every GPU can read managed memory, whichever allocated it.
+/// Every GPU can read managed memory, whichever allocated it, and the host can read pinned memory.
 fn can_read(reader: DLDevice, memory: DLDevice) -> bool {
     let is_managed = memory.device_type == DLDeviceType::CUDAMANAGED;
-    reader == memory || (is_managed && reader.device_type == DLDeviceType::CUDA)
+    let is_pinned = memory.device_type == DLDeviceType::CUDAHOST;
+    reader == memory
+        || (is_managed && reader.device_type == DLDeviceType::CUDA)
+        || (is_pinned && reader.device_type == DLDeviceType::CPU)
 }
 
 fn data_type_of(of: Type) -> DLDataType {
     let code = match kind_of(of) {
         Kind::Signed => DLDataTypeCode::INT,
         Kind::Unsigned => DLDataTypeCode::UINT,
+        Kind::Float if of == Type::BF16 => DLDataTypeCode::BFLOAT,
         Kind::Float => DLDataTypeCode::FLOAT,
         Kind::Bool => DLDataTypeCode::BOOL,
     };
@@ -87,7 +91,9 @@ fn checked(taken: ImportedDlpack, device: (i32, i32)) -> PyResult<Import> {
     }
     let value_type = Type::ALL.iter().find(|&&it| data_type_of(it) == tensor.dtype());
     let value_type = *value_type.ok_or_else(|| {
-        PyTypeError::new_err("the values must be booleans, integers, float32 or float64")
+        PyTypeError::new_err(
+            "the values must be booleans, integers, or real floats of 16 to 64 bits",
+        )
     })?;
     let dimensions = tensor.ndim();
     let shape = match *tensor.shape() {
@@ -109,6 +115,24 @@ fn checked(taken: ImportedDlpack, device: (i32, i32)) -> PyResult<Import> {
     let shape = shape.map(|side| side as usize);
     let array = Strided { address, value_type, shape, strides, owner };
     Ok(Import { array, dimensions, stream: None })
+}
+
+/// A matrix with a copy of the array's values.
+///
+/// # Safety
+/// The array must lie in the host's memory.
+pub unsafe fn copied(array: Strided) -> warpblas::Result<Matrix> {
+    let Strided { address, value_type, shape: shape @ [rows, columns], strides, .. } = array;
+    let size = value_type.size();
+    let mut bytes = untyped::with_capacity(rows.saturating_mul(columns).saturating_mul(size))?;
+    let run = if strides[1] == 1 { columns.max(1) } else { 1 };
+    for at in (0..rows * columns).step_by(run) {
+        let offset = (at / columns) as i64 * strides[0] + (at % columns) as i64 * strides[1];
+        let start = address.wrapping_add_signed(offset * size as i64) as *const u8;
+        // SAFETY: the run lies within a row of the array, which `array.owner` keeps alive.
+        bytes.extend_from_slice(unsafe { std::slice::from_raw_parts(start, run * size) });
+    }
+    Matrix::from_bytes(value_type, shape, &bytes)
 }
 
 /// How an array goes out.

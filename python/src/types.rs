@@ -9,7 +9,8 @@ use warpblas::algebra::Type;
 macro_rules! with_type {
     ($of:expr, $T:ident => $body:expr) => {
         with_type!(@ $of, $T, $body, Bool bool, I8 i8, I16 i16, I32 i32, I64 i64,
-            U8 u8, U16 u16, U32 u32, U64 u64, F32 f32, F64 f64)
+            U8 u8, U16 u16, U32 u32, U64 u64, F32 f32, F64 f64,
+            F16 warpblas::algebra::f16, BF16 warpblas::algebra::bf16)
     };
     (@ $of:expr, $T:ident, $body:expr, $($variant:ident $rust:ty),*) => {
         match $of {
@@ -46,12 +47,18 @@ pub fn type_named(name: &str) -> PyResult<Type> {
     found.ok_or_else(|| PyValueError::new_err(format!("there is no type {name}")))
 }
 
+/// The type in which NumPy gets values of a type. It has no bfloat16.
+pub fn in_numpy(of: Type) -> Type {
+    if of == Type::BF16 { Type::F32 } else { of }
+}
+
 pub fn numpy_name(of: Type) -> String {
     let bits = 8 * of.size();
     match kind_of(of) {
         Kind::Bool => "bool".into(),
         Kind::Unsigned => format!("uint{bits}"),
         Kind::Signed => format!("int{bits}"),
+        Kind::Float if of == Type::BF16 => "bfloat16".into(),
         Kind::Float => format!("float{bits}"),
     }
 }

@@ -108,7 +108,7 @@ v = np.ones(3)
     ("error", "words", "call"),
     [
         (TypeError, "complex", lambda: wb.Matrix(A * 1j)),
-        (TypeError, "float16", lambda: wb.Matrix(A, dtype="float16")),
+        (TypeError, "complex64", lambda: wb.Matrix(A, dtype="complex64")),
         (TypeError, "object", lambda: wb.Matrix(None)),
         (TypeError, "'a.mtx' is text.*Matrix.read", lambda: wb.Matrix("a.mtx")),
         (TypeError, "is text.*Matrix.read", lambda: wb.mxv(Path("a.mtx"), v)),

@@ -17,7 +17,7 @@ from sweep_operands import Ours
 
 GRAPH = "mesh6"
 # These compute nothing.
-UNTIMED = {"release_memory", "shape", "dtype", "device"}
+UNTIMED = {"release_memory", "shape", "dtype", "dtype_name", "device"}
 
 
 @pytest.fixture(scope="module")

@@ -54,7 +54,7 @@ def test_wrong_tensors(device):
     for error, call in [
         (ValueError, lambda: wb.Matrix(broken)),
         (ValueError, lambda: wb.Matrix(drawn(device, 2, 2, 2))),
-        (TypeError, lambda: wb.Matrix(dense.bfloat16())),
+        (TypeError, lambda: wb.Matrix(dense.cfloat())),
         (TypeError, lambda: wb.Matrix(dense.to("meta"))),
         (TypeError, lambda: wt.spmm(dense, dense)),
         (TypeError, lambda: wt.spmm(untidy(device), dense.float())),

@@ -24,8 +24,18 @@ from ._methods.reductions import Reductions
 from ._methods.shaping import Shaping
 from ._native import Array, Call, read_matrix, write_matrix
 from ._protocols import Guarded
-from ._types import DTYPES, MOST_ROWS, DType, Number, is_number, name_of, whole
-from ._values import SEQUENCES, host_array, index_array
+from ._types import (
+    DTYPES,
+    MOST_ROWS,
+    DType,
+    Number,
+    computed_in,
+    is_number,
+    name_of,
+    spelled,
+    whole,
+)
+from ._values import SEQUENCES, host_array, index_array, listed_as
 from ._widening import fitted
 
 Kind = TypeVar("Kind", bound="Stored")
@@ -40,7 +50,7 @@ class Stored(Operators, Products, Indexing, Reductions, Shaping, DenseExports):
     def __init__(self, source: object, dtype: DTypeLike | None = None) -> None:
         _refuse_shape(source, self.ndim)
         if dtype is not None and isinstance(source, SEQUENCES):
-            source = host_array(source, DTYPES[name_of(dtype)])
+            source = listed_as(source, name_of(dtype))
         array = operand(source, self.ndim)
         if dtype is not None:
             array = Call().apply(array, "identity", name_of(dtype))
@@ -101,7 +111,18 @@ class Stored(Operators, Products, Indexing, Reductions, Shaping, DenseExports):
 
     @property
     def dtype(self) -> DType:
+        """The type in which NumPy gets the values. For bfloat16, which it lacks, that is float32."""
         return DTYPES[self._array.type]
+
+    @property
+    def dtype_name(self) -> str:
+        """The type that is stored, as a `dtype` argument names it.
+
+        >>> v = wb.Vector([0.5], dtype="bfloat16")
+        >>> v.dtype_name, v.dtype.name
+        ('bfloat16', 'float32')
+        """
+        return spelled(self._array.type)
 
     @property
     def device(self) -> str:
@@ -169,7 +190,7 @@ class Stored(Operators, Products, Indexing, Reductions, Shaping, DenseExports):
     def __repr__(self) -> str:
         kind = KINDS[self.ndim].__name__
         sides = " × ".join(map(str, self.shape))
-        head = f"<{kind} {sides}, {self.nnz} entries of {self.dtype}, on {self.device}>"
+        head = f"<{kind} {sides}, {self.nnz} entries of {self.dtype_name}, on {self.device}>"
         return "\n".join([head, *first_entries(self._operand)])
 
     def _state(self) -> tuple[None, dict[str, bool]] | None:
@@ -202,9 +223,7 @@ class Matrix(Stored, Diagonals, LinearMap):
         >>> wb.Matrix.from_entries((1, 3), [0, 0], [2, 0], [5, 6]).to_numpy().tolist()
         [[6, 0, 5]]
         """
-        if len(shape) != 2:
-            raise ValueError(f"a matrix has two sides, not {len(shape)}")
-        return Matrix._of(_sources.coordinates(shape, rows, columns, values))
+        return Matrix._of(_sources.coordinates(_two_sides(shape), rows, columns, values))
 
     @staticmethod
     def empty(shape: tuple[int, int], dtype: DTypeLike = "float64") -> "Matrix":
@@ -213,7 +232,7 @@ class Matrix(Stored, Diagonals, LinearMap):
         >>> wb.Matrix.empty((3, 4), "int8").nnz
         0
         """
-        return Matrix.from_entries(shape, [], [], np.empty(0, dtype))
+        return Matrix._of(_sources.empty(_two_sides(shape), name_of(dtype)))
 
     @staticmethod
     def read(path: str | os.PathLike[str], dtype: DTypeLike | None = None) -> "Matrix":
@@ -235,12 +254,14 @@ class Matrix(Stored, Diagonals, LinearMap):
         return rows.value_list(), columns.value_list(), array.value_list()
 
     def __reduce__(self) -> tuple[Any, ...]:
+        if self._array.type == "bf16":
+            return Matrix, (self.astype("float32"), self.dtype_name), self._state()
         if self._array.is_full:
             return Matrix, (self.to_numpy(),), self._state()
         return Matrix.from_entries, (self.shape, *self.to_entries()), self._state()
 
     def to_scipy(self) -> Any:
-        """A new `scipy.sparse.csr_array`, with sorted rows.
+        """A new `scipy.sparse.csr_array`, with sorted rows. SciPy has no halves, so those become float32.
 
         >>> wb.Matrix([[0, 2]]).to_scipy().nnz
         2
@@ -250,7 +271,8 @@ class Matrix(Stored, Diagonals, LinearMap):
         array = self._array
         is_narrow = max(array.entries(), *array.shape) < 2**31
         offsets, indices = array.index_lists("i32" if is_narrow else "i64")
-        return csr_array((array.value_list(), indices, offsets), shape=array.shape)
+        values = array.value_list().astype(DTYPES[computed_in(array.type)], copy=False)
+        return csr_array((values, indices, offsets), shape=array.shape)
 
     def to_torch(self) -> Any:
         """A sparse CSR tensor, on the GPU if the matrix is. `torch.from_dlpack` gives a dense one."""
@@ -263,7 +285,12 @@ class Matrix(Stored, Diagonals, LinearMap):
             tensors = map(torch.from_dlpack, (Vector._of(it).__dlpack__() for it in parts))
         else:
             tensors = map(torch.from_numpy, (*array.index_lists("i64"), array.value_list()))
-        return torch.sparse_csr_tensor(*tensors, array.shape, check_invariants=False)
+        offsets, columns, values = tensors
+        if array.type == "bf16":
+            values = values.to(torch.bfloat16)
+        return torch.sparse_csr_tensor(
+            offsets, columns, values, array.shape, check_invariants=False
+        )
 
 
 class Vector(Stored):
@@ -292,7 +319,7 @@ class Vector(Stored):
     def empty(size: int | tuple[int], dtype: DTypeLike = "float64") -> "Vector":
         """One with no entries, of a size or of another vector's shape."""
         (length,) = size if isinstance(size, tuple) else (size,)
-        return Vector.from_entries(length, [], np.empty(0, dtype))
+        return Vector._of(_sources.empty((length,), name_of(dtype)))
 
     def to_entries(self) -> tuple[NDArray[np.int64], NDArray[Any]]:
         """The indices and values of the entries, in order.
@@ -304,6 +331,8 @@ class Vector(Stored):
         return array.index_lists("i64")[1], array.value_list()
 
     def __reduce__(self) -> tuple[Any, ...]:
+        if self._array.type == "bf16":
+            return Vector, (self.astype("float32"), self.dtype_name), self._state()
         if self._array.is_full:
             return Vector, (self.to_numpy(),), self._state()
         return Vector.from_entries, (*self.shape, *self.to_entries()), self._state()
@@ -358,6 +387,12 @@ class Mask:
 
 
 KINDS: dict[int, type[Stored]] = {1: Vector, 2: Matrix}
+
+
+def _two_sides(shape: tuple[int, ...]) -> tuple[int, ...]:
+    if len(shape) != 2:
+        raise ValueError(f"a matrix has two sides, not {len(shape)}")
+    return shape
 
 
 def _refuse_shape(source: object, dimensions: int) -> None:

@@ -28,7 +28,7 @@ def id_columns(source: Any, target: Any) -> list[IdColumn] | None:
 
 
 def on_host(given: Any) -> NDArray[Any]:
-    if _is_on_device(given):
+    if _is_beyond_numpy(given):
         return Vector(given).to_numpy()
     # From a list, NumPy would make text of numbers beside names, and round large integers.
     return np.asarray(given, None if hasattr(given, "__array__") else object)
@@ -38,7 +38,7 @@ def weights(given: Any) -> NDArray[np.float64] | None:
     if given is None:
         return None
     check_complete(given)
-    own = on_host(given) if _is_on_device(given) else np.asarray(given)
+    own = on_host(given) if _is_beyond_numpy(given) else np.asarray(given)
     if np.iscomplexobj(own):
         raise TypeError("weights cannot be complex")
     if _has_missing_time(own):
@@ -57,6 +57,10 @@ def _has_missing_time(values: NDArray[Any]) -> bool:
     if values.dtype.kind in "mM":
         return bool(np.isnat(values).any())
     return values.dtype == object and any(str(it) == "NaT" for it in values.flat)
+
+
+def _is_beyond_numpy(given: Any) -> bool:
+    return _is_on_device(given) or str(getattr(given, "dtype", None)) == "torch.bfloat16"
 
 
 def _is_on_device(given: Any) -> bool:

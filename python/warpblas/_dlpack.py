@@ -33,12 +33,20 @@ def borrowed(source: Any, device: Device) -> tuple[Array, int]:
     """The array of an object on a device, and its dimensions."""
     kind, index = device
     engine = engine_on((CUDA, index) if kind == MANAGED else device)
+    return Array.borrow(engine, _capsule(source, engine.stream()))
+
+
+def copied(source: Any) -> tuple[Array, int]:
+    """The same for an object on the host, whose values need not be of a type that NumPy has."""
+    return Array.copy_of(_capsule(source, None))
+
+
+def _capsule(source: Any, stream: int | None) -> object:
     try:
-        capsule = source.__dlpack__(stream=engine.stream(), max_version=(1, 0))
+        return source.__dlpack__(stream=stream, max_version=(1, 0))
     except TypeError:
         # The protocol's way to meet a library from before version 1.0.
-        capsule = source.__dlpack__(stream=engine.stream())
-    return Array.borrow(engine, capsule)
+        return source.__dlpack__(stream=stream)
 
 
 def device_of(array: Array) -> Device:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _dlpack
 from ._engine import CPU, CUDA, DEFAULT, chosen
 from ._native import Array
-from ._types import DTYPES, MOST_ROWS, name_of, whole
+from ._types import DTYPES, MOST_ROWS, bytes_of, name_of, whole
 from ._values import MISSING, SEQUENCES, check_complete, host_array, index_array
 
 
@@ -36,11 +36,15 @@ def read(source: Any) -> tuple[Array, int]:
         if kind not in (CPU, _dlpack.PINNED):
             device = kind, index
             return _dlpack.exchanged(source, device) or _dlpack.borrowed(source, device)
-        source = np.from_dlpack(source)
+        try:
+            source = np.from_dlpack(source)
+        except (BufferError, RuntimeError):
+            # That is how NumPy refuses bfloat16.
+            return _dlpack.copied(source)
     array = host_array(source)
     if array.dtype == object and array.ndim == 0:
         raise TypeError(f"an array is needed, not a {type(source).__name__} object")
-    return _on_host(array)
+    return on_host(array)
 
 
 def _shape(given: tuple[int, ...]) -> tuple[int, int]:
@@ -50,13 +54,14 @@ def _shape(given: tuple[int, ...]) -> tuple[int, int]:
     return rows, columns
 
 
-def _on_host(array: np.ndarray) -> tuple[Array, int]:
-    name = name_of(array.dtype)
+def on_host(array: np.ndarray, of: str | None = None) -> tuple[Array, int]:
+    """As `read`. The values are those of the type `of`, if that is given."""
+    name = of or name_of(array.dtype)
     shape = _shape(array.shape)
     is_flipped = array.flags.f_contiguous and not array.flags.c_contiguous
     packed = np.ascontiguousarray(array.T if is_flipped else array, DTYPES[name])
     made = Array.dense(
-        name, (shape[1], shape[0]) if is_flipped else shape, packed.ravel().view("u1")
+        name, (shape[1], shape[0]) if is_flipped else shape, bytes_of(packed.ravel(), name)
     )
     return made.transposed() if is_flipped else made, array.ndim
 
@@ -67,7 +72,9 @@ def _tensor(tensor: Any, torch: Any) -> tuple[Array, int]:
     tensor = tensor.detach()
     layout = tensor.layout
     if layout == torch.strided and tensor.is_cpu:
-        return _on_host(_host_tensor(tensor))
+        if tensor.dtype == torch.bfloat16:
+            return _dlpack.copied(tensor.resolve_neg())
+        return on_host(_host_tensor(tensor))
     if layout == torch.strided:
         return _cuda_tensor(tensor, torch)
     shape = _shape(tensor.shape)
@@ -121,25 +128,28 @@ def row(source: Any) -> Array:
     return array
 
 
-def _list(source: Any) -> NDArray[Any]:
-    """As `row`, on the host. It may be longer than a vector."""
+def _list(source: Any) -> tuple[str, NDArray[Any]]:
+    """As `row`, on the host, with its type. It may be longer than a vector."""
     torch = sys.modules.get("torch")
     if torch and isinstance(source, torch.Tensor) and source.is_cpu and not source.is_sparse:
-        source = _host_tensor(source)
-    is_numpys = isinstance(source, (np.ndarray, *SEQUENCES))
-    array = host_array(source) if is_numpys else row(source).value_list()
+        source = source if source.dtype == torch.bfloat16 else _host_tensor(source)
+    if not isinstance(source, (np.ndarray, *SEQUENCES)):
+        vector = row(source)
+        return vector.type, vector.value_list()
+    array = host_array(source)
     if array.ndim != 1:
         raise ValueError("indices and values need one dimension")
-    return np.require(array, DTYPES[name_of(array.dtype)], ["C", "A"])
+    name = name_of(array.dtype)
+    return name, np.require(array, DTYPES[name], ["C", "A"])
 
 
-def _values(source: Any) -> tuple[str, NDArray[np.uint8]]:
-    array = _list(source)
-    return name_of(array.dtype), array.view(np.uint8)
+def _values(source: Any, of: str | None = None) -> tuple[str, NDArray[np.uint8]]:
+    own, array = _list(source)
+    return of or own, bytes_of(array, of or own)
 
 
 def _signed(source: Any) -> NDArray[Any]:
-    array = _list(source)
+    _, array = _list(source)
     if array.dtype not in (np.int32, np.int64):
         raise ValueError("offsets and indices must be signed integers of 32 or 64 bits")
     return array
@@ -155,7 +165,14 @@ def compressed(
     return Array.compressed_lists(sides, _signed(offsets), _signed(indices), _values(values))
 
 
-def coordinates(shape: tuple[int, ...], rows: ArrayLike, columns: ArrayLike, values: Any) -> Array:
+def coordinates(
+    shape: tuple[int, ...], rows: ArrayLike, columns: ArrayLike, values: Any, of: str | None = None
+) -> Array:
+    """The values are those of the type `of`, if that is given."""
     sides = _shape(shape)
     places = index_array(rows), index_array(columns)
-    return Array.coordinates(sides, *places, _values(values), chosen() or DEFAULT)
+    return Array.coordinates(sides, *places, _values(values, of), chosen() or DEFAULT)
+
+
+def empty(shape: tuple[int, ...], of: str) -> Array:
+    return coordinates(shape, [], [], np.empty(0, DTYPES[of]), of)

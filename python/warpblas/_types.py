@@ -3,22 +3,27 @@
 import operator
 import struct
 from functools import cache
-from typing import Any, NamedTuple, SupportsIndex, TypeAlias
+from typing import Any, Literal, NamedTuple, SupportsIndex, TypeAlias
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from . import _bfloat16
 from ._native import Array
 
 DType: TypeAlias = np.dtype[Any]
+Casting: TypeAlias = Literal["no", "equiv", "safe", "same_kind", "unsafe"]
 Number: TypeAlias = float | np.number[Any] | np.bool_
 
+# The type in which NumPy holds the values of each of ours.
 DTYPES: dict[str, DType] = {
     "bool": np.dtype(bool),
     **{f"{kind}{8 * size}": np.dtype(f"{kind}{size}") for kind in "iu" for size in (1, 2, 4, 8)},
-    **{f"f{8 * size}": np.dtype(f"f{size}") for size in (4, 8)},
+    **{f"f{8 * size}": np.dtype(f"f{size}") for size in (2, 4, 8)},
+    "bf16": np.dtype("f4"),
 }
-_NAMES = {dtype: name for name, dtype in DTYPES.items()}
+_NAMES = {dtype: name for name, dtype in DTYPES.items() if name != "bf16"}
+HALVES = ("f16", "bf16")
 
 MOST_ROWS = 2**32 - 1
 # float64 has every integer up to this.
@@ -33,16 +38,21 @@ class Allowed(NamedTuple):
     is_complement: bool
 
 
-def _plain_ranges(dtype: DType) -> dict[type, tuple[float, float]]:
+def _plain_ranges(name: str) -> dict[type, tuple[float, float]]:
+    dtype = DTYPES[name]
+    if name == "bf16":
+        # `struct` cannot pack it.
+        return {}
     if dtype.kind == "b":
         return {bool: (0, 1)}
     if dtype.kind == "f":
         most = float(np.finfo(dtype).max)
-        return {bool: (0, 1), int: (-EXACT_IN_FLOAT64, EXACT_IN_FLOAT64), float: (-most, most)}
+        most_whole = min(most, EXACT_IN_FLOAT64)
+        return {bool: (0, 1), int: (-most_whole, most_whole), float: (-most, most)}
     return {bool: (0, 1), int: (np.iinfo(dtype).min, np.iinfo(dtype).max)}
 
 
-_PLAIN_RANGES = {name: _plain_ranges(dtype) for name, dtype in DTYPES.items()}
+_PLAIN_RANGES = {name: _plain_ranges(name) for name in DTYPES}
 
 
 def _is_plain(name: str, value: Any) -> bool:
@@ -53,16 +63,59 @@ def _is_plain(name: str, value: Any) -> bool:
 
 
 def name_of(dtype: DTypeLike) -> str:
+    if isinstance(dtype, str) and dtype == "bfloat16":
+        return "bf16"
     given = np.dtype(dtype)
     name = _NAMES.get(given) or _NAMES.get(given.newbyteorder("="))
     if name is None:
-        raise TypeError(f"values must be booleans, integers, float32 or float64, not {dtype}")
+        raise TypeError(
+            f"values must be booleans, integers, or real floats of 16 to 64 bits, not {dtype}"
+        )
     return name
+
+
+def spelled(name: str) -> str:
+    """The type as a `dtype` argument names it."""
+    return "bfloat16" if name == "bf16" else DTYPES[name].name
+
+
+def rounded(values: ArrayLike, name: str) -> NDArray[Any]:
+    """The values after a cast to the type."""
+    return _bfloat16.nearest(values) if name == "bf16" else np.asarray(values).astype(DTYPES[name])
+
+
+def bytes_of(values: NDArray[Any], name: str) -> NDArray[np.uint8]:
+    """Of a packed list in the type that `DTYPES` gives."""
+    return (_bfloat16.bits_of(values) if name == "bf16" else values).view(np.uint8)
+
+
+def stand_in(name: str) -> DType:
+    """The type that NumPy's rules are asked about: bfloat16 is promoted as float16 is."""
+    return DTYPES["f16" if name == "bf16" else name]
+
+
+def outcome(dtype: DTypeLike, *operands: str) -> str:
+    """The type of a result, given NumPy's for the operands' stand-ins. Neither half holds the other."""
+    name = name_of(dtype)
+    if name == "f16" and "bf16" in operands:
+        return "f32" if "f16" in operands else "bf16"
+    return name
+
+
+def computed_in(name: str) -> str:
+    return "f32" if name in HALVES else name
 
 
 @cache
 def common(first: str, second: str) -> str:
-    return name_of(np.result_type(DTYPES[first], DTYPES[second]))
+    return outcome(np.result_type(stand_in(first), stand_in(second)), first, second)
+
+
+def can_cast(source: str, target: str, casting: Casting) -> bool:
+    """As `np.can_cast`."""
+    if "bf16" in (source, target) and casting in ("no", "equiv", "safe"):
+        return (common(source, target) if casting == "safe" else source) == target
+    return bool(np.can_cast(DTYPES[source], DTYPES[target], casting))
 
 
 def sum_type(name: str) -> str:
@@ -72,6 +125,10 @@ def sum_type(name: str) -> str:
 
 def is_number(value: object) -> bool:
     return isinstance(value, (int, float, np.number, np.bool_))
+
+
+def is_float(name: str) -> bool:
+    return DTYPES[name].kind == "f"
 
 
 def is_integer(name: str) -> bool:
@@ -93,7 +150,7 @@ def holds(name: str, value: Number) -> bool:
         return True
     own = _checked(value)
     with np.errstate(all="ignore"):
-        cast = own.astype(DTYPES[name])
+        cast = rounded(own, name)
     if cast.dtype.kind == "f":
         return bool(np.isfinite(cast) == np.isfinite(own))
     return bool(cast.item() == own.item())
@@ -104,20 +161,26 @@ def holding(name: str, value: Number) -> str:
     return name if holds(name, value) else common(name, name_of(_checked(value).dtype))
 
 
+def beside(name: str, value: Number) -> str:
+    """NumPy's type for an array and a number, whether or not it holds the number."""
+    own = ["f16"] if isinstance(value, np.float16) else []
+    return outcome(np.result_type(stand_in(name), value), name, *own)
+
+
 def promoted(name: str, value: Number) -> str:
     """The type of NumPy's arithmetic between an array and a number."""
     if _is_plain(name, value):
         return name
     _checked(value)
-    return holding(name_of(np.result_type(DTYPES[name], value)), value)
+    return holding(beside(name, value), value)
 
 
 def scalar(value: Number, name: str) -> tuple[str, bytes]:
     if _is_plain(name, value):
         return name, struct.pack(DTYPES[name].char, value)
     if not holds(name, value):
-        raise ValueError(f"{DTYPES[name]} cannot hold {value}")
-    return name, np.asarray(value).astype(DTYPES[name]).tobytes()
+        raise ValueError(f"{spelled(name)} cannot hold {value}")
+    return name, bytes_of(rounded(value, name).reshape(1), name).tobytes()
 
 
 def truth(what: str, value: object) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from ._types import EXACT_IN_FLOAT64
+from ._types import DTYPES, EXACT_IN_FLOAT64, rounded
 
 SEQUENCES = (list, tuple, range)
 MISSING = "some indices or values are masked or missing; fill or drop those first"
@@ -60,10 +60,23 @@ def host_array(given: Any, dtype: DTypeLike | None = None) -> NDArray[Any]:
     return array
 
 
+def listed_as(given: Any, name: str) -> NDArray[Any]:
+    """As `host_array`, for one of the library's types."""
+    if name != "bf16":
+        return host_array(given, DTYPES[name])
+    wide = host_array(given, np.float64)
+    if wide.dtype != np.float64:
+        return wide
+    narrow = rounded(wide, name)
+    if (np.isinf(narrow) != np.isinf(wide)).any():
+        raise ValueError("bfloat16 cannot hold all of these numbers")
+    return narrow
+
+
 def _may_hide_integers(array: NDArray[Any]) -> bool:
     """NumPy makes floats or objects of integers that have no one integer type."""
     if array.dtype.kind == "f":
-        return bool(np.abs(array).max(initial=0) >= EXACT_IN_FLOAT64)
+        return float(np.abs(array).max(initial=0)) >= EXACT_IN_FLOAT64
     return array.dtype.kind == "O"
 
 

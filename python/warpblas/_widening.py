@@ -15,6 +15,7 @@ from ._types import (
     common,
     holding,
     holds,
+    is_float,
     is_integer,
     name_of,
     promoted,
@@ -29,7 +30,7 @@ def fill_type(array: Array, fill: Number) -> str:
     """A type that holds both the entries and the fill."""
     wide = holding(array.type, fill)
     may_round = array.type in ("i64", "u64") or _is_integer(fill)
-    if wide != "f64" or array.type.startswith("f") or not may_round:
+    if wide != "f64" or is_float(array.type) or not may_round:
         return wide
     integers = _integers(array, fill)
     if _are_exact_as_floats(integers):
@@ -62,7 +63,7 @@ def fitted_list(listed: object, of: str) -> NDArray[Any]:
 def arithmetic_type(array: Array, number: Number) -> str:
     """NumPy's type, widened to hold the number. Integers are not rounded on the way."""
     wide = promoted(array.type, number)
-    is_forced = wide == "f64" and _is_integer(number) and not array.type.startswith("f")
+    is_forced = wide == "f64" and _is_integer(number) and not is_float(array.type)
     if is_forced and not _are_exact_as_floats(_integers(array, number)):
         raise ValueError(
             f"no integer type holds both {number} and {DTYPES[array.type]}, and float64 would "

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .._types import DTYPES, Number, holds, name_of
+from .._types import DTYPES, HALVES, Number, beside, holds, outcome, rounded, stand_in
 from .._widening import comparison, pair_type
 from .handle import Value
 from .operand import Operand
@@ -47,28 +47,33 @@ UNARY: dict[np.ufunc, str] = {
 
 
 def result_type(ufunc: np.ufunc, *values: Value) -> str:
-    """It raises what NumPy raises for these types and numbers. Half floats become float32."""
+    """It raises what NumPy raises for these types and numbers. Only halves give halves: NumPy's float16
+    for small integers becomes float32."""
     return _tried(ufunc, *(it.type if isinstance(it, Operand) else it for it in values))
 
 
 @lru_cache(maxsize=1024, typed=True)
 def _tried(ufunc: np.ufunc, *kinds: str | Number) -> str:
-    samples = (np.ones(1, DTYPES[it]) if isinstance(it, str) else it for it in kinds)
+    samples = (np.ones(1, stand_in(it)) if isinstance(it, str) else it for it in kinds)
     with np.errstate(all="ignore"):
         dtype = ufunc(*samples).dtype
-    return "f32" if dtype == np.float16 else name_of(dtype)
+    halves = [it for it in kinds if isinstance(it, str) and it in HALVES]
+    if dtype == np.float16 and not halves:
+        return "f32"
+    numbers = ["f16" for it in kinds if isinstance(it, np.float16)]
+    return outcome(dtype, *halves, *numbers)
 
 
 def converted(number: Number, of: str) -> Any:
     with np.errstate(over="ignore"):
-        return DTYPES[of].type(number)
+        return rounded(number, of)[()] if of == "bf16" else DTYPES[of].type(number)
 
 
 def bound_for(a: Operand, number: Number) -> tuple[str, Number]:
     """The type in which NumPy compares an array with a number, and the number in that type."""
     if a.dtype.kind != "f" and isinstance(number, (int, np.integer)):
         return (a.type, number) if holds(a.type, number) else comparison(a.type, number)
-    of = name_of(np.result_type(a.dtype, number))
+    of = beside(a.type, number)
     return of, converted(number, of)
 
 

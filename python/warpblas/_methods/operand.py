@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from .. import _sources
 from .._engine import chosen
 from .._native import Array, Call
-from .._types import DTYPES, Allowed, DType, Number, scalar
+from .._types import DTYPES, Allowed, DType, Number, computed_in, scalar
 
 Sides: TypeAlias = tuple[int, int]
 # A range as its two ends, a list, a vector of integers, or a vector's mask.
@@ -34,9 +34,7 @@ class Operand:
 
     @staticmethod
     def empty(shape: tuple[int, ...], of: str) -> Operand:
-        nowhere = np.empty(0, np.int64)
-        array = _sources.coordinates(shape, nowhere, nowhere, np.empty(0, DTYPES[of]))
-        return Operand(array, len(shape))
+        return Operand(_sources.empty(shape, of), len(shape))
 
     @property
     def sides(self) -> Sides:
@@ -65,7 +63,7 @@ class Operand:
 
     def is_surely_finite(self) -> bool:
         """It takes one pass. A sum that overflows makes it false too."""
-        return self.dtype.kind != "f" or math.isfinite(self.reduced("plus", self.type))
+        return self.dtype.kind != "f" or math.isfinite(self.reduced("plus", computed_in(self.type)))
 
     def holding(self, array: Array) -> Operand:
         return Operand(array, self.ndim, self.is_dense)

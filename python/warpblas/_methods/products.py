@@ -6,7 +6,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from .._engine import chosen
 from .._native import Call
-from .._types import common, is_number
+from .._types import common, computed_in, is_number
+from .dense import converted
 from .handle import Handle, operand_of
 from .operand import Operand
 
@@ -16,7 +17,9 @@ def product(a: Operand, b: Operand) -> Operand | float:
     of = common(a.type, b.type)
     call = Call(chosen())
     if a.ndim == b.ndim == 1:
-        return call.reduce(call.ewise_mult(a.array, b.array, "times", of), "plus", of)
+        wide = computed_in(of)
+        total = call.reduce(call.ewise_mult(a.array, b.array, "times", wide), "plus", wide)
+        return total if wide == of else float(converted(total, of))
     made = call.product(a.array, b.array, "plus_times", of)
     return Operand(made, min(a.ndim, b.ndim), a.is_dense or b.is_dense)
 

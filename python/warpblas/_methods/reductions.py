@@ -9,7 +9,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from .._engine import chosen
 from .._native import Call
-from .._types import DTYPES, name_of, sum_type
+from .._types import computed_in, name_of, rounded, sum_type
 from . import dense
 from .handle import Handle
 from .operand import Operand
@@ -171,9 +171,9 @@ class Reductions(Handle):
             raise ZeroDivisionError("there is no mean along a side of 0")
         own = a.type if a.dtype.kind == "f" else "f64"
         of = own if dtype is None else name_of(dtype)
-        total = _sum(a, axis, "f64" if of == "f64" else own)
+        total = _sum(a, axis, "f64" if of == "f64" else computed_in(own))
         if axis is None:
-            mean = (total / length).astype(DTYPES[of])
+            mean: Any = rounded(total / length, of)[()]
         else:
             mean = dense.on_entries(np.divide, total, length).cast(of)
         return self._reduced(mean, axis, out, keepdims)

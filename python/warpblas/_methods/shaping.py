@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import math
 import operator
-from typing import TYPE_CHECKING, Any, Literal, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from .. import _sources
 from .._locks import lock_of
-from .._types import DTYPES, name_of
+from .._types import Casting, can_cast, name_of, spelled
 from .handle import Handle
 from .operand import Operand, sides_of
 
@@ -40,9 +40,11 @@ def reshaped(a: Operand, shape: tuple[int, ...]) -> Operand:
     if 1 in sides and sides == a.sides[::-1]:
         return a.transposed().with_ndim(len(shape))
     if a.array.is_full:
-        return a.holding(_sources.read(a.to_numpy().reshape(sides))[0]).with_ndim(len(shape))
+        return a.holding(_sources.on_host(a.to_numpy().reshape(sides), a.type)[0]).with_ndim(
+            len(shape)
+        )
     places = np.divmod(flat(*places_of(a), a.sides[1]), np.uint64(max(sides[1], 1)))
-    array = _sources.coordinates(shape, *places, a.array.value_list())
+    array = _sources.coordinates(shape, *places, a.array.value_list(), a.type)
     return a.holding(array).with_ndim(len(shape))
 
 
@@ -74,7 +76,7 @@ class Shaping(Handle):
     def astype(
         self,
         dtype: DTypeLike,
-        casting: Literal["no", "equiv", "safe", "same_kind", "unsafe"] = "unsafe",
+        casting: Casting = "unsafe",
         copy: bool = True,
     ) -> Self:
         """The same entries in another type.
@@ -84,8 +86,10 @@ class Shaping(Handle):
         """
         a = self._operand
         of = name_of(dtype)
-        if not np.can_cast(a.dtype, DTYPES[of], casting):
-            raise TypeError(f"casting={casting!r} forbids a cast from {a.dtype} to {DTYPES[of]}")
+        if not can_cast(a.type, of, casting):
+            raise TypeError(
+                f"casting={casting!r} forbids a cast from {spelled(a.type)} to {spelled(of)}"
+            )
         return self if of == a.type and not copy else self._alike(a.mapped("identity", of))
 
     @property

@@ -57,8 +57,9 @@ def _unary(ufunc: np.ufunc, a: Operand) -> Any:
         return a.mapped(dense.UNARY[ufunc], dense.result_type(ufunc, a))
     if ufunc.__name__ not in KEEPING_ZEROS:
         return NotImplemented
-    values = ufunc(a.array.value_list(), dtype=DTYPES[dense.result_type(ufunc, a)])
-    return a.with_values(operand_of(values))
+    of = dense.result_type(ufunc, a)
+    values = ufunc(a.array.value_list(), dtype=DTYPES[of])
+    return a.with_values(operand_of(values).cast(of))
 
 
 def _binary(ufunc: np.ufunc, a: Operand, b: Value) -> Any:
