@@ -59,6 +59,10 @@ pub enum Constant {
     Cached = 24,
     /// The `Triangle` that a pattern is taken to lie in.
     Triangle = 25,
+    /// How many values of a head one lane holds.
+    Span = 26,
+    /// How many of those move in one access.
+    Piece = 27,
 }
 
 /// Reads a [`Constant`]'s value.

@@ -9,6 +9,7 @@ pub mod extract;
 pub mod factors;
 pub mod frontier;
 pub mod kronecker;
+pub mod layers;
 pub mod links;
 pub mod many_sources;
 pub mod mxm;
