@@ -30,6 +30,7 @@
 //! | Take a part, or change a format | [`Engine::extract`], [`Engine::diag`], [`Engine::resize`], [`Engine::to_format`], [`Engine::to_full`] |
 //! | Reduce | [`Engine::reduce`], [`Engine::reduce_to_vector`] |
 //! | Sort, filter or permute entries on the device | [`Engine::build`], [`Engine::select`], [`Engine::transpose`], [`Engine::relabel_by_degree`] |
+//! | Compute graph attention, and its gradients | [`Engine::adjacency`], [`Engine::attention`] |
 //! | Keep matrices on the GPU between calls | [`Engine::upload`], [`Resident`], [`Engine::release_memory`] |
 //! | Pick a semiring, or define your own | [`algebra`] |
 //! | Run a kernel of your own | [`launch`] |
@@ -55,9 +56,9 @@ pub mod algebra;
 mod api;
 pub use api::launch;
 pub use api::{
-    BindFirst, BindSecond, Bound, Columns, Csr, EngineBuilder, Matrix, Measurement, Operand,
-    PerColumn, PerRow, Progress, Relabelling, Repeats, Resident, Row, Source, Stored, Transposed,
-    Unary, Update, Usage, Vector,
+    Attended, Attention, BindFirst, BindSecond, Bound, Columns, Csr, EngineBuilder, Matrix,
+    Measurement, Operand, PerColumn, PerRow, Progress, Relabelling, Repeats, Resident, Row, Source,
+    Stored, Transposed, Unary, Update, Usage, Vector,
 };
 
 #[cfg(feature = "mpi")]
@@ -82,6 +83,7 @@ mod interop;
 pub mod io;
 
 mod ops;
+pub use ops::layers::Scoring;
 pub use ops::mxm::Variant;
 
 mod primitives;
@@ -94,6 +96,7 @@ pub use storage::Format;
 
 #[doc(hidden)]
 pub mod untyped;
+pub use untyped::layers::Adjacency;
 pub use untyped::{Mask, Select, Subscript};
 
 #[cfg(doctest)]

@@ -58,6 +58,8 @@ impl Engine {
     /// What the engine and its clones have used. [`Usage`] has an example.
     pub fn usage(&self) -> Usage {
         let devices = self.started();
+        // A device that fails here says so at the next call.
+        devices.iter().for_each(|device| drop(device.wait_for_returns()));
         Usage {
             backend: match self.shared.settings.backend {
                 Backend::Auto => self.shared.used.lock().unwrap_or(Backend::Cpu),

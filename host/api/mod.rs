@@ -3,6 +3,7 @@
 
 mod apply;
 mod assign;
+mod attention;
 mod build;
 mod builder;
 mod convert;
@@ -27,6 +28,7 @@ mod views;
 
 pub use apply::{BindFirst, BindSecond, Bound, PerColumn, PerRow};
 pub use assign::{Source, Update};
+pub use attention::{Attended, Attention};
 pub use build::Repeats;
 pub use builder::EngineBuilder;
 pub use matrix::Matrix;

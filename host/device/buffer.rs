@@ -47,6 +47,7 @@ impl Allocation {
         if bytes == 0 {
             return Ok(allocation);
         }
+        device.collect_returns()?;
         let ledger = &device.shared.ledger;
         let needed = charge(kind, bytes);
         let made = device.call_on(device.stream, Step::Allocation, |driver| {
@@ -62,7 +63,7 @@ impl Allocation {
         })?;
         match made {
             true => Ok(allocation),
-            false if device.shared.spares.drop_all() => Self::new(device, kind, bytes),
+            false if device.make_room() => Self::new(device, kind, bytes),
             false => Err(Error::OutOfDeviceMemory { needed, available: device.available_bytes() }),
         }
     }

@@ -27,7 +27,7 @@ pub(super) enum MemoryKind {
 
 pub(super) const MAILBOX_BYTES: usize = 1024;
 
-/// Everything that decides a kernel's machine code.
+/// Everything that decides a kernel's machine code, and where it runs.
 #[derive(Clone, Copy)]
 #[cfg_attr(not(feature = "cuda"), allow(unused, reason = "the emulator compiles nothing"))]
 pub(super) struct Request<'a> {
@@ -35,6 +35,8 @@ pub(super) struct Request<'a> {
     pub ptx: Ptx,
     pub spec: &'a spec::Table,
     pub shape: Shape,
+    /// The driver's handle of another library's stream, to launch on in place of the compute stream.
+    pub foreign_stream: Option<usize>,
 }
 
 /// A kernel's argument struct, with its type erased.
@@ -86,6 +88,12 @@ pub(super) trait Stopwatch: Send + Sync {
     fn elapsed(&self) -> Result<Duration>;
 }
 
+/// A point after all the work that was on a card.
+pub(super) trait Mark: Send + Sync {
+    /// Whether that work has finished. It does not wait.
+    fn has_passed(&self) -> Result<bool>;
+}
+
 /// Moves bytes and runs kernels, on the compute stream unless it is given another.
 ///
 /// No size is zero. The `unsafe` methods need each address range to lie in one allocation of this
@@ -135,6 +143,9 @@ pub(super) trait Driver: Send + Sync {
 
     /// Waits for every stream on the card, other libraries' too.
     fn synchronize_all(&self) -> Result<()>;
+
+    /// Marks the work on every stream, if the driver can.
+    fn mark_all(&self) -> Result<Option<Box<dyn Mark>>>;
 
     /// See [`Device::follow`](super::Device::follow) for the contract.
     unsafe fn follow(&self, stream: usize) -> Result<()>;

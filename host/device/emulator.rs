@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use warpblas_simt::emulator::{Fault, Launch, Memory, on_second_stream};
 
-use super::driver::{Call, Driver, MemoryKind, Request, Stopwatch, Stream, Upload};
+use super::driver::{Call, Driver, Mark, MemoryKind, Request, Stopwatch, Stream, Upload};
 use super::{DeviceInfo, Properties};
 use crate::{Error, Result};
 
@@ -145,6 +145,10 @@ impl Driver for Emulator {
         self.synchronize(Stream::Compute)
     }
 
+    fn mark_all(&self) -> Result<Option<Box<dyn Mark>>> {
+        Ok(Some(Box::new(Passed)))
+    }
+
     unsafe fn follow(&self, _: usize) -> Result<()> {
         Ok(())
     }
@@ -155,6 +159,15 @@ impl Driver for Emulator {
 
     fn start_stopwatch(&self) -> Result<Box<dyn Stopwatch>> {
         Ok(Box::new(WallClock { start: Instant::now(), elapsed: Duration::ZERO }))
+    }
+}
+
+/// A launch has ended by the time that it returns.
+struct Passed;
+
+impl Mark for Passed {
+    fn has_passed(&self) -> Result<bool> {
+        Ok(true)
     }
 }
 

@@ -67,7 +67,8 @@ impl Device {
         args: &A,
     ) -> Result<()> {
         const { assert!(size_of::<A>() <= MAX_ARGUMENT_BYTES) };
-        let request = Request { name: kernel.name, ptx, spec, shape };
+        let request =
+            Request { name: kernel.name, ptx, spec, shape, foreign_stream: self.foreign_stream };
         // SAFETY: the caller's promise.
         unsafe { self.launch_erased(&request, &TypedCall { kernel, args }) }
     }

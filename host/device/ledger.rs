@@ -49,7 +49,7 @@ impl Device {
     /// Spares give way, so they never decide how work is planned.
     fn available_up_to(&self, wanted: u64) -> u64 {
         match self.unused_up_to(wanted) {
-            unused if unused < wanted && self.shared.spares.drop_all() => self.unused_up_to(wanted),
+            unused if unused < wanted && self.make_room() => self.unused_up_to(wanted),
             unused => unused,
         }
     }

@@ -19,6 +19,7 @@ mod jit;
 mod launch;
 mod ledger;
 mod mailbox;
+mod returns;
 #[cfg(any(feature = "cuda", test))]
 mod shelf;
 mod spare;
@@ -65,6 +66,8 @@ pub(crate) enum Step {
 pub(crate) struct Device {
     shared: Arc<Shared>,
     stream: Stream,
+    /// Where this handle launches, if not on the compute stream.
+    foreign_stream: Option<usize>,
     /// What this handle allocates.
     memory: MemoryKind,
 }
@@ -73,6 +76,7 @@ struct Shared {
     driver: Box<dyn Driver>,
     ledger: ledger::Ledger,
     spares: spare::Spares,
+    returns: returns::Returns,
     profiles: timing::Profiles,
     /// The driver's code and words for the error that ended the context.
     lost: OnceLock<(i32, String)>,
@@ -105,12 +109,18 @@ impl Device {
             driver: Box::new(driver),
             ledger: ledger::Ledger::new(settings.memory_limit.unwrap_or(card).min(card)),
             spares: spare::Spares::default(),
+            returns: returns::Returns::default(),
             profiles: timing::Profiles::default(),
             lost: OnceLock::new(),
             #[cfg(test)]
             faults: faults::Faults::default(),
         };
-        Self { shared: Arc::new(shared), stream: Stream::Compute, memory: MemoryKind::Device }
+        Self {
+            shared: Arc::new(shared),
+            stream: Stream::Compute,
+            foreign_stream: None,
+            memory: MemoryKind::Device,
+        }
     }
 
     /// The same device, allocating and writing on a second stream while kernels run on the first.
@@ -119,6 +129,14 @@ impl Device {
     /// other. It does not wait for kernels, so rewrite no buffer through it that one may be using.
     pub(crate) fn uploader(&self) -> Self {
         Self { stream: Stream::Upload, ..self.clone() }
+    }
+
+    /// The same device, launching on another library's stream. It must be used for nothing else.
+    ///
+    /// # Safety
+    /// It must be the driver's handle of a stream on this card, which lives as long as the result is used.
+    pub(crate) unsafe fn as_guest(&self, stream: usize) -> Self {
+        Self { foreign_stream: Some(stream), ..self.clone() }
     }
 
     /// The same device, allocating managed memory, which is advised read-mostly and prefetched after
@@ -130,6 +148,7 @@ impl Device {
     /// Drops the spares, and gives the memory that no buffer uses back to the card.
     pub(crate) fn release_memory(&self) -> Result<()> {
         self.shared.spares.drop_all();
+        self.wait_for_returns()?;
         self.call(Step::Other, |driver| driver.release_idle_memory())
     }
 
@@ -138,9 +157,9 @@ impl Device {
         self.call(Step::Other, |driver| driver.synchronize(Stream::Compute))
     }
 
-    /// Waits for other libraries' work on the card too.
-    pub(crate) fn wait_for_all_streams(&self) -> Result<()> {
-        self.call(Step::Other, |driver| driver.synchronize_all())
+    /// Frees what is held only for speed, or only until other libraries' work ends. Says whether there was any.
+    fn make_room(&self) -> bool {
+        self.shared.spares.drop_all() | self.wait_for_returns().unwrap_or(false)
     }
 
     /// Has all later work wait for what is queued on another library's stream.

@@ -12,6 +12,7 @@ pub(crate) mod extract;
 pub(crate) mod frontier;
 pub(crate) mod indices;
 pub(crate) mod kronecker;
+pub(crate) mod layers;
 mod links;
 pub(crate) mod many_sources;
 pub(crate) mod mxm;
@@ -42,6 +43,7 @@ pub(crate) const TUNING: &[Table] = &[
     communities::Tuning::TABLE,
     extract::Tuning::TABLE,
     frontier::Tuning::TABLE,
+    layers::Tuning::TABLE,
     many_sources::Tuning::TABLE,
     mxm::Tuning::TABLE,
     peel::Tuning::TABLE,

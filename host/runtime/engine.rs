@@ -62,6 +62,15 @@ pub(crate) enum Devices {
     Started(Vec<Device>),
 }
 
+impl Drop for Devices {
+    /// Memory that has come back from another library keeps its device alive until it is freed.
+    fn drop(&mut self) {
+        if let Self::Started(devices) = self {
+            devices.iter().for_each(|device| drop(device.wait_for_returns()));
+        }
+    }
+}
+
 impl Engine {
     /// One for work on the host that no caller's engine is there for. It starts nothing.
     pub(crate) fn on_cpu() -> Self {

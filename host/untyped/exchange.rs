@@ -7,7 +7,7 @@ use warpblas_kernels::algebra::{BuiltinMonoid, MonoidOp};
 use super::{Calls, List, Matrix};
 use crate::algebra::{RawMonoid, Type};
 use crate::cpu::{GRAIN, memory, parallel};
-use crate::device::{Device, Owner};
+use crate::device::{Buffer, Device, Owner};
 use crate::ops::build::Build;
 use crate::ops::exchange::{Compress, Parts, Revalue, Unshare, strided};
 use crate::primitives::Context;
@@ -49,12 +49,18 @@ impl Strided {
 }
 
 /// Values that another library is using, perhaps on a stream that we do not know.
-struct Loan(Device, DeviceMatrix);
+struct Loan {
+    values: Arc<Buffer<u8>>,
+    device: Device,
+    /// When the last handle to it goes, its devices free what has come back to them.
+    _engine: Engine,
+}
 
 impl Drop for Loan {
     fn drop(&mut self) {
-        if self.0.wait_for_all_streams().is_err() {
-            std::mem::forget(Arc::clone(&self.1.values));
+        // Memory that we have only passed on goes back to its owner, as if it had been lent directly.
+        if !self.values.is_borrowed() {
+            self.device.take_back(Arc::clone(&self.values));
         }
     }
 }
@@ -115,7 +121,7 @@ impl Calls<'_> {
         }
     }
 
-    fn context(self) -> Result<Context> {
+    pub(super) fn context(self) -> Result<Context> {
         match self.0.contexts()?.into_iter().next() {
             Some(cx) => Ok(cx),
             None if crate::device::driver_is_inherited() => Err(Error::Forked),
@@ -181,12 +187,15 @@ impl Calls<'_> {
         let mut strides = [full.pattern.columns as i64, 1];
         strides.rotate_left(transposed.into());
         cx.device.wait()?;
+        cx.device.collect_returns()?;
+        let loan =
+            Loan { values: Arc::clone(&full.values), device: cx.device, _engine: self.0.clone() };
         Ok(Strided {
             address: full.values.pointer().address(),
             value_type: built_in(matrix.element())?,
             shape: matrix.shape(),
             strides,
-            owner: Owner { is_read_only, keeper: Box::new(Loan(cx.device, full)) },
+            owner: Owner { is_read_only, keeper: Box::new(loan) },
         })
     }
 

@@ -14,6 +14,7 @@ mod described;
 mod draft;
 mod elementwise;
 mod exchange;
+pub mod layers;
 mod list;
 mod mask;
 mod matrix;

@@ -9,6 +9,7 @@ use crate::compose::Indices;
 use crate::ops::exchange::Unshare;
 use crate::ops::extract::Tuning;
 use crate::ops::indices::{Integers, NarrowSlice, NarrowVector};
+use crate::primitives::indices::List;
 use crate::runtime::Input;
 use crate::storage::Element;
 use crate::{Error, Format, Result};
@@ -162,6 +163,12 @@ impl Calls<'_> {
     }
 
     fn vector_indices(self, vector: &Matrix, side: usize) -> Result<Indices> {
+        let list = self.checked_vector(vector, side)?;
+        Ok(if list.len() == 0 { Indices::Range(0..0) } else { Indices::List(list) })
+    }
+
+    /// The values of a vector of integers, if it has no gaps and they lie within a side.
+    pub(super) fn checked_vector(self, vector: &Matrix, side: usize) -> Result<List> {
         let wide = match vector.value_type() {
             Some(Type::U64) => Type::U64,
             Some(of) if !of.is_float() => Type::I64,
@@ -180,13 +187,13 @@ impl Calls<'_> {
             )));
         }
         if size == 0 {
-            return Ok(Indices::Range(0..0));
+            return NarrowSlice { integers: Integers::Unsigned(&[]), side }.on_host();
         }
         let full = self.0.reformat(array, Format::Full)?;
         let mut wide = self.cast(full.into(), Element::of_type(wide))?.array;
         if wide.outline().is_iso {
             wide = self.0.run(&Unshare, [wide])?;
         }
-        self.0.run(&NarrowVector { side }, [wide]).map(Indices::List)
+        self.0.run(&NarrowVector { side }, [wide])
     }
 }

@@ -132,4 +132,36 @@ impl Kernel {
         // SAFETY: the caller's promise.
         self.module.gpu.call(|| unsafe { argument.launch(&self.function, shape, stream) })
     }
+
+    /// Launches on another library's stream, which cust cannot name.
+    ///
+    /// # Safety
+    /// As for [`Self::launch`], and it must be the handle of a live stream on this card.
+    pub(super) unsafe fn launch_as_guest(
+        &self,
+        stream: usize,
+        Shape { grid, block, shared_bytes, .. }: Shape,
+        argument: &dyn Argument,
+    ) -> Result<()> {
+        let function = self.function.to_raw();
+        let stream = stream as sys::CUstream;
+        let mut arguments = [ptr::from_ref(argument).cast::<c_void>().cast_mut()];
+        let arguments = arguments.as_mut_ptr();
+        // SAFETY: the caller's promise. The driver only copies the argument, before it returns.
+        self.module.gpu.call(|| unsafe {
+            sys::cuLaunchKernel(
+                function,
+                grid,
+                1,
+                1,
+                block,
+                1,
+                1,
+                shared_bytes,
+                stream,
+                arguments,
+                ptr::null_mut(),
+            )
+        })
+    }
 }

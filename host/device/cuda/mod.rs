@@ -6,6 +6,7 @@ mod error;
 mod forward;
 mod kernel;
 mod mailboxes;
+mod mark;
 mod memory;
 mod pool;
 mod staging;
@@ -20,7 +21,7 @@ use cust::event::{Event, EventFlags};
 use cust::{stream, sys};
 pub(super) use start::{has_started, is_inherited, library_loads};
 
-use super::driver::{Call, Driver, MemoryKind, Request, Stopwatch, Stream, Upload};
+use super::driver::{Call, Driver, Mark, MemoryKind, Request, Stopwatch, Stream, Upload};
 use super::jit::{DiskCache, Jit};
 use super::{DeviceInfo, Properties, Ptx};
 use crate::Result;
@@ -172,7 +173,12 @@ impl Driver for Cuda {
         let kernel = self.kernel(request)?;
         kernel.allow_shared_memory(request.shape.shared_bytes, self.properties.shared_per_block)?;
         // SAFETY: the caller's promise.
-        unsafe { kernel.launch(&self.compute, request.shape, call.argument()) }
+        unsafe {
+            match request.foreign_stream {
+                Some(stream) => kernel.launch_as_guest(stream, request.shape, call.argument()),
+                None => kernel.launch(&self.compute, request.shape, call.argument()),
+            }
+        }
     }
 
     fn synchronize(&self, stream: Stream) -> Result<()> {
@@ -181,6 +187,10 @@ impl Driver for Cuda {
 
     fn synchronize_all(&self) -> Result<()> {
         self.compute.gpu.call(cust::context::CurrentContext::synchronize)
+    }
+
+    fn mark_all(&self) -> Result<Option<Box<dyn Mark>>> {
+        mark::mark_all(&self.compute.gpu)
     }
 
     unsafe fn follow(&self, stream: usize) -> Result<()> {

@@ -347,6 +347,15 @@ pub(super) const ALGORITHMS: &[Operation] = &[
         let found = graph::communities(&engine, &it.network, &Default::default())?;
         text((found.numbered()?.sizes, found.modularity))
     }),
+    ("attention", |Operands { engine, .. }| {
+        let engine = engine.with_tuning("layer_block", 32).with_tuning("layer_longest", 1);
+        let adjacency = engine.adjacency(&[0, 1, 1], &[0, 0, 1], [2, 2])?;
+        let x = Matrix::from_dense(2, 1, vec![2.0_f32, 4.0])?;
+        let settings = crate::Attention::new(1, crate::Scoring::ScaledDot(0.0));
+        let attended = engine.attention(&adjacency, [&x, &x, &x], settings)?;
+        let [.., of_values] = engine.attention_gradients(&attended, &x)?;
+        text((attended.result.into_dense()?, of_values.into_dense()?))
+    }),
     ("core_numbers", |it| list(graph::core_numbers(&it.engine, &it.network)?.iter())),
     ("recommend", |it| {
         text(graph::recommend(&it.engine, &it.network, graph::Score::Common, 1, None)?)
