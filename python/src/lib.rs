@@ -13,6 +13,7 @@ mod findings;
 mod graph;
 mod guest;
 mod ids;
+mod layers;
 mod lists;
 mod operations;
 mod reading;
@@ -37,6 +38,7 @@ mod _native {
         findings::Findings,
         graph::Network,
         ids::{Ids, Strings},
+        layers::{Pass, arrange},
         operations::Call,
         reading::GraphFile,
         report::report,

@@ -113,7 +113,8 @@ class Plain:
     """The functions of `warpblas.torch`, on a `Graph`. `kept` holds dropout's factors."""
 
     @staticmethod
-    def spmm(graph, x, weights=None, reduce="sum"):
+    def spmm(graph, x, weights=None, reduce="sum", stored=None):
+        """Terms tie for a maximum if they are equal once they are rounded to the type `stored`."""
         messages = x[graph.sources]
         if weights is not None:
             messages = messages * widened(weights, messages)
@@ -122,6 +123,7 @@ class Plain:
             return summed(graph, messages)
         if reduce == "mean":
             return summed(graph, messages) / counts.clamp(min=1)
+        messages = messages + (messages.to(stored or x.dtype) - messages).detach().nan_to_num()
         sign = {"max": 1, "min": -1}[reduce]
         return torch.where(counts > 0, sign * highest(graph, sign * messages), 0)
 
@@ -171,7 +173,7 @@ class Layer(NamedTuple):
 
 
 def aggregation(reduce):
-    return lambda library, graph, *inputs: library.spmm(graph, *inputs, reduce=reduce)
+    return lambda library, *inputs, **options: library.spmm(*inputs, reduce=reduce, **options)
 
 
 def function(name):

@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+from pathlib import Path
 
 import pytest
 
@@ -198,6 +199,12 @@ def test_a_copy_outlives_the_original(device, duplicate):
     assert_holds(duplicate(HUBS.on(device)), HUBS, device)
     values = drawn([SMALL.num_edges], device=device)
     assert torch.equal(duplicate(wt.Adjacency(coo(SMALL, values))).values, values)
+
+
+def test_a_stored_one_still_opens():
+    adj = torch.load(Path(__file__).parent / "stored/adjacency-1.pt", weights_only=False)
+    assert adj.edge_index.tolist() == [[2, 0, 2], [1, 0, 1]]
+    assert wt.spmm(adj, torch.tensor([[1.0], [10.0], [100.0]])).tolist() == [[2.0], [400.0]]
 
 
 def test_it_moves_between_devices_with_its_values(device):

@@ -199,13 +199,14 @@ MODULES = ["warpblas", *(it.name for it in pkgutil.walk_packages(wb.__path__, "w
 
 @pytest.mark.parametrize("name", MODULES)
 def test_the_examples_in_docstrings(name):
-    module = pytest.importorskip(name) if name.endswith("torch") else import_module(name)
+    module = pytest.importorskip(name) if "torch" in name else import_module(name)
     assert not doctest.testmod(module, extraglobs={"wb": wb, "np": np, "scipy": scipy}).failed
 
 
 def test_the_examples_in_the_manual(tmp_path, monkeypatch):
     root = Path(__file__).parents[2]
-    text = (root / "README.md").read_text() + (root / "docs/python.md").read_text()
+    pages = ["README.md", "docs/python.md", "docs/training.md"]
+    text = "".join((root / page).read_text() for page in pages)
     examples = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
     (tmp_path / "friends.csv").write_text("source,target\nann,bob\nbob,cy\ncy,ann\ncy,di\n")
     monkeypatch.chdir(tmp_path)

@@ -36,6 +36,8 @@ def check(name, graph, inputs, dtype=torch.float32, **options):
     found = with_gradients(layer.call(wt, adj, *inputs, **options), inputs)
     assert [it.dtype for it in found] == [dtype, *(it.dtype for it in inputs)]
     assert {it.device for it in found} == {inputs[0].device}
+    if name.startswith(("max", "min")):
+        options["stored"] = dtype
     assert_near(found, exact(layer, graph, inputs, **options), dtype)
 
 

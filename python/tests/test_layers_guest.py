@@ -409,3 +409,20 @@ def test_the_example_learns_the_karate_club(device, capsys):
     assert len(accuracies) == 4
     # There are four classes, and the largest has 40% of the vertices.
     assert min(accuracies["GCN", "warpblas"], accuracies["GAT", "warpblas"]) > 50
+
+
+def test_tensors_whose_values_are_not_in_their_memory(device):
+    adj = SMALL.on(device)
+    x = drawn((SMALL.num_sources, 4), device=device).requires_grad_()
+    # The slope of `sgn` is a tensor of zeros with no memory at all.
+    (slope,) = torch.autograd.grad(wt.spmm(adj, x).sgn().sum(), x)
+    assert torch.equal(slope, torch.zeros_like(x))
+    assert torch.equal(wt.spmm(adj, torch._neg_view(x)), -wt.spmm(adj, x))
+    assert wt.spmm(adj.to("meta"), x.to("meta")).shape == (SMALL.num_targets, 4)
+
+
+def test_a_forward_mode_derivative_is_refused(device):
+    adj = SMALL.on(device)
+    x = drawn((SMALL.num_sources, 4), device=device)
+    with pytest.raises(NotImplementedError, match="forward-mode"):
+        torch.func.jvp(lambda x: wt.spmm(adj, x), (x,), (x,))

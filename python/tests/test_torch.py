@@ -167,13 +167,13 @@ def test_a_retained_graph_gives_the_same_gradients_again(device):
 
 def test_the_backward_pass_has_the_engine_of_the_forward_one(device, monkeypatch):
     engines = []
-    product = wt.mxm
+    product = wb.mxm
 
     def recorded(*operands, **options):
         engines.append(wb._engine.chosen())
         return product(*operands, **options)
 
-    monkeypatch.setattr(wt, "mxm", recorded)
+    monkeypatch.setattr(wt._csr, "mxm", recorded)
     mask = mask_on(device, 5, 5).to_sparse_csr()
     q = drawn(device, 5, 2).requires_grad_()
     with wb.Engine() as engine:

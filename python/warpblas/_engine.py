@@ -88,6 +88,11 @@ def engine_on(device: Device) -> _native.Engine:
         return engine
     if device[0] != CUDA:
         raise TypeError(f"an array on DLPack's device {device} cannot be read; copy it to the CPU")
+    return default_on(device)
+
+
+def default_on(device: Device) -> _native.Engine:
+    """The engine that a GPU has outside any `with` block."""
     if device == _default_device():
         return DEFAULT
     if device not in _on_other_cards:

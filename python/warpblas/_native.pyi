@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from os import PathLike
 from typing import Any, Protocol, TypeAlias, final, type_check_only
 
@@ -11,7 +12,7 @@ _Reals: TypeAlias = NDArray[np.float64]
 _Vertices: TypeAlias = NDArray[np.int64]
 
 __all__ = ["VERSION", "Algorithm", "Array", "Call", "DeviceError", "Engine", "Findings"]
-__all__ += ["ArrowColumn", "Ids", "Strings"]
+__all__ += ["ArrowColumn", "Ids", "Pass", "Strings", "arrange"]
 __all__ += ["GraphFile", "NegativeCycleError", "Network", "command", "is_defined"]
 __all__ += ["read_matrix", "report", "write_graph", "write_matrix"]
 
@@ -222,3 +223,35 @@ class Network:
     def modularity(self, engine: Engine | None, labels: _Vertices, resolution: float) -> float: ...
     def long_run(self, engine: Engine | None, algorithm: Algorithm) -> float | None: ...
     def measure(self, engine: Engine | None, algorithm: Algorithm) -> Findings: ...
+
+def arrange(sources: Array, targets: Array, counts: tuple[int, int]) -> list[Array]: ...
+
+_Counts: TypeAlias = tuple[int, int, int]
+_Memory: TypeAlias = tuple[int, int]
+
+@final
+class Pass:
+    def __new__(
+        cls,
+        step: str,
+        shape: tuple[int, int, int],
+        types: tuple[str, str],
+        *,
+        reduce: str = "sum",
+        is_weighted: bool = False,
+        is_additive: bool = False,
+        factor: float = 1.0,
+        dropout: float = 0.0,
+    ) -> Pass: ...
+    @property
+    def is_by_source(self) -> bool: ...
+    def scratch_bytes(self, counts: _Counts, words: int) -> int: ...
+    def on_host(self, counts: _Counts, words: _Memory, arrays: Sequence[_Memory]) -> None: ...
+    def on_stream(
+        self,
+        place: tuple[Engine, int],
+        counts: _Counts,
+        words: _Memory,
+        arrays: Sequence[_Memory],
+        scratch: _Memory,
+    ) -> None: ...

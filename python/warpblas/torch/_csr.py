@@ -1,10 +1,4 @@
-"""Sparse attention for PyTorch, on CPU or CUDA tensors of float32 or float64, with gradients.
-
->>> import torch, warpblas.torch as wt
->>> mask, x = torch.ones(2, 2).tril().to_sparse_csr(), torch.tensor([[0.0], [4.0]])
->>> wt.spmm(wt.softmax(wt.sddmm(mask, 0 * x, x)), x).tolist()
-[[0.0], [2.0]]
-"""
+"""The products and the softmax on CSR tensors, which are checked and copied at every call."""
 
 from __future__ import annotations
 
@@ -15,22 +9,19 @@ from typing import Any, TypeAlias
 import torch
 from torch.autograd.function import once_differentiable
 
-from . import _sources
-from ._arrays import Matrix, Vector
-from ._elementwise import apply, ewise_add, ewise_mult, reduce
-from ._native import Array
-from ._products import mxm
-
-__all__ = ["sddmm", "softmax", "spmm"]
+from .. import _sources
+from .._arrays import Matrix, Vector
+from .._elementwise import apply, ewise_add, ewise_mult, reduce
+from .._native import Array
+from .._products import mxm
 
 _Gradients: TypeAlias = "tuple[torch.Tensor | None, ...]"
 
 
+@torch.compiler.disable  # type: ignore[untyped-decorator]
 def sddmm(mask: torch.Tensor, q: torch.Tensor, k: torch.Tensor) -> torch.Tensor:
-    """A sparse CSR tensor with `q[i] · k[j]` at each entry `(i, j)` of `mask`, whatever its value.
-
-    The columns of each of its rows ascend, whatever their order in `mask`.
-    """
+    q = _widened(q)
+    k = _widened(k)
     _check(mask, q, k)
     if q.shape[1] != k.shape[1] or mask.shape != (len(q), len(k)):
         shapes = [tuple(it.shape) for it in (mask, q, k)]
@@ -38,27 +29,36 @@ def sddmm(mask: torch.Tensor, q: torch.Tensor, k: torch.Tensor) -> torch.Tensor:
     return _Sddmm.apply(mask.detach(), q, k)
 
 
+@torch.compiler.disable  # type: ignore[untyped-decorator]
 def softmax(scores: torch.Tensor) -> torch.Tensor:
-    """The softmax of the entries in each row of a sparse CSR tensor."""
+    scores = _widened(scores)
     _check(scores)
     return _Softmax.apply(scores)
 
 
+@torch.compiler.disable  # type: ignore[untyped-decorator]
 def spmm(sparse: torch.Tensor, dense: torch.Tensor) -> torch.Tensor:
-    """The product of a sparse CSR tensor and a dense one."""
+    sparse = _widened(sparse)
+    dense = _widened(dense)
     _check(sparse, dense)
     if sparse.dtype != dense.dtype:
         raise TypeError(f"the tensors differ in type: {sparse.dtype} and {dense.dtype}")
     return _Spmm.apply(sparse, dense)
 
 
+def _widened(tensor: torch.Tensor) -> torch.Tensor:
+    """Under autocast, these calls are in float32."""
+    is_half = getattr(tensor, "dtype", None) in (torch.float16, torch.bfloat16)
+    return tensor.float() if is_half and torch.is_autocast_enabled(tensor.device.type) else tensor
+
+
 def _check(sparse: torch.Tensor, *dense: torch.Tensor) -> None:
     tensors = (sparse, *dense)
     layouts = [torch.sparse_csr] + [torch.strided] * len(dense)
     if [getattr(it, "layout", None) for it in tensors] != layouts:
-        raise TypeError("the first tensor must be sparse CSR, and any others dense")
+        raise TypeError("the graph must be an Adjacency or a sparse CSR tensor, and the rest dense")
     if {it.dtype for it in dense or tensors} not in ({torch.float32}, {torch.float64}):
-        raise TypeError("the values must be all float32 or all float64")
+        raise TypeError("the values must be all float32 or all float64; halves need an Adjacency")
     if any(it.ndim != 2 or it.device != sparse.device for it in tensors):
         raise ValueError("the tensors must have two dimensions, and be on one device")
 

@@ -1,0 +1,158 @@
+"""Makes a function and its derivative an operator of PyTorch's, with a short cut past the dispatcher.
+
+The way through the dispatcher and back into Python costs more than a small graph's whole layer. So a
+call takes it only if something of PyTorch's is watching: a compiler, a mode or a tensor's subclass.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import torch
+from torch import Tensor
+from torch.autograd import forward_ad
+
+from . import _passes
+from ._passes import Graph
+
+Tensors: TypeAlias = "tuple[Tensor | None, ...]"
+
+_LIBRARY = torch.library.Library("warpblas", "DEF")
+
+_GRAPH = "Tensor by_target, Tensor by_source, SymInt sources, SymInt targets, SymInt edges"
+_GRAPH_FIELDS = len(Graph._fields)
+_PLAIN = (Tensor, torch.nn.Parameter)
+
+
+def _needs_dispatcher(graph: Graph, arguments: tuple[object, ...]) -> bool:
+    """Whether PyTorch is watching, or some tensor is not simply the values in its memory."""
+    words = graph.by_target
+    if torch.compiler.is_compiling() or not (words.is_cuda or words.is_cpu):
+        return True
+    for it in (words, *arguments):
+        if isinstance(it, Tensor) and (
+            type(it) not in _PLAIN or it.is_neg() or it._is_zerotensor()
+        ):
+            return True
+    return bool(
+        torch._C._len_torch_dispatch_stack()
+        or torch._C._are_functorch_transforms_active()
+        or torch._C._is_tracing()
+    )
+
+
+def _refuse_tangents(arguments: tuple[object, ...]) -> None:
+    """PyTorch would drop them without a word."""
+    for it in arguments:
+        if isinstance(it, Tensor) and forward_ad.unpack_dual(it).tangent is not None:
+            raise NotImplementedError("warpblas's layers have no forward-mode derivatives")
+
+
+class Derivative:
+    """How an operator is differentiated. This one refuses, as PyTorch would otherwise take zeros."""
+
+    @staticmethod
+    def keep(ctx: Any, output: Any, *arguments: Any) -> Tensors:
+        """The tensors to save, given the arguments after the graph."""
+        return ()
+
+    @staticmethod
+    def repay(
+        ctx: Any, graph: Graph, wanted: tuple[bool, ...], slope: Tensor, *kept: Any
+    ) -> Tensors:
+        """The slopes of the first of those arguments, from that of the first result."""
+        raise RuntimeError(
+            "of warpblas's layers, only sddmm and spmm's sum have a second derivative"
+        )
+
+
+def _repaid(
+    derivative: type[Derivative],
+    ctx: Any,
+    graph: Graph,
+    wanted: tuple[bool, ...],
+    slope: Tensor | None,
+    kept: Tensors,
+) -> Tensors:
+    """A slope or None for each argument after the graph."""
+    # One that refuses must do so whichever of its results has a slope.
+    if slope is None and derivative is not Derivative:
+        return (None,) * len(wanted)
+    slopes = derivative.repay(ctx, graph, wanted, slope, *kept)
+    return slopes + (None,) * (len(wanted) - len(slopes))
+
+
+def _registered(function: Callable[..., Any], schema: str, derivative: type[Derivative]) -> Any:
+    """The operator in `torch.ops.warpblas`."""
+
+    def running(run: Callable[..., None]) -> Callable[..., Any]:
+        return lambda *given: function(run, Graph(*given[:_GRAPH_FIELDS]), *given[_GRAPH_FIELDS:])
+
+    def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Any) -> None:
+        by_target, by_source, *ctx.counts = inputs[:_GRAPH_FIELDS]
+        kept = derivative.keep(ctx, output, *inputs[_GRAPH_FIELDS:])
+        ctx.save_for_backward(by_target, by_source, *kept)
+        ctx.set_materialize_grads(False)
+
+    def backward(ctx: Any, slope: Tensor | None, *unused: Tensor | None) -> Tensors:
+        by_target, by_source, *kept = ctx.saved_tensors
+        graph = Graph(by_target, by_source, *ctx.counts)
+        wanted = ctx.needs_input_grad[_GRAPH_FIELDS:]
+        return (None,) * _GRAPH_FIELDS + _repaid(derivative, ctx, graph, wanted, slope, tuple(kept))
+
+    name = function.__name__
+    _LIBRARY.define(f"{name}({_GRAPH}, {schema}", tags=torch.Tag.pt2_compliant_tag)
+    operator = getattr(torch.ops.warpblas, name).default
+    for device in ("CPU", "CUDA"):
+        _LIBRARY.impl(name, torch.compiler.disable(running(_passes.run)), device)
+    torch.library.register_fake(operator, running(lambda *given, **settings: None), lib=_LIBRARY)
+    torch.library.register_autograd(operator, backward, setup_context=setup_context, lib=_LIBRARY)
+    return operator
+
+
+def _direct(function: Callable[..., Any], derivative: type[Derivative]) -> Callable[..., Any]:
+    """The same, as a plain `autograd.Function`."""
+
+    def forward(ctx: Any, graph: Graph, *arguments: Any) -> Any:
+        output = function(_passes.run, graph, *arguments)
+        ctx.counts = graph[2:]
+        ctx.save_for_backward(*graph[:2], *derivative.keep(ctx, output, *arguments))
+        ctx.set_materialize_grads(False)
+        return output
+
+    def backward(ctx: Any, slope: Tensor | None, *unused: Tensor | None) -> Tensors:
+        saved = ctx.saved_tensors
+        graph = Graph(*saved[:2], *ctx.counts)
+        return (None, *_repaid(derivative, ctx, graph, ctx.needs_input_grad[1:], slope, saved[2:]))
+
+    methods = {"forward": staticmethod(forward), "backward": staticmethod(backward)}
+    made: Any = type(function.__name__.title(), (torch.autograd.Function,), methods)
+    apply: Callable[..., Any] = made.apply
+    return apply
+
+
+def operator(
+    schema: str, derivative: type[Derivative] = Derivative
+) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Decorates a function of `run`, a graph and the schema's arguments. The result takes no `run`.
+
+    The function makes its results, and has `run` fill them. When PyTorch only traces it, that does nothing.
+    """
+
+    def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
+        registered = _registered(function, schema.removeprefix("("), derivative)
+        direct = _direct(function, derivative)
+
+        def call(graph: Graph, *arguments: Any) -> Any:
+            if forward_ad._current_level >= 0:
+                _refuse_tangents(arguments)
+            if _needs_dispatcher(graph, arguments):
+                return registered(*graph, *arguments)
+            if torch.is_grad_enabled():
+                return direct(graph, *arguments)
+            return function(_passes.run, graph, *arguments)
+
+        return call
+
+    return decorate

@@ -1,0 +1,228 @@
+"""The operators in `torch.ops.warpblas`. Their signatures may change in any release.
+
+A "slope" is the gradient of the loss by what it names. Sums and dot products are each other's
+derivatives, so they have those of every order.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import torch
+from torch import Tensor
+
+from ._dispatch import Derivative, Tensors, operator
+from ._passes import Form, Graph, computed_in
+
+Run: TypeAlias = Callable[..., None]
+Wanted: TypeAlias = tuple[bool, ...]
+
+_SCORING = "Tensor? seed, bool is_additive, float factor, float dropout"
+
+
+def _weighted_form(x: Tensor, weights: Tensor | None) -> Form:
+    """Heads that share their weights are one wide head."""
+    numbers = x.dtype if weights is None else weights.dtype
+    if weights is not None and weights.ndim == 2:
+        return Form(x.shape[1], 1, x.shape[2], x.dtype, numbers)
+    return Form(1, 1, math.prod(x.shape[1:]), x.dtype, numbers)
+
+
+class _OfSpmm(Derivative):
+    @staticmethod
+    def keep(ctx: Any, output: Tensor, *arguments: Any) -> Tensors:
+        x, weights, ctx.reduce = arguments
+        if ctx.reduce in ("max", "min"):
+            return x, weights, output
+        return x if weights is not None and weights.requires_grad else None, weights, None
+
+    @staticmethod
+    def repay(ctx: Any, graph: Graph, wanted: Wanted, slope: Tensor, *kept: Any) -> Tensors:
+        x, weights, result = kept
+        of_x, of_weights, _ = wanted
+        if result is not None:
+            slopes = extreme_slopes(graph, slope, x, result, weights, ctx.reduce, of_weights)
+            return slopes[0], slopes[1] if of_weights else None
+        if ctx.reduce == "mean":
+            slope = mean_portions(graph, slope)
+        to_x = spmm(graph.reversed(), slope, weights, "sum") if of_x else None
+        if not of_weights:
+            return (to_x,)
+        return to_x, sddmm(graph, slope, x, weights.ndim == 2, weights.dtype)
+
+
+@operator("(Tensor x, Tensor? weights, str reduce) -> Tensor", _OfSpmm)
+def spmm(run: Run, graph: Graph, x: Tensor, weights: Tensor | None, reduce: str) -> Tensor:
+    result = x.new_empty((graph.targets, *x.shape[1:]))
+    form = _weighted_form(x, weights)
+    is_weighted = weights is not None
+    run("aggregate", graph, form, [x, weights], [result], reduce=reduce, is_weighted=is_weighted)
+    return result
+
+
+@operator("(Tensor slope) -> Tensor")
+def mean_portions(run: Run, graph: Graph, slope: Tensor) -> Tensor:
+    """What each edge gets of the slope of a mean."""
+    portions = slope.new_empty(slope.shape)
+    run("apportion", graph, _weighted_form(slope, None), [slope], [portions], reduce="mean")
+    return portions
+
+
+@operator(
+    "(Tensor slope, Tensor x, Tensor result, Tensor? weights, str reduce, bool of_weights)"
+    " -> (Tensor, Tensor)"
+)
+def extreme_slopes(
+    run: Run,
+    graph: Graph,
+    slope: Tensor,
+    x: Tensor,
+    result: Tensor,
+    weights: Tensor | None,
+    reduce: str,
+    of_weights: bool,
+) -> tuple[Tensor, Tensor]:
+    """Those of the features of a maximum or a minimum, and of its weights or else nothing."""
+    form = _weighted_form(x, weights)
+    settings = {"reduce": reduce, "is_weighted": weights is not None}
+    portions = slope.new_empty(slope.shape)
+    run("apportion", graph, form, [slope, x, result, weights], [portions], **settings)
+    to_x = x.new_empty(x.shape)
+    run("repay_values", graph, form, [portions, x, result, weights], [to_x], **settings)
+    if weights is None or not of_weights:
+        return to_x, x.new_empty(0)
+    to_weights = weights.new_empty(weights.shape)
+    run("repay_weights", graph, form, [portions, x, result, weights], [to_weights], **settings)
+    return to_x, to_weights
+
+
+class _OfSddmm(Derivative):
+    @staticmethod
+    def keep(ctx: Any, output: Tensor, *arguments: Any) -> Tensors:
+        return arguments[:2]
+
+    @staticmethod
+    def repay(ctx: Any, graph: Graph, wanted: Wanted, slope: Tensor, *kept: Any) -> Tensors:
+        q, k = kept
+        to_q = spmm(graph, k, slope, "sum") if wanted[0] else None
+        to_k = spmm(graph.reversed(), q, slope, "sum") if wanted[1] else None
+        return to_q, to_k
+
+
+@operator("(Tensor q, Tensor k, bool by_head, ScalarType dtype) -> Tensor", _OfSddmm)
+def sddmm(
+    run: Run, graph: Graph, q: Tensor, k: Tensor, by_head: bool, dtype: torch.dtype
+) -> Tensor:
+    dots = q.new_empty((graph.edges, q.shape[1]) if by_head else (graph.edges,), dtype=dtype)
+    form = _weighted_form(q, dots)
+    run("dots", graph, form._replace(key_width=form.width, width=1), [q, k], [dots])
+    return dots
+
+
+def _edge_form(numbers: Tensor) -> Form:
+    return Form(math.prod(numbers.shape[1:]), 1, 1, numbers.dtype, numbers.dtype)
+
+
+def _by_head(graph: Graph, form: Form, like: Tensor, width: int) -> Tensor:
+    """Room for a few numbers about each head of each target."""
+    return like.new_empty((graph.targets, form.heads, width), dtype=computed_in(form.features))
+
+
+class _OfSoftmax(Derivative):
+    @staticmethod
+    def keep(ctx: Any, output: Tensor, *arguments: Any) -> Tensors:
+        return (output,)
+
+    @staticmethod
+    def repay(ctx: Any, graph: Graph, wanted: Wanted, slope: Tensor, *kept: Any) -> Tensors:
+        return (softmax_slopes(graph, slope, *kept),)
+
+
+@operator("(Tensor scores) -> Tensor", _OfSoftmax)
+def softmax(run: Run, graph: Graph, scores: Tensor) -> Tensor:
+    form = _edge_form(scores)
+    totals = _by_head(graph, form, scores, 2)
+    run("sum_scores", graph, form, [scores], [totals])
+    shares = scores.new_empty(scores.shape)
+    run("share", graph, form, [scores, totals], [shares])
+    return shares
+
+
+@operator("(Tensor slope, Tensor shares) -> Tensor")
+def softmax_slopes(run: Run, graph: Graph, slope: Tensor, shares: Tensor) -> Tensor:
+    form = _edge_form(shares)
+    means = _by_head(graph, form, shares, 1)
+    run("average_slopes", graph, form, [shares, slope], [means])
+    to_scores = shares.new_empty(shares.shape)
+    run("repay_scores", graph, form, [shares, slope, means], [to_scores])
+    return to_scores
+
+
+def _attention_form(q: Tensor, v: Tensor, is_additive: bool) -> Form:
+    heads = v.shape[1] if v.ndim == 3 else 1
+    return Form(heads, 1 if is_additive else q.shape[-1], v.shape[-1], v.dtype, q.dtype)
+
+
+class _OfAttention(Derivative):
+    @staticmethod
+    def keep(ctx: Any, output: tuple[Tensor, Tensor], *arguments: Any) -> Tensors:
+        result, totals = output
+        q, k, v, seed, *ctx.settings = arguments
+        ctx.mark_non_differentiable(totals)
+        return result, totals, q, k, v, seed
+
+    @staticmethod
+    def repay(ctx: Any, graph: Graph, wanted: Wanted, slope: Tensor, *kept: Any) -> Tensors:
+        return tuple(attention_slopes(graph, slope, *kept, *ctx.settings))
+
+
+@operator(f"(Tensor q, Tensor k, Tensor v, {_SCORING}) -> (Tensor, Tensor)", _OfAttention)
+def attention(
+    run: Run,
+    graph: Graph,
+    q: Tensor,
+    k: Tensor,
+    v: Tensor,
+    seed: Tensor | None,
+    is_additive: bool,
+    factor: float,
+    dropout: float,
+) -> tuple[Tensor, Tensor]:
+    """The result, and what each softmax ended with."""
+    form = _attention_form(q, v, is_additive)
+    settings = {"is_additive": is_additive, "factor": factor, "dropout": dropout}
+    result = v.new_empty((graph.targets, *v.shape[1:]))
+    totals = _by_head(graph, form, v, 2)
+    run("attend", graph, form, [q, k, v, seed], [result, totals], **settings)
+    return result, totals
+
+
+@operator(
+    f"(Tensor slope, Tensor result, Tensor totals, Tensor q, Tensor k, Tensor v, {_SCORING})"
+    " -> (Tensor, Tensor, Tensor)"
+)
+def attention_slopes(
+    run: Run,
+    graph: Graph,
+    slope: Tensor,
+    result: Tensor,
+    totals: Tensor,
+    q: Tensor,
+    k: Tensor,
+    v: Tensor,
+    seed: Tensor | None,
+    is_additive: bool,
+    factor: float,
+    dropout: float,
+) -> tuple[Tensor, Tensor, Tensor]:
+    form = _attention_form(q, v, is_additive)
+    settings = {"is_additive": is_additive, "factor": factor, "dropout": dropout}
+    to_q, to_k, to_v = (it.new_empty(it.shape) for it in (q, k, v))
+    means = _by_head(graph, form, v, 1)
+    # Both passes read these, so any that is not packed is copied once.
+    shared = [it.contiguous() for it in (q, k, v, slope, totals)]
+    run("repay_targets", graph, form, [*shared, result, seed], [to_q, means], **settings)
+    run("repay_sources", graph, form, [*shared, means, seed], [to_k, to_v], **settings)
+    return to_q, to_k, to_v
