@@ -127,46 +127,57 @@ class GAT(nn.Module):  # type: ignore[misc]
         return self.second(self.dropout(hidden), graph)
 
 
-def train(model: nn.Module, data: Data, graph: Any, epochs: int) -> list[float]:
-    """Returns the seconds of each step: forward, backward and the optimizer."""
-    optimizer = torch.optim.Adam(model.parameters(), model.learning_rate, weight_decay=5e-4)
-    # Indexing by a mask would wait for the GPU in every step.
-    known = data.train_mask.nonzero().flatten()
-    labels = data.y[known]
-    seconds = []
-    model.train()
-    for _ in range(epochs):
+class Run:
+    """One model in training."""
+
+    def __init__(self, kind: type[GCN | GAT], library: Library, data: Data) -> None:
+        self.data = data
+        self.graph = library.graph_of(data)
+        self.model = kind(library, data.num_features, int(data.y.max()) + 1).to(data.x.device)
+        parameters = self.model.parameters()
+        self.optimizer = torch.optim.Adam(parameters, kind.learning_rate, weight_decay=5e-4)
+        # Indexing by a mask would wait for the GPU in every step.
+        self.known = data.train_mask.nonzero().flatten()
+        self.labels = data.y[self.known]
+
+    def step(self) -> float:
+        """Returns the seconds that it took: forward, backward and the optimizer."""
+        x = self.data.x
         start = time.perf_counter()
-        optimizer.zero_grad()
-        F.cross_entropy(model(data.x, graph).index_select(0, known), labels).backward()
-        optimizer.step()
-        if data.x.is_cuda:
-            torch.cuda.synchronize(data.x.device)
-        seconds.append(time.perf_counter() - start)
-    return seconds
+        self.optimizer.zero_grad()
+        logits = self.model(x, self.graph).index_select(0, self.known)
+        F.cross_entropy(logits, self.labels).backward()
+        self.optimizer.step()
+        if x.is_cuda:
+            torch.cuda.synchronize(x.device)
+        return time.perf_counter() - start
+
+    def test_accuracy(self) -> float:
+        """In percent. It ends the training."""
+        self.model.eval()
+        with torch.no_grad():
+            is_right = self.model(self.data.x, self.graph).argmax(1) == self.data.y
+        return 100 * float(is_right[self.data.test_mask].float().mean())
 
 
-def test_accuracy(model: nn.Module, data: Data, graph: Any) -> float:
-    """In percent."""
-    model.eval()
-    with torch.no_grad():
-        is_right = model(data.x, graph).argmax(1) == data.y
-    return 100 * float(is_right[data.test_mask].float().mean())
-
-
-def report(kind: type[GCN | GAT], library: Library, data: Data, seeds: int, epochs: int) -> None:
-    graph = library.graph_of(data)
-    classes = int(data.y.max()) + 1
-    accuracies = []
-    seconds = []
+def report(
+    kind: type[GCN | GAT], libraries: list[Library], data: Data, seeds: int, epochs: int
+) -> None:
+    accuracies: dict[str, list[float]] = {library.name: [] for library in libraries}
+    seconds: dict[str, list[float]] = {library.name: [] for library in libraries}
     for seed in range(seeds):
         torch.manual_seed(seed)
-        model = kind(library, data.num_features, classes).to(data.x.device)
-        seconds += train(model, data, graph, epochs)
-        accuracies.append(test_accuracy(model, data, graph))
-    accuracy = f"{statistics.mean(accuracies):.1f} ± {statistics.pstdev(accuracies):.1f}"
-    milliseconds = 1e3 * statistics.median(seconds)
-    print(f"{kind.__name__:7}{library.name:10}{accuracy:>16}{milliseconds:12.2f}", flush=True)
+        runs = {library.name: Run(kind, library, data) for library in libraries}
+        # They take turns, since a host's speed drifts by more than they may differ.
+        for _ in range(epochs):
+            for name, run in runs.items():
+                seconds[name].append(run.step())
+        for name, run in runs.items():
+            accuracies[name].append(run.test_accuracy())
+    for name, found in accuracies.items():
+        accuracy = f"{statistics.mean(found):.1f} ± {statistics.pstdev(found):.1f}"
+        milliseconds = 1e3 * statistics.median(seconds[name])
+        print(f"{kind.__name__:7}{name:10}{accuracy:>16}{milliseconds:12.2f}", flush=True)
 
 
 def loaded(folder: str | None, name: str) -> Data:
@@ -198,9 +209,9 @@ def main(arguments: list[str] | None = None) -> None:
     data = loaded(options.planetoid, options.name).to(options.device)
     print(f"{data.num_nodes} vertices and {data.num_edges} edges, on {options.device}")
     print(f"{'Model':7}{'Layers':10}{'Test accuracy, %':>16}{'Step, ms':>12}")
+    libraries = [WARPBLAS, PYG] if options.compare else [WARPBLAS]
     for kind in (GCN, GAT):
-        for library in (WARPBLAS, PYG) if options.compare else (WARPBLAS,):
-            report(kind, library, data, options.seeds, options.epochs)
+        report(kind, libraries, data, options.seeds, options.epochs)
 
 
 if __name__ == "__main__":

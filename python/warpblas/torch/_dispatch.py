@@ -22,18 +22,20 @@ _LIBRARY = torch.library.Library("warpblas", "DEF")
 
 _GRAPH = "Tensor by_target, Tensor by_source, SymInt sources, SymInt targets, SymInt edges"
 _GRAPH_FIELDS = len(Graph._fields)
-_PLAIN = (Tensor, torch.nn.Parameter)
+_PLAIN_TENSORS = {Tensor, torch.nn.Parameter}
+_SETTINGS = {type(None), bool, int, float, str, torch.dtype}
 
 
-def _needs_dispatcher(graph: Graph, arguments: tuple[object, ...]) -> bool:
+def _needs_dispatcher(graph: Graph, arguments: tuple[Any, ...]) -> bool:
     """Whether PyTorch is watching, or some tensor is not simply the values in its memory."""
     words = graph.by_target
     if torch.compiler.is_compiling() or not (words.is_cuda or words.is_cpu):
         return True
     for it in (words, *arguments):
-        if isinstance(it, Tensor) and (
-            type(it) not in _PLAIN or it.is_neg() or it._is_zerotensor()
-        ):
+        if type(it) in _PLAIN_TENSORS:
+            if it.is_neg() or it._is_zerotensor():
+                return True
+        elif type(it) not in _SETTINGS:
             return True
     return bool(
         torch._C._len_torch_dispatch_stack()
