@@ -57,13 +57,16 @@ impl Device {
         if is_overdue { self.wait_for_returns().map(drop) } else { Ok(()) }
     }
 
-    /// Frees all of it, after a wait for the whole card. Says whether there was any.
+    /// Frees all of it, after a wait for the whole card if that may still be using some. Says whether there was any.
     pub(crate) fn wait_for_returns(&self) -> Result<bool> {
         let waiting = mem::take(&mut *self.shared.returns.0.lock());
         if waiting.unmarked.is_empty() && waiting.marked.is_empty() {
             return Ok(false);
         }
-        let waited = self.call(Step::Other, |driver| driver.synchronize_all());
+        let waited = self.call(Step::Other, |driver| match waiting.marked.back() {
+            Some((last, _)) if waiting.unmarked.is_empty() && last.has_passed()? => Ok(()),
+            _ => driver.synchronize_all(),
+        });
         if waited.is_err() {
             mem::forget(waiting);
         }

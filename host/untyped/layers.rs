@@ -126,6 +126,10 @@ impl Calls<'_> {
 /// The address of some memory, and its size in bytes.
 pub type Memory = (u64, usize);
 
+fn is_usable(&(address, bytes): &Memory) -> bool {
+    bytes == 0 || (address != 0 && address.is_multiple_of(16))
+}
+
 /// A pass on memory that another library has allocated. It takes none of its own on a device, and never waits.
 pub struct Guest<'a> {
     /// What to run.
@@ -155,9 +159,10 @@ impl Guest<'_> {
         if !needed.eq(self.arrays.iter().map(|&(_, bytes)| bytes)) {
             return Err(Error::invalid("the arrays do not have the sizes that the layer takes"));
         }
-        let is_aligned = |&(address, bytes): &Memory| bytes == 0 || address % 16 == 0;
-        if !self.arrays.iter().chain([&self.words]).all(is_aligned) {
-            return Err(Error::invalid("the arrays of a layer must be aligned to 16 bytes"));
+        if !self.arrays.iter().chain([&self.words]).all(is_usable) {
+            return Err(Error::invalid(
+                "the arrays of a layer must be in memory, aligned to 16 bytes",
+            ));
         }
         self.pass.layout(self.sizes, self.words.1 / size_of::<u32>())
     }
@@ -169,7 +174,7 @@ impl Guest<'_> {
     /// stay until the stream has run this. The words must be unchanged, and what is written must overlap nothing.
     pub unsafe fn on_stream(&self, calls: Calls, stream: usize, scratch: Memory) -> Result<()> {
         let layout = self.check()?;
-        if scratch.1 < layers::device::scratch_bytes(self.pass, layout) || scratch.0 % 16 != 0 {
+        if scratch.1 < layers::device::scratch_bytes(self.pass, layout) || !is_usable(&scratch) {
             return Err(Error::invalid("the layer has too little room to work in"));
         }
         let mut arrays = [Global::NULL; ROLES];

@@ -56,6 +56,7 @@ on_both!(
     parts_are_filled_copied_and_read,
     ranges_outside_a_buffer_and_foreign_buffers_are_refused,
     the_limit_holds_to_sixteen_bytes,
+    memory_that_comes_back_is_held_until_a_later_allocation,
     more_than_the_card_has_is_refused,
     managed_and_uploaded_buffers_serve_like_any_other,
     rayon_tasks_transfer_at_once,
@@ -116,6 +117,17 @@ fn the_limit_holds_to_sixteen_bytes(kind: &Kind) {
     assert_eq!((device.used_bytes(), device.peak_bytes(), device.available_bytes()), (0, 128, 128));
     device.reset_peak();
     assert_eq!(device.peak_bytes(), 0);
+}
+
+fn memory_that_comes_back_is_held_until_a_later_allocation(kind: &Kind) {
+    let device = (kind.start)(&limited_to(128));
+    for _ in 0..3 {
+        // There is room for this only if the last one has been freed.
+        device.take_back(device.allocate::<u8>(128).unwrap().into());
+        assert_eq!(device.used_bytes(), 128);
+    }
+    device.release_memory().unwrap();
+    assert_eq!(device.used_bytes(), 0);
 }
 
 fn more_than_the_card_has_is_refused(kind: &Kind) {

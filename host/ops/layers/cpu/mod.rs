@@ -34,6 +34,9 @@ struct Link {
     edge: usize,
 }
 
+/// Takes a row, a head, and that head's values in each array that is written.
+type Fill<'a, R> = dyn Fn(usize, usize, [&mut [R]; 2]) + Sync + 'a;
+
 /// What a pass reads. Halves have been widened.
 struct Arrays<'a, R: Real> {
     pass: &'a Pass,
@@ -133,11 +136,7 @@ impl<'a, R: Real> Arrays<'a, R> {
     }
 
     /// Has `fill` write each head of each row, in the one or two arrays of the pass. They start as zeros.
-    fn by_rows(
-        &self,
-        written: Vec<&mut [u8]>,
-        fill: &(dyn Fn(usize, usize, [&mut [R]; 2]) + Sync),
-    ) -> Result<()> {
+    fn by_rows(&self, written: Vec<&mut [u8]>, fill: &Fill<R>) -> Result<()> {
         let pass = self.pass;
         let tasks = self.tasks();
         let head_bytes = |role| pass.width_of(role) * pass.type_of(role).size();
