@@ -201,8 +201,51 @@ def test_a_copy_outlives_the_original(device, duplicate):
     assert torch.equal(duplicate(wt.Adjacency(coo(SMALL, values))).values, values)
 
 
+def test_a_sparse_parameter_is_trained_by_an_optimizer(device):
+    sparse = torch.nn.Parameter(torch.eye(3, device=device).to_sparse(), requires_grad=False)
+    adj = wt.Adjacency(sparse)
+    optimizer = torch.optim.SGD([sparse.requires_grad_()], lr=1)
+    for _ in range(3):
+        optimizer.zero_grad()
+        wt.spmm(adj, torch.ones(3, 1, device=device)).sum().backward()
+        optimizer.step()
+    assert adj.values.tolist() == [-2, -2, -2]
+
+
+@pytest.mark.parametrize("layout", [torch.sparse_coo, torch.sparse_csr], ids=str)
+@pytest.mark.parametrize("is_trained", [False, True])
+def test_one_with_values_can_be_compiled(device, layout, is_trained):
+    sparse = (2 * torch.eye(3, device=device)).to_sparse(layout=layout).requires_grad_(is_trained)
+    x = drawn([3, 4], device=device)
+    torch.compiler.reset()
+    layer = torch.compile(
+        lambda adj: wt.spmm(adj, x), backend="aot_eager", fullgraph=not is_trained
+    )
+    assert torch.equal(layer(wt.Adjacency(sparse)), 2 * x)
+
+
+def test_its_values_are_a_copy(device):
+    sparse = torch.eye(3, device=device).to_sparse_csr()
+    adj = wt.Adjacency(sparse)
+    sparse.mul_(2)
+    assert adj.values.tolist() == [1, 1, 1]
+
+
+def test_one_made_during_inference_can_be_trained_with(device):
+    with torch.inference_mode():
+        adj = wt.Adjacency(torch.eye(3).to_sparse()).to(device)
+    x = drawn([3, 4], device=device).requires_grad_()
+    wt.spmm(adj, x).sum().backward()
+    assert torch.equal(x.grad, torch.ones_like(x))
+
+
+def test_it_moves_with_pygs_data():
+    data = pytest.importorskip("torch_geometric.data").Data(adj=SMALL.on("cpu"))
+    assert data.to("meta").adj.device.type == "meta"
+
+
 def test_a_stored_one_still_opens():
-    adj = torch.load(Path(__file__).parent / "stored/adjacency-1.pt", weights_only=False)
+    adj = torch.load(Path(__file__).parent / "stored/adjacency-1.pt")
     assert adj.edge_index.tolist() == [[2, 0, 2], [1, 0, 1]]
     assert wt.spmm(adj, torch.tensor([[1.0], [10.0], [100.0]])).tolist() == [[2.0], [400.0]]
 

@@ -23,7 +23,8 @@ class Adjacency:
     """The edges of a graph, in the caller's order. A repeated edge is two edges.
 
     `Adjacency(sparse)` takes a CSR or COO tensor, whose row `i` gathers from its columns, and keeps
-    its values as the weights of `spmm`. Making one waits for the GPU; using one never does.
+    a copy of its values as the weights of `spmm`. One that is being trained is read at each call
+    instead. Making an adjacency waits for the GPU; using one does not.
 
     It can be pickled and copied, and `to` gives it on another device.
     """
@@ -46,10 +47,11 @@ class Adjacency:
             rows, columns = fixed._indices()
             values = fixed._values()
         self._arrange(columns, rows, (sparse.shape[1], sparse.shape[0]))
-        self._values = values
-        if sparse.requires_grad:
+        if sparse.requires_grad or isinstance(sparse, torch.nn.Parameter):
             _check_gradients_find_their_places(sparse, rows, columns)
             self._values = sparse
+        else:
+            self._values = _own_copy(values, values.device)
 
     @classmethod
     def from_edge_index(
@@ -84,7 +86,7 @@ class Adjacency:
         device = sources.device
         # PyTorch keeps the copies, so they follow its rules for streams and for CUDA graphs.
         by_target, by_source = [
-            torch.from_dlpack(Vector._of(side)).view(torch.int32).to(device, copy=True)
+            _own_copy(torch.from_dlpack(Vector._of(side)).view(torch.int32), device)
             for side in sides
         ]
         del sides
@@ -112,8 +114,7 @@ class Adjacency:
     def values(self) -> torch.Tensor | None:
         """Those of the sparse tensor, one for each edge."""
         values = self._values
-        # A tensor that is being trained is asked at each step, as a backward pass frees the answer.
-        return values if values is None or values.layout == torch.strided else values.values()
+        return values if values is None or values.layout == torch.strided else _trained(values)
 
     @property
     def edge_index(self) -> torch.Tensor:
@@ -125,12 +126,14 @@ class Adjacency:
             row[numbers] = ends
         return edge_index
 
-    def to(self, device: torch.device | str | int) -> Adjacency:
+    @torch.inference_mode(False)  # type: ignore[untyped-decorator]
+    def to(self, device: torch.device | str | int, non_blocking: bool = False) -> Adjacency:
         """The same graph on a device."""
+        where = {"device": device, "non_blocking": non_blocking}
         moved = Adjacency.__new__(Adjacency)
-        by_target, by_source = (words.to(device=device) for words in self._graph[:2])
+        by_target, by_source = (words.to(**where) for words in self._graph[:2])
         moved._graph = self._graph._replace(by_target=by_target, by_source=by_source)
-        moved._values = None if self._values is None else self._values.to(device=device)
+        moved._values = None if self._values is None else self._values.to(**where)
         return moved
 
     def __getstate__(self) -> dict[str, Any]:
@@ -152,6 +155,20 @@ class Adjacency:
 
 # Pickles name the public module.
 Adjacency.__module__ = __package__
+# Loading one checks its indices again.
+torch.serialization.add_safe_globals([Adjacency])
+
+
+def _own_copy(tensor: torch.Tensor, device: torch.device) -> torch.Tensor:
+    """One that can be trained with, even if it is first made during validation."""
+    with torch.inference_mode(False):
+        return tensor.to(device, copy=True)
+
+
+@torch.compiler.disable  # type: ignore[untyped-decorator]
+def _trained(sparse: torch.Tensor) -> torch.Tensor:
+    """Its values now. An optimizer forgets that it is coalesced, and the compiler fails on a view."""
+    return (sparse.coalesce() if sparse.layout == torch.sparse_coo else sparse).values().clone()
 
 
 def _rows_of(csr: torch.Tensor) -> torch.Tensor:

@@ -90,7 +90,7 @@ def attention(
     _check_shape("v", v, (adj.num_sources, *q.shape[1:-1], v.shape[-1]))
     if q.shape[-1] == 0 and v.shape[-1] != 0:
         raise ValueError("q and k need at least one column")
-    scale = max(q.shape[-1], 1) ** -0.5 if scale is None else scale
+    scale = max(int(q.shape[-1]), 1) ** -0.5 if scale is None else scale
     return _attend(adj, (q, k, v), is_additive=False, factor=scale, dropout=dropout)
 
 
