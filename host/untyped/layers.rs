@@ -43,7 +43,7 @@ impl Adjacency {
         self.sizes.edges
     }
 
-    /// Copies of what a [`Guest`] takes, by target and by source, as vectors of `u32`.
+    /// What a [`Guest`] takes a copy of, by target and by source, as vectors of `u32`.
     #[doc(hidden)]
     pub fn into_words(self) -> Result<[Matrix; 2]> {
         Ok([self.by_target.into_vector()?, self.by_source.into_vector()?])

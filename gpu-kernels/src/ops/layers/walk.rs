@@ -14,7 +14,7 @@ use super::tasks::Task;
 use crate::kit::group_reduce;
 use crate::unroll;
 
-/// The room that one thread's [`Sums`] take between the two launches.
+/// The room that one thread's sums take between the two launches.
 pub const SAVED_REALS: usize = 2 * MOST_SPAN + 4;
 
 /// An edge, as its row sees it.
