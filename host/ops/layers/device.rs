@@ -65,7 +65,8 @@ fn sums_rows(pass: &Pass) -> bool {
 
 /// The room for the sums of long rows' parts.
 pub(crate) fn scratch_bytes(pass: &Pass, layout: Layout) -> usize {
-    let per_part = Lanes::of(pass).threads_per_task(pass) * SAVED_REALS * pass.real().size();
+    let per_thread = SAVED_REALS * pass.features.computed_in().size();
+    let per_part = Lanes::of(pass).threads_per_task(pass) * per_thread;
     if sums_rows(pass) { layout.parts.saturating_mul(per_part) } else { 0 }
 }
 

@@ -105,7 +105,7 @@ impl Pass {
         let widest = self.key_width.max(self.width);
         let refusal = if !self.features.is_float() {
             format!("a layer's values must be floats, not {}", self.features)
-        } else if self.numbers != self.features && self.numbers != self.real() {
+        } else if self.numbers != self.features && self.numbers != self.features.computed_in() {
             format!("weights of {} do not go with features of {}", self.numbers, self.features)
         } else if self.heads.min(self.key_width).min(self.width) == 0 {
             "a layer needs at least one head, of at least one value".into()
@@ -121,11 +121,6 @@ impl Pass {
             return Ok(());
         };
         Err(Error::invalid(refusal))
-    }
-
-    /// The type that it computes in.
-    pub(super) fn real(&self) -> Type {
-        if self.features == Type::F64 { Type::F64 } else { Type::F32 }
     }
 
     pub(super) fn picks(&self) -> bool {
@@ -224,7 +219,7 @@ impl Pass {
         match role {
             Queries | QuerySlopes | Keys | KeySlopes if self.is_additive() => self.numbers,
             Weights | WeightSlopes | Shares | ShareSlopes => self.numbers,
-            Totals | Means => self.real(),
+            Totals | Means => self.features.computed_in(),
             Seed => Type::U64,
             _ => self.features,
         }

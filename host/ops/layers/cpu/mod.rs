@@ -21,7 +21,7 @@ pub(crate) fn run(
     read: &[&[u8]],
     written: Vec<&mut [u8]>,
 ) -> Result<()> {
-    match pass.real() {
+    match pass.features.computed_in() {
         Type::F64 => Arrays::<f64>::new(pass, layout, words, read)?.run(written),
         _ => Arrays::<f32>::new(pass, layout, words, read)?.run(written),
     }
