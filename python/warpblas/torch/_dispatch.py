@@ -69,20 +69,22 @@ class Derivative:
         )
 
 
-def _repaid(
-    derivative: type[Derivative],
-    ctx: Any,
-    graph: Graph,
-    wanted: tuple[bool, ...],
-    slope: Tensor | None,
-    kept: Tensors,
-) -> Tensors:
-    """A slope or None for each argument after the graph."""
+def _save(ctx: Any, graph: Graph, kept: Tensors) -> None:
+    ctx.counts = graph[2:]
+    ctx.save_for_backward(*graph[:2], *kept)
+    ctx.set_materialize_grads(False)
+
+
+def _repaid(derivative: type[Derivative], ctx: Any, leading: int, slope: Tensor | None) -> Tensors:
+    """A slope or None for each argument, of which the `leading` ones are the graph."""
+    by_target, by_source, *kept = ctx.saved_tensors
+    wanted = ctx.needs_input_grad[leading:]
+    slopes: Tensors = ()
     # One that refuses must do so whichever of its results has a slope.
-    if slope is None and derivative is not Derivative:
-        return (None,) * len(wanted)
-    slopes = derivative.repay(ctx, graph, wanted, slope, *kept)
-    return slopes + (None,) * (len(wanted) - len(slopes))
+    if slope is not None or derivative is Derivative:
+        graph = Graph(by_target, by_source, *ctx.counts)
+        slopes = derivative.repay(ctx, graph, wanted, slope, *kept)
+    return (None,) * leading + slopes + (None,) * (len(wanted) - len(slopes))
 
 
 def _registered(function: Callable[..., Any], schema: str, derivative: type[Derivative]) -> Any:
@@ -92,16 +94,11 @@ def _registered(function: Callable[..., Any], schema: str, derivative: type[Deri
         return lambda *given: function(run, Graph(*given[:_GRAPH_FIELDS]), *given[_GRAPH_FIELDS:])
 
     def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Any) -> None:
-        by_target, by_source, *ctx.counts = inputs[:_GRAPH_FIELDS]
-        kept = derivative.keep(ctx, output, *inputs[_GRAPH_FIELDS:])
-        ctx.save_for_backward(by_target, by_source, *kept)
-        ctx.set_materialize_grads(False)
+        graph = Graph(*inputs[:_GRAPH_FIELDS])
+        _save(ctx, graph, derivative.keep(ctx, output, *inputs[_GRAPH_FIELDS:]))
 
     def backward(ctx: Any, slope: Tensor | None, *unused: Tensor | None) -> Tensors:
-        by_target, by_source, *kept = ctx.saved_tensors
-        graph = Graph(by_target, by_source, *ctx.counts)
-        wanted = ctx.needs_input_grad[_GRAPH_FIELDS:]
-        return (None,) * _GRAPH_FIELDS + _repaid(derivative, ctx, graph, wanted, slope, tuple(kept))
+        return _repaid(derivative, ctx, _GRAPH_FIELDS, slope)
 
     name = function.__name__
     _LIBRARY.define(f"{name}({_GRAPH}, {schema}", tags=torch.Tag.pt2_compliant_tag)
@@ -118,15 +115,11 @@ def _direct(function: Callable[..., Any], derivative: type[Derivative]) -> Calla
 
     def forward(ctx: Any, graph: Graph, *arguments: Any) -> Any:
         output = function(_passes.run, graph, *arguments)
-        ctx.counts = graph[2:]
-        ctx.save_for_backward(*graph[:2], *derivative.keep(ctx, output, *arguments))
-        ctx.set_materialize_grads(False)
+        _save(ctx, graph, derivative.keep(ctx, output, *arguments))
         return output
 
     def backward(ctx: Any, slope: Tensor | None, *unused: Tensor | None) -> Tensors:
-        saved = ctx.saved_tensors
-        graph = Graph(*saved[:2], *ctx.counts)
-        return (None, *_repaid(derivative, ctx, graph, ctx.needs_input_grad[1:], slope, saved[2:]))
+        return _repaid(derivative, ctx, 1, slope)
 
     methods = {"forward": staticmethod(forward), "backward": staticmethod(backward)}
     made: Any = type(function.__name__.title(), (torch.autograd.Function,), methods)
