@@ -126,45 +126,46 @@ impl Calls<'_> {
 /// The address of some memory, and its size in bytes.
 pub type Memory = (u64, usize);
 
-fn is_usable(&(address, bytes): &Memory) -> bool {
+/// Whether a [`Guest`] can take it as an array.
+pub fn is_usable(&(address, bytes): &Memory) -> bool {
     bytes == 0 || (address != 0 && address.is_multiple_of(16))
+}
+
+/// What a pass reads, and then what it writes.
+fn roles(pass: &Pass) -> impl Iterator<Item = Role> {
+    pass.reads().chain(pass.writes().iter().copied())
 }
 
 /// A pass on memory that another library has allocated. It takes none of its own on a device, and never waits.
 pub struct Guest<'a> {
-    /// What to run.
-    pub pass: &'a Pass,
-    /// The graph's.
-    pub sizes: Sizes,
-    /// A copy of the words of the side that the pass walks, from [`Adjacency::into_words`].
-    pub words: Memory,
-    /// What it reads, and then what it writes.
-    pub arrays: &'a [Memory],
+    pass: &'a Pass,
+    layout: layers::Layout,
+    words: Memory,
+    arrays: &'a [Memory],
 }
 
-impl Guest<'_> {
-    /// The room that [`Self::on_stream`] needs beside the arrays.
-    pub fn scratch_bytes(pass: &Pass, sizes: Sizes, words: usize) -> Result<usize> {
+impl<'a> Guest<'a> {
+    /// Checks the sizes and the alignment of the arrays that it reads, and then of those that it writes.
+    ///
+    /// `words` is a copy of the side that the pass walks, from [`Adjacency::into_words`].
+    pub fn new(pass: &'a Pass, sizes: Sizes, words: Memory, arrays: &'a [Memory]) -> Result<Self> {
         pass.check()?;
-        Ok(layers::device::scratch_bytes(pass, pass.layout(sizes, words)?))
-    }
-
-    fn roles(&self) -> impl Iterator<Item = Role> {
-        self.pass.reads().chain(self.pass.writes().iter().copied())
-    }
-
-    fn check(&self) -> Result<layers::Layout> {
-        self.pass.check()?;
-        let needed = self.roles().map(|role| self.pass.bytes(role, self.sizes));
-        if !needed.eq(self.arrays.iter().map(|&(_, bytes)| bytes)) {
+        let needed = roles(pass).map(|role| pass.bytes(role, sizes));
+        if !needed.eq(arrays.iter().map(|&(_, bytes)| bytes)) {
             return Err(Error::invalid("the arrays do not have the sizes that the layer takes"));
         }
-        if !self.arrays.iter().chain([&self.words]).all(is_usable) {
+        if !arrays.iter().chain([&words]).all(is_usable) {
             return Err(Error::invalid(
                 "the arrays of a layer must be in memory, aligned to 16 bytes",
             ));
         }
-        self.pass.layout(self.sizes, self.words.1 / size_of::<u32>())
+        let layout = pass.layout(sizes, words.1 / size_of::<u32>())?;
+        Ok(Self { pass, layout, words, arrays })
+    }
+
+    /// The room that [`Self::on_stream`] needs beside the arrays.
+    pub fn scratch_bytes(&self) -> usize {
+        layers::device::scratch_bytes(self.pass, self.layout)
     }
 
     /// Queues it on a stream of the engine's first device.
@@ -173,12 +174,11 @@ impl Guest<'_> {
     /// The stream must be the driver's handle of a live one on that device. All the memory must be there too, and
     /// stay until the stream has run this. The words must be unchanged, and what is written must overlap nothing.
     pub unsafe fn on_stream(&self, calls: Calls, stream: usize, scratch: Memory) -> Result<()> {
-        let layout = self.check()?;
-        if scratch.1 < layers::device::scratch_bytes(self.pass, layout) || !is_usable(&scratch) {
+        if scratch.1 < self.scratch_bytes() || !is_usable(&scratch) {
             return Err(Error::invalid("the layer has too little room to work in"));
         }
         let mut arrays = [Global::NULL; ROLES];
-        for (role, &(address, _)) in self.roles().zip(self.arrays) {
+        for (role, &(address, _)) in roles(self.pass).zip(self.arrays) {
             arrays[role as usize] = Global::from_address(address);
         }
         let own = calls.context()?;
@@ -187,7 +187,7 @@ impl Guest<'_> {
         unsafe {
             let cx = Context { device: own.device.as_guest(stream), ..own };
             let scratch = Global::from_address(scratch.0);
-            layers::device::launch(&cx, self.pass, layout, words, arrays, scratch)
+            layers::device::launch(&cx, self.pass, self.layout, words, arrays, scratch)
         }
     }
 
@@ -197,7 +197,6 @@ impl Guest<'_> {
     /// All the memory must be the host's. Nothing else may write to it meanwhile, or read what this writes, which
     /// must overlap nothing.
     pub unsafe fn on_host(&self, calls: Calls) -> Result<()> {
-        let layout = self.check()?;
         // An empty array may have a null address, which a slice must not.
         let start =
             |(address, bytes): Memory| if bytes == 0 { 16 } else { address as usize } as *mut u8;
@@ -210,6 +209,6 @@ impl Guest<'_> {
         let written = written.iter().map(own).collect();
         let words = bytemuck::try_cast_slice(shared(&self.words))
             .map_err(|_| Error::invalid("an adjacency is made of 32-bit words"))?;
-        calls.install(|| layers::cpu::run(self.pass, layout, words, &read, written))
+        calls.install(|| layers::cpu::run(self.pass, self.layout, words, &read, written))
     }
 }

@@ -1,7 +1,9 @@
 //! The adjacency and the passes under `warpblas.torch`.
 
 use pyo3::exceptions::PyValueError;
+use pyo3::intern;
 use pyo3::prelude::*;
+use pyo3::types::IntoPyDict;
 use warpblas::Scoring;
 use warpblas::untyped::layers::{self, Guest, Memory, Sizes};
 
@@ -25,14 +27,50 @@ pub fn arrange(
         .map(|both| both.map(Array))
 }
 
-/// The counts of sources, targets and edges.
-type Counts = (usize, usize, usize);
+/// The words by target and by source, and the counts of sources, targets and edges.
+type Graph<'py> = (Bound<'py, PyAny>, Bound<'py, PyAny>, usize, usize, usize);
 
-fn sizes((sources, targets, edges): Counts) -> Sizes {
-    Sizes { sources, targets, edges }
+/// A tensor of PyTorch's whose memory holds just its values, in order. It keeps that memory from being reused.
+struct Packed<'py> {
+    tensor: Bound<'py, PyAny>,
+    memory: Memory,
 }
 
-/// One pass of a layer. It is given addresses, so the package alone vouches that they are of live tensors.
+impl<'py> Packed<'py> {
+    /// The tensor if it is so already, and else a copy.
+    fn of(tensor: Bound<'py, PyAny>) -> PyResult<Self> {
+        let py = tensor.py();
+        let given = Self::of_new(tensor)?;
+        let asks = |question| given.tensor.call_method0(question)?.is_truthy();
+        // Autograd has tensors of zeros with no address, and views that stand for the negatives of their memory.
+        if layers::is_usable(&given.memory)
+            && asks(intern!(py, "is_contiguous"))?
+            && !asks(intern!(py, "is_neg"))?
+        {
+            return Ok(given);
+        }
+        let copy = given.new_like(given.tensor.getattr(intern!(py, "shape"))?)?;
+        copy.tensor.call_method1(intern!(py, "copy_"), (given.tensor,))?;
+        Ok(copy)
+    }
+
+    /// One that has just been allocated.
+    fn of_new(tensor: Bound<'py, PyAny>) -> PyResult<Self> {
+        let py = tensor.py();
+        let address = tensor.call_method0(intern!(py, "data_ptr"))?.extract()?;
+        let bytes = tensor.getattr(intern!(py, "nbytes"))?.extract()?;
+        Ok(Self { tensor, memory: (address, bytes) })
+    }
+
+    /// An unfilled one of the same type, on the same device. PyTorch reads a shape fastest by keyword.
+    fn new_like(&self, shape: impl IntoPyObject<'py>) -> PyResult<Self> {
+        let py = self.tensor.py();
+        let size = [(intern!(py, "size"), shape)].into_py_dict(py)?;
+        Self::of_new(self.tensor.call_method(intern!(py, "new_empty"), (), Some(&size))?)
+    }
+}
+
+/// One pass of a layer. It takes tensors at their word, so only the package may call it.
 #[pyclass(frozen, module = "warpblas._native")]
 pub struct Pass(layers::Pass);
 
@@ -73,39 +111,30 @@ impl Pass {
         pass.check().map(|()| Self(pass)).map_err(exception)
     }
 
-    #[getter]
-    fn is_by_source(&self) -> bool {
-        self.0.is_by_source()
-    }
-
-    fn scratch_bytes(&self, counts: Counts, words: usize) -> PyResult<usize> {
-        Guest::scratch_bytes(&self.0, sizes(counts), words).map_err(exception)
-    }
-
-    fn on_host(
+    /// Fills the new tensors in `written`. On a card, `place` is an engine there and the current stream.
+    fn run<'py>(
         &self,
-        py: Python,
-        counts: Counts,
-        words: Memory,
-        arrays: Vec<Memory>,
+        py: Python<'py>,
+        graph: Graph<'py>,
+        read: Vec<Option<Bound<'py, PyAny>>>,
+        written: Vec<Bound<'py, PyAny>>,
+        place: Option<(Py<Engine>, usize)>,
     ) -> PyResult<()> {
-        let guest = Guest { pass: &self.0, sizes: sizes(counts), words, arrays: &arrays };
-        // SAFETY: the package holds the tensors through the call, and has just made those that are written.
-        run(py, &HOST, |calls| unsafe { guest.on_host(calls) })
-    }
-
-    /// `place` is an engine on the tensors' card, and their current stream.
-    fn on_stream(
-        &self,
-        py: Python,
-        place: (Py<Engine>, usize),
-        counts: Counts,
-        words: Memory,
-        arrays: Vec<Memory>,
-        scratch: Memory,
-    ) -> PyResult<()> {
-        let (engine, stream) = place;
-        let guest = Guest { pass: &self.0, sizes: sizes(counts), words, arrays: &arrays };
+        let (by_target, by_source, sources, targets, edges) = graph;
+        let words = Packed::of(if self.0.is_by_source() { by_source } else { by_target })?;
+        let read = read.into_iter().flatten().map(Packed::of);
+        let written = written.into_iter().map(Packed::of_new);
+        let tensors = read.chain(written).collect::<PyResult<Vec<_>>>()?;
+        let arrays: Vec<_> = tensors.iter().map(|it| it.memory).collect();
+        let sizes = Sizes { sources, targets, edges };
+        let guest = Guest::new(&self.0, sizes, words.memory, &arrays).map_err(exception)?;
+        let Some((engine, stream)) = place else {
+            // SAFETY: the tensors are held through the call, and the package has just made those that are written.
+            return run(py, &HOST, |calls| unsafe { guest.on_host(calls) });
+        };
+        let length = guest.scratch_bytes().div_ceil(size_of::<u32>());
+        let room = if length > 0 { Some(words.new_like((length,))?) } else { None };
+        let scratch = room.as_ref().map_or((0, 0), |it| it.memory);
         // SAFETY: as above, and PyTorch reuses a freed tensor only in the order of its stream.
         run(py, &engine.get().0, |calls| unsafe { guest.on_stream(calls, stream, scratch) })
     }

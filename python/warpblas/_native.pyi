@@ -226,9 +226,6 @@ class Network:
 
 def arrange(sources: Array, targets: Array, counts: tuple[int, int]) -> list[Array]: ...
 
-_Counts: TypeAlias = tuple[int, int, int]
-_Memory: TypeAlias = tuple[int, int]
-
 @final
 class Pass:
     def __new__(
@@ -243,15 +240,10 @@ class Pass:
         factor: float = 1.0,
         dropout: float = 0.0,
     ) -> Pass: ...
-    @property
-    def is_by_source(self) -> bool: ...
-    def scratch_bytes(self, counts: _Counts, words: int) -> int: ...
-    def on_host(self, counts: _Counts, words: _Memory, arrays: Sequence[_Memory]) -> None: ...
-    def on_stream(
+    def run(
         self,
-        place: tuple[Engine, int],
-        counts: _Counts,
-        words: _Memory,
-        arrays: Sequence[_Memory],
-        scratch: _Memory,
+        graph: tuple[object, object, int, int, int],
+        read: Sequence[object | None],
+        written: Sequence[object],
+        place: tuple[Engine, int] | None,
     ) -> None: ...

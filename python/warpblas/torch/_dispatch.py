@@ -22,23 +22,16 @@ _LIBRARY = torch.library.Library("warpblas", "DEF")
 
 _GRAPH = "Tensor by_target, Tensor by_source, SymInt sources, SymInt targets, SymInt edges"
 _GRAPH_FIELDS = len(Graph._fields)
-_PLAIN_TENSORS = {Tensor, torch.nn.Parameter}
-_SETTINGS = {type(None), bool, int, float, str, torch.dtype}
+_PLAIN_TYPES = {Tensor, torch.nn.Parameter, type(None), bool, int, float, str, torch.dtype}
 
 
 def _needs_dispatcher(graph: Graph, arguments: tuple[Any, ...]) -> bool:
-    """Whether PyTorch is watching, or some tensor is not simply the values in its memory."""
-    words = graph.by_target
-    if torch.compiler.is_compiling() or not (words.is_cuda or words.is_cpu):
-        return True
-    for it in (words, *arguments):
-        if type(it) in _PLAIN_TENSORS:
-            if it.is_neg() or it._is_zerotensor():
-                return True
-        elif type(it) not in _SETTINGS:
-            return True
+    """Whether PyTorch is watching, or the tensors are where no pass runs."""
     return bool(
-        torch._C._len_torch_dispatch_stack()
+        torch.compiler.is_compiling()
+        or not (graph.by_target.is_cuda or graph.by_target.is_cpu)
+        or not _PLAIN_TYPES.issuperset(map(type, arguments))
+        or torch._C._len_torch_dispatch_stack()
         or torch._C._are_functorch_transforms_active()
         or torch._C._is_tracing()
     )
@@ -123,7 +116,8 @@ def _direct(function: Callable[..., Any], derivative: type[Derivative]) -> Calla
 
     methods = {"forward": staticmethod(forward), "backward": staticmethod(backward)}
     made: Any = type(function.__name__.title(), (torch.autograd.Function,), methods)
-    apply: Callable[..., Any] = made.apply
+    # `Function.apply` itself only adds a second look for `torch.func`'s tensors.
+    apply: Callable[..., Any] = super(torch.autograd.Function, made).apply
     return apply
 
 

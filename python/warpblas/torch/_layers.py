@@ -31,14 +31,15 @@ def spmm(
         return _csr.spmm(sparse, dense)
     if reduce not in ("sum", "mean", "max", "min"):
         raise ValueError(f"reduce must be 'sum', 'mean', 'max' or 'min', not {reduce!r}")
-    (x,) = _features(sparse, dense)
-    _check_shape("the features", x, (sparse.num_sources, *x.shape[1:]))
+    graph = sparse._graph
+    x = _features(sparse, dense)
+    _check_rows("the features", x, graph.sources)
     weights = sparse.values if weights is None else weights
     if weights is not None:
         weights = _numbers(sparse, weights, x)
         heads = x.shape[1:-1] if weights.ndim > 1 else ()
-        _check_shape("the weights", weights, (sparse.num_edges, *heads))
-    return _operators.spmm(sparse._graph, x, weights, reduce)
+        _check_shape("the weights", weights, (graph.edges, *heads))
+    return _operators.spmm(graph, x, weights, reduce)
 
 
 def sddmm(mask: Adjacency | Tensor, q: Tensor, k: Tensor) -> Tensor:
@@ -51,8 +52,9 @@ def sddmm(mask: Adjacency | Tensor, q: Tensor, k: Tensor) -> Tensor:
     """
     if not isinstance(mask, Adjacency):
         return _csr.sddmm(mask, q, k)
-    q, k = _features(mask, q, k)
-    _check_shape("q", q, (mask.num_targets, *q.shape[1:]))
+    q = _features(mask, q)
+    k = _features(mask, k, beside=q)
+    _check_rows("q", q, mask.num_targets)
     _check_shape("k", k, (mask.num_sources, *q.shape[1:]))
     return _operators.sddmm(mask._graph, q, k, q.ndim == 3, q.dtype)
 
@@ -84,13 +86,17 @@ def attention(
     All three are (N, D) or (N, H, D), and `v` may have another D. `scale` is 1/√D by default.
     `dropout` is the chance that a head drops an edge's share, so pass 0 outside training.
     """
-    q, k, v = _features(adj, q, k, v)
-    _check_shape("q", q, (adj.num_targets, *q.shape[1:]))
-    _check_shape("k", k, (adj.num_sources, *q.shape[1:]))
-    _check_shape("v", v, (adj.num_sources, *q.shape[1:-1], v.shape[-1]))
-    if q.shape[-1] == 0 and v.shape[-1] != 0:
+    q = _features(adj, q)
+    k = _features(adj, k, beside=q)
+    v = _features(adj, v, beside=q)
+    _, *heads, key_width = q.shape
+    width = v.shape[-1]
+    _check_rows("q", q, adj.num_targets)
+    _check_shape("k", k, (adj.num_sources, *heads, key_width))
+    _check_shape("v", v, (adj.num_sources, *heads, width))
+    if key_width == 0 and width != 0:
         raise ValueError("q and k need at least one column")
-    scale = max(int(q.shape[-1]), 1) ** -0.5 if scale is None else scale
+    scale = max(int(key_width), 1) ** -0.5 if scale is None else scale
     return _attend(adj, (q, k, v), is_additive=False, factor=scale, dropout=dropout)
 
 
@@ -106,10 +112,10 @@ def gat(
 
     Those are (N,) if `v` is (N, D), and (N, H) if it is (N, H, D).
     """
-    (v,) = _features(adj, v)
+    v = _features(adj, v)
     q = _numbers(adj, target_scores, v)
     k = _numbers(adj, source_scores, v)
-    _check_shape("v", v, (adj.num_sources, *v.shape[1:]))
+    _check_rows("v", v, adj.num_sources)
     _check_shape("target_scores", q, (adj.num_targets, *v.shape[1:-1]))
     _check_shape("source_scores", k, v.shape[:-1])
     if q.dtype != k.dtype:
@@ -155,25 +161,27 @@ def _check_shape(name: str, tensor: Tensor, shape: tuple[int, ...]) -> None:
         raise ValueError(f"the shape of {name} must be {tuple(shape)}, not {tuple(tensor.shape)}")
 
 
+def _check_rows(name: str, tensor: Tensor, rows: int) -> None:
+    if tensor.shape[0] != rows:
+        _check_shape(name, tensor, (rows, *tensor.shape[1:]))
+
+
 def _autocast_type(tensor: Tensor) -> torch.dtype | None:
     device = "cuda" if tensor.is_cuda else "cpu"
     return torch.get_autocast_dtype(device) if torch.is_autocast_enabled(device) else None
 
 
-def _features(adj: Adjacency, *given: Tensor) -> list[Tensor]:
-    """The tensors, in the type that autocast asks for."""
-    features: list[Tensor] = []
-    for tensor in given:
-        _check_floats(adj, tensor)
-        if tensor.ndim not in (2, 3):
-            raise ValueError(f"features must be (N, D) or (N, H, D), not {tuple(tensor.shape)}")
-        wanted = _autocast_type(tensor)
-        if wanted is not None and tensor.dtype != torch.float64:
-            tensor = tensor.to(wanted)
-        if features and tensor.dtype != features[0].dtype:
-            raise TypeError(f"the tensors differ in type: {features[0].dtype} and {tensor.dtype}")
-        features.append(tensor)
-    return features
+def _features(adj: Adjacency, tensor: Tensor, beside: Tensor | None = None) -> Tensor:
+    """The tensor, in the type that autocast asks for. That must be the type of those `beside` it."""
+    _check_floats(adj, tensor)
+    if tensor.ndim not in (2, 3):
+        raise ValueError(f"features must be (N, D) or (N, H, D), not {tuple(tensor.shape)}")
+    wanted = _autocast_type(tensor)
+    if wanted is not None and tensor.dtype != torch.float64:
+        tensor = tensor.to(wanted)
+    if beside is not None and tensor.dtype != beside.dtype:
+        raise TypeError(f"the tensors differ in type: {beside.dtype} and {tensor.dtype}")
+    return tensor
 
 
 def _numbers(adj: Adjacency, tensor: Tensor, features: Tensor) -> Tensor:

@@ -14,7 +14,7 @@ import torch
 from torch import Tensor
 
 from ._dispatch import Derivative, Tensors, operator
-from ._passes import Form, Graph, computed_in
+from ._passes import Form, Graph, computed_in, new_tensor
 
 Run: TypeAlias = Callable[..., None]
 Wanted: TypeAlias = tuple[bool, ...]
@@ -43,8 +43,8 @@ class _OfSpmm(Derivative):
         x, weights, result = kept
         of_x, of_weights, _ = wanted
         if result is not None:
-            slopes = extreme_slopes(graph, slope, x, result, weights, ctx.reduce, of_weights)
-            return slopes[0], slopes[1] if of_weights else None
+            slopes = extreme_slopes(graph, slope, x, result, weights, ctx.reduce, of_x, of_weights)
+            return slopes[0] if of_x else None, slopes[1] if of_weights else None
         if ctx.reduce == "mean":
             slope = mean_portions(graph, slope)
         to_x = spmm(graph.reversed(), slope, weights, "sum") if of_x else None
@@ -55,7 +55,7 @@ class _OfSpmm(Derivative):
 
 @operator("(Tensor x, Tensor? weights, str reduce) -> Tensor", _OfSpmm)
 def spmm(run: Run, graph: Graph, x: Tensor, weights: Tensor | None, reduce: str) -> Tensor:
-    result = x.new_empty((graph.targets, *x.shape[1:]))
+    result = new_tensor(x, graph.targets, *x.shape[1:])
     form = _weighted_form(x, weights)
     is_weighted = weights is not None
     run("aggregate", graph, form, [x, weights], [result], reduce=reduce, is_weighted=is_weighted)
@@ -65,14 +65,14 @@ def spmm(run: Run, graph: Graph, x: Tensor, weights: Tensor | None, reduce: str)
 @operator("(Tensor slope) -> Tensor")
 def mean_portions(run: Run, graph: Graph, slope: Tensor) -> Tensor:
     """What each edge gets of the slope of a mean."""
-    portions = slope.new_empty(slope.shape)
+    portions = new_tensor(slope, *slope.shape)
     run("apportion", graph, _weighted_form(slope, None), [slope], [portions], reduce="mean")
     return portions
 
 
 @operator(
-    "(Tensor slope, Tensor x, Tensor result, Tensor? weights, str reduce, bool of_weights)"
-    " -> (Tensor, Tensor)"
+    "(Tensor slope, Tensor x, Tensor result, Tensor? weights, str reduce, bool of_x,"
+    " bool of_weights) -> (Tensor, Tensor)"
 )
 def extreme_slopes(
     run: Run,
@@ -82,19 +82,24 @@ def extreme_slopes(
     result: Tensor,
     weights: Tensor | None,
     reduce: str,
+    of_x: bool,
     of_weights: bool,
 ) -> tuple[Tensor, Tensor]:
-    """Those of the features of a maximum or a minimum, and of its weights or else nothing."""
+    """Those of the features and the weights of a maximum or a minimum. One not asked for is empty."""
     form = _weighted_form(x, weights)
     settings = {"reduce": reduce, "is_weighted": weights is not None}
-    portions = slope.new_empty(slope.shape)
+    portions = new_tensor(slope, *slope.shape)
     run("apportion", graph, form, [slope, x, result, weights], [portions], **settings)
-    to_x = x.new_empty(x.shape)
-    run("repay_values", graph, form, [portions, x, result, weights], [to_x], **settings)
-    if weights is None or not of_weights:
-        return to_x, x.new_empty(0)
-    to_weights = weights.new_empty(weights.shape)
-    run("repay_weights", graph, form, [portions, x, result, weights], [to_weights], **settings)
+
+    def repaid(step: str, to: Tensor | None) -> Tensor:
+        if to is None:
+            return new_tensor(x, 0)
+        slopes = new_tensor(to, *to.shape)
+        run(step, graph, form, [portions, x, result, weights], [slopes], **settings)
+        return slopes
+
+    to_x = repaid("repay_values", x if of_x else None)
+    to_weights = repaid("repay_weights", weights if of_weights else None)
     return to_x, to_weights
 
 
@@ -115,7 +120,7 @@ class _OfSddmm(Derivative):
 def sddmm(
     run: Run, graph: Graph, q: Tensor, k: Tensor, by_head: bool, dtype: torch.dtype
 ) -> Tensor:
-    dots = q.new_empty((graph.edges, q.shape[1]) if by_head else (graph.edges,), dtype=dtype)
+    dots = new_tensor(q, graph.edges, *(q.shape[1:2] if by_head else ()), dtype=dtype)
     form = _weighted_form(q, dots)
     run("dots", graph, form._replace(key_width=form.width, width=1), [q, k], [dots])
     return dots
@@ -127,7 +132,7 @@ def _edge_form(numbers: Tensor) -> Form:
 
 def _by_head(graph: Graph, form: Form, like: Tensor, width: int) -> Tensor:
     """Room for a few numbers about each head of each target."""
-    return like.new_empty((graph.targets, form.heads, width), dtype=computed_in(form.features))
+    return new_tensor(like, graph.targets, form.heads, width, dtype=computed_in(form.features))
 
 
 class _OfSoftmax(Derivative):
@@ -145,7 +150,7 @@ def softmax(run: Run, graph: Graph, scores: Tensor) -> Tensor:
     form = _edge_form(scores)
     totals = _by_head(graph, form, scores, 2)
     run("sum_scores", graph, form, [scores], [totals])
-    shares = scores.new_empty(scores.shape)
+    shares = new_tensor(scores, *scores.shape)
     run("share", graph, form, [scores, totals], [shares])
     return shares
 
@@ -155,7 +160,7 @@ def softmax_slopes(run: Run, graph: Graph, slope: Tensor, shares: Tensor) -> Ten
     form = _edge_form(shares)
     means = _by_head(graph, form, shares, 1)
     run("average_slopes", graph, form, [shares, slope], [means])
-    to_scores = shares.new_empty(shares.shape)
+    to_scores = new_tensor(shares, *shares.shape)
     run("repay_scores", graph, form, [shares, slope, means], [to_scores])
     return to_scores
 
@@ -193,7 +198,7 @@ def attention(
     """The result, and what each softmax ended with."""
     form = _attention_form(q, v, is_additive)
     settings = {"is_additive": is_additive, "factor": factor, "dropout": dropout}
-    result = v.new_empty((graph.targets, *v.shape[1:]))
+    result = new_tensor(v, graph.targets, *v.shape[1:])
     totals = _by_head(graph, form, v, 2)
     run("attend", graph, form, [q, k, v, seed], [result, totals], **settings)
     return result, totals
@@ -219,7 +224,7 @@ def attention_slopes(
 ) -> tuple[Tensor, Tensor, Tensor]:
     form = _attention_form(q, v, is_additive)
     settings = {"is_additive": is_additive, "factor": factor, "dropout": dropout}
-    to_q, to_k, to_v = (it.new_empty(it.shape) for it in (q, k, v))
+    to_q, to_k, to_v = (new_tensor(it, *it.shape) for it in (q, k, v))
     means = _by_head(graph, form, v, 1)
     # Both passes read these, so any that is not packed is copied once.
     shared = [it.contiguous() for it in (q, k, v, slope, totals)]

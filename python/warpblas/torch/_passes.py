@@ -47,6 +47,11 @@ def computed_in(dtype: torch.dtype) -> torch.dtype:
     return torch.float64 if dtype == torch.float64 else torch.float32
 
 
+def new_tensor(like: torch.Tensor, *shape: int, dtype: torch.dtype | None = None) -> torch.Tensor:
+    """An unfilled one. PyTorch takes twice as long over a shape that is not given by keyword."""
+    return like.new_empty(size=shape, dtype=dtype)
+
+
 @lru_cache(maxsize=1024)
 def _prepared(step: str, form: Form, **settings: Any) -> _native.Pass:
     types = TYPE_NAMES[form.features], TYPE_NAMES[form.numbers]
@@ -66,27 +71,9 @@ def run(
         for tensor in written:
             tensor.zero_()
         return
-    prepared = _prepared(step, form, **settings)
-    words = graph.by_source if prepared.is_by_source else graph.by_target
-    # Held until the pass is queued.
-    copies = []
-    memory = []
-    for tensor in (words, *read, *written):
-        if tensor is None:
-            continue
-        if not tensor.is_contiguous() or tensor.data_ptr() % 16:
-            tensor = tensor.clone(memory_format=torch.contiguous_format)
-            copies.append(tensor)
-        memory.append((tensor.data_ptr(), tensor.nbytes))
-    counts = graph[2:]
-    if words.is_cpu:
-        prepared.on_host(counts, memory[0], memory[1:])
-        return
-    scratch = 0, prepared.scratch_bytes(counts, words.numel())
-    if scratch[1]:
-        room = words.new_empty(scratch[1] // words.itemsize)
-        scratch = room.data_ptr(), scratch[1]
-    card = words.get_device()
-    # The public way makes an object of the stream, which takes as long as a launch.
-    place = default_on((CUDA, card)), torch._C._cuda_getCurrentRawStream(card)
-    prepared.on_stream(place, counts, memory[0], memory[1:], scratch)
+    place = None
+    if graph.by_target.is_cuda:
+        card = graph.by_target.get_device()
+        # The public way makes an object of the stream, which takes as long as a launch.
+        place = default_on((CUDA, card)), torch._C._cuda_getCurrentRawStream(card)
+    _prepared(step, form, **settings).run(graph, read, written, place)
