@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Times whole calls from Python, conversions included, beside SciPy, CuPy, NetworkX and PyTorch.
+"""Times whole calls from Python, conversions included, beside SciPy, CuPy and NetworkX.
 
-It needs the wheel, and `pip install scipy networkx torch cupy`. The exit status is 1 if an answer
+It needs the wheel, and `pip install scipy networkx cupy`. The exit status is 1 if an answer
 differs.
 """
 
@@ -16,9 +16,7 @@ from typing import Any
 import networkx as nx
 import numpy as np
 import scipy.sparse
-import torch
 import warpblas as wb
-import warpblas.torch as wt
 
 from peer.command import Json, Report, parser_for, warpblas
 from peer.workload import SPARSE_SALT, X_SALT, Bench, values_at
@@ -39,7 +37,7 @@ def compared(bench: Bench, name: str, checksum: Callable[[Any], float], **calls:
             return 1e3 * (time.perf_counter() - start)
 
         # The first call compiles kernels, or starts a library.
-        if peer in ("warpblas", "CuPy", "PyTorch"):
+        if peer in ("warpblas", "CuPy"):
             call()
         timing = {"peer": peer, "milliseconds": bench.median(milliseconds)}
         found.append({**timing, "answer": checksum(results[0])})
@@ -102,44 +100,6 @@ def measures(bench: Bench, graph: str) -> list[Json]:
     return [row(nx.pagerank), row(nx.triangles)]
 
 
-def attention(bench: Bench, graph: str, device: str) -> Json:
-    """Forward and backward. PyTorch's own backward would make a dense matrix, so it is written out."""
-    a = symmetric(bench, graph)
-    offsets, indices, ones = (
-        torch.from_numpy(it).to(device) for it in (a.indptr, a.indices, a.data)
-    )
-    q, k, v, slope = (torch.rand(a.shape[0], 32, device=device) for _ in range(4))
-
-    def sparse(values: torch.Tensor) -> torch.Tensor:
-        return torch.sparse_csr_tensor(offsets, indices, values, a.shape, check_invariants=False)
-
-    def ours() -> float:
-        inputs = [it.detach().requires_grad_() for it in (q, k, v)]
-        h = wt.spmm(wt.softmax(wt.sddmm(sparse(ones), *inputs[:2])), inputs[2])
-        return float(sum(it.norm() for it in (h.detach(), *torch.autograd.grad(h, inputs, slope))))
-
-    def theirs() -> float:
-        rows = torch.repeat_interleave(offsets.diff(), output_size=a.nnz)
-
-        def dots(x: torch.Tensor, y: torch.Tensor) -> torch.Tensor:
-            return torch.sparse.sampled_addmm(sparse(ones), x, y.t(), beta=0.0).values()
-
-        def by_row(values: torch.Tensor, how: str) -> torch.Tensor:
-            return torch.segment_reduce(values, how, offsets=offsets)[rows]
-
-        scores = dots(q, k)
-        powers = (scores - by_row(scores, "max")).exp()
-        shares = powers / by_row(powers, "sum")
-        to_shares = dots(slope, v)
-        w = sparse(shares)
-        to_scores = sparse(shares * (to_shares - by_row(shares * to_shares, "sum")))
-        return float(
-            sum(it.norm() for it in (w @ v, to_scores @ k, to_scores.t() @ q, w.t() @ slope))
-        )
-
-    return compared(bench, f"attention32/{graph}", float, warpblas=ours, PyTorch=theirs)
-
-
 def small_call(bench: Bench, rust: Json) -> Json:
     """The mean of many calls on resident data, which is too small for the work to count."""
     a = wb.Matrix(symmetric(bench, rust["name"].partition("/")[2]))
@@ -162,14 +122,12 @@ def small_call(bench: Bench, rust: Json) -> Json:
 def main() -> int:
     options = parser_for(__doc__).parse_args()
     on_gpu = options.backend == "gpu"
-    large = "kron:20" if on_gpu else "kron:14"
     with tempfile.TemporaryDirectory(prefix="calls-") as scratch, wb.Engine(options.backend):
         bench = Bench(options.inputs or Path(scratch), once_over=0.3)
-        names = [f"mxv/{graph}" for graph in ("mesh:4", "mesh:20", "kron:14", large)]
+        names = [f"mxv/{graph}" for graph in ("mesh:4", "mesh:20", "kron:14")]
         ours = warpblas(options, "bench", *names, "--save", str(bench.inputs))
         report = Report({"device": ours["device"]}, options.output)
         report.add(small_call(bench, ours["rows"][0]))
-        report.add(attention(bench, large, "cuda" if on_gpu else "cpu"))
         for graph in ("mesh:20", "kron:14"):
             for row in products(bench, graph, on_gpu):
                 report.add(row)
