@@ -16,6 +16,7 @@ mod ids;
 mod layers;
 mod lists;
 mod operations;
+mod plan;
 mod reading;
 mod report;
 mod types;
@@ -40,6 +41,7 @@ mod _native {
         ids::{Ids, Strings},
         layers::{Pass, arrange},
         operations::Call,
+        plan::{Plan, signature},
         reading::GraphFile,
         report::report,
         writing::{read_matrix, write_graph, write_matrix},

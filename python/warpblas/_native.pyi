@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from os import PathLike
 from typing import Any, Protocol, TypeAlias, final, type_check_only
 
@@ -237,13 +237,26 @@ class Pass:
         reduce: str = "sum",
         is_weighted: bool = False,
         is_additive: bool = False,
-        factor: float = 1.0,
+        factor: float | None = None,
         dropout: float = 0.0,
     ) -> Pass: ...
-    def run(
-        self,
-        graph: tuple[object, object, int, int, int],
-        read: Sequence[object | None],
-        written: Sequence[object],
-        place: tuple[Engine, int] | None,
-    ) -> None: ...
+    @property
+    def is_by_source(self) -> bool: ...
+
+@final
+class Plan:
+    def __new__(
+        cls,
+        *,
+        made: Sequence[object],
+        read: Sequence[int],
+        steps: Sequence[tuple[Pass, Sequence[int], Sequence[int]]],
+        results: int | Sequence[int | None],
+        device: object,
+        card: tuple[Engine, Callable[[], int]] | None,
+    ) -> Plan: ...
+    def run(self, counts: Sequence[int], *arguments: object) -> Any: ...
+
+def signature(
+    counts: Sequence[int], arguments: tuple[object, ...], of_tensors: type
+) -> tuple[object, ...]: ...

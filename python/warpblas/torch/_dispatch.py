@@ -2,19 +2,22 @@
 
 The way through the dispatcher and back into Python costs more than a small graph's whole layer. So a
 call takes it only if something of PyTorch's is watching: a compiler, a mode or a tensor's subclass.
+Either way ends in a plan, which is recorded once for each signature.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from functools import partial
 from typing import Any, TypeAlias
 
 import torch
 from torch import Tensor
 from torch.autograd import forward_ad
 
-from . import _passes
+from .._native import signature
 from ._passes import Graph
+from ._plans import Blank, Plans, recorded
 
 Tensors: TypeAlias = "tuple[Tensor | None, ...]"
 
@@ -24,16 +27,19 @@ _GRAPH = "Tensor by_target, Tensor by_source, SymInt sources, SymInt targets, Sy
 _GRAPH_FIELDS = len(Graph._fields)
 _PLAIN_TYPES = {Tensor, torch.nn.Parameter, type(None), bool, int, float, str, torch.dtype}
 
+# An operator forgets its plans when it has this many.
+_MOST_PLANS = 1024
 
-def _needs_dispatcher(graph: Graph, arguments: tuple[Any, ...]) -> bool:
-    """Whether PyTorch is watching, or the tensors are where no pass runs."""
+
+def _is_watched(arguments: tuple[Any, ...]) -> bool:
+    """Whether PyTorch must see the call."""
     return bool(
-        torch.compiler.is_compiling()
-        or not (graph.by_target.is_cuda or graph.by_target.is_cpu)
+        torch.compiler.is_dynamo_compiling()
         or not _PLAIN_TYPES.issuperset(map(type, arguments))
         or torch._C._len_torch_dispatch_stack()
         or torch._C._are_functorch_transforms_active()
         or torch._C._is_tracing()
+        or forward_ad._current_level >= 0
     )
 
 
@@ -68,79 +74,127 @@ def _save(ctx: Any, graph: Graph, kept: Tensors) -> None:
     ctx.set_materialize_grads(False)
 
 
-def _repaid(derivative: type[Derivative], ctx: Any, leading: int, slope: Tensor | None) -> Tensors:
-    """A slope or None for each argument, of which the `leading` ones are the graph."""
-    by_target, by_source, *kept = ctx.saved_tensors
+def _repaid(
+    derivative: type[Derivative], ctx: Any, leading: int, graph: Graph, slope: Any, *kept: Any
+) -> Tensors:
+    """A slope or None for each argument, of which the `leading` ones come before the schema's own."""
     wanted = ctx.needs_input_grad[leading:]
     slopes: Tensors = ()
     # One that refuses must do so whichever of its results has a slope.
     if slope is not None or derivative is Derivative:
-        graph = Graph(by_target, by_source, *ctx.counts)
         slopes = derivative.repay(ctx, graph, wanted, slope, *kept)
     return (None,) * leading + slopes + (None,) * (len(wanted) - len(slopes))
 
 
-def _registered(function: Callable[..., Any], schema: str, derivative: type[Derivative]) -> Any:
-    """The operator in `torch.ops.warpblas`."""
+def _registered(
+    function: Callable[..., Any], run: Callable[..., Any], schema: str, derivative: type[Derivative]
+) -> Any:
+    """The operator in `torch.ops.warpblas`. PyTorch traces `function`, and calls `run` on real tensors."""
 
-    def running(run: Callable[..., None]) -> Callable[..., Any]:
-        return lambda *given: function(run, Graph(*given[:_GRAPH_FIELDS]), *given[_GRAPH_FIELDS:])
+    def flat(work: Callable[..., Any]) -> Callable[..., Any]:
+        return lambda *given: work(Graph(*given[:_GRAPH_FIELDS]), *given[_GRAPH_FIELDS:])
 
     def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Any) -> None:
         graph = Graph(*inputs[:_GRAPH_FIELDS])
         _save(ctx, graph, derivative.keep(ctx, output, *inputs[_GRAPH_FIELDS:]))
 
     def backward(ctx: Any, slope: Tensor | None, *unused: Tensor | None) -> Tensors:
-        return _repaid(derivative, ctx, _GRAPH_FIELDS, slope)
+        by_target, by_source, *kept = ctx.saved_tensors
+        graph = Graph(by_target, by_source, *ctx.counts)
+        return _repaid(derivative, ctx, _GRAPH_FIELDS, graph, slope, *kept)
 
     name = function.__name__
     _LIBRARY.define(f"{name}({_GRAPH}, {schema}", tags=torch.Tag.pt2_compliant_tag)
     operator = getattr(torch.ops.warpblas, name).default
     for device in ("CPU", "CUDA"):
-        _LIBRARY.impl(name, torch.compiler.disable(running(_passes.run)), device)
-    torch.library.register_fake(operator, running(lambda *given, **settings: None), lib=_LIBRARY)
+        _LIBRARY.impl(name, torch.compiler.disable(flat(run)), device)
+    torch.library.register_fake(operator, flat(function), lib=_LIBRARY)
     torch.library.register_autograd(operator, backward, setup_context=setup_context, lib=_LIBRARY)
     return operator
 
 
-def _direct(function: Callable[..., Any], derivative: type[Derivative]) -> Callable[..., Any]:
-    """The same, as a plain `autograd.Function`."""
+def _direct(name: str, derivative: type[Derivative]) -> Callable[..., Any]:
+    """The same, as a plain `autograd.Function` that takes its plans first."""
 
-    def forward(ctx: Any, graph: Graph, *arguments: Any) -> Any:
-        output = function(_passes.run, graph, *arguments)
+    def forward(ctx: Any, plans: Plans, graph: Graph, *arguments: Any) -> Any:
+        output = plans.forward.run(graph[2:], *graph[:2], *arguments)
+        ctx.plans = plans.backward
         _save(ctx, graph, derivative.keep(ctx, output, *arguments))
         return output
 
-    def backward(ctx: Any, slope: Tensor | None, *unused: Tensor | None) -> Tensors:
-        return _repaid(derivative, ctx, 1, slope)
+    def backward(ctx: Any, slope: Tensor | None, *unused: Tensor | None) -> Any:
+        by_target, by_source, *kept = ctx.saved_tensors
+        tensors = by_target, by_source, slope, *kept
+        if slope is None or torch.is_grad_enabled() or _is_watched(tensors):
+            graph = Graph(by_target, by_source, *ctx.counts)
+            return _repaid(derivative, ctx, 2, graph, slope, *kept)
+        wanted = ctx.needs_input_grad
+        plan = ctx.plans.get(wanted) or recorded(partial(_repaid, derivative, ctx, 2), *tensors)
+        slopes = plan.run(ctx.counts, *tensors)
+        # Only now, as a saved tensor may have been given other data.
+        ctx.plans[wanted] = plan
+        return slopes
 
     methods = {"forward": staticmethod(forward), "backward": staticmethod(backward)}
-    made: Any = type(function.__name__.title(), (torch.autograd.Function,), methods)
+    made: Any = type(name.title(), (torch.autograd.Function,), methods)
     # `Function.apply` itself only adds a second look for `torch.func`'s tensors.
     apply: Callable[..., Any] = super(torch.autograd.Function, made).apply
     return apply
 
 
+def _key(graph: Graph, arguments: tuple[Any, ...], accept: object) -> Hashable:
+    return accept, graph.by_target.device, signature(graph[2:], arguments, Tensor)
+
+
+def _as_given(graph: Graph, *arguments: Any) -> tuple[Any, ...]:
+    return arguments
+
+
 def operator(
     schema: str, derivative: type[Derivative] = Derivative
 ) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """Decorates a function of `run`, a graph and the schema's arguments. The result takes no `run`.
+    """Decorates a function of a graph and the schema's arguments, which makes its results and runs passes.
 
-    The function makes its results, and has `run` fill them. When PyTorch only traces it, that does nothing.
+    It may look only at its tensors' widths and types. A caller may add `accept`, a function of the same
+    arguments that checks and casts them. That is skipped for a signature that it has given before.
     """
 
     def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
-        registered = _registered(function, schema.removeprefix("("), derivative)
-        direct = _direct(function, derivative)
+        known: dict[Hashable, Plans] = {}
 
-        def call(graph: Graph, *arguments: Any) -> Any:
+        def plans_for(graph: Graph, arguments: tuple[Any, ...], accept: object) -> Plans:
+            key = _key(graph, arguments, accept)
+            if len(known) >= _MOST_PLANS:
+                known.clear()
+            plans = known.get(key) or Plans(recorded(function, *graph[:2], *arguments))
+            return known.setdefault(key, plans)
+
+        def run(graph: Graph, *arguments: Any) -> Any:
+            plans = plans_for(graph, arguments, _as_given)
+            return plans.forward.run(graph[2:], *graph[:2], *arguments)
+
+        registered = _registered(function, run, schema.removeprefix("("), derivative)
+        direct = _direct(function.__name__, derivative)
+
+        def dispatched(graph: Graph, arguments: tuple[Any, ...]) -> Any:
+            if isinstance(graph.by_target, Blank):
+                return function(graph, *arguments)
             if forward_ad._current_level >= 0:
                 _refuse_tangents(arguments)
-            if _needs_dispatcher(graph, arguments):
-                return registered(*graph, *arguments)
+            return registered(*graph, *arguments)
+
+        def call(graph: Graph, *arguments: Any, accept: Callable[..., Any] = _as_given) -> Any:
+            if _is_watched(arguments):
+                return dispatched(graph, accept(graph, *arguments))
+            plans = known.get(_key(graph, arguments, accept))
+            if plans is None or torch._C._is_any_autocast_enabled():
+                arguments = accept(graph, *arguments)
+                if not (graph.by_target.is_cuda or graph.by_target.is_cpu):
+                    return dispatched(graph, arguments)
+                plans = plans_for(graph, arguments, accept)
             if torch.is_grad_enabled():
-                return direct(graph, *arguments)
-            return function(_passes.run, graph, *arguments)
+                return direct(plans, graph, *arguments)
+            return plans.forward.run(graph[2:], *graph[:2], *arguments)
 
         return call
 

@@ -7,19 +7,23 @@ derivatives, so they have those of every order.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import torch
 from torch import Tensor
 
 from ._dispatch import Derivative, Tensors, operator
-from ._passes import Form, Graph, computed_in, new_tensor
+from ._passes import Form, Graph, computed_in
+from ._plans import run
 
-Run: TypeAlias = Callable[..., None]
 Wanted: TypeAlias = tuple[bool, ...]
 
-_SCORING = "Tensor? seed, bool is_additive, float factor, float dropout"
+_SCORING = "Tensor? seed, bool is_additive, float? factor, float dropout"
+
+
+def _like(tensor: Tensor, rows: int) -> Tensor:
+    """A new one, with one of the graph's counts as its rows."""
+    return tensor.new_empty((rows, *tensor.shape[1:]))
 
 
 def _weighted_form(x: Tensor, weights: Tensor | None) -> Form:
@@ -54,8 +58,8 @@ class _OfSpmm(Derivative):
 
 
 @operator("(Tensor x, Tensor? weights, str reduce) -> Tensor", _OfSpmm)
-def spmm(run: Run, graph: Graph, x: Tensor, weights: Tensor | None, reduce: str) -> Tensor:
-    result = new_tensor(x, graph.targets, *x.shape[1:])
+def spmm(graph: Graph, x: Tensor, weights: Tensor | None, reduce: str) -> Tensor:
+    result = _like(x, graph.targets)
     form = _weighted_form(x, weights)
     is_weighted = weights is not None
     run("aggregate", graph, form, [x, weights], [result], reduce=reduce, is_weighted=is_weighted)
@@ -63,9 +67,9 @@ def spmm(run: Run, graph: Graph, x: Tensor, weights: Tensor | None, reduce: str)
 
 
 @operator("(Tensor slope) -> Tensor")
-def mean_portions(run: Run, graph: Graph, slope: Tensor) -> Tensor:
+def mean_portions(graph: Graph, slope: Tensor) -> Tensor:
     """What each edge gets of the slope of a mean."""
-    portions = new_tensor(slope, *slope.shape)
+    portions = _like(slope, graph.targets)
     run("apportion", graph, _weighted_form(slope, None), [slope], [portions], reduce="mean")
     return portions
 
@@ -75,7 +79,6 @@ def mean_portions(run: Run, graph: Graph, slope: Tensor) -> Tensor:
     " bool of_weights) -> (Tensor, Tensor)"
 )
 def extreme_slopes(
-    run: Run,
     graph: Graph,
     slope: Tensor,
     x: Tensor,
@@ -88,18 +91,18 @@ def extreme_slopes(
     """Those of the features and the weights of a maximum or a minimum. One not asked for is empty."""
     form = _weighted_form(x, weights)
     settings = {"reduce": reduce, "is_weighted": weights is not None}
-    portions = new_tensor(slope, *slope.shape)
+    portions = _like(slope, graph.targets)
     run("apportion", graph, form, [slope, x, result, weights], [portions], **settings)
 
-    def repaid(step: str, to: Tensor | None) -> Tensor:
+    def repaid(step: str, to: Tensor | None, rows: int) -> Tensor:
         if to is None:
-            return new_tensor(x, 0)
-        slopes = new_tensor(to, *to.shape)
+            return x.new_empty((rows, 0))
+        slopes = _like(to, rows)
         run(step, graph, form, [portions, x, result, weights], [slopes], **settings)
         return slopes
 
-    to_x = repaid("repay_values", x if of_x else None)
-    to_weights = repaid("repay_weights", weights if of_weights else None)
+    to_x = repaid("repay_values", x if of_x else None, graph.sources)
+    to_weights = repaid("repay_weights", weights if of_weights else None, graph.edges)
     return to_x, to_weights
 
 
@@ -116,11 +119,9 @@ class _OfSddmm(Derivative):
         return to_q, to_k
 
 
-@operator("(Tensor q, Tensor k, bool by_head, ScalarType dtype) -> Tensor", _OfSddmm)
-def sddmm(
-    run: Run, graph: Graph, q: Tensor, k: Tensor, by_head: bool, dtype: torch.dtype
-) -> Tensor:
-    dots = new_tensor(q, graph.edges, *(q.shape[1:2] if by_head else ()), dtype=dtype)
+@operator("(Tensor q, Tensor k, bool by_head, ScalarType? dtype) -> Tensor", _OfSddmm)
+def sddmm(graph: Graph, q: Tensor, k: Tensor, by_head: bool, dtype: torch.dtype | None) -> Tensor:
+    dots = q.new_empty((graph.edges, *(q.shape[1:-1] if by_head else ())), dtype=dtype)
     form = _weighted_form(q, dots)
     run("dots", graph, form._replace(key_width=form.width, width=1), [q, k], [dots])
     return dots
@@ -132,7 +133,7 @@ def _edge_form(numbers: Tensor) -> Form:
 
 def _by_head(graph: Graph, form: Form, like: Tensor, width: int) -> Tensor:
     """Room for a few numbers about each head of each target."""
-    return new_tensor(like, graph.targets, form.heads, width, dtype=computed_in(form.features))
+    return like.new_empty((graph.targets, form.heads, width), dtype=computed_in(form.features))
 
 
 class _OfSoftmax(Derivative):
@@ -146,21 +147,21 @@ class _OfSoftmax(Derivative):
 
 
 @operator("(Tensor scores) -> Tensor", _OfSoftmax)
-def softmax(run: Run, graph: Graph, scores: Tensor) -> Tensor:
+def softmax(graph: Graph, scores: Tensor) -> Tensor:
     form = _edge_form(scores)
     totals = _by_head(graph, form, scores, 2)
     run("sum_scores", graph, form, [scores], [totals])
-    shares = new_tensor(scores, *scores.shape)
+    shares = _like(scores, graph.edges)
     run("share", graph, form, [scores, totals], [shares])
     return shares
 
 
 @operator("(Tensor slope, Tensor shares) -> Tensor")
-def softmax_slopes(run: Run, graph: Graph, slope: Tensor, shares: Tensor) -> Tensor:
+def softmax_slopes(graph: Graph, slope: Tensor, shares: Tensor) -> Tensor:
     form = _edge_form(shares)
     means = _by_head(graph, form, shares, 1)
     run("average_slopes", graph, form, [shares, slope], [means])
-    to_scores = new_tensor(shares, *shares.shape)
+    to_scores = _like(shares, graph.edges)
     run("repay_scores", graph, form, [shares, slope, means], [to_scores])
     return to_scores
 
@@ -185,20 +186,19 @@ class _OfAttention(Derivative):
 
 @operator(f"(Tensor q, Tensor k, Tensor v, {_SCORING}) -> (Tensor, Tensor)", _OfAttention)
 def attention(
-    run: Run,
     graph: Graph,
     q: Tensor,
     k: Tensor,
     v: Tensor,
     seed: Tensor | None,
     is_additive: bool,
-    factor: float,
+    factor: float | None,
     dropout: float,
 ) -> tuple[Tensor, Tensor]:
     """The result, and what each softmax ended with."""
     form = _attention_form(q, v, is_additive)
     settings = {"is_additive": is_additive, "factor": factor, "dropout": dropout}
-    result = new_tensor(v, graph.targets, *v.shape[1:])
+    result = _like(v, graph.targets)
     totals = _by_head(graph, form, v, 2)
     run("attend", graph, form, [q, k, v, seed], [result, totals], **settings)
     return result, totals
@@ -209,7 +209,6 @@ def attention(
     " -> (Tensor, Tensor, Tensor)"
 )
 def attention_slopes(
-    run: Run,
     graph: Graph,
     slope: Tensor,
     result: Tensor,
@@ -219,15 +218,16 @@ def attention_slopes(
     v: Tensor,
     seed: Tensor | None,
     is_additive: bool,
-    factor: float,
+    factor: float | None,
     dropout: float,
 ) -> tuple[Tensor, Tensor, Tensor]:
     form = _attention_form(q, v, is_additive)
     settings = {"is_additive": is_additive, "factor": factor, "dropout": dropout}
-    to_q, to_k, to_v = (new_tensor(it, *it.shape) for it in (q, k, v))
+    to_q = _like(q, graph.targets)
+    to_k = _like(k, graph.sources)
+    to_v = _like(v, graph.sources)
     means = _by_head(graph, form, v, 1)
-    # Both passes read these, so any that is not packed is copied once.
-    shared = [it.contiguous() for it in (q, k, v, slope, totals)]
+    shared = q, k, v, slope, totals
     run("repay_targets", graph, form, [*shared, result, seed], [to_q, means], **settings)
     run("repay_sources", graph, form, [*shared, means, seed], [to_k, to_v], **settings)
     return to_q, to_k, to_v
