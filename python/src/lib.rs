@@ -19,6 +19,7 @@ mod operations;
 mod plan;
 mod reading;
 mod report;
+mod tensors;
 mod types;
 mod writing;
 
@@ -41,9 +42,10 @@ mod _native {
         ids::{Ids, Strings},
         layers::{Pass, arrange},
         operations::Call,
-        plan::{Plan, signature},
+        plan::Plan,
         reading::GraphFile,
         report::report,
+        tensors::signature,
         writing::{read_matrix, write_graph, write_matrix},
     };
 

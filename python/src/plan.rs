@@ -1,89 +1,18 @@
 //! Runs the passes that a layer of `warpblas.torch` has recorded, on PyTorch's tensors and its current stream.
 
-use pyo3::exceptions::PyValueError;
+use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyTuple};
-use pyo3::{IntoPyObjectExt, intern};
-use warpblas::untyped::layers::{self, Guest, Memory, Sizes};
+use warpblas::untyped::layers::{Guest, Memory, Sizes};
 
 use crate::engine::{Engine, HOST};
 use crate::errors::exception;
 use crate::guest::run;
 use crate::layers::Pass;
+use crate::tensors::{Graph, Packed};
 
-/// A tensor whose memory holds just its values, in order. It keeps that memory from being reused.
-struct Packed<'py> {
-    tensor: Bound<'py, PyAny>,
-    memory: Memory,
-}
-
-impl<'py> Packed<'py> {
-    /// The tensor if it is so already, and else a copy.
-    fn of(tensor: Bound<'py, PyAny>, device: &Bound<'py, PyAny>) -> PyResult<Self> {
-        let py = tensor.py();
-        let own = tensor.getattr(intern!(py, "device"))?;
-        if own.ne(device)? {
-            let refusal = format!("a tensor is on {own}, and the adjacency on {device}");
-            return Err(PyValueError::new_err(refusal));
-        }
-        let given = Self::of_new(tensor)?;
-        let asks = |question| given.tensor.call_method0(question)?.is_truthy();
-        // Autograd has tensors of zeros with no address, and views that stand for the negatives of their memory.
-        if layers::is_usable(&given.memory)
-            && asks(intern!(py, "is_contiguous"))?
-            && !asks(intern!(py, "is_neg"))?
-        {
-            return Ok(given);
-        }
-        let copy = Self::like(&given.tensor, given.tensor.getattr(intern!(py, "shape"))?)?;
-        copy.tensor.call_method1(intern!(py, "copy_"), (given.tensor,))?;
-        Ok(copy)
-    }
-
-    /// One that has just been allocated.
-    fn of_new(tensor: Bound<'py, PyAny>) -> PyResult<Self> {
-        let py = tensor.py();
-        let address = tensor.call_method0(intern!(py, "data_ptr"))?.extract()?;
-        let bytes = tensor.getattr(intern!(py, "nbytes"))?.extract()?;
-        Ok(Self { tensor, memory: (address, bytes) })
-    }
-
-    /// An unfilled one of the same type, on the same device. PyTorch reads a shape fastest by keyword.
-    fn like(tensor: &Bound<'py, PyAny>, shape: impl IntoPyObject<'py>) -> PyResult<Self> {
-        let py = tensor.py();
-        let size = [(intern!(py, "size"), shape)].into_py_dict(py)?;
-        Self::of_new(tensor.call_method(intern!(py, "new_empty"), (), Some(&size))?)
-    }
-}
-
-/// The counts of a graph's sources, targets and edges.
+/// Those of a graph's sources, targets and edges.
 type Counts = [usize; 3];
-
-/// All that a plan, or a check of its arguments, may depend on. It is the same for graphs of any size.
-///
-/// A tensor gives its shape, its type and its place, but in place of its rows, which of the counts they equal.
-#[pyfunction]
-pub fn signature<'py>(
-    counts: Counts,
-    arguments: &Bound<'py, PyTuple>,
-    of_tensors: &Bound<'py, PyAny>,
-) -> PyResult<Bound<'py, PyTuple>> {
-    let py = arguments.py();
-    let outline = |argument: Bound<'py, PyAny>| {
-        if !argument.is_instance(of_tensors)? {
-            return Ok(argument);
-        }
-        let shape = argument.getattr(intern!(py, "shape"))?.cast_into::<PyTuple>()?;
-        let rows: Option<usize> = shape.iter().next().map(|it| it.extract()).transpose()?;
-        let [sources, targets, edges] = counts.map(|count| rows == Some(count));
-        let widths = shape.get_slice(1, shape.len());
-        let dtype = argument.getattr(intern!(py, "dtype"))?;
-        let device = argument.getattr(intern!(py, "device"))?;
-        let layout = argument.getattr(intern!(py, "layout"))?;
-        (sources, targets, edges, widths, dtype, device, layout).into_bound_py_any(py)
-    };
-    PyTuple::new(py, arguments.iter().map(outline).collect::<PyResult<Vec<_>>>()?)
-}
 
 /// A tensor's place in a plan: first those that it makes, and then those that it reads.
 type Slot = usize;
@@ -125,7 +54,7 @@ enum Results {
 #[pyclass(frozen, module = "warpblas._native")]
 pub struct Plan {
     made: Vec<Made>,
-    /// The positions of the arguments that it reads.
+    /// What it reads: 0 and 1 are the sides of the graph, and the arguments follow.
     read: Vec<usize>,
     steps: Vec<Step>,
     results: Results,
@@ -149,20 +78,20 @@ impl Plan {
         Self { made, read, steps, results, device, card }
     }
 
-    /// The first argument is a side of the adjacency.
-    #[pyo3(signature = (counts, *arguments))]
     fn run<'py>(
         &self,
-        counts: Counts,
+        graph: Graph<'py>,
         arguments: &Bound<'py, PyTuple>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let py = arguments.py();
-        let words = arguments.get_item(0)?;
-        let made = self.made.iter().map(|it| it.beside(&words, counts));
-        let device = self.device.bind(py);
-        let read = self.read.iter().map(|&at| Packed::of(arguments.get_item(at)?, device));
+        let (by_target, by_source, sources, targets, edges) = graph;
+        let counts = [sources, targets, edges];
+        let given: Vec<_> = [by_target, by_source].into_iter().chain(arguments).collect();
+        let words = &given[0];
+        let made = self.made.iter().map(|it| it.beside(words, counts));
+        let read = self.read.iter().map(|&at| Packed::of(given[at].clone(), self.device.bind(py)));
         let slots = made.chain(read).collect::<PyResult<Vec<_>>>()?;
-        self.fill(counts, &words, &slots)?;
+        self.fill(counts, words, &slots)?;
         match &self.results {
             Results::One(slot) => Ok(slots[*slot].tensor.clone()),
             Results::Several(results) => {

@@ -81,6 +81,20 @@ def test_a_saved_tensor_with_other_data_is_refused_and_forgotten(device):
         assert_near(found, exact(layer, SMALL, inputs), torch.float32)
 
 
+def test_a_hook_may_change_the_type_of_saved_tensors_in_some_steps(device):
+    layer = LAYERS["sddmm"]
+    adj = SMALL.on(device)
+    for saved_as in (torch.bfloat16, torch.float16, torch.float32, torch.bfloat16):
+        inputs = layer.inputs(SMALL, device=device)
+
+        def pack(tensor, dtype=saved_as):
+            return tensor.detach().to(dtype) if tensor.is_floating_point() else tensor
+
+        with torch.autograd.graph.saved_tensors_hooks(pack, lambda it: it):
+            result = layer.call(wt, adj, *inputs)
+        assert_near(with_gradients(result, inputs), exact(layer, SMALL, inputs), saved_as)
+
+
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="PyTorch finds no GPU")
 def test_a_saved_tensor_that_has_left_the_card_is_refused():
     x, weights = LAYERS["sum_weighted"].inputs(SMALL, device="cuda")
@@ -98,10 +112,3 @@ def test_a_setting_may_change_in_every_step(device):
     scales = torch.linspace(-2, 2, 1100)
     found = torch.cat([wt.attention(adj, ones, k, k, scale) for scale in scales.tolist()])
     torch.testing.assert_close(found.flatten().cpu(), 1 + scales.sigmoid())
-
-
-@pytest.mark.parametrize("setting", ["scale", "dropout"])
-def test_a_setting_cannot_be_a_tensor(setting):
-    inputs = LAYERS["attention"].inputs(SMALL)
-    with pytest.raises(TypeError, match="are numbers"):
-        wt.attention(SMALL.on("cpu"), *inputs, **{setting: torch.tensor(0.5)})

@@ -6,6 +6,7 @@ import os
 import runpy
 from pathlib import Path
 
+import numpy as np
 import pytest
 import warpblas as wb
 
@@ -28,7 +29,7 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_map_only
 from torch.utils.checkpoint import checkpoint
 
-FORWARD_OPERATORS = {f"warpblas::{name}" for name in ("spmm", "sddmm", "softmax", "attention")}
+FORWARD_OPERATORS = {"spmm", "sddmm", "softmax", "attention"}
 HALVES = {"cpu": torch.bfloat16, "cuda": torch.float16}
 SQUARE = with_hubs(200, 200)
 # About a second, which leaves a busy host time to queue a few dozen calls.
@@ -101,7 +102,8 @@ def test_opcheck(device, name, options):
         with_gradients(LAYERS[name].call(wt, adj, *inputs, **options), inputs)
     assert len(recorder.calls) >= 2
     for operator, *given in recorder.calls:
-        prepare = as_variable if operator.name() in FORWARD_OPERATORS else as_constant
+        is_forward = operator.overloadpacket.__name__ in FORWARD_OPERATORS
+        prepare = as_variable if is_forward else as_constant
         verdicts = torch.library.opcheck(operator, *tree_map_only(torch.Tensor, prepare, given))
         assert set(verdicts.values()) == {"SUCCESS"}
 
@@ -136,6 +138,17 @@ def test_compiled_dropout_draws_anew_and_follows_the_seed(device, compiler):
     assert not torch.equal(compiled(wt, adj, *inputs, dropout=0.5), first)
     torch.manual_seed(3)
     assert_same(compiled(wt, adj, *inputs, dropout=0.5), first)
+
+
+def test_a_setting_may_be_a_number_of_numpys(device, compiler):
+    def layer(adj, x):
+        return wt.attention(adj, x, x, x, scale=1 / np.sqrt(16), dropout=np.float32(0))
+
+    adj = SQUARE.on(device)
+    x = features(SQUARE, device)
+    expected = wt.attention(adj, x, x, x, scale=0.25)
+    assert_same(layer(adj, x), expected)
+    assert_same(compiler(layer, backend="aot_eager")(adj, x), expected)
 
 
 @needs_cuda
@@ -419,6 +432,13 @@ def test_tensors_whose_values_are_not_in_their_memory(device):
     assert torch.equal(slope, torch.zeros_like(x))
     assert torch.equal(wt.spmm(adj, torch._neg_view(x)), -wt.spmm(adj, x))
     assert wt.spmm(adj.to("meta"), x.to("meta")).shape == (SMALL.num_targets, 4)
+
+
+def test_a_tensor_whose_storage_is_freed_is_refused(device):
+    x = features(SMALL, device).detach().clone()
+    x.untyped_storage().resize_(0)
+    with pytest.raises(ValueError, match="must be in memory"):
+        wt.spmm(SMALL.on(device), x)
 
 
 def test_a_forward_mode_derivative_is_refused(device):

@@ -1,4 +1,4 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from os import PathLike
 from typing import Any, Protocol, TypeAlias, final, type_check_only
 
@@ -12,7 +12,7 @@ _Reals: TypeAlias = NDArray[np.float64]
 _Vertices: TypeAlias = NDArray[np.int64]
 
 __all__ = ["VERSION", "Algorithm", "Array", "Call", "DeviceError", "Engine", "Findings"]
-__all__ += ["ArrowColumn", "Ids", "Pass", "Strings", "arrange"]
+__all__ += ["ArrowColumn", "Ids", "Pass", "Plan", "Strings", "arrange", "signature"]
 __all__ += ["GraphFile", "NegativeCycleError", "Network", "command", "is_defined"]
 __all__ += ["read_matrix", "report", "write_graph", "write_matrix"]
 
@@ -243,6 +243,8 @@ class Pass:
     @property
     def is_by_source(self) -> bool: ...
 
+_Graph: TypeAlias = tuple[object, ...]
+
 @final
 class Plan:
     def __new__(
@@ -255,8 +257,6 @@ class Plan:
         device: object,
         card: tuple[Engine, Callable[[], int]] | None,
     ) -> Plan: ...
-    def run(self, counts: Sequence[int], *arguments: object) -> Any: ...
+    def run(self, graph: _Graph, arguments: tuple[object, ...]) -> Any: ...
 
-def signature(
-    counts: Sequence[int], arguments: tuple[object, ...], of_tensors: type
-) -> tuple[object, ...]: ...
+def signature(graph: _Graph, arguments: tuple[object, ...], of_tensors: type) -> Hashable: ...

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from functools import partial
+from operator import attrgetter
 from typing import Any, TypeAlias
 
 import torch
@@ -17,11 +18,14 @@ from torch.autograd import forward_ad
 
 from .._native import signature
 from ._passes import Graph
-from ._plans import Blank, Plans, recorded
+from ._plans import Blank, Plans, plan_of
 
 Tensors: TypeAlias = "tuple[Tensor | None, ...]"
 
 _LIBRARY = torch.library.Library("warpblas", "DEF")
+# The name of every operator's overload. Raise it when a schema or a derivative changes: the compiler
+# caches a backward graph on disk, by the forward one alone.
+REVISION = "v1"
 
 _GRAPH = "Tensor by_target, Tensor by_source, SymInt sources, SymInt targets, SymInt edges"
 _GRAPH_FIELDS = len(Graph._fields)
@@ -32,7 +36,7 @@ _MOST_PLANS = 1024
 
 
 def _is_watched(arguments: tuple[Any, ...]) -> bool:
-    """Whether PyTorch must see the call."""
+    """Whether PyTorch must see the call, or a plan is being recorded."""
     return bool(
         torch.compiler.is_dynamo_compiling()
         or not _PLAIN_TYPES.issuperset(map(type, arguments))
@@ -103,9 +107,9 @@ def _registered(
         graph = Graph(by_target, by_source, *ctx.counts)
         return _repaid(derivative, ctx, _GRAPH_FIELDS, graph, slope, *kept)
 
-    name = function.__name__
+    name = f"{function.__name__}.{REVISION}"
     _LIBRARY.define(f"{name}({_GRAPH}, {schema}", tags=torch.Tag.pt2_compliant_tag)
-    operator = getattr(torch.ops.warpblas, name).default
+    operator = attrgetter(name)(torch.ops.warpblas)
     for device in ("CPU", "CUDA"):
         _LIBRARY.impl(name, torch.compiler.disable(flat(run)), device)
     torch.library.register_fake(operator, flat(function), lib=_LIBRARY)
@@ -117,33 +121,29 @@ def _direct(name: str, derivative: type[Derivative]) -> Callable[..., Any]:
     """The same, as a plain `autograd.Function` that takes its plans first."""
 
     def forward(ctx: Any, plans: Plans, graph: Graph, *arguments: Any) -> Any:
-        output = plans.forward.run(graph[2:], *graph[:2], *arguments)
+        output = plans.forward.run(graph, arguments)
         ctx.plans = plans.backward
         _save(ctx, graph, derivative.keep(ctx, output, *arguments))
         return output
 
     def backward(ctx: Any, slope: Tensor | None, *unused: Tensor | None) -> Any:
         by_target, by_source, *kept = ctx.saved_tensors
-        tensors = by_target, by_source, slope, *kept
+        graph = by_target, by_source, *ctx.counts
+        tensors = slope, *kept
         if slope is None or torch.is_grad_enabled() or _is_watched(tensors):
-            graph = Graph(by_target, by_source, *ctx.counts)
-            return _repaid(derivative, ctx, 2, graph, slope, *kept)
-        wanted = ctx.needs_input_grad
-        plan = ctx.plans.get(wanted) or recorded(partial(_repaid, derivative, ctx, 2), *tensors)
-        slopes = plan.run(ctx.counts, *tensors)
-        # Only now, as a saved tensor may have been given other data.
-        ctx.plans[wanted] = plan
-        return slopes
+            return _repaid(derivative, ctx, 2, Graph(*graph), *tensors)
+        key = ctx.needs_input_grad, signature(graph, tensors, Tensor)
+        plan = ctx.plans.get(key)
+        if plan is None:
+            work = partial(_repaid, derivative, ctx, 2)
+            plan = ctx.plans[key] = plan_of(work, Graph(*graph), tensors)
+        return plan.run(graph, tensors)
 
     methods = {"forward": staticmethod(forward), "backward": staticmethod(backward)}
     made: Any = type(name.title(), (torch.autograd.Function,), methods)
-    # `Function.apply` itself only adds a second look for `torch.func`'s tensors.
+    # `Function.apply` itself is slow, and only adds care for `torch.func`'s tensors.
     apply: Callable[..., Any] = super(torch.autograd.Function, made).apply
     return apply
-
-
-def _key(graph: Graph, arguments: tuple[Any, ...], accept: object) -> Hashable:
-    return accept, graph.by_target.device, signature(graph[2:], arguments, Tensor)
 
 
 def _as_given(graph: Graph, *arguments: Any) -> tuple[Any, ...]:
@@ -153,30 +153,31 @@ def _as_given(graph: Graph, *arguments: Any) -> tuple[Any, ...]:
 def operator(
     schema: str, derivative: type[Derivative] = Derivative
 ) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """Decorates a function of a graph and the schema's arguments, which makes its results and runs passes.
+    """Decorates a function of a graph and the schema's arguments, which makes results and records passes.
 
     It may look only at its tensors' widths and types. A caller may add `accept`, a function of the same
-    arguments that checks and casts them. That is skipped for a signature that it has given before.
+    arguments that checks and casts them. It is skipped for a signature that it has returned, so without
+    autocast it must accept those as they are.
     """
 
     def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
         known: dict[Hashable, Plans] = {}
 
         def plans_for(graph: Graph, arguments: tuple[Any, ...], accept: object) -> Plans:
-            key = _key(graph, arguments, accept)
+            key = accept, signature(graph, arguments, Tensor)
             if len(known) >= _MOST_PLANS:
                 known.clear()
-            plans = known.get(key) or Plans(recorded(function, *graph[:2], *arguments))
+            plans = known.get(key) or Plans(plan_of(function, graph, arguments))
             return known.setdefault(key, plans)
 
         def run(graph: Graph, *arguments: Any) -> Any:
-            plans = plans_for(graph, arguments, _as_given)
-            return plans.forward.run(graph[2:], *graph[:2], *arguments)
+            return plans_for(graph, arguments, _as_given).forward.run(graph, arguments)
 
         registered = _registered(function, run, schema.removeprefix("("), derivative)
         direct = _direct(function.__name__, derivative)
 
-        def dispatched(graph: Graph, arguments: tuple[Any, ...]) -> Any:
+        def unplanned(graph: Graph, arguments: tuple[Any, ...]) -> Any:
+            # A derivative that is being recorded calls operators, whose passes join its plan.
             if isinstance(graph.by_target, Blank):
                 return function(graph, *arguments)
             if forward_ad._current_level >= 0:
@@ -185,16 +186,16 @@ def operator(
 
         def call(graph: Graph, *arguments: Any, accept: Callable[..., Any] = _as_given) -> Any:
             if _is_watched(arguments):
-                return dispatched(graph, accept(graph, *arguments))
-            plans = known.get(_key(graph, arguments, accept))
+                return unplanned(graph, accept(graph, *arguments))
+            plans = known.get((accept, signature(graph, arguments, Tensor)))
             if plans is None or torch._C._is_any_autocast_enabled():
                 arguments = accept(graph, *arguments)
                 if not (graph.by_target.is_cuda or graph.by_target.is_cpu):
-                    return dispatched(graph, arguments)
+                    return unplanned(graph, arguments)
                 plans = plans_for(graph, arguments, accept)
             if torch.is_grad_enabled():
                 return direct(plans, graph, *arguments)
-            return plans.forward.run(graph[2:], *graph[:2], *arguments)
+            return plans.forward.run(graph, arguments)
 
         return call
 

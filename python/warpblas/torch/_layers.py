@@ -97,10 +97,11 @@ def _attend(
     dropout: float,
 ) -> Tensor:
     _check_adjacency(adj)
-    if isinstance(factor, Tensor) or isinstance(dropout, Tensor):
-        raise TypeError(
-            "scale, negative_slope and dropout are numbers; to learn a scale, multiply q by it"
-        )
+    if isinstance(factor, Tensor):
+        raise TypeError("scale and negative_slope are numbers; to learn a scale, multiply q by it")
+    # They may be NumPy's, which an operator does not take.
+    factor = None if factor is None else float(factor)
+    dropout = float(dropout)
     if not 0 <= dropout <= 1:
         raise ValueError(f"dropout must be from 0 to 1, not {dropout}")
     # On the device, so that each replay of a CUDA graph draws another.

@@ -1,4 +1,4 @@
-"""The operators in `torch.ops.warpblas`. Their signatures may change in any release.
+"""The operators in `torch.ops.warpblas`. Their signatures may change in any release, with `REVISION`.
 
 A "slope" is the gradient of the loss by what it names. Sums and dot products are each other's
 derivatives, so they have those of every order.
@@ -14,7 +14,7 @@ from torch import Tensor
 
 from ._dispatch import Derivative, Tensors, operator
 from ._passes import Form, Graph, computed_in
-from ._plans import run
+from ._plans import record
 
 Wanted: TypeAlias = tuple[bool, ...]
 
@@ -62,7 +62,7 @@ def spmm(graph: Graph, x: Tensor, weights: Tensor | None, reduce: str) -> Tensor
     result = _like(x, graph.targets)
     form = _weighted_form(x, weights)
     is_weighted = weights is not None
-    run("aggregate", graph, form, [x, weights], [result], reduce=reduce, is_weighted=is_weighted)
+    record("aggregate", graph, form, [x, weights], [result], reduce=reduce, is_weighted=is_weighted)
     return result
 
 
@@ -70,7 +70,7 @@ def spmm(graph: Graph, x: Tensor, weights: Tensor | None, reduce: str) -> Tensor
 def mean_portions(graph: Graph, slope: Tensor) -> Tensor:
     """What each edge gets of the slope of a mean."""
     portions = _like(slope, graph.targets)
-    run("apportion", graph, _weighted_form(slope, None), [slope], [portions], reduce="mean")
+    record("apportion", graph, _weighted_form(slope, None), [slope], [portions], reduce="mean")
     return portions
 
 
@@ -92,13 +92,13 @@ def extreme_slopes(
     form = _weighted_form(x, weights)
     settings = {"reduce": reduce, "is_weighted": weights is not None}
     portions = _like(slope, graph.targets)
-    run("apportion", graph, form, [slope, x, result, weights], [portions], **settings)
+    record("apportion", graph, form, [slope, x, result, weights], [portions], **settings)
 
     def repaid(step: str, to: Tensor | None, rows: int) -> Tensor:
         if to is None:
             return x.new_empty((rows, 0))
         slopes = _like(to, rows)
-        run(step, graph, form, [portions, x, result, weights], [slopes], **settings)
+        record(step, graph, form, [portions, x, result, weights], [slopes], **settings)
         return slopes
 
     to_x = repaid("repay_values", x if of_x else None, graph.sources)
@@ -123,7 +123,7 @@ class _OfSddmm(Derivative):
 def sddmm(graph: Graph, q: Tensor, k: Tensor, by_head: bool, dtype: torch.dtype | None) -> Tensor:
     dots = q.new_empty((graph.edges, *(q.shape[1:-1] if by_head else ())), dtype=dtype)
     form = _weighted_form(q, dots)
-    run("dots", graph, form._replace(key_width=form.width, width=1), [q, k], [dots])
+    record("dots", graph, form._replace(key_width=form.width, width=1), [q, k], [dots])
     return dots
 
 
@@ -150,9 +150,9 @@ class _OfSoftmax(Derivative):
 def softmax(graph: Graph, scores: Tensor) -> Tensor:
     form = _edge_form(scores)
     totals = _by_head(graph, form, scores, 2)
-    run("sum_scores", graph, form, [scores], [totals])
+    record("sum_scores", graph, form, [scores], [totals])
     shares = _like(scores, graph.edges)
-    run("share", graph, form, [scores, totals], [shares])
+    record("share", graph, form, [scores, totals], [shares])
     return shares
 
 
@@ -160,9 +160,9 @@ def softmax(graph: Graph, scores: Tensor) -> Tensor:
 def softmax_slopes(graph: Graph, slope: Tensor, shares: Tensor) -> Tensor:
     form = _edge_form(shares)
     means = _by_head(graph, form, shares, 1)
-    run("average_slopes", graph, form, [shares, slope], [means])
+    record("average_slopes", graph, form, [shares, slope], [means])
     to_scores = _like(shares, graph.edges)
-    run("repay_scores", graph, form, [shares, slope, means], [to_scores])
+    record("repay_scores", graph, form, [shares, slope, means], [to_scores])
     return to_scores
 
 
@@ -200,7 +200,7 @@ def attention(
     settings = {"is_additive": is_additive, "factor": factor, "dropout": dropout}
     result = _like(v, graph.targets)
     totals = _by_head(graph, form, v, 2)
-    run("attend", graph, form, [q, k, v, seed], [result, totals], **settings)
+    record("attend", graph, form, [q, k, v, seed], [result, totals], **settings)
     return result, totals
 
 
@@ -228,6 +228,6 @@ def attention_slopes(
     to_v = _like(v, graph.sources)
     means = _by_head(graph, form, v, 1)
     shared = q, k, v, slope, totals
-    run("repay_targets", graph, form, [*shared, result, seed], [to_q, means], **settings)
-    run("repay_sources", graph, form, [*shared, means, seed], [to_k, to_v], **settings)
+    record("repay_targets", graph, form, [*shared, result, seed], [to_q, means], **settings)
+    record("repay_sources", graph, form, [*shared, means, seed], [to_k, to_v], **settings)
     return to_q, to_k, to_v

@@ -6,7 +6,7 @@ graphs of any size: while it is recorded, a graph's counts are 0, 1 and 2, which
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
@@ -62,7 +62,7 @@ def _pass(name: str, form: Form, **settings: Any) -> _native.Pass:
     return _native.Pass(name, (form.heads, form.key_width, form.width), types, **settings)
 
 
-def run(
+def record(
     name: str,
     graph: Graph,
     form: Form,
@@ -78,12 +78,12 @@ def run(
         side.steps.append(Step(kernel, graph[2:], given, written))
 
 
-def recorded(work: Callable[..., Any], *arguments: Any) -> _native.Plan:
-    """What `work` does with any arguments like these. It gets the first two, the sides, as a `Graph`."""
+def plan_of(work: Callable[..., Any], graph: Graph, arguments: tuple[Any, ...]) -> _native.Plan:
+    """What `work` does with a graph and any arguments of this signature."""
     steps: list[Step] = []
     by_target, by_source, *blanks = [
         Blank(steps, (None, *it.shape[1:]), it.dtype, position) if isinstance(it, Tensor) else it
-        for position, it in enumerate(arguments)
+        for position, it in enumerate((graph.by_target, graph.by_source, *arguments))
     ]
     output = work(Graph(by_target, by_source, 0, 1, 2), *blanks)
     results = [output] if isinstance(output, Blank) else output
@@ -92,7 +92,7 @@ def recorded(work: Callable[..., Any], *arguments: Any) -> _native.Plan:
     made = [it for it in used if it is not None and it.position is None]
     read = {it: it.position for it in used if it is not None and it.position is not None}
     slots = {blank: slot for slot, blank in enumerate([*made, *read])}
-    device = arguments[0].device
+    device = graph.by_target.device
     return _native.Plan(
         made=[Made(it.shape[0], it.shape[1:], it.dtype, it in written) for it in made],
         read=list(read.values()),
@@ -116,5 +116,5 @@ class Plans:
     """Those of an operator, for one signature."""
 
     forward: _native.Plan
-    # By which arguments need a gradient.
-    backward: dict[tuple[bool, ...], _native.Plan] = field(default_factory=dict)
+    # By which arguments need a gradient, and by the signature of what was saved, which hooks may change.
+    backward: dict[Hashable, _native.Plan] = field(default_factory=dict)
