@@ -2,7 +2,7 @@
 
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyTuple};
+use pyo3::types::PyTuple;
 use warpblas::untyped::layers::{Guest, Memory, Sizes};
 
 use crate::engine::{Engine, HOST};
@@ -32,11 +32,11 @@ impl Made {
     fn beside<'py>(&self, words: &Bound<'py, PyAny>, counts: Counts) -> PyResult<Packed<'py>> {
         let py = words.py();
         let shape = [&[counts[self.rows]], &self.widths[..]].concat();
-        let keywords = [(intern!(py, "size"), PyTuple::new(py, shape)?)].into_py_dict(py)?;
-        keywords.set_item(intern!(py, "dtype"), &self.dtype)?;
-        let method =
-            if self.is_written { intern!(py, "new_empty") } else { intern!(py, "new_zeros") };
-        Packed::of_new(words.call_method(method, (), Some(&keywords))?)
+        let made = Packed::beside(words, PyTuple::new(py, shape)?, Some(&self.dtype))?;
+        if !self.is_written {
+            made.tensor.call_method0(intern!(py, "zero_"))?;
+        }
+        Ok(made)
     }
 }
 
@@ -124,7 +124,7 @@ impl Plan {
         let stream = current_stream.call0(py)?.extract(py)?;
         let bytes = guests.iter().map(Guest::scratch_bytes).max().unwrap_or(0);
         let length = bytes.div_ceil(size_of::<u32>());
-        let room = (length > 0).then(|| Packed::like(words, (length,))).transpose()?;
+        let room = (length > 0).then(|| Packed::beside(words, (length,), None)).transpose()?;
         let scratch = room.as_ref().map_or((0, 0), |it| it.memory);
         run(py, &engine.get().0, |calls| {
             // SAFETY: as above, on the card. PyTorch reuses a freed tensor only in the order of its stream.

@@ -38,24 +38,29 @@ impl<'py> Packed<'py> {
         if stays {
             return Ok(given);
         }
-        let copy = Self::like(&given.tensor, given.tensor.getattr(intern!(py, "shape"))?)?;
+        let copy = Self::beside(&given.tensor, given.tensor.getattr(intern!(py, "shape"))?, None)?;
         copy.tensor.call_method1(intern!(py, "copy_"), (given.tensor,))?;
         Ok(copy)
     }
 
     /// One that has just been allocated.
-    pub fn of_new(tensor: Bound<'py, PyAny>) -> PyResult<Self> {
+    fn of_new(tensor: Bound<'py, PyAny>) -> PyResult<Self> {
         let py = tensor.py();
         let address = tensor.call_method0(intern!(py, "data_ptr"))?.extract()?;
         let bytes = tensor.getattr(intern!(py, "nbytes"))?.extract()?;
         Ok(Self { tensor, memory: (address, bytes) })
     }
 
-    /// An unfilled one of the same type, on the same device. PyTorch reads a shape fastest by keyword.
-    pub fn like(tensor: &Bound<'py, PyAny>, shape: impl IntoPyObject<'py>) -> PyResult<Self> {
+    /// An unfilled one on a tensor's device, and by default of its type. PyTorch reads a shape fastest by keyword.
+    pub fn beside(
+        tensor: &Bound<'py, PyAny>,
+        shape: impl IntoPyObject<'py>,
+        dtype: Option<&Py<PyAny>>,
+    ) -> PyResult<Self> {
         let py = tensor.py();
-        let size = [(intern!(py, "size"), shape)].into_py_dict(py)?;
-        Self::of_new(tensor.call_method(intern!(py, "new_empty"), (), Some(&size))?)
+        let keywords = [(intern!(py, "size"), shape)].into_py_dict(py)?;
+        keywords.set_item(intern!(py, "dtype"), dtype)?;
+        Self::of_new(tensor.call_method(intern!(py, "new_empty"), (), Some(&keywords))?)
     }
 }
 
