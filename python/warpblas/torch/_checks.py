@@ -86,8 +86,7 @@ def _check_shape(name: str, tensor: Tensor, shape: tuple[int, ...]) -> None:
 
 
 def _check_rows(name: str, tensor: Tensor, rows: int) -> None:
-    if tensor.shape[0] != rows:
-        _check_shape(name, tensor, (rows, *tensor.shape[1:]))
+    _check_shape(name, tensor, (rows, *tensor.shape[1:]))
 
 
 def _autocast_type(tensor: Tensor) -> torch.dtype | None:

@@ -165,10 +165,12 @@ def operator(
 
         def plans_for(graph: Graph, arguments: tuple[Any, ...], accept: object) -> Plans:
             key = accept, signature(graph, arguments, Tensor)
-            if len(known) >= _MOST_PLANS:
-                known.clear()
-            plans = known.get(key) or Plans(plan_of(function, graph, arguments))
-            return known.setdefault(key, plans)
+            plans = known.get(key)
+            if plans is None:
+                if len(known) >= _MOST_PLANS:
+                    known.clear()
+                plans = known[key] = Plans(plan_of(function, graph, arguments))
+            return plans
 
         def run(graph: Graph, *arguments: Any) -> Any:
             return plans_for(graph, arguments, _as_given).forward.run(graph, arguments)
@@ -187,8 +189,10 @@ def operator(
         def call(graph: Graph, *arguments: Any, accept: Callable[..., Any] = _as_given) -> Any:
             if _is_watched(arguments):
                 return unplanned(graph, accept(graph, *arguments))
-            plans = known.get((accept, signature(graph, arguments, Tensor)))
-            if plans is None or torch._C._is_any_autocast_enabled():
+            plans = None
+            if not torch._C._is_any_autocast_enabled():
+                plans = known.get((accept, signature(graph, arguments, Tensor)))
+            if plans is None:
                 arguments = accept(graph, *arguments)
                 if not (graph.by_target.is_cuda or graph.by_target.is_cpu):
                     return unplanned(graph, arguments)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any, NamedTuple
 
 import torch
@@ -56,12 +56,6 @@ class Made(NamedTuple):
     is_written: bool
 
 
-@lru_cache(maxsize=1024)
-def _pass(name: str, form: Form, **settings: Any) -> _native.Pass:
-    types = TYPE_NAMES[form.features], TYPE_NAMES[form.numbers]
-    return _native.Pass(name, (form.heads, form.key_width, form.width), types, **settings)
-
-
 def record(
     name: str,
     graph: Graph,
@@ -72,7 +66,8 @@ def record(
 ) -> None:
     """Adds a pass to the plan, if one is being recorded. The library's `Pass` gives the lists' order."""
     if isinstance(graph.by_target, Blank) and 0 not in form[:3]:
-        kernel = _pass(name, form, **settings)
+        types = TYPE_NAMES[form.features], TYPE_NAMES[form.numbers]
+        kernel = _native.Pass(name, (form.heads, form.key_width, form.width), types, **settings)
         side = graph.by_source if kernel.is_by_source else graph.by_target
         given = [side, *(it for it in read if it is not None)]
         side.steps.append(Step(kernel, graph[2:], given, written))
