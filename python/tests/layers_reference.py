@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+import pytest
 import torch
 import warpblas.torch as wt
 
 # A share of the size of the values near by. Half types are rounded once, but a gradient of
 # attention also reads the rounded result.
 TOLERANCES = {torch.float16: 5e-3, torch.bfloat16: 4e-2, torch.float32: 1e-4, torch.float64: 1e-11}
+
+needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="PyTorch finds no GPU")
 
 
 class Graph(NamedTuple):

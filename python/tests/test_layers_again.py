@@ -13,6 +13,7 @@ from layers_reference import (
     assert_same,
     drawn,
     exact,
+    needs_cuda,
     scattered,
     with_gradients,
     with_hubs,
@@ -95,7 +96,7 @@ def test_a_hook_may_change_the_type_of_saved_tensors_in_some_steps(device):
         assert_near(with_gradients(result, inputs), exact(layer, SMALL, inputs), saved_as)
 
 
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="PyTorch finds no GPU")
+@needs_cuda
 def test_a_saved_tensor_that_has_left_the_card_is_refused():
     x, weights = LAYERS["sum_weighted"].inputs(SMALL, device="cuda")
     result = wt.spmm(SMALL.on("cuda"), x, weights)

@@ -21,6 +21,7 @@ from layers_reference import (
     assert_same,
     drawn,
     exact,
+    needs_cuda,
     scattered,
     with_gradients,
     with_hubs,
@@ -36,7 +37,6 @@ SQUARE = with_hubs(200, 200)
 SLEEP_CYCLES = 2_000_000_000
 
 pytestmark = pytest.mark.filterwarnings("ignore:dynamo_pgo force disabled")
-needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="PyTorch finds no GPU")
 
 
 @pytest.fixture
