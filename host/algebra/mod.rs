@@ -38,12 +38,12 @@
 //! on_floats(LorLand);
 //! ```
 //!
-//! Bitwise operators need an unsigned type:
+//! Bitwise operators need an integer:
 //!
 //! ```compile_fail,E0277
 //! # use warpblas::algebra::*;
-//! fn on_signed(_: impl Semiring<i32, i32>) {}
-//! on_signed(Pairing::new(Plus, Band));
+//! fn on_floats(_: impl Semiring<f32, f32>) {}
+//! on_floats(Pairing::new(Plus, Band));
 //! ```
 //!
 //! Positions are `i64`, whatever the operands:
@@ -78,7 +78,7 @@ pub use operators::*;
 pub use pairing::*;
 pub(crate) use raw::{ErasedFunction, ErasedMonoid, ErasedSemiring, UserKernels};
 pub(crate) use raw::{MultiplyEach, RawFunction, RawMonoid, RawSemiring, Reach};
-pub use traits::{Binary, Float, Monoid, Multiply, Semiring, Unsigned};
+pub use traits::{Binary, Float, Integer, Monoid, Multiply, Semiring, Unsigned};
 pub(crate) use traits::{on_domains, result_type};
 pub use warpblas_kernels::algebra::{
     Scalar, Type, UserBinary, UserMonoid, UserSemiring, UserUnary, UserValue, Value, bf16, f16,

@@ -31,6 +31,8 @@ pub(super) mod sealed {
         type Sum<M: MonoidCode>: Scalar;
     }
 
+    pub(crate) trait Integer {}
+
     pub(crate) trait Unsigned {}
 
     pub(crate) trait Float {}
@@ -41,7 +43,7 @@ pub(super) mod sealed {
 /// To add your own, see [`CustomMonoid`](super::CustomMonoid).
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a monoid on `{T}`",
-    note = "logical monoids need `bool`, and bitwise ones an unsigned type"
+    note = "logical monoids need `bool`, and bitwise ones an integer"
 )]
 #[allow(private_bounds, reason = "it is sealed")]
 pub trait Monoid<T>: sealed::LowerMonoid<T> {}
@@ -49,7 +51,7 @@ pub trait Monoid<T>: sealed::LowerMonoid<T> {}
 /// A built-in operator that makes a term from `x = A(i,k)` and `y = B(k,j)`, both of type `T`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a multiply on `{T}`",
-    note = "bitwise multiplies need an unsigned type"
+    note = "bitwise multiplies need an integer"
 )]
 pub trait Multiply<T>: sealed::MultiplyCode<T> {
     /// The term's type: `i64` for a positional multiply, `bool` for a comparison, and otherwise `T`.
@@ -85,9 +87,13 @@ pub trait Binary<A, B>: sealed::LowerBinary<A, B> {
     type Output: Value;
 }
 
-/// `u8`, `u16`, `u32` and `u64`, on which the bitwise operators are defined.
+/// `i8` to `i64` and `u8` to `u64`, on which the bitwise operators are defined.
 #[allow(private_bounds, reason = "it is sealed")]
-pub trait Unsigned: Scalar + sealed::Unsigned {}
+pub trait Integer: Scalar + sealed::Integer {}
+
+/// `u8`, `u16`, `u32` and `u64`.
+#[allow(private_bounds, reason = "it is sealed")]
+pub trait Unsigned: Integer + sealed::Unsigned {}
 
 /// `f16`, `bf16`, `f32` and `f64`, on which the roots, exponentials and logarithms are defined.
 #[allow(private_bounds, reason = "it is sealed")]
@@ -98,7 +104,14 @@ macro_rules! mark_kinds {
         $(mark_kinds!(@one $kind $rust);)*
     };
     (@one Logical $rust:ty) => {};
-    (@one Signed $rust:ty) => {};
+    (@one Signed $rust:ty) => {
+        mark_kinds!(@one Integer $rust);
+    };
+    (@one Unsigned $rust:ty) => {
+        mark_kinds!(@one Integer $rust);
+        impl sealed::Unsigned for $rust {}
+        impl Unsigned for $rust {}
+    };
     (@one Half $rust:ty) => {
         mark_kinds!(@one Float $rust);
     };

@@ -81,7 +81,7 @@ def apply(
     accum: str | None = None,
     replace: bool = False,
 ) -> Any:
-    """A function of each entry: `abs`, `ainv`, `minv`, `lnot`, `one`, `sqrt`, `exp`, `log`,
+    """A function of each entry: `abs`, `ainv`, `minv`, `lnot`, `bnot`, `one`, `sqrt`, `exp`, `log`,
     `identity`, `rowindex` or `colindex`. The last two give int64.
 
     With `left` or `right`, it is a function of two values, of which that is one. That is a number,

@@ -84,16 +84,19 @@ fn on_any_type<T: Native + Scalar>(scene: &mut Scene) -> Verdict {
     })
 }
 
+fn on_integers<T: Native + Integer>(scene: &mut Scene) -> Verdict {
+    let it = Arguments::<T>::new(scene);
+    each!(it, binary: "bor" Bor, "band" Band, "bxor" Bxor, "bxnor" Bxnor);
+    it.unary("bnot", Bnot)
+}
+
 fn every_function_agrees(backend: Backend) {
     Scene::explore(backend, &oracle::Type::ALL, (4, 200), |scene, of| {
         match of {
             oracle::Type::Bool => each!(Arguments::<bool>::new(scene), binary: "lxnor" Lxnor),
-            oracle::Type::U8 => {
-                each!(Arguments::<u8>::new(scene), binary: "bor" Bor, "band" Band, "bxor" Bxor)
-            }
-            oracle::Type::U64 => {
-                each!(Arguments::<u64>::new(scene), binary: "bor" Bor, "band" Band, "bxor" Bxor)
-            }
+            oracle::Type::U8 => on_integers::<u8>(scene)?,
+            oracle::Type::I16 => on_integers::<i16>(scene)?,
+            oracle::Type::I64 => on_integers::<i64>(scene)?,
             oracle::Type::F32 => each!(Arguments::<f32>::new(scene), unary: "sqrt" Sqrt),
             oracle::Type::F64 => each!(Arguments::<f64>::new(scene), unary: "sqrt" Sqrt),
             _ => {}

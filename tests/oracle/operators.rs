@@ -5,10 +5,10 @@ use super::{Type, Value};
 pub const MONOIDS: [&str; 12] =
     ["plus", "times", "min", "max", "any", "lor", "land", "lxor", "lxnor", "bor", "band", "bxor"];
 
-pub const MULTIPLIES: [&str; 28] = [
+pub const MULTIPLIES: [&str; 29] = [
     "times", "plus", "minus", "div", "min", "max", "first", "second", "pair", "lor", "land",
     "lxor", "bor", "band", "bxor", "firsti", "firstj", "secondi", "secondj", "any", "lxnor", "pow",
-    "eq", "ne", "lt", "le", "gt", "ge",
+    "eq", "ne", "lt", "le", "gt", "ge", "bxnor",
 ];
 
 pub fn is_positional(multiply: &str) -> bool {
@@ -19,7 +19,7 @@ pub fn is_positional(multiply: &str) -> bool {
 pub fn accepts(monoid: &str, of: Type) -> bool {
     match monoid {
         "lor" | "land" | "lxor" | "lxnor" => of == Type::Bool,
-        "bor" | "band" | "bxor" => of.is_unsigned(),
+        "bor" | "band" | "bxor" => of.is_integer(),
         _ => true,
     }
 }
@@ -28,7 +28,7 @@ pub fn accepts(monoid: &str, of: Type) -> bool {
 pub fn multiplies(multiply: &str, of: Type) -> bool {
     match multiply {
         "lxnor" => of == Type::Bool,
-        "bor" | "band" | "bxor" => of.is_unsigned(),
+        "bor" | "band" | "bxor" | "bxnor" => of.is_integer(),
         _ => true,
     }
 }
@@ -38,7 +38,8 @@ pub fn identity(monoid: &str, of: Type) -> Value {
     match monoid {
         "plus" | "any" | "lor" | "lxor" | "bor" | "bxor" => of.of_whole(0),
         "times" | "land" | "lxnor" => of.of_whole(1),
-        "band" | "min" => of.highest(),
+        "band" => of.of_whole(-1),
+        "min" => of.highest(),
         "max" => of.lowest(),
         _ => panic!("there is no monoid {monoid}"),
     }
@@ -94,6 +95,7 @@ pub fn unary(name: &str, a: Value) -> Value {
         "negate" => of.of_whole(-a.whole()),
         "abs" if of.is_float() => of.of_real(a.real().abs()),
         "abs" => of.of_whole(a.whole().abs()),
+        "bnot" => of.of_whole(!a.whole()),
         "sqrt" => of.of_real(a.real().sqrt()),
         _ => panic!("there is no function {name}"),
     }
@@ -164,6 +166,7 @@ fn on_integers(name: &str, x: i128, y: i128, of: Type) -> i128 {
         "bor" => x | y,
         "band" => x & y,
         "bxor" => x ^ y,
+        "bxnor" => !(x ^ y),
         _ => panic!("there is no {name} on integers"),
     }
 }

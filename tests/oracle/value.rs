@@ -81,8 +81,8 @@ impl Type {
         matches!(self, Type::F32 | Type::F64)
     }
 
-    pub fn is_unsigned(self) -> bool {
-        matches!(self, Type::U8 | Type::U16 | Type::U32 | Type::U64)
+    pub fn is_integer(self) -> bool {
+        self != Type::Bool && !self.is_float()
     }
 
     /// Minus infinity, the least integer, or false.

@@ -20,7 +20,7 @@ pub struct Arguments {
     matrix: PathBuf,
 
     /// plus, times, min, max or any; lor, land, lxor or lxnor on bool; bor, band or bxor on an
-    /// unsigned type
+    /// integer type
     #[arg(long, default_value = "plus")]
     monoid: MonoidName,
 

@@ -24,9 +24,9 @@ macro_rules! monoid_table {
             Land "land" (Logical) Bool,
             Lxor "lxor" (Logical) Bool,
             Lxnor "lxnor" (Logical) Bool,
-            Bor "bor" (Unsigned) Same,
-            Band "band" (Unsigned) Same,
-            Bxor "bxor" (Unsigned) Same,
+            Bor "bor" (Integer) Same,
+            Band "band" (Integer) Same,
+            Bxor "bxor" (Integer) Same,
         }
     };
 }
@@ -67,7 +67,8 @@ impl MonoidOp {
     pub const fn identity(self, of: Type) -> Bits {
         match self {
             Self::Times | Self::Land | Self::Lxnor => of.one(),
-            Self::Min | Self::Band => of.greatest(),
+            Self::Min => of.greatest(),
+            Self::Band => of.wrap(Bits::MAX),
             Self::Max => of.least(),
             _ => 0,
         }
@@ -107,8 +108,10 @@ impl MonoidOp {
             Self::Any => true,
             Self::Plus => matches!(of, Type::Bool) && value == 1,
             Self::Times => !of.is_float() && value == 0,
-            Self::Min | Self::Land | Self::Band => value == of.least(),
-            Self::Max | Self::Lor | Self::Bor => value == of.greatest(),
+            Self::Min | Self::Land => value == of.least(),
+            Self::Max | Self::Lor => value == of.greatest(),
+            Self::Band => value == 0,
+            Self::Bor => value == of.wrap(Bits::MAX),
             Self::Lxor | Self::Lxnor | Self::Bxor => false,
         }
     }

@@ -77,14 +77,17 @@ macro_rules! operator_table {
             /// Logical equivalence, on `bool`; also a monoid.
             Lxnor "lxnor" Binary(Logical) -> Same { |_, x, y| x ^ y ^ 1 }
 
-            /// Bitwise or, on unsigned types; also a monoid.
-            Bor "bor" Binary(Unsigned) -> Same { inline |_, x, y| x | y }
+            /// Bitwise or, on integers; also a monoid.
+            Bor "bor" Binary(Integer) -> Same { inline |_, x, y| x | y }
 
-            /// Bitwise and, on unsigned types; also a monoid.
-            Band "band" Binary(Unsigned) -> Same { inline |_, x, y| x & y }
+            /// Bitwise and, on integers; also a monoid.
+            Band "band" Binary(Integer) -> Same { inline |_, x, y| x & y }
 
-            /// Bitwise exclusive or, on unsigned types; also a monoid.
-            Bxor "bxor" Binary(Unsigned) -> Same { inline |_, x, y| x ^ y }
+            /// Bitwise exclusive or, on integers; also a monoid.
+            Bxor "bxor" Binary(Integer) -> Same { inline |_, x, y| x ^ y }
+
+            /// Bitwise equivalence, on integers.
+            Bxnor "bxnor" Binary(Integer) -> Same { |of, x, y| of.wrap(!(x ^ y)) }
 
             /// `x == y`, as a `bool`. Values compare as in Rust.
             #[doc(alias = "eq")]
@@ -139,6 +142,9 @@ macro_rules! operator_table {
             /// 1 if `x` is zero, and else 0.
             #[doc(alias = "not")]
             Lnot "lnot" Unary(Scalar) -> Same { |of, x| truth(of, !of.is_nonzero(x)) }
+
+            /// The bitwise complement of an integer.
+            Bnot "bnot" Unary(Integer) -> Same { |of, x| of.wrap(!x) }
 
             /// 1, whatever `x` is.
             One "one" Unary(Scalar) -> Same { |of, _| of.one() }

@@ -75,7 +75,7 @@ pub(super) enum Domains {
     /// Every built-in type.
     Scalar,
     Logical,
-    Unsigned,
+    Integer,
     Float,
 }
 
@@ -84,7 +84,7 @@ impl Domains {
         match self {
             Self::Value | Self::Scalar => true,
             Self::Logical => matches!(of, Type::Bool),
-            Self::Unsigned => of.is_unsigned(),
+            Self::Integer => of.is_signed() || of.is_unsigned(),
             Self::Float => of.is_float(),
         }
     }
