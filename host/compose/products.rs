@@ -2,6 +2,7 @@
 //!
 //! | Mask | A | B | Method |
 //! |---|---|---|---|
+//! | any | a few heavy rows | sparse, and keeps its transpose | dot products, with A as a bitmap |
 //! | keeps to some places | any | any | dot products, or [`Push`] if that has far fewer terms to visit |
 //! | absent or complemented | compressed | compressed | [`Push`] |
 //! | | compressed | dense | [`Pull`] |
@@ -31,11 +32,13 @@ pub(crate) struct Product {
     a: Input,
     b: Input,
     semiring: RawSemiring,
+    /// Whether B's transpose would be made only once.
+    pub(crate) keeps_transpose: bool,
 }
 
 impl Product {
     pub(crate) fn new(mask: Masked, a: Input, b: Input, semiring: RawSemiring) -> Result<Self> {
-        let product = Self { mask, a, b, semiring };
+        let product = Self { mask, a, b, semiring, keeps_transpose: false };
         product.dots().check(&product.by_rows().each_ref().map(Input::outline)).map(|_| product)
     }
 
@@ -52,7 +55,7 @@ impl Product {
     }
 
     fn walk(&self) -> Walk {
-        let Self { mask, a, b, semiring } = self;
+        let Self { mask, a, b, semiring, .. } = self;
         let masking = mask.masking();
         let by_value = mask.by_value;
         Walk { masking, by_value, semiring: *semiring, is_flipped: false, iso: None }
@@ -64,6 +67,14 @@ impl Product {
         let b = self.b.outline();
         b.format == Format::Hypersparse
             || (!b.is_dense() && !is_worth_a_bitmap(b.columns, b.entries))
+    }
+
+    /// The positions of A and of C, if A is compressed and has so few rows that they are few beside B's entries.
+    fn few_positions(&self) -> Option<usize> {
+        let [a, b] = [&self.a, &self.b].map(Input::outline);
+        let positions = a.rows.checked_mul(b.rows + b.columns)?;
+        (!a.is_dense() && b.format == Format::Sparse && positions <= 2 * b.entries)
+            .then_some(positions)
     }
 
     fn without_mask(&self) -> Self {
@@ -106,11 +117,46 @@ impl Engine {
                 && is_cheaper(self.run(&Terms, [a.clone(), b.clone()])? as f64)))
     }
 
+    /// Whether A is like the frontiers of a few searches at their widest, which reach much of B.
+    fn has_few_heavy_rows(&self, product @ Product { mask, a, b, .. }: &Product) -> Result<bool> {
+        let Some(positions) = product.few_positions().filter(|_| product.keeps_transpose) else {
+            return Ok(false);
+        };
+        let terms = |a: Input, b: Input| self.run(&Terms, [a, b]).map(|terms| terms as f64);
+        let spared = STEPS_PER_TERM * terms(a.clone(), b.clone())? - positions as f64;
+        if spared <= 0.0 {
+            return Ok(false);
+        }
+        let all = a.outline().rows as f64 * b.outline().entries as f64;
+        let inside = || terms(mask.array.clone().into(), b.clone().flipped());
+        let steps = match mask.array.outline().is_dense() {
+            true => all,
+            false if mask.is_complement => all - inside()?,
+            false => inside()?,
+        };
+        Ok(steps < spared)
+    }
+
+    /// Looks A up for each entry of B's columns, at the places that the mask allows.
+    fn dots_with_bitmap(&self, product @ Product { mask, a, b, .. }: &Product) -> Result<Array> {
+        let allowed = match mask.is_complement {
+            true => Masked::structure(self.restrict(Masked::none(product.shape()).array, mask)?),
+            false => mask.clone(),
+        };
+        let bitmap = self.reformat(self.oriented(a.clone())?, Format::Bitmap)?;
+        let c =
+            self.dots(&Product { mask: allowed, a: bitmap.into(), b: b.clone(), ..*product })?;
+        self.reformat(c, a.outline().format)
+    }
+
     /// C, in whichever format its method gives.
     pub(super) fn multiply(
         &self,
-        product @ Product { mask, a, b, semiring }: &Product,
+        product @ Product { mask, a, b, semiring, .. }: &Product,
     ) -> Result<Array> {
+        if self.has_few_heavy_rows(product)? {
+            return self.dots_with_bitmap(product);
+        }
         let of_a = a.outline();
         let of_b = b.outline();
         let is_walked = !mask.is_given || mask.is_complement || self.prefers_walking(product)?;
