@@ -4,7 +4,8 @@
 import hashlib
 import io
 import re
-from collections.abc import Iterator
+import struct
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import pyarrow as pa
@@ -51,15 +52,28 @@ def tables() -> Iterator[bytes]:
             yield file.getvalue()
 
 
+def serialized() -> Iterator[bytes]:
+    """Matrices of three entries in two rows. The target adds the checksum."""
+    for name, size in ((b"bool", 1), (b"i16", 2), (b"f64", 8), (b"", 3)):
+        for values in (1, 3):
+            header = struct.pack("<8s2I8s2I3Q", b"warpblas", 1, size, name, 5, 7, 2, 3, values)
+            yield header + struct.pack("<7I", 1, 4, 2, 1, 0, 6, 2) + bytes(range(size * values))
+
+
+def store(target: str, seeds: Iterable[bytes]) -> None:
+    corpus = FUZZ / "corpus" / target
+    corpus.mkdir(parents=True, exist_ok=True)
+    for seed in seeds:
+        (corpus / hashlib.sha1(seed).hexdigest()).write_bytes(seed)
+
+
 def main() -> None:
+    store("serialized", serialized())
     for target, tests in TESTS.items():
-        corpus = FUZZ / "corpus" / target
-        corpus.mkdir(parents=True, exist_ok=True)
         seeds = [*documents(), *tables()] if target == "graph" else []
         for test in tests:
             seeds += inputs((FUZZ.parent / "tests" / "io" / f"{test}.rs").read_text())
-        for seed in seeds:
-            (corpus / hashlib.sha1(seed).hexdigest()).write_bytes(seed)
+        store(target, seeds)
 
 
 if __name__ == "__main__":

@@ -54,6 +54,12 @@ impl Cost {
         Self { reach: monoid.reach(), ..self }
     }
 
+    /// Whether a GPU that has yet to start would finish first.
+    pub(crate) fn repays_a_start(self, threads: usize) -> bool {
+        let [on_cpu, on_gpu] = self.seconds(threads, DRIVER_START_SECONDS);
+        on_gpu < on_cpu
+    }
+
     /// The seconds on this many threads, and on a GPU that takes `start` seconds to be ready.
     pub(super) fn seconds(self, threads: usize, start: f64) -> [f64; 2] {
         let moving = |bytes: u64| bytes as f64 / TRANSFER_BYTES_PER_SECOND;

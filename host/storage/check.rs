@@ -1,7 +1,7 @@
 //! The checks that stand between a caller's arrays and the kernels.
 
 use super::Pattern;
-use crate::cpu::{GRAIN, parallel};
+use crate::cpu::{GRAIN, memory, parallel};
 use crate::{Error, Result};
 
 /// Refuses a shape whose indices would not fit in 32 bits.
@@ -26,6 +26,23 @@ pub(crate) fn check_place(shape: [usize; 2], entry: usize, place: [usize; 2]) ->
         )));
     }
     Ok([row as u32, column as u32])
+}
+
+/// Narrows the places of so many entries. The error is for the first that fails, or is outside.
+pub(crate) fn checked_places(
+    shape: [usize; 2],
+    count: usize,
+    place_of: impl Fn(usize) -> Result<[usize; 2]> + Sync,
+) -> Result<Vec<[u32; 2]>> {
+    let mut places = memory::zeroed_on_huge_pages(count)?;
+    let tasks = places.chunks_mut(GRAIN).zip(parallel::cut(0..count, GRAIN));
+    let outcomes = parallel::map(tasks, |(places, entries)| {
+        for (place, entry) in places.iter_mut().zip(entries) {
+            *place = check_place(shape, entry, place_of(entry)?)?;
+        }
+        Ok(())
+    });
+    outcomes.into_iter().collect::<Result<()>>().map(|()| places)
 }
 
 /// Refuses to make a matrix with gaps full.

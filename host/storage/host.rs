@@ -92,6 +92,17 @@ impl HostMatrix {
         Ok(Self::new(pattern, values, self.iso))
     }
 
+    /// The same compressed matrix, which is iso if its entries all have one value.
+    pub(crate) fn iso_if_uniform(self) -> Result<Self> {
+        let size = self.element().size;
+        let bytes = self.values.bytes();
+        if bytes.is_empty() || bytes[size..] != bytes[..bytes.len() - size] {
+            return Ok(self);
+        }
+        let value = Values::from_bytes(self.element(), self.value(0))?;
+        Ok(Self::with_one_value(self.pattern, value))
+    }
+
     /// A value for every position, even if the matrix is iso.
     pub(crate) fn into_parts(self) -> Result<(Arc<Pattern>, Values)> {
         let values = match self.iso {

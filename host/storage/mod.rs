@@ -24,7 +24,9 @@ mod values;
 pub(crate) use array::{Array, Cuts, Learnt};
 pub(crate) use block::Block;
 pub(crate) use build::{Arrangement, Coordinate};
-pub(crate) use check::{check_no_gaps, check_place, check_shape, check_value_count};
+pub(crate) use check::{
+    check_no_gaps, check_place, check_shape, check_value_count, checked_places,
+};
 pub(crate) use device::{Bitmap, DeviceLayout, DeviceMatrix, DevicePattern, Indices};
 pub use format::Format;
 pub(crate) use format::prefers_hypersparse;

@@ -3,8 +3,8 @@
 use super::output::{Cleared, check_fit};
 use super::{AnyValue, Calls, Destination, Mask, Matrix, Subscript};
 use crate::compose::{Indices, Masked, Ordered};
-use crate::storage::{Array, HostMatrix, Outline, Pattern, Values};
-use crate::{Engine, Error, Result};
+use crate::storage::{Array, Outline, Values};
+use crate::{Error, Result};
 
 /// What [`Calls::assign`] writes.
 #[derive(Clone)]
@@ -225,10 +225,7 @@ fn assign_entry(
     if let Some(op) = destination.accumulator
         && let Some(old) = matrix.get(place)?
     {
-        let alone =
-            |it: AnyValue| Array::from(HostMatrix::with_values(Pattern::full([1, 1]), it.0));
-        let operands = [old, value].map(|it| alone(it).into());
-        value = AnyValue(Calls(&Engine::on_cpu()).intersection(operands, op)?.values()?);
+        value = op.of_values([old, value])?;
     }
     matrix.set(place, value)?;
     Ok(matrix)

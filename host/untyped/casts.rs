@@ -1,12 +1,12 @@
 //! The standard's casts: an operator takes its operands in its own domains.
 
-use super::{Calls, Function, Matrix};
+use super::{AnyType, Calls, Function, List, Matrix};
 use crate::Result;
 use crate::algebra::{RawFunction, Scalar};
 use crate::compose::Masked;
 use crate::primitives::combine::Rule;
 use crate::runtime::Input;
-use crate::storage::{Array, Element};
+use crate::storage::{Array, Element, HostMatrix};
 
 impl Calls<'_> {
     /// The input with its values of this type. Only built-in types convert to one another.
@@ -21,11 +21,22 @@ impl Calls<'_> {
         }
     }
 
-    /// As [`Self::cast`], for a whole matrix, which is shared if it has that type.
+    /// As [`Self::cast_whole`].
     pub(crate) fn cast_to<T: Scalar>(self, a: &Matrix) -> Result<Matrix> {
-        let Input { array, transposed } = self.cast(a.input(self.0)?, Element::of::<T>())?;
+        self.cast_whole(a, AnyType(Element::of::<T>()))
+    }
+
+    /// The matrix with its values of this type. It is shared if it has that type.
+    pub fn cast_whole(self, a: &Matrix, AnyType(to): AnyType) -> Result<Matrix> {
+        let Input { array, transposed } = self.cast(a.input(self.0)?, to)?;
         let cast = self.result(array)?;
         Ok(if transposed { cast.transposed() } else { cast }.like(a))
+    }
+
+    /// The matrix on the host, with its values of this type. A download is kept.
+    pub(super) fn cast_on_host(self, a: &Matrix, AnyType(to): AnyType) -> Result<HostMatrix> {
+        let matrix = self.install(|| a.by_row_on_host())?;
+        Ok(HostMatrix { values: List(matrix.values).cast(to)?, ..matrix })
     }
 
     /// As [`Self::cast`], for an operator that takes any type if it names none.

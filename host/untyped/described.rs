@@ -4,9 +4,11 @@
 //! nothing, so each borrows its description for `'static`. No matrix refers to it once a call has returned.
 
 use super::types::LARGEST;
-use super::{AnyType, AnyValue};
+use super::{AnyType, AnyValue, Calls, Function, Matrix};
+use crate::Result;
 use crate::algebra::Type;
-use crate::storage::Element;
+use crate::cpu::memory;
+use crate::storage::{Element, HostMatrix, Values};
 
 type OnArrays = Box<dyn Fn(&[u8], &[u8], &mut [u8]) + Send + Sync>;
 type OnSums = Box<dyn Fn(&mut [u8], &[u8]) -> bool + Send + Sync>;
@@ -74,6 +76,37 @@ impl MonoidDescription {
         };
         let identity = move || identity.bytes().to_vec();
         Self { element: of.0, identity: Box::new(identity), fold: Box::new(fold) }
+    }
+
+    /// The same, with a function for its code. Fails unless that takes two values of the type, and gives one.
+    pub fn of(function: Function, identity: AnyValue) -> Result<Self> {
+        function.check_merges(identity.0.element())?;
+        Ok(Self::new(identity, move |x, y, result| function.raw.apply_each(x, y, result)))
+    }
+}
+
+impl Calls<'_> {
+    /// A function of each entry's value and of its row and column, which runs on the CPU. A vector's index is its
+    /// row. The values are first cast to `operand`, and the code is called as a [`FunctionDescription`]'s is.
+    pub fn apply_with_places(
+        self,
+        a: &Matrix,
+        [operand, output]: [AnyType; 2],
+        code: &(dyn Fn(&[u8], [usize; 2], &mut [u8]) + Sync),
+    ) -> Result<Matrix> {
+        let entries = self.cast_on_host(a, operand)?;
+        let pattern = &entries.pattern;
+        memory::check_room::<u8>(pattern.positions().saturating_mul(output.size()))?;
+        let tasks = pattern.tasks().into_iter().map(|task| (task.len(), task));
+        let values = Values::filled_by_tasks(output.0, tasks, |task, results| {
+            for (row, column, at) in pattern.walk(task.clone()) {
+                let place = if a.is_vector() { [column, row] } else { [row, column] };
+                let result = &mut results[(at - task.start) * output.size()..][..output.size()];
+                code(entries.value(at), place, result);
+            }
+            Ok(())
+        })?;
+        Ok(self.result(HostMatrix::with_values(entries.pattern, values).into())?.like(a))
     }
 }
 

@@ -6,14 +6,13 @@ use warpblas_kernels::algebra::{BuiltinMonoid, MonoidOp};
 
 use super::{Calls, List, Matrix};
 use crate::algebra::{RawMonoid, Type};
-use crate::cpu::{GRAIN, memory, parallel};
 use crate::device::{Buffer, Device, Owner};
 use crate::ops::build::Build;
 use crate::ops::exchange::{Compress, Parts, Revalue, Unshare, strided};
 use crate::primitives::Context;
 use crate::runtime::Input;
 use crate::storage::{
-    Array, DeviceMatrix, DevicePattern, Element, Values, check_place, check_shape,
+    Array, DeviceMatrix, DevicePattern, Element, Values, check_shape, checked_places,
 };
 use crate::{Backend, Engine, Error, Format, Result, best_device, list_devices};
 
@@ -72,23 +71,6 @@ fn built_in(element: Element) -> Result<Type> {
 /// The monoid that adds up repeats.
 pub(super) fn plus(values: Element) -> Result<RawMonoid> {
     Ok(RawMonoid::Builtin(BuiltinMonoid { op: MonoidOp::Plus, of: built_in(values)? }))
-}
-
-/// Narrows the places, of which there are as many as `rows`. The error is for the first that is outside.
-fn checked_places(shape: [usize; 2], rows: &[i64], columns: &[i64]) -> Result<Vec<[u32; 2]>> {
-    let mut places = memory::zeroed_on_huge_pages(rows.len())?;
-    let tasks = places.chunks_mut(GRAIN).zip(parallel::cut(0..rows.len(), GRAIN));
-    let outcomes = parallel::map(tasks, |(places, entries)| {
-        for (place, entry) in places.iter_mut().zip(entries) {
-            let [row, column] = [rows[entry], columns[entry]];
-            if row.min(column) < 0 {
-                return Err(Error::invalid(format!("entry {entry} has a negative index")));
-            }
-            *place = check_place(shape, entry, [row as usize, column as usize])?;
-        }
-        Ok(())
-    });
-    outcomes.into_iter().collect::<Result<()>>().map(|()| places)
 }
 
 impl Engine {
@@ -236,7 +218,13 @@ impl Calls<'_> {
         if [rows.len(), columns.len()] != [values.len(); 2] {
             return Err(Error::invalid("the indices and the values differ in number"));
         }
-        let places = checked_places(shape, rows, columns)?;
+        let places = checked_places(shape, rows.len(), |entry| {
+            let [row, column] = [rows[entry], columns[entry]];
+            match row.min(column) {
+                0.. => Ok([row as usize, column as usize]),
+                _ => Err(Error::invalid(format!("entry {entry} has a negative index"))),
+            }
+        })?;
         let sorter = self.0.sorter_of(places.len());
         // SAFETY: each place has just been checked, and has a value.
         let build = unsafe { Build::of_places(shape, places, values, Some(plus)) };

@@ -2,7 +2,8 @@
 
 use super::{AnyType, Calls, Matrix};
 use crate::algebra::{Type, Value};
-use crate::ops::exchange::{Compress, Parts, Signed};
+use crate::ops::exchange::{Parts, Signed, compress_lists};
+use crate::primitives::cast::cast_on_cpu;
 use crate::storage::{Element, Values};
 use crate::{Error, Format, Result};
 
@@ -25,6 +26,15 @@ impl List {
         self.0.element().check("the list", Element::of::<T>())?;
         self.0.into_vec()
     }
+
+    /// Only built-in types convert to one another.
+    pub(super) fn cast(self, to: Element) -> Result<Values> {
+        let from = self.0.element();
+        match (from.scalar, to.scalar) {
+            (Some(from), Some(to)) if from != to => cast_on_cpu(&self.0, from, to),
+            _ => from.check("a cast", to).map(|()| self.0),
+        }
+    }
 }
 
 impl Calls<'_> {
@@ -35,9 +45,24 @@ impl Calls<'_> {
         [offsets, columns]: [Signed; 2],
         List(values): List,
     ) -> Result<(Matrix, bool)> {
-        let compress = Compress { shape, plus: super::exchange::plus(values.element())? };
-        let (array, is_in_order) = self.install(|| compress.of_lists(offsets, columns, values))?;
+        let plus = Some(super::exchange::plus(values.element())?);
+        let compress = || compress_lists(shape, [offsets, columns], values, plus);
+        let (array, is_in_order) = self.install(compress)?;
         Ok((self.result(array)?, is_in_order))
+    }
+
+    /// As [`Self::compressed_lists`], for values that are cast to any type. A repeat is an error, and the matrix
+    /// is iso if all its values are the same.
+    pub fn import(
+        self,
+        (of, shape): (AnyType, [usize; 2]),
+        lists: [&[u64]; 2],
+        values: List,
+    ) -> Result<Matrix> {
+        let values = values.cast(of.0)?;
+        let lists = lists.map(|list| Signed::Wide(bytemuck::cast_slice(list)));
+        let (array, _) = self.install(|| compress_lists(shape, lists, values, None))?;
+        self.result(array.into_host()?.iso_if_uniform()?.into())
     }
 
     /// As [`Self::indices`], on the host.

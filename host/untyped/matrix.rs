@@ -5,18 +5,13 @@ use std::sync::Arc;
 use super::contents::Contents;
 use super::draft::{Place, entry_of};
 use super::patched::Patched;
+use super::upload::Upload;
 use super::{AnyType, AnyValue};
 use crate::algebra::Type;
 use crate::compose::Patch;
-use crate::device::Spare;
 use crate::runtime::Input;
-use crate::storage::{Array, Element, HostMatrix, Pattern, Uploads, Values, check_shape};
-use crate::{Backend, Engine, Error, Format, Result};
-
-/// The entries from which the auto back end keeps a matrix on a GPU that it has yet to start.
-const KEPT_ON_A_COLD_GPU_FROM: usize = 1 << 22;
-/// The same for one that has started.
-const KEPT_FROM: usize = 1 << 16;
+use crate::storage::{Array, Element, HostMatrix, Pattern, Values, check_shape};
+use crate::{Engine, Error, Format, Result};
 
 /// A matrix, or a vector, which is stored as one row. The public `Matrix`, `Resident` and `Vector` are
 /// typed views of it. Clones share their arrays, and a write to one leaves the others as they were.
@@ -39,7 +34,7 @@ enum Keeps {
     Nothing,
     Transpose,
     /// Its transpose, and its copy on the device of the engine that last used it.
-    Upload(Arc<Spare<(Engine, Array)>>),
+    Upload(Arc<Upload>),
 }
 
 impl From<HostMatrix> for Matrix {
@@ -73,6 +68,12 @@ impl Matrix {
     pub(super) fn patched(engine: &Engine, vector: Array, patch: Patch) -> Self {
         let contents = Contents::Patched(Arc::new(Patched::new(vector.clone(), patch)));
         Self { contents, is_vector: true, ..Self::of_engine(engine, vector) }
+    }
+
+    /// A matrix with no entries.
+    pub fn empty(of: impl Into<AnyType>, shape: [usize; 2]) -> Result<Self> {
+        check_shape(shape)?;
+        Ok(Self::new(Array::empty(shape, of.into().0)?, None, Keeps::Nothing))
     }
 
     /// A full matrix with a copy of these values, row after row.
@@ -239,9 +240,11 @@ impl Matrix {
         let stored = self.up_to_date().map_or_else(|| engine.install(|| self.stored()), Ok)?;
         let array = match &self.keeps {
             _ if self.is_owned_by(engine) => stored.clone(),
-            Keeps::Upload(copy) => match copy.get().filter(|(user, _)| user.is(engine)) {
-                Some((_, uploaded)) => uploaded,
-                None => engine.install(|| self.upload_for(engine, copy))?,
+            Keeps::Upload(upload) => match upload.held_for(engine) {
+                Some(uploaded) => uploaded,
+                None => engine
+                    .install(|| upload.make_if_it_pays(engine, self.on_host()?))?
+                    .map_or_else(|| self.by_way_of_host(), Ok)?,
             },
             _ => self.by_way_of_host()?,
         };
@@ -261,33 +264,15 @@ impl Matrix {
         self.on_host().map(|matrix| matrix.clone().into())
     }
 
-    /// The stored array, with an upload that stays in `copy` if it is worth its room.
-    fn upload_for(&self, engine: &Engine, copy: &Spare<(Engine, Array)>) -> Result<Array> {
-        let host = self.on_host()?;
-        let is_worth_keeping = || match engine.shared.settings.backend {
-            Backend::Auto if engine.started().is_empty() => {
-                host.pattern.entries >= KEPT_ON_A_COLD_GPU_FROM
-            }
-            Backend::Auto => host.pattern.entries >= KEPT_FROM,
-            _ => true,
-        };
-        if is_worth_keeping()
-            && let Some(device) = engine.contexts()?.first().map(|cx| &cx.device)
-            // A larger one may need the room for its tiles.
-            && device.has_room_for(2 * host.outline().device_bytes())
-            && let Ok(uploaded) = Uploads::default().upload(device, host)
-        {
-            let array = Array::both(host.clone(), uploaded);
-            copy.set(device, (engine.clone(), array.clone()));
-            return Ok(array);
-        }
-        self.by_way_of_host()
-    }
-
     /// The stored array's copy on the host, which is made once.
     pub(crate) fn on_host(&self) -> Result<&HostMatrix> {
         let stored = self.stored()?;
         self.at_home(stored, || stored.kept_on_host())
+    }
+
+    /// As [`Self::on_host`], with any transpose made and kept.
+    pub(super) fn by_row_on_host(&self) -> Result<HostMatrix> {
+        Input { array: self.stored()?.clone(), transposed: self.is_transposed }.on_host()
     }
 
     /// Runs work that may download `array`, on the owner's threads if it has to.
@@ -302,9 +287,7 @@ impl Matrix {
     pub(crate) fn fetched(&self) -> Result<HostMatrix> {
         match &self.owner {
             Some(owner) => owner.install(|| self.array(owner)?.to_host()),
-            None => {
-                Input { array: self.stored()?.clone(), transposed: self.is_transposed }.on_host()
-            }
+            None => self.by_row_on_host(),
         }
     }
 
@@ -319,6 +302,12 @@ impl Matrix {
     /// The same entries on the host, in another format.
     pub fn to_format_on_host(&self, format: Format) -> Result<Self> {
         Ok(Self::from(self.fetched()?.to_format(format)?).like(self))
+    }
+
+    /// Merges the pending writes, and waits for the device to finish its work.
+    pub fn finish(&self) -> Result<()> {
+        self.stored()?;
+        self.owner.iter().flat_map(Engine::started).try_for_each(|device| device.wait())
     }
 
     /// The number of entries, which may take a wait. If that spares a download, it merges the writes.

@@ -24,9 +24,12 @@ mod parts;
 mod patched;
 mod products;
 mod select;
+mod serial;
 mod subscript;
+mod tuples;
 mod types;
 mod updates;
+mod upload;
 mod value;
 
 pub use assign::{Region, Source};
@@ -40,7 +43,9 @@ pub use matrix::Matrix;
 pub use operators::{Function, Monoid, Semiring};
 pub use output::{Destination, Output};
 pub use select::Select;
+pub use serial::Serialized;
 pub use subscript::Subscript;
+pub use tuples::{Rows, Tuples};
 pub use types::AnyType;
 pub use value::AnyValue;
 

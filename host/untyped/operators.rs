@@ -1,12 +1,12 @@
 //! Operators, with their types as data.
 
-use warpblas_kernels::algebra::{BuiltinSemiring, Operator, Takes};
+use warpblas_kernels::algebra::{BuiltinFunction, BuiltinSemiring, Operator, Takes};
 
-use super::{FunctionDescription, MonoidDescription};
+use super::{AnyValue, Calls, FunctionDescription, MonoidDescription};
 use crate::algebra::{ErasedFunction, ErasedMonoid, ErasedSemiring};
 use crate::algebra::{MonoidName, RawFunction, RawMonoid, RawSemiring, SemiringName, Type};
-use crate::storage::Element;
-use crate::{Error, Result};
+use crate::storage::{Array, Element, HostMatrix, Pattern};
+use crate::{Engine, Error, Result};
 
 /// A monoid on one type.
 #[derive(Clone, Copy, Debug)]
@@ -16,6 +16,19 @@ impl Monoid {
     /// Fails if it is not defined on that type.
     pub fn new(name: MonoidName, of: Type) -> Result<Self> {
         name.on_type(of).map(Self)
+    }
+
+    /// The built-in monoid that combines terms as the function does, if there is one.
+    pub fn of(function: Function) -> Option<Self> {
+        let RawFunction::Builtin(BuiltinFunction { op, domain, .. }) = function.raw else {
+            return None;
+        };
+        let name = match (op, domain) {
+            (Operator::Equal, Type::Bool) => "lxnor",
+            (Operator::NotEqual | Operator::Minus, Type::Bool) => "lxor",
+            _ => op.name(),
+        };
+        Self::new(name.parse().ok()?, domain).ok()
     }
 
     /// A monoid that runs on the CPU, whatever the back end.
@@ -42,8 +55,7 @@ impl Semiring {
     /// The semiring of a monoid and a function of two values. It runs on the CPU if either does.
     /// Fails unless the function gives the monoid's type, or if a described one gives halves to a built-in monoid.
     pub fn of(Monoid(monoid): Monoid, multiply: Function) -> Result<Self> {
-        let takes_two = multiply.operator().is_none_or(|op| op.takes() == Takes::Binary);
-        let ([Some(first), Some(second)], true) = (multiply.domains, takes_two) else {
+        let ([Some(first), Some(second)], true) = (multiply.domains, multiply.takes_two()) else {
             return Err(Error::invalid("a multiply must be a function of two values"));
         };
         let operands = [first, second];
@@ -98,6 +110,12 @@ impl From<RawFunction> for Function {
 }
 
 impl Function {
+    /// An entry's row, or its index in a vector, as an `i64`, whatever the type of its value.
+    pub const ROW: Self = Self::of_place(Operator::RowIndex);
+
+    /// The same for its column.
+    pub const COLUMN: Self = Self::of_place(Operator::ColumnIndex);
+
     /// A function of one value, or of an entry's place. Fails if it is not defined on that type.
     pub fn unary(name: &str, domain: Type) -> Result<Self> {
         Ok(Self::on(RawFunction::unary_named(name, domain)?, domain))
@@ -135,6 +153,13 @@ impl Function {
         self.raw.output([first?, second?]).scalar
     }
 
+    /// Its result for two values, computed on the CPU.
+    pub fn of_values(self, values: [AnyValue; 2]) -> Result<AnyValue> {
+        let alone = |it: AnyValue| HostMatrix::with_values(Pattern::full([1, 1]), it.0);
+        let operands = values.map(|it| Array::from(alone(it)).into());
+        Calls(&Engine::on_cpu()).intersection(operands, self)?.values().map(AnyValue)
+    }
+
     pub(super) fn domains(self) -> [Option<Element>; 2] {
         self.domains
     }
@@ -147,6 +172,18 @@ impl Function {
     /// Whether it takes two values of this type as they are, and gives one.
     pub(super) fn is_closed(self, of: Element) -> bool {
         self.gives([of; 2]) == of && self.domains.into_iter().flatten().all(|it| it == of)
+    }
+
+    /// Fails unless it can merge two values of this type into one.
+    pub(super) fn check_merges(self, of: Element) -> Result<()> {
+        if self.takes_two() && self.is_closed(of) {
+            return Ok(());
+        }
+        Err(Error::invalid(format!("the function must take two values of {of}, and give one")))
+    }
+
+    fn takes_two(self) -> bool {
+        self.operator().is_none_or(|op| op.takes() == Takes::Binary)
     }
 
     /// The same for a vector, whose index is stored as a column.
@@ -162,6 +199,10 @@ impl Function {
             RawFunction::Builtin(function) => Some(function.op),
             RawFunction::User(_) => None,
         }
+    }
+
+    const fn of_place(op: Operator) -> Self {
+        Self { raw: RawFunction::of_place(op, Type::I64), domains: [None; 2] }
     }
 
     fn on(raw: RawFunction, domain: Type) -> Self {

@@ -51,6 +51,11 @@ pub(super) fn check_fit(values: [usize; 2], places: [usize; 2]) -> Result<()> {
 }
 
 impl Calls<'_> {
+    /// The output stage alone, for a result that is already there.
+    pub fn write_matrix(self, output: Output, result: &Matrix) -> Result<Matrix> {
+        Ok(self.write_whole(output, result.array(self.0)?)?.like(result))
+    }
+
     /// Has `compute` find the entries that the mask allows of a result of this shape, and writes them.
     pub(super) fn write(
         self,

@@ -66,7 +66,9 @@ impl Calls<'_> {
 
     fn plan(self, mask: &Masked, operands: [&Matrix; 2], semiring: Semiring) -> Result<Product> {
         let Factors { operands: [a, b], semiring } = self.factors(operands, semiring)?;
-        Product::new(mask.clone(), a, b, semiring)
+        let mut product = Product::new(mask.clone(), a, b, semiring)?;
+        product.keeps_transpose = operands[1].keeps_transpose(self.0);
+        Ok(product)
     }
 
     pub fn mxm(self, output: Output, [a, b]: [&Matrix; 2], semiring: Semiring) -> Result<Matrix> {

@@ -29,6 +29,11 @@ impl AnyType {
         Ok(Self(Element::described(size)))
     }
 
+    /// The built-in type that it is, if any.
+    pub fn built_in(self) -> Option<Type> {
+        self.0.scalar
+    }
+
     /// The bytes that one value takes.
     pub fn size(self) -> usize {
         self.0.size

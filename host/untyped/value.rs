@@ -47,6 +47,11 @@ impl AnyValue {
         self.converted(Element::of::<T>()).map(|value| Self(value).typed())
     }
 
+    /// As [`Self::cast`], to a type that is known only at run time.
+    pub fn cast_to(self, to: AnyType) -> Result<Self> {
+        self.converted(to.0).map(Self)
+    }
+
     /// The value, which is known to be a `T`.
     pub(crate) fn typed<T: Value>(&self) -> T {
         self.0.as_slice().expect("the value is of this type")[0]

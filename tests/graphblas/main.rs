@@ -41,5 +41,6 @@ mod paths;
 mod positions;
 mod products;
 mod rounds;
+mod serial;
 mod subscripts;
 mod updates;

@@ -23,65 +23,64 @@ pub(crate) struct Compress {
     pub(crate) plus: RawMonoid,
 }
 
+fn refusal(width: usize, entries: usize) -> Error {
+    Error::invalid(format!(
+        "these are not compressed rows: the offsets must run from 0 to {entries} without falling, \
+         and each index must be at least 0 and below {width}"
+    ))
+}
+
+fn check_sizes(shape: [usize; 2], [offsets, columns, values]: [usize; 3]) -> Result<()> {
+    check_shape(shape)?;
+    let rows = shape[0];
+    if offsets != rows + 1 {
+        return Err(Error::invalid(format!("{rows} rows cannot have {offsets} offsets")));
+    }
+    if columns != values {
+        return Err(Error::invalid(format!("there are {columns} indices for {values} values")));
+    }
+    Ok(())
+}
+
+/// What [`Compress`] gives on the CPU, for lists of any length. With no monoid to `merge` them, a repeat is an error.
+pub(crate) fn compress_lists(
+    shape: [usize; 2],
+    [offsets, columns]: [Signed; 2],
+    values: Values,
+    merge: Option<RawMonoid>,
+) -> Result<(Array, bool)> {
+    merge.map_or(Ok(()), |monoid| values.element().check("the monoid", monoid.element()))?;
+    let [rows, width] = shape;
+    let entries = values.len();
+    check_sizes(shape, [offsets.len(), columns.len(), entries])?;
+    let offsets = memory::tabulated(rows + 1, |at| offsets.at(at))?;
+    if [offsets[0], offsets[rows]] != [0, entries] || !offsets.is_sorted() {
+        return Err(refusal(width, entries));
+    }
+    let mut indices = memory::zeroed_on_huge_pages(entries)?;
+    let count = (rows + entries) / ROWS_AND_ENTRIES_PER_TASK + 1;
+    let tasks: Vec<_> = parallel::cut(0..rows, rows / count + 1).collect();
+    let lengths = tasks.iter().map(|rows| offsets[rows.end] - offsets[rows.start]);
+    let pieces = memory::pieces(&mut indices, lengths).into_iter().zip(tasks);
+    let orders = parallel::map(pieces, |(piece, rows)| {
+        narrow_rows(columns, &offsets[rows.start..=rows.end], width, piece)
+    });
+    if orders.contains(&Order::Outside) {
+        return Err(refusal(width, entries));
+    }
+    if !orders.contains(&Order::Unsorted) {
+        let pattern = Pattern::from_compressed(shape, None, offsets, indices);
+        return Ok((HostMatrix::with_values(pattern, values).into(), true));
+    }
+    let row = |row: usize| &indices[offsets[row]..offsets[row + 1]];
+    let mut places = memory::with_capacity(entries)?;
+    (0..rows).for_each(|i| places.extend(row(i).iter().map(|&j| [i as u32, j])));
+    // SAFETY: the places have been checked, and each has a value.
+    let build = unsafe { Build::of_places(shape, places, values, merge) };
+    Ok((build.on_cpu([])?, false))
+}
+
 impl Compress {
-    fn refusal(&self, entries: usize) -> Error {
-        Error::invalid(format!(
-            "these are not compressed rows: the offsets must run from 0 to {entries} without falling, \
-             and each index must be at least 0 and below {}",
-            self.shape[1]
-        ))
-    }
-
-    fn check_sizes(&self, [offsets, columns, values]: [usize; 3]) -> Result<()> {
-        check_shape(self.shape)?;
-        let rows = self.shape[0];
-        if offsets != rows + 1 {
-            return Err(Error::invalid(format!("{rows} rows cannot have {offsets} offsets")));
-        }
-        if columns != values {
-            return Err(Error::invalid(format!("there are {columns} indices for {values} values")));
-        }
-        Ok(())
-    }
-
-    /// The result on the CPU, for lists of any length.
-    pub(crate) fn of_lists(
-        &self,
-        offsets: Signed,
-        columns: Signed,
-        values: Values,
-    ) -> Result<(Array, bool)> {
-        values.element().check("the monoid", self.plus.element())?;
-        let [rows, width] = self.shape;
-        let entries = values.len();
-        self.check_sizes([offsets.len(), columns.len(), entries])?;
-        let offsets = memory::tabulated(rows + 1, |at| offsets.at(at))?;
-        if [offsets[0], offsets[rows]] != [0, entries] || !offsets.is_sorted() {
-            return Err(self.refusal(entries));
-        }
-        let mut indices = memory::zeroed_on_huge_pages(entries)?;
-        let count = (rows + entries) / ROWS_AND_ENTRIES_PER_TASK + 1;
-        let tasks: Vec<_> = parallel::cut(0..rows, rows / count + 1).collect();
-        let lengths = tasks.iter().map(|rows| offsets[rows.end] - offsets[rows.start]);
-        let pieces = memory::pieces(&mut indices, lengths).into_iter().zip(tasks);
-        let orders = parallel::map(pieces, |(piece, rows)| {
-            narrow_rows(columns, &offsets[rows.start..=rows.end], width, piece)
-        });
-        if orders.contains(&Order::Outside) {
-            return Err(self.refusal(entries));
-        }
-        if !orders.contains(&Order::Unsorted) {
-            let pattern = Pattern::from_compressed(self.shape, None, offsets, indices);
-            return Ok((HostMatrix::with_values(pattern, values).into(), true));
-        }
-        let row = |row: usize| &indices[offsets[row]..offsets[row + 1]];
-        let mut places = memory::with_capacity(entries)?;
-        (0..rows).for_each(|i| places.extend(row(i).iter().map(|&j| [i as u32, j])));
-        // SAFETY: the places have been checked, and each has a value.
-        let build = unsafe { Build::of_places(self.shape, places, values, Some(self.plus)) };
-        Ok((build.on_cpu([])?, false))
-    }
-
     /// The narrowed arrays, which keep every invariant but the order of a row's columns; and whether they
     /// keep that too.
     fn narrow(&self, cx: &Context, given: [&DeviceMatrix; 2]) -> Result<(DevicePattern, bool)> {
@@ -114,7 +113,7 @@ impl Compress {
         let Tally { faults, falls } = bytemuck::cast_slice(&tally.download()?)[0];
         let layout = DeviceLayout::Compressed { row_ids: None, offsets, indices };
         let pattern = DevicePattern { rows, columns, entries, layout };
-        if faults == 0 { Ok((pattern, falls == 0)) } else { Err(self.refusal(entries)) }
+        if faults == 0 { Ok((pattern, falls == 0)) } else { Err(refusal(columns, entries)) }
     }
 }
 
@@ -190,7 +189,7 @@ impl Op<3> for Compress {
         } else if !is_index(offsets) || !is_index(columns) {
             "offsets and indices must be signed integers of 32 or 64 bits"
         } else {
-            self.check_sizes(all.map(|it| it.columns))?;
+            check_sizes(self.shape, all.map(|it| it.columns))?;
             return Ok(Cost::in_loop(STEPS_TO_VISIT, values.columns));
         };
         Err(Error::invalid(reason))
@@ -215,6 +214,7 @@ impl Op<3> for Compress {
     }
 
     fn on_cpu(&self, [offsets, columns, values]: [HostMatrix; 3]) -> Result<Self::Out> {
-        self.of_lists(Signed::of(&offsets), Signed::of(&columns), values.values)
+        let lists = [&offsets, &columns].map(Signed::of);
+        compress_lists(self.shape, lists, values.values, Some(self.plus))
     }
 }

@@ -5,8 +5,8 @@ mod parts;
 
 use std::sync::Arc;
 
-pub(crate) use compress::Compress;
 pub use compress::Signed;
+pub(crate) use compress::{Compress, compress_lists};
 pub(crate) use parts::Parts;
 use warpblas_kernels::ops::exchange::{GatherStrided, StridedArgs};
 

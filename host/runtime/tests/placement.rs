@@ -1,11 +1,10 @@
 //! Where the auto back end runs a call, and what an array keeps between calls.
 
 use super::{StandIn, emulator, with_card};
-use crate::algebra::{Abs, Plus, PlusTimes};
+use crate::algebra::{Abs, Plus, PlusTimes, Type};
 use crate::device::Device;
 use crate::runtime::Cost;
-use crate::runtime::cost::DRIVER_START_SECONDS;
-use crate::{Backend, Engine, Mask, Matrix, Resident, Vector};
+use crate::{Backend, Engine, Mask, Matrix, Resident, Vector, untyped};
 
 /// Auto with a card that is there for the asking, so that only the cost model keeps work off it.
 fn weighing() -> Engine {
@@ -35,14 +34,23 @@ fn a_started_device_takes_that_work_but_not_the_smallest() {
 
 #[test]
 fn heavy_work_repays_a_start_unless_its_transfers_or_many_threads_outweigh_it() {
-    let prefers_gpu = |cost: Cost, threads| {
-        let [cpu, gpu] = cost.seconds(threads, DRIVER_START_SECONDS);
-        gpu < cpu
-    };
+    let prefers_gpu = Cost::repays_a_start;
     let heavy = Cost::of(100.0, 10_000_000);
     assert!(prefers_gpu(heavy, 16) && !prefers_gpu(heavy, 64));
     assert!(!prefers_gpu(Cost { to_device: 8 << 30, ..heavy }, 16));
     assert!(prefers_gpu(Cost { to_host: 8 << 30, ..heavy }, 64));
+}
+
+#[test]
+fn a_matrix_that_is_used_again_and_again_is_uploaded_once() {
+    let engine = weighing();
+    let a = untyped::Matrix::from_bytes(Type::U8, [1 << 10; 2], &vec![1; 1 << 20]).unwrap().kept();
+    let upload = || a.input(&engine).unwrap().array;
+    let is_uploaded = |_: &usize| upload().copies().device.is_some();
+    let uses_before = (0..1000).find(is_uploaded).unwrap();
+    assert!((10..100).contains(&uses_before), "{uses_before}");
+    assert!(upload().is(&upload()));
+    assert_eq!(engine.usage().device_bytes, 1 << 20);
 }
 
 #[test]
