@@ -84,6 +84,17 @@ conda_install() {
     fail "$advice, or install micromamba and run this again"
 }
 
+# need_debian_packages 'PROGRAM...' PACKAGE...: installs the packages, unless all the programs are there.
+need_debian_packages() {
+    local program missing=
+    for program in $1; do have "$program" || missing=$program; done
+    shift
+    [ -z "$missing" ] && return
+    { [ "$(id -u)" = 0 ] && have apt-get; } || fail "$missing is missing. Run 'apt-get install $*'" || return
+    say "Installing $*"
+    apt-get update -qq >&2 && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@" >&2
+}
+
 need_rust() {
     in_root cargo --version >/dev/null 2>&1 && return
     have rustup || fail "Rust is not installed. Get it from https://rustup.rs" || return
