@@ -36,5 +36,6 @@ void test_threads(void);
 void test_fork(void);
 void test_alignment(void);
 void test_extensions(void);
+void test_choices(void);
 
 #endif

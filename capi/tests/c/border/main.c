@@ -87,6 +87,7 @@ int main(void) {
     test_fork();
     test_alignment();
     test_extensions();
+    test_choices();
 
     OK(GrB_finalize());
     test_calls_outside_a_context_are_refused();

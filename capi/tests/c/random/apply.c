@@ -55,18 +55,23 @@ static void run(Variant variant) {
     Type operand_type = variant == BIND_FIRST ? op.y : op.x;
     Type bound_type = variant == BIND_FIRST ? op.x : op.y;
     bool is_transposed = variant == BIND_FIRST ? call.transposes_second : call.transposes_first;
+    // SuiteSparse may compare in the operand's type, where the standard says the operator's.
+    call.avoids_a_cast = variant == SELECT && !(op.traits & (USERS | IGNORES_OPERAND));
     Object *a = pick_operand(stored_shape(shape, is_transposed), operand_type);
     Output out = pick_output(shape, variant == SELECT ? operand_type : op.z);
 
+    // SuiteSparse casts the bound of a positional operator to INT64, whatever its domain.
+    bool is_exact = class == INDEX_UNARY && (op.traits & IGNORES_OPERAND) && op.y != TYPE_INT64;
     if (one_in(3)) {
+        call.avoids_a_cast = is_exact;
         Object *s = pick_operand(scalar_shape(), bound_type);
-        // An empty scalar would be a second fault.
-        if ((call.fault != FAULT_NONE || is_refused) && entry_count(s) == 0) {
+        // An empty scalar would be a second fault. SuiteSparse misses it if the mask allows nothing.
+        if ((call.fault != FAULT_NONE || is_refused || call.complements) && entry_count(s) == 0) {
             MUST(set_element(s, pick_value(s->type), 0, 0));
         }
         report(with_scalar(variant, out, op, a, s), out.object);
     } else {
-        Value value = pick_value(pick_compatible(bound_type));
+        Value value = pick_value(is_exact ? bound_type : pick_compatible(bound_type));
         printf(" %s:", type_name(value.type));
         print_value(value);
         report(with_value(variant, out, op, a, value), out.object);

@@ -154,8 +154,9 @@ void case_export(void) {
 
 void case_serialize(void) {
     Type type = pick_type();
-    // SuiteSparse cannot read back every matrix with a side of 0.
+    // SuiteSparse cannot read back every matrix with no entries, so border/ tests those.
     Object *a = pick_operand(pick_shape_with_room(MATRIX), type);
+    MUST(set_element(a, pick_value(a->type), 0, 0));
     GrB_Index size;
     MUST(GrB_Matrix_serializeSize(&size, a->matrix));
     void *bytes = allocate(size, 1);

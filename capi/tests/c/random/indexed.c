@@ -15,13 +15,15 @@ typedef struct {
 // The standard leaves open which of two entries wins when both are assigned to one place.
 typedef enum { DISTINCT, MAY_REPEAT } Repeats;
 
-// SuiteSparse ignores the count that comes with GrB_ALL, so it is given the list.
+// SuiteSparse ignores the count that comes with GrB_ALL, so it is given the list. We ignore it too
+// unless an operand has that size.
 static void pick_all(Side *side, GrB_Index size) {
-    side->count = one_in(4) ? below(size + 1) : size;
+    side->count = call.assigns_value || !one_in(4) ? size : below(size + 1);
     for (GrB_Index place = 0; place < side->count; place++) {
         side->storage[place] = place;
     }
-    side->indices = IS_SUITESPARSE ? side->storage : GrB_ALL;
+    // A call that has the wrong shape must stay wrong.
+    side->indices = IS_SUITESPARSE || call.fault == FAULT_SHAPE ? side->storage : GrB_ALL;
     printf(" all=%d", (int)side->count);
 }
 
@@ -217,6 +219,7 @@ void case_assign_constant(void) {
     print_value(value);
     Shape whole = pick_shape(vector_or_matrix());
     Region region;
+    call.assigns_value = true;
     pick_region(&region, whole, MAY_REPEAT);
     Output out = pick_output(whole, value.type);
     GrB_Info info =
@@ -228,8 +231,13 @@ void case_assign_scalar(void) {
     Type type = pick_type();
     Shape whole = pick_shape(vector_or_matrix());
     Region region;
+    call.assigns_value = true;
     pick_region(&region, whole, MAY_REPEAT);
     Object *s = pick_operand(scalar_shape(), type);
+    // With an empty scalar, SuiteSparse misses faults and misreads the complement of a mask.
+    if ((call.complements || call.fault != FAULT_NONE) && entry_count(s) == 0) {
+        MUST(set_element(s, pick_value(s->type), 0, 0));
+    }
     Output out = pick_output(whole, type);
     GrB_Info info;
     if (whole.kind == VECTOR) {

@@ -143,6 +143,10 @@ void case_extract_element(void) {
 }
 
 void case_extract_tuples(void) {
+    // SuiteSparse lists the values of a user's type as zeros of any other.
+    if (call.fault == FAULT_DOMAIN) {
+        call.fault = FAULT_NONE;
+    }
     Type type = pick_type();
     Object *a = pick_operand(pick_shape(vector_or_matrix()), type);
     GrB_Index count = entry_count(a);

@@ -83,11 +83,12 @@ Object *pick_operand(Shape shape, Type type) {
     if (has_wrong_domain) {
         type = type == TYPE_UDT ? TYPE_INT32 : TYPE_UDT;
     }
-    Object *object = find_existing(shape, type);
+    Object *object = call.avoids_a_cast ? NULL : find_existing(shape, type);
     if (object == NULL) {
-        object = empty_object(shape, pick_compatible(type));
+        object = empty_object(shape, call.avoids_a_cast ? type : pick_compatible(type));
         fill(object);
     }
+    call.avoids_a_cast = false;
     if (has_wrong_domain) {
         MUST(set_element(object, pick_value(object->type), 0, 0));
     }
@@ -102,6 +103,19 @@ Object *pick_operand(Shape shape, Type type) {
     return object;
 }
 
+// SuiteSparse takes -0.0 in a mask for true.
+static void drop_signs_of_zeros(Object *mask) {
+    if (mask->type != TYPE_FP32 && mask->type != TYPE_FP64) {
+        return;
+    }
+    if (mask->shape.kind == VECTOR) {
+        MUST(GrB_apply(mask->vector, NULL, NULL, GrB_PLUS_FP64, mask->vector, 0.0, NULL));
+    } else {
+        MUST(GrB_apply(mask->matrix, NULL, NULL, GrB_PLUS_FP64, mask->matrix, 0.0, NULL));
+    }
+    store_plainly(mask);
+}
+
 Object *pick_mask(Shape shape) {
     // The complement of no mask allows nothing, which is worth only a few calls.
     // SuiteSparse reads no index if the mask allows nothing.
@@ -109,7 +123,9 @@ Object *pick_mask(Shape shape) {
         return &no_mask;
     }
     printf(" mask");
-    return pick_operand(shape, pick_compatible(TYPE_BOOL));
+    Object *mask = pick_operand(shape, pick_compatible(TYPE_BOOL));
+    drop_signs_of_zeros(mask);
+    return mask;
 }
 
 Output pick_output(Shape shape, Type type) {

@@ -21,8 +21,6 @@ typedef enum {
     // Depends on the order of its operands, or on their grouping.
     ORDERED = 32,
     USERS = 64,
-    // SuiteSparse selects by it with the sign of the bound reversed.
-    SHIFTS_DIAGONAL = 128,
 } Trait;
 
 typedef struct {

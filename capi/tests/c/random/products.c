@@ -74,7 +74,10 @@ void case_ewise_add(void) {
         call.fault = FAULT_NONE;
     }
     Shape shape = pick_shape(vector_or_matrix());
+    // SuiteSparse may cast such an entry to the operator's domain on its way.
+    call.avoids_a_cast = op.x != op.z;
     Object *a = pick_first(shape, op.x);
+    call.avoids_a_cast = op.y != op.z;
     Object *b = pick_second(shape, op.y);
     Output out = pick_output(shape, op.z);
     GrB_Info info;

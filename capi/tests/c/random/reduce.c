@@ -62,6 +62,10 @@ void case_reduce_to_value(void) {
 void case_reduce_to_scalar(void) {
     Operator op = pick_operator(MONOID, PLAIN);
     Object *a = pick_operand(pick_shape(vector_or_matrix()), op.z);
+    // SuiteSparse does not check the domains if there is nothing to reduce.
+    if (entry_count(a) == 0) {
+        call.fault = FAULT_NONE;
+    }
     Output out = pick_output(scalar_shape(), op.z);
     GrB_Scalar s = out.object->scalar;
     bool is_binary = uses_binary(op);
