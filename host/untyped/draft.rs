@@ -1,5 +1,7 @@
 //! Writes to single entries, which wait until the array is next used as a whole.
 
+use std::sync::Arc;
+
 use rpds::RedBlackTreeMapSync;
 
 use crate::compose::Patch;
@@ -22,12 +24,46 @@ pub(super) fn entry_of(array: &Array, [row, column]: Place) -> Result<Option<Val
     position.map(|at| Values::from_bytes(matrix.element(), matrix.value(at))).transpose()
 }
 
+/// Writes whose places ascend, as when a matrix is filled in order. They take no more memory than entries do.
+#[derive(Default)]
+struct Run {
+    places: Vec<Place>,
+    bytes: Vec<u8>,
+}
+
+impl Run {
+    fn position(&self, place: Place) -> Option<usize> {
+        self.places.binary_search(&place).ok()
+    }
+
+    fn push(&mut self, place: Place, value: &[u8]) -> Result<()> {
+        memory::reserve(&mut self.bytes, value.len())?;
+        memory::push(&mut self.places, place)?;
+        self.bytes.extend_from_slice(value);
+        Ok(())
+    }
+
+    /// The writes as an array like this one.
+    fn to_array(&self, like: Outline) -> Result<Array> {
+        let values = Values::from_bytes(like.element, &self.bytes)?;
+        Ok(HostMatrix::with_values(pattern_of(like, &self.places)?, values).into())
+    }
+}
+
+/// The places ascend.
+fn pattern_of(like: Outline, places: &[Place]) -> Result<Pattern> {
+    let columns = memory::tabulated(places.len(), |at| places[at][1])?;
+    Pattern::from_sorted(like.shape(), Format::Hypersparse, |at| places[at][0], columns)
+}
+
 /// An array with pending writes. A clone shares nearly all of its memory, even after further writes.
 #[derive(Clone)]
 pub(super) struct Draft {
     /// As it was before the writes.
     array: Array,
-    /// The last value that was written to each place, or `None` if its entry was removed.
+    /// The first writes, for as long as they ascend and no clone shares them.
+    run: Arc<Run>,
+    /// Of the later writes, the last value for each place, or `None` if its entry was removed.
     writes: RedBlackTreeMapSync<Place, Option<Values>>,
     /// How many of those are `None`.
     removals: usize,
@@ -37,7 +73,8 @@ pub(super) struct Draft {
 
 impl Draft {
     pub(super) fn of(array: Array) -> Self {
-        Self { array, writes: RedBlackTreeMapSync::default(), removals: 0, entries: None }
+        let writes = RedBlackTreeMapSync::default();
+        Self { array, run: Arc::default(), writes, removals: 0, entries: None }
     }
 
     pub(super) fn array(&self) -> &Array {
@@ -46,24 +83,35 @@ impl Draft {
 
     /// The entry at a place.
     pub(super) fn entry(&self, place: Place) -> Result<Option<Values>> {
-        match self.writes.get(&place) {
-            Some(written) => Ok(written.clone()),
-            None => entry_of(&self.array, place),
+        if let Some(written) = self.writes.get(&place) {
+            return Ok(written.clone());
         }
+        let Some(at) = self.run.position(place) else { return entry_of(&self.array, place) };
+        let element = self.array.outline().element;
+        Values::from_bytes(element, &self.run.bytes[at * element.size..][..element.size]).map(Some)
     }
 
     /// Sets the entry at a place, or with `None` removes it.
     pub(super) fn write(&mut self, place: Place, value: Option<Values>) -> Result<()> {
-        if self.writes.is_empty() {
+        if self.writes.is_empty() && self.run.places.is_empty() {
             self.check_room_to_merge()?;
         }
-        if let Some(before) = self.entries {
-            let had_entry = self.entry(place)?.is_some();
-            self.entries = Some(before + usize::from(value.is_some()) - usize::from(had_entry));
+        let had_entry = self.entries.is_some() && self.entry(place)?.is_some();
+        let has_entry = value.is_some();
+        if let Some(value) = &value
+            && self.writes.is_empty()
+            && self.run.places.last() < Some(&place)
+            && let Some(run) = Arc::get_mut(&mut self.run)
+        {
+            run.push(place, value.bytes())?;
+        } else {
+            let was_removed = self.writes.get(&place).is_some_and(Option::is_none);
+            self.removals = self.removals + usize::from(!has_entry) - usize::from(was_removed);
+            self.writes.insert_mut(place, value);
         }
-        let was_removed = self.writes.get(&place).is_some_and(Option::is_none);
-        self.removals = self.removals + usize::from(value.is_none()) - usize::from(was_removed);
-        self.writes.insert_mut(place, value);
+        if let Some(entries) = &mut self.entries {
+            *entries = *entries + usize::from(has_entry) - usize::from(had_entry);
+        }
         Ok(())
     }
 
@@ -88,9 +136,12 @@ impl Draft {
             return Ok(entries);
         }
         let pattern = &self.array.kept_on_host()?.pattern;
-        let position = |[row, column]: Place| pattern.position(row as usize, column as usize);
-        let overwritten = self.writes.keys().filter_map(|&place| position(place)).count();
-        Ok(*self.entries.insert(pattern.entries - overwritten + self.writes.size() - self.removals))
+        let is_old =
+            |[row, column]: Place| pattern.position(row as usize, column as usize).is_some();
+        let is_held = |place: Place| is_old(place) || self.run.position(place).is_some();
+        let held = pattern.entries + self.run.places.iter().filter(|&&it| !is_old(it)).count();
+        let overwritten = self.writes.keys().filter(|&&it| is_held(it)).count();
+        Ok(*self.entries.insert(held - overwritten + self.writes.size() - self.removals))
     }
 
     /// The array's, in the format that it will have: its own, unless it is full and loses an entry.
@@ -107,26 +158,18 @@ impl Draft {
         let array = &self.array;
         let outline = array.outline();
         let mut removed = memory::with_capacity(self.removals)?;
-        let mut set = memory::with_capacity(self.writes.size() - self.removals)?;
-        let mut bytes = memory::with_capacity(set.capacity() * outline.element.size)?;
+        let mut set = Run::default();
         for (&place, value) in &self.writes {
             match value {
-                Some(value) => {
-                    set.push(place);
-                    bytes.extend_from_slice(value.bytes());
-                }
+                Some(value) => set.push(place, value.bytes())?,
                 None => removed.push(place),
             }
         }
-        let pattern_of = |places: &[Place]| {
-            let columns = memory::tabulated(places.len(), |at| places[at][1])?;
-            Pattern::from_sorted(outline.shape(), Format::Hypersparse, |at| places[at][0], columns)
-        };
-        let removed = Some(HostMatrix::structure_of(pattern_of(&removed)?).into());
-        let values = Values::from_bytes(outline.element, &bytes)?;
-        let set = Array::from(HostMatrix::with_values(pattern_of(&set)?, values));
+        let removed = Some(HostMatrix::structure_of(pattern_of(outline, &removed)?).into());
+        let first = Patch { removed: None, set: self.run.to_array(outline)? };
+        let later = Patch { removed, set: set.to_array(outline)? };
 
-        let merged = engine.patched(array.clone(), Patch { removed, set })?;
+        let merged = engine.patched(engine.patched(array.clone(), first)?, later)?;
         let merged = engine.reformat(merged, self.outline().format)?;
         engine.count(&merged)?;
         array.copies().device.iter().try_for_each(|copy| copy.values.wait_if_borrowed())?;

@@ -172,8 +172,21 @@ fn more_writes_than_may_wait_are_all_kept() {
     const WRITES: usize = 70_000;
     let mut vector = Vector::new(2 * WRITES).unwrap();
     let entries = (0..WRITES).map(|at| (2 * at, at as u32));
-    entries.clone().for_each(|(index, value)| vector.set(index, value).unwrap());
+    entries.clone().rev().for_each(|(index, value)| vector.set(index, value).unwrap());
     assert!(vector.to_entries().unwrap().into_iter().eq(entries));
+}
+
+#[test]
+fn writes_in_order_are_seen_by_later_writes_and_not_by_earlier_clones() {
+    let mut vector = Vector::from_entries(9, [(1, 10), (8, 80)]).unwrap();
+    (0..3).for_each(|index| vector.set(index, index as u32).unwrap());
+    let before = vector.clone();
+    vector.set(5, 5).unwrap();
+    vector.set(2, 20).unwrap();
+    vector.remove(0).unwrap();
+    assert_eq!((vector.get(1).unwrap(), vector.entries().unwrap()), (Some(1), 4));
+    assert_eq!(vector.to_entries().unwrap(), [(1, 1), (2, 20), (5, 5), (8, 80)]);
+    assert_eq!(before.to_entries().unwrap(), [(0, 0), (1, 1), (2, 2), (8, 80)]);
 }
 
 #[test]
