@@ -2,7 +2,7 @@
 //!
 //! | Mask | A | B | Method |
 //! |---|---|---|---|
-//! | any | a few heavy rows | sparse, and keeps its transpose | dot products, with A as a bitmap |
+//! | any | a few rows | sparse, and keeps its transpose | the [`Method`] with the fewest steps |
 //! | keeps to some places | any | any | dot products, or [`Push`] if that has far fewer terms to visit |
 //! | absent or complemented | compressed | compressed | [`Push`] |
 //! | | compressed | dense | [`Pull`] |
@@ -25,6 +25,15 @@ use crate::{Engine, Error, Result};
 
 /// The steps of a dot product that pushing one term is worth.
 const STEPS_PER_TERM: f64 = 8.0;
+
+/// How a few rows are multiplied by a sparse matrix.
+enum Method {
+    Push,
+    /// Dot products that search A.
+    Dots,
+    /// Dot products that look A up in a bitmap.
+    Lookups,
+}
 
 /// `C<M> = A·B`, with shapes and types that agree.
 pub(crate) struct Product {
@@ -69,12 +78,12 @@ impl Product {
             || (!b.is_dense() && !is_worth_a_bitmap(b.columns, b.entries))
     }
 
-    /// The positions of A and of C, if A is compressed and has so few rows that they are few beside B's entries.
+    /// The positions of A and of C, if A has so few rows that they are few beside the entries of a B that stays.
     fn few_positions(&self) -> Option<usize> {
         let [a, b] = [&self.a, &self.b].map(Input::outline);
         let positions = a.rows.checked_mul(b.rows + b.columns)?;
-        (!a.is_dense() && b.format == Format::Sparse && positions <= 2 * b.entries)
-            .then_some(positions)
+        let are_compressed = !a.is_dense() && b.format == Format::Sparse;
+        (are_compressed && self.keeps_transpose && positions <= 2 * b.entries).then_some(positions)
     }
 
     fn without_mask(&self) -> Self {
@@ -117,24 +126,32 @@ impl Engine {
                 && is_cheaper(self.run(&Terms, [a.clone(), b.clone()])? as f64)))
     }
 
-    /// Whether A is like the frontiers of a few searches at their widest, which reach much of B.
-    fn has_few_heavy_rows(&self, product @ Product { mask, a, b, .. }: &Product) -> Result<bool> {
-        let Some(positions) = product.few_positions().filter(|_| product.keeps_transpose) else {
-            return Ok(false);
-        };
+    /// Such rows are like the frontiers of a few searches, which reach anything from none of B to most of it. Means
+    /// would hide that, so the terms are counted.
+    fn method_for_few_rows(&self, product: &Product, positions: f64) -> Result<Method> {
+        let Product { mask, a, b, .. } = product;
         let terms = |a: Input, b: Input| self.run(&Terms, [a, b]).map(|terms| terms as f64);
-        let spared = STEPS_PER_TERM * terms(a.clone(), b.clone())? - positions as f64;
-        if spared <= 0.0 {
-            return Ok(false);
+        let pushing = STEPS_PER_TERM * terms(a.clone(), b.clone())?;
+        let is_listed = !mask.array.outline().is_dense();
+        let can_search = is_listed && !mask.is_complement;
+        if pushing <= positions && !can_search {
+            return Ok(Method::Push);
         }
         let all = a.outline().rows as f64 * b.outline().entries as f64;
         let inside = || terms(mask.array.clone().into(), b.clone().flipped());
-        let steps = match mask.array.outline().is_dense() {
-            true => all,
-            false if mask.is_complement => all - inside()?,
-            false => inside()?,
+        let visits = match is_listed {
+            false => all,
+            true if mask.is_complement => all - inside()?,
+            true => inside()?,
         };
-        Ok(steps < spared)
+        let looking_up = positions + visits;
+        Ok(if can_search && STEPS_PER_TERM * visits < pushing.min(looking_up) {
+            Method::Dots
+        } else if looking_up < pushing {
+            Method::Lookups
+        } else {
+            Method::Push
+        })
     }
 
     /// Looks A up for each entry of B's columns, at the places that the mask allows.
@@ -154,8 +171,14 @@ impl Engine {
         &self,
         product @ Product { mask, a, b, semiring, .. }: &Product,
     ) -> Result<Array> {
-        if self.has_few_heavy_rows(product)? {
-            return self.dots_with_bitmap(product);
+        if let Some(positions) = product.few_positions()
+            && !Tuning::is_forced(&self.overrides)
+        {
+            return match self.method_for_few_rows(product, positions as f64)? {
+                Method::Push => self.push(product),
+                Method::Dots => self.dots(product),
+                Method::Lookups => self.dots_with_bitmap(product),
+            };
         }
         let of_a = a.outline();
         let of_b = b.outline();

@@ -149,6 +149,30 @@ fn each_way_is_taken(backend: Backend) {
     let thick = random(300, 300, 250);
     takes(device, "push_tiles", |engine| engine.mxm(thick.structure(), &thin, &light, PlusTimes));
     takes(device, "dot_", |engine| engine.mxm(thin.structure(), &thick, &light, PlusTimes));
+
+    few_rows_take_the_way_with_the_fewest_steps(device);
+}
+
+fn few_rows_take_the_way_with_the_fewest_steps(device: &Engine) {
+    let graph = random(300, 300, 40);
+    let [light, some, heavy] = [1, 30, 200].map(|length| random(3, 300, length));
+    let bitmap = some.to_format(Format::Bitmap).unwrap();
+    for (kernel, mask, a) in [
+        ("dot_sparse_dense", Mask::NONE, &heavy),
+        ("dot_sparse_dense", some.nonzeros(), &heavy),
+        ("dot_sparse_dense", !some.nonzeros(), &heavy),
+        ("dot_sparse_dense", !bitmap.structure(), &heavy),
+        ("dot_", light.structure(), &heavy),
+        ("push_tiles", heavy.structure(), &light),
+        ("push_tiles", !some.structure(), &light),
+    ] {
+        let kept =
+            |engine: &Engine| engine.mxm(mask.clone(), a, &engine.upload(&graph)?, PlusTimes);
+        takes(device, kernel, kept);
+        // A matrix that is passed for one call keeps no transpose, and takes none of these ways.
+        let passed = engine(Backend::Cpu).mxm(mask.clone(), a, &graph, PlusTimes).unwrap();
+        assert!(kept(device).unwrap().read().unwrap().entries == passed.read().unwrap().entries);
+    }
 }
 
 #[test]
