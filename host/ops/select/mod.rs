@@ -48,7 +48,7 @@ impl Op<1> for Filter {
 
     fn check(&self, [matrix]: &[Outline; 1]) -> Result<Cost> {
         self.of.map_or(Ok(()), |of| matrix.element.check("the test", Element::of_type(of)))?;
-        Ok(Cost::of(STEPS_TO_VISIT, matrix.positions))
+        Ok(Cost::in_loop(STEPS_TO_VISIT, matrix.positions))
     }
 
     fn without_work(&self, [matrix]: &[Outline; 1]) -> Option<Result<Array>> {
