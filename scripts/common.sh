@@ -84,15 +84,20 @@ conda_install() {
     fail "$advice, or install micromamba and run this again"
 }
 
+# apt_install PACKAGE...: fails quietly unless this is root on Debian.
+apt_install() {
+    [ "$(id -u)" = 0 ] && have apt-get || return
+    say "Installing $*"
+    apt-get update -qq >&2 && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@" >&2
+}
+
 # need_debian_packages 'PROGRAM...' PACKAGE...: installs the packages, unless all the programs are there.
 need_debian_packages() {
     local program missing=
     for program in $1; do have "$program" || missing=$program; done
     shift
     [ -z "$missing" ] && return
-    { [ "$(id -u)" = 0 ] && have apt-get; } || fail "$missing is missing. Run 'apt-get install $*'" || return
-    say "Installing $*"
-    apt-get update -qq >&2 && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@" >&2
+    apt_install "$@" || fail "$missing is missing. Run 'apt-get install $*'"
 }
 
 need_rust() {
@@ -130,11 +135,7 @@ need_mpi() {
     if have mpicc && have mpirun && [ -n "$(find /usr/lib* -name 'libclang*.so*' -print -quit)" ]; then
         return
     fi
-    if [ "$(id -u)" = 0 ] && have apt-get; then
-        say "Installing Open MPI and libclang"
-        apt-get update -qq >&2 && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \
-            libopenmpi-dev openmpi-bin libclang-dev >&2 && return
-    fi
+    apt_install libopenmpi-dev openmpi-bin libclang-dev && return
     [ -x "$warpblas_toolchain/bin/mpirun" ] ||
         conda_install "MPI is missing. Run 'apt-get install libopenmpi-dev openmpi-bin libclang-dev'" \
             openmpi=4.1 clang=18 libclang=18 || return
