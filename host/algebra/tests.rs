@@ -32,7 +32,7 @@ fn senseless_names_say_what_would_do() {
         ("minus_plus", "`minus` is not a monoid; choose one of plus, times"),
         ("plus_abs", "`abs` is not a multiply"),
         ("lor_land", "not defined on f32, only on bool"),
-        ("plus_band", "only on u8, u16, u32, u64"),
+        ("plus_band", "only on i8, i16, i32, i64, u8, u16, u32, u64"),
         ("lor_firsti", "not defined on any type"),
         ("min_firsti", "gives i64, not f32"),
     ] {

@@ -29,9 +29,9 @@ fn entries_of(calls: Calls, matrix: &Matrix) -> Vec<(u64, u64, i16)> {
     let mut values = vec![0_i16; count];
     let tuples = Tuples {
         rows: Rows::Listed(&mut rows),
-        columns: &mut columns,
+        columns: Some(&mut columns),
         of: Type::I16.into(),
-        values: bytemuck::cast_slice_mut(&mut values),
+        values: Some(bytemuck::cast_slice_mut(&mut values)),
     };
     calls.tuples(matrix, tuples).unwrap();
     (0..count).map(|at| (rows[at], columns[at], values[at])).collect()
