@@ -2,10 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 
 use super::draft::{Draft, Place};
 use super::patched::Patched;
+use crate::compose::Patch;
 use crate::storage::{Array, Outline, Values};
 use crate::{Engine, Result};
 
@@ -22,6 +23,27 @@ pub(super) struct Edited {
     outline: Outline,
     draft: Mutex<Option<Draft>>,
     merged: OnceLock<Array>,
+}
+
+impl Edited {
+    /// The array after the draft's patches, which `engine` makes if nobody has.
+    fn merge(&self, engine: &Engine, patches: [Patch; 2]) -> Result<&Array> {
+        let mut waiting = self.draft.lock();
+        let Some(draft) = &mut *waiting else {
+            return Ok(self.merged.get().expect("a draft goes only after its merge"));
+        };
+        let made = match draft.merge_in_place(engine, &patches)? {
+            Some(written) => written,
+            None => {
+                let draft = draft.clone();
+                // A thread that waits for a parallel loop takes other tasks, which may need this lock.
+                MutexGuard::unlocked(&mut waiting, || draft.merge(engine, patches))?
+            }
+        };
+        let merged = self.merged.get_or_init(|| made);
+        *waiting = None;
+        Ok(merged)
+    }
 }
 
 impl From<Draft> for Contents {
@@ -113,10 +135,10 @@ impl Contents {
             _ if let Some(array) = self.up_to_date() => Ok(array),
             (Self::Patched(patched), _) => patched.write(&engine()),
             (Self::Edited(edited), Some(draft)) => {
-                let made = draft.merge(&engine())?;
-                let merged = edited.merged.get_or_init(|| made);
-                edited.draft.lock().take();
-                Ok(merged)
+                let patches = draft.patches()?;
+                // This clone would keep the array from being written in place.
+                drop(draft);
+                edited.merge(&engine(), patches)
             }
             _ => unreachable!("a draft goes only after its merge"),
         }

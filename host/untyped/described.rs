@@ -11,6 +11,7 @@ use crate::cpu::memory;
 use crate::storage::{Element, HostMatrix, Values};
 
 type OnArrays = Box<dyn Fn(&[u8], &[u8], &mut [u8]) + Send + Sync>;
+type OnPlaces<'a> = dyn Fn(&[u8], [usize; 2], &mut [u8]) + Sync + 'a;
 type OnSums = Box<dyn Fn(&mut [u8], &[u8]) -> bool + Send + Sync>;
 
 /// What [`Function::described`](super::Function::described) computes.
@@ -92,7 +93,7 @@ impl Calls<'_> {
         self,
         a: &Matrix,
         [operand, output]: [AnyType; 2],
-        code: &(dyn Fn(&[u8], [usize; 2], &mut [u8]) + Sync),
+        code: &OnPlaces,
     ) -> Result<Matrix> {
         let entries = self.cast_on_host(a, operand)?;
         let pattern = &entries.pattern;

@@ -153,10 +153,9 @@ impl Draft {
         }
     }
 
-    /// The array after the writes.
-    pub(super) fn merge(&self, engine: &Engine) -> Result<Array> {
-        let array = &self.array;
-        let outline = array.outline();
+    /// The writes, to be made in this order.
+    pub(super) fn patches(&self) -> Result<[Patch; 2]> {
+        let outline = self.array.outline();
         let mut removed = memory::with_capacity(self.removals)?;
         let mut set = Run::default();
         for (&place, value) in &self.writes {
@@ -165,10 +164,30 @@ impl Draft {
                 None => removed.push(place),
             }
         }
-        let removed = Some(HostMatrix::structure_of(pattern_of(outline, &removed)?).into());
+        let removed = match removed.is_empty() {
+            true => None,
+            false => Some(HostMatrix::structure_of(pattern_of(outline, &removed)?).into()),
+        };
         let first = Patch { removed: None, set: self.run.to_array(outline)? };
-        let later = Patch { removed, set: set.to_array(outline)? };
+        Ok([first, Patch { removed, set: set.to_array(outline)? }])
+    }
 
+    /// The array with its patches, if it is a dense row on the host that nothing else holds. Otherwise it may have
+    /// some of them, which the writes hide.
+    pub(super) fn merge_in_place(
+        &mut self,
+        engine: &Engine,
+        [first, later]: &[Patch; 2],
+    ) -> Result<Option<Array>> {
+        let is_written = self.array.copies().device.is_none()
+            && engine.patch_in_place(&mut self.array, first)?
+            && engine.patch_in_place(&mut self.array, later)?;
+        Ok(is_written.then(|| self.array.clone()))
+    }
+
+    /// A copy of the array, with its patches.
+    pub(super) fn merge(&self, engine: &Engine, [first, later]: [Patch; 2]) -> Result<Array> {
+        let array = &self.array;
         let merged = engine.patched(engine.patched(array.clone(), first)?, later)?;
         let merged = engine.reformat(merged, self.outline().format)?;
         engine.count(&merged)?;

@@ -5,13 +5,17 @@ use std::sync::Arc;
 use super::contents::Contents;
 use super::draft::{Place, entry_of};
 use super::patched::Patched;
+use super::updates::suits_a_bitmap;
 use super::upload::Upload;
 use super::{AnyType, AnyValue};
 use crate::algebra::Type;
 use crate::compose::Patch;
 use crate::runtime::Input;
-use crate::storage::{Array, Element, HostMatrix, Pattern, Values, check_shape};
+use crate::storage::{Array, Element, HostMatrix, Outline, Pattern, Values, check_shape};
 use crate::{Engine, Error, Format, Result};
+
+/// A sparse vector with fewer entries is quick to copy for each write.
+const SPREAD_OUT_FROM: usize = 256;
 
 /// A matrix, or a vector, which is stored as one row. The public `Matrix`, `Resident` and `Vector` are
 /// typed views of it. Clones share their arrays, and a write to one leaves the others as they were.
@@ -360,9 +364,22 @@ impl Matrix {
         if self.contents.is_due() {
             self.stored()?;
         }
+        self.spread_out()?;
         self.contents.write(place, value)?;
         if let Keeps::Upload(copy) = &mut self.keeps {
             *copy = Arc::default();
+        }
+        Ok(())
+    }
+
+    /// Makes a long vector on the host a bitmap once it has enough entries, so that its writes are made in place.
+    fn spread_out(&mut self) -> Result<()> {
+        if let Some(array) = self.up_to_date().filter(|_| self.is_vector && self.owner.is_none())
+            && let outline @ Outline { rows: 1, entries: SPREAD_OUT_FROM.., .. } = array.outline()
+            && !outline.is_dense()
+            && suits_a_bitmap(outline, None)
+        {
+            self.contents = Contents::Settled(self.home().reformat(array.clone(), Format::Bitmap)?);
         }
         Ok(())
     }

@@ -6,13 +6,19 @@ use crate::Result;
 use crate::compose::{Masked, Patch};
 use crate::ops::combine::DENSE_FROM;
 use crate::primitives::combine::{Action, Rule};
-use crate::storage::{Array, Format};
+use crate::storage::{Array, Format, Outline};
 
 /// Each write to a sparse vector copies it. So one with an entry in one place of this many becomes a bitmap.
 const BITMAP_FROM: usize = 256;
 /// Unless its values would then take more bytes than this, or more than one part in so many of a memory limit.
 const LARGEST_EARLY_BITMAP: u64 = 1 << 30;
 const EARLY_BITMAPS_PER_LIMIT: u64 = 8;
+
+/// Whether a sparse vector that gets a few writes should first become a bitmap.
+pub(super) fn suits_a_bitmap(vector: Outline, memory_limit: Option<u64>) -> bool {
+    let room = LARGEST_EARLY_BITMAP.min(memory_limit.unwrap_or(u64::MAX) / EARLY_BITMAPS_PER_LIMIT);
+    !vector.is_light_row(BITMAP_FROM) && (vector.columns * vector.element.size) as u64 <= room
+}
 
 impl Calls<'_> {
     /// As [`Self::merge`], or `None` unless few places of a dense vector can change.
@@ -39,12 +45,8 @@ impl Calls<'_> {
         let is_on_device = new.copies().device.is_some();
         let engine = &if is_on_device { self.0.keeping_to_device() } else { self.0.clone() };
         let mut old = matrix.array(engine)?;
-        let outline = old.outline();
-        if !outline.is_dense() {
-            let limit = engine.shared.settings.memory_limit.unwrap_or(u64::MAX);
-            let room = LARGEST_EARLY_BITMAP.min(limit / EARLY_BITMAPS_PER_LIMIT);
-            let bytes = (outline.columns * outline.element.size) as u64;
-            if outline.is_light_row(BITMAP_FROM) || bytes > room {
+        if !old.outline().is_dense() {
+            if !suits_a_bitmap(old.outline(), engine.shared.settings.memory_limit) {
                 return Ok(None);
             }
             old = engine.reformat(old, Format::Bitmap)?;

@@ -190,6 +190,26 @@ fn writes_in_order_are_seen_by_later_writes_and_not_by_earlier_clones() {
 }
 
 #[test]
+fn a_vector_that_is_used_between_writes_spares_its_clones() {
+    let engine = Engine::new(Backend::Cpu).unwrap();
+    let mut vector = Vector::new(2000).unwrap();
+    let mut clones = Vec::new();
+    for step in 1..=400 {
+        vector.set(4 * step, 2_i64).unwrap();
+        vector.set(4 * step - 1, 1).unwrap();
+        vector.remove(4 * step - 4).unwrap();
+        assert_eq!(engine.reduce(&vector, Plus).unwrap(), step as i64 + 2);
+        if step % 100 == 0 {
+            clones.push((step, vector.clone()));
+        }
+    }
+    for (step, clone) in clones {
+        assert_eq!(clone.to_entries().unwrap().len(), step + 1);
+        assert_eq!((clone.entries().unwrap(), clone.get(4 * step).unwrap()), (step + 1, Some(2)));
+    }
+}
+
+#[test]
 fn a_merge_frees_the_old_array() {
     let engine = Engine::new(Backend::Emulator).unwrap();
     let mut a = engine.upload(&Matrix::from_dense(50, 50, vec![1_i64; 2500]).unwrap()).unwrap();

@@ -166,11 +166,10 @@ fn few_rows_take_the_way_with_the_fewest_steps(device: &Engine) {
         ("push_tiles", heavy.structure(), &light),
         ("push_tiles", !some.structure(), &light),
     ] {
-        let kept =
-            |engine: &Engine| engine.mxm(mask.clone(), a, &engine.upload(&graph)?, PlusTimes);
+        let kept = |engine: &Engine| engine.mxm(mask, a, &engine.upload(&graph)?, PlusTimes);
         takes(device, kernel, kept);
         // A matrix that is passed for one call keeps no transpose, and takes none of these ways.
-        let passed = engine(Backend::Cpu).mxm(mask.clone(), a, &graph, PlusTimes).unwrap();
+        let passed = engine(Backend::Cpu).mxm(mask, a, &graph, PlusTimes).unwrap();
         assert!(kept(device).unwrap().read().unwrap().entries == passed.read().unwrap().entries);
     }
 }
