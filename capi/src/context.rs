@@ -88,5 +88,7 @@ fn start_logging() {
         .with_timer(tracing_subscriber::fmt::time::uptime())
         .with_target(false)
         .with_writer(io::stderr)
+        // It would panic if it could not write that either.
+        .log_internal_errors(false)
         .try_init();
 }

@@ -51,15 +51,14 @@ impl Calls<'_> {
         Ok((self.result(array)?, is_in_order))
     }
 
-    /// As [`Self::compressed_lists`], for values that are cast to any type. A repeat is an error, and the matrix
-    /// is iso if all its values are the same.
+    /// As [`Self::compressed_lists`], for values of any type. A repeat is an error, and the matrix is iso if all
+    /// its values are the same.
     pub fn import(
         self,
-        (of, shape): (AnyType, [usize; 2]),
+        shape: [usize; 2],
         lists: [&[u64]; 2],
-        values: List,
+        List(values): List,
     ) -> Result<Matrix> {
-        let values = values.cast(of.0)?;
         let lists = lists.map(|list| Signed::Wide(bytemuck::cast_slice(list)));
         let (array, _) = self.install(|| compress_lists(shape, lists, values, None))?;
         self.result(array.into_host()?.iso_if_uniform()?.into())

@@ -18,32 +18,31 @@ thread_local! {
     static LAST_MESSAGE: RefCell<CString> = RefCell::default();
 }
 
-/// Runs the function with this name. If it fails, the message is left with the object that `subject` finds.
-pub fn enter<'a>(
-    name: &str,
-    subject: impl FnOnce() -> Option<&'a Header>,
-    call: impl FnOnce() -> Result,
-) -> Code {
-    note_call(name);
+/// Runs the function with this name. Its output then has the message of its failure, or none.
+pub fn enter(name: &str, output: Option<&Header>, call: impl FnOnce() -> Result) -> Code {
+    note_call(name, output);
     match catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| Err(Failure::of(&*panic))) {
         Ok(()) => Code::Success,
-        Err(failure) => report(name, &failure, subject()),
+        Err(failure) => report(name, &failure, output),
     }
 }
 
 #[inline(never)]
-fn note_call(name: &str) {
+fn note_call(name: &str, output: Option<&Header>) {
     tracing::trace!("{name}");
+    if let Some(output) = output {
+        output.leave_message(None);
+    }
 }
 
 #[inline(never)]
-fn report(name: &str, failure: &Failure, subject: Option<&Header>) -> Code {
+fn report(name: &str, failure: &Failure, output: Option<&Header>) -> Code {
     if failure.code != Code::NoValue {
         let message = format!("{name}: {}", failure.reason);
         tracing::debug!("{message}");
         let message = CString::new(message).unwrap_or_default();
-        if let Some(subject) = subject {
-            subject.leave_message(message.clone());
+        if let Some(output) = output {
+            output.leave_message(Some(message.clone()));
         }
         // A thread that is ending has no place for it.
         let _ = LAST_MESSAGE.try_with(|last| last.replace(message));

@@ -23,11 +23,11 @@ pub trait Parameter {
     /// A pointer must be null, or point to what the standard says for as long as the result lives.
     unsafe fn take(raw: Self::Raw, name: &str) -> Result<Self::Taken>;
 
-    /// The object that can hold the call's message, if it is one.
+    /// The object that holds the call's message, if this is the first parameter and such an object.
     ///
     /// # Safety
     /// As for [`Self::take`].
-    unsafe fn subject<'a>(_: Self::Raw) -> Option<&'a Header> {
+    unsafe fn output<'a>(_: Self::Raw) -> Option<&'a Header> {
         None
     }
 }
@@ -151,11 +151,19 @@ impl<C: ClassName> Parameter for C {
         unsafe { Handle::from_c(non_null(raw, name)?, C::CLASS, name) }
     }
 
-    unsafe fn subject<'a>(raw: Self::Raw) -> Option<&'a Header> {
+    unsafe fn output<'a>(raw: Self::Raw) -> Option<&'a Header> {
         // SAFETY: the caller's promise, and every object starts with a header.
         unsafe { raw.cast::<Header>().as_ref() }.filter(|header| header.is_made(C::CLASS))
     }
 }
+
+/// An object that comes first, though the call only reads it.
+pub struct Read<C>(PhantomData<C>);
+
+parameter!(for [C: ClassName] Read<C>: Pointer<C> => Handle<C::Body>, C::c_type(), |it, name| {
+    // SAFETY: the caller's promise.
+    unsafe { C::take(it, name) }
+});
 
 /// An object or `GrB_NULL`.
 pub struct Maybe<C>(PhantomData<C>);
@@ -188,6 +196,14 @@ pub struct Out<P>(PhantomData<P>);
 parameter!(for [P: Parameter] Out<P>: *mut P::Raw => Slot<P::Raw>, format!("{} *", P::c_type()), |it, name| {
     // SAFETY: the caller's promise.
     Ok(unsafe { Slot::new(non_null(it, name)?) })
+});
+
+/// A handle to free, or null.
+pub struct Freed<C>(PhantomData<C>);
+
+parameter!(for [C: ClassName] Freed<C>: *mut Pointer<C> => Option<Slot<Pointer<C>>>, Out::<C>::c_type(), |it, _| {
+    // SAFETY: the caller's promise.
+    Ok(NonNull::new(it).map(|it| unsafe { Slot::new(it) }))
 });
 
 /// An array that the call writes, unless it is null.
@@ -288,16 +304,29 @@ parameter!(for [T: Suffix] Place<T>: *const c_void => Given, Room::<T>::c_type()
     values::<T>(it, name).map(Given::At)
 });
 
-macro_rules! in_a_scalar {
-    ($($kind:ty),*) => {$(
-        parameter!($kind: Pointer<Scalar> => Given, Scalar::c_type(), |it, name| {
-            // SAFETY: the caller's promise.
-            unsafe { Scalar::take(it, name) }.map(Given::Scalar)
-        });
-    )*};
-}
+parameter!(Value<Scalar>: Pointer<Scalar> => Given, Scalar::c_type(), |it, name| {
+    // SAFETY: the caller's promise.
+    unsafe { Scalar::take(it, name) }.map(Given::Scalar)
+});
 
-in_a_scalar!(Value<Scalar>, Place<Scalar>);
+impl Parameter for Place<Scalar> {
+    type Raw = Pointer<Scalar>;
+    type Taken = Given;
+
+    fn c_type() -> String {
+        Scalar::c_type()
+    }
+
+    unsafe fn take(raw: Self::Raw, name: &str) -> Result<Given> {
+        // SAFETY: the caller's promise.
+        unsafe { Value::<Scalar>::take(raw, name) }
+    }
+
+    unsafe fn output<'a>(raw: Self::Raw) -> Option<&'a Header> {
+        // SAFETY: the caller's promise.
+        unsafe { Scalar::output(raw) }
+    }
+}
 
 // Users' functions.
 

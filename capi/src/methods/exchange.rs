@@ -35,24 +35,28 @@ pub unsafe fn import(
     format: Format,
 ) -> Result<Collection> {
     check_shape(shape)?;
+    check_same_type(&arrays.values, &domain)?;
     let stored_shape = if format == Format::ByColumn { [columns, rows] } else { shape };
     let pointer_count = if format == Format::Listed { lengths[2] } else { stored_shape[0] + 1 };
     check_length("indptr", lengths[0], pointer_count)?;
     // SAFETY: the caller's promise, and that check.
     let pointers = unsafe { arrays.pointers.first(pointer_count)? };
+    if format != Format::Listed {
+        check_bounds(pointers, lengths[2].saturating_add(1))?;
+    }
     let entries =
         if format == Format::Listed { pointer_count } else { pointers[pointer_count - 1] as usize };
     check_length("indices", lengths[1], entries)?;
-    check_length("values", lengths[2], entries)?;
-    // SAFETY: the same.
+    // SAFETY: the same, and there are no more entries than values.
     let (indices, values) =
         unsafe { (arrays.indices.first(entries)?, arrays.values.list(entries, &domain)?) };
 
     let engine = context::engine()?;
-    let layout = (domain.any_type, stored_shape);
     let made = match format {
-        Format::Listed => Calls(&engine).build(layout, (Some(indices), pointers), values, None),
-        _ => Calls(&engine).import(layout, [pointers, indices], values),
+        Format::Listed => {
+            Calls(&engine).build((domain.any_type, shape), (Some(indices), pointers), values, None)
+        }
+        _ => Calls(&engine).import(stored_shape, [pointers, indices], values),
     };
     if made.is_err() && format == Format::Listed {
         check_bounds(indices, rows)?;
@@ -62,6 +66,14 @@ pub unsafe fn import(
     }
     let matrix = if format == Format::ByColumn { made?.transposed() } else { made? };
     Collection::new(Kind::Matrix, domain, matrix)
+}
+
+/// Unlike other methods, these two cast nothing.
+fn check_same_type(values: &Values, domain: &Handle<Domain>) -> Result {
+    if values.type_for(domain)? != domain.any_type {
+        return Code::DomainMismatch.because("the values are not of the matrix's type");
+    }
+    Ok(())
 }
 
 fn check_length(name: &str, given: usize, needed: usize) -> Result {
@@ -91,7 +103,8 @@ pub unsafe fn export(
     format: Format,
     a: &Collection,
 ) -> Result {
-    let of = arrays.values.type_for(&a.domain)?;
+    check_same_type(&arrays.values, &a.domain)?;
+    let of = a.domain.any_type;
     let sizes @ [pointer_count, entries, _] = export_sizes(a, format)?;
     // SAFETY: the caller's promise, once there is known to be room.
     let (pointers, indices, values) = unsafe {

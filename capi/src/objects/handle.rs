@@ -74,13 +74,13 @@ impl Header {
         *self.name.lock() = Some(name.into());
     }
 
-    /// That of its last failure. It lasts until the next.
+    /// That of the last call that had it as its output. It lasts until the next.
     pub fn message(&self) -> *const c_char {
         self.message.lock().as_deref().unwrap_or_default().as_ptr()
     }
 
-    pub fn leave_message(&self, message: CString) {
-        *self.message.lock() = Some(message);
+    pub fn leave_message(&self, message: Option<CString>) {
+        *self.message.lock() = message;
     }
 }
 

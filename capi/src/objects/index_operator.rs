@@ -15,6 +15,7 @@ pub struct IndexOperator {
 
 type OnEntries = dyn Fn(&[u8], [usize; 2], &[u8], &mut [u8]) + Send + Sync;
 
+#[allow(clippy::large_enum_variant, reason = "a predefined operator lies in a static, with no box")]
 pub enum Rule {
     /// A function of one key of the entry and of the bound.
     BuiltIn { key: Key, function: Function, selection: Selection },

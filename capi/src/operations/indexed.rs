@@ -6,7 +6,7 @@ use super::Write;
 use super::write::check_fits;
 use crate::border::{Code, Given, Items, Result};
 use crate::methods::check_bounds;
-use crate::objects::Collection;
+use crate::objects::{Collection, Kind};
 
 /// What `GrB_ALL` points to.
 pub static ALL: u64 = 0;
@@ -33,9 +33,9 @@ impl<'a> Indices<'a> {
 
     /// Programs for SuiteSparse, which takes `GrB_ALL` for the whole side, give it any count. So the count holds only if it
     /// is that of the part that is extracted or assigned.
-    fn along(self, side: usize, part: Option<usize>) -> Self {
+    fn along(self, side: usize, part: usize) -> Self {
         match self {
-            Self::First(count) if Some(count) != part => Self::First(side),
+            Self::First(count) if count != part => Self::First(side),
             _ => self,
         }
     }
@@ -73,8 +73,24 @@ impl<'a> Indices<'a> {
 }
 
 /// As [`Indices::along`], for both sides.
-fn within(block: [Indices; 2], shape: [usize; 2], part: Option<[usize; 2]>) -> [Indices; 2] {
-    [0, 1].map(|side| block[side].along(shape[side], part.map(|part| part[side])))
+fn within(block: [Indices; 2], shape: [usize; 2], part: [usize; 2]) -> [Indices; 2] {
+    [0, 1].map(|side| block[side].along(shape[side], part[side]))
+}
+
+/// The block that one value fills. `GrB_ALL` is the whole side if its count could not be meant. It is also if a masked
+/// matrix is given its rows' count twice, as LAGraph does to take the structure of a matrix of any shape.
+fn filled<'a>(write: &Write, block: [Indices<'a>; 2]) -> [Indices<'a>; 2] {
+    let shape = write.output.shape();
+    let is_rows =
+        |indices: &Indices| matches!(*indices, Indices::First(count) if count == shape[0]);
+    let repeats_rows =
+        write.is_masked() && write.output.kind == Kind::Matrix && block.iter().all(is_rows);
+    [0, 1].map(|side| match block[side] {
+        Indices::First(count) if repeats_rows || !(1..=shape[side]).contains(&count) => {
+            Indices::First(shape[side])
+        }
+        indices => indices,
+    })
 }
 
 /// Gives a failure its own code if an index is the cause.
@@ -94,7 +110,7 @@ fn check_line(index: usize, side: usize) -> Result {
 
 pub fn extract(write: &Write, a: &Collection, block: [Indices; 2]) -> Result {
     let a = write.operand(a, Side::First);
-    let block = within(block, a.shape(), Some(write.output.shape()));
+    let block = within(block, a.shape(), write.output.shape());
     write.result((a.domain(), block.map(Indices::len)), |calls, output| {
         explained(calls.extract(output, &a.read(), block.map(Indices::subscript)), block, a.shape())
     })
@@ -104,7 +120,7 @@ pub fn extract_column(write: &Write, a: &Collection, rows: Indices, column: usiz
     let a = write.operand(a, Side::First).flipped();
     check_line(column, a.shape()[0])?;
     let column = [column as u64];
-    let block = within([Indices::List(&column), rows], a.shape(), Some(write.output.shape()));
+    let block = within([Indices::List(&column), rows], a.shape(), write.output.shape());
     write.result((a.domain(), block.map(Indices::len)), |calls, output| {
         explained(calls.extract(output, &a.read(), block.map(Indices::subscript)), block, a.shape())
     })
@@ -124,7 +140,7 @@ fn assign_block(
 
 pub fn assign(write: &Write, a: &Collection, block: [Indices; 2]) -> Result {
     let a = write.operand(a, Side::First);
-    let block = within(block, write.output.shape(), Some(a.shape()));
+    let block = within(block, write.output.shape(), a.shape());
     check_fits("the operand", a.shape(), block.map(Indices::len))?;
     write.result((a.domain(), write.output.shape()), |calls, output| {
         assign_block(calls, output, block, Source::Array(a.read().clone()))
@@ -136,7 +152,7 @@ pub fn assign_value(write: &Write, value: &Given, block: [Indices; 2]) -> Result
     let domain = value.domain_for(write.incoming_domain())?;
     let value = value.get(&domain)?;
     let shape = write.output.shape();
-    let block = within(block, shape, None);
+    let block = filled(write, block);
     write.result((&domain, shape), |calls, output| {
         if let Some(value) = value {
             return assign_block(calls, output, block, Source::Scalar(value));
@@ -161,7 +177,7 @@ pub fn assign_line(write: &Write, u: &Collection, line: Line, indices: Indices) 
         Line::Row(row) => check_line(row, rows).map(|()| columns)?,
         Line::Column(column) => check_line(column, columns).map(|()| rows)?,
     };
-    let indices = indices.along(length, Some(u.shape()[1]));
+    let indices = indices.along(length, u.shape()[1]);
     let region = match line {
         Line::Row(row) => Region::Row(row, indices.subscript()),
         Line::Column(column) => Region::Column(indices.subscript(), column),

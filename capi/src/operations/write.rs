@@ -95,6 +95,10 @@ impl Write {
         Self { output, mask, accumulator, options }
     }
 
+    pub(super) fn is_masked(&self) -> bool {
+        self.mask.is_some()
+    }
+
     /// Only a matrix is transposed.
     pub(super) fn operand<'a>(&self, collection: &'a Collection, side: Side) -> Operand<'a> {
         let is_asked = self.options.transposes[side as usize];

@@ -153,7 +153,7 @@ each!(K in [Scalar Vector Matrix] {
         ["GrB_" K "_nvals"](nvals: Out<Index>, object: K) { nvals.set(object.count()?) }
         ["GrB_" K "_wait"](object: K, mode: WaitMode) { Ok(object.read().finish()?) }
         ["GxB_" K "_type_name"](name: Room<Text>, object: K) { methods::type_name(name, &object) }
-        ["warpblas_" K "_print"](object: K, name: Text, level: Int) {
+        ["warpblas_" K "_print"](object: Read<K>, name: Text, level: Int) {
             methods::print(&object, name, level)
         }
     }
@@ -167,7 +167,9 @@ each!(K in [Type UnaryOp BinaryOp IndexUnaryOp Monoid Semiring Descriptor] {
 
 each!(K in [Type UnaryOp BinaryOp IndexUnaryOp Monoid Semiring Descriptor Scalar Vector Matrix] {
     functions! {
-        ["GrB_" K "_free"](object: Out<K>) { Handle::free(&object, K::CLASS) }
+        ["GrB_" K "_free"](object: Freed<K>) {
+            object.map_or(Ok(()), |it| Handle::free(&it, K::CLASS))
+        }
         ["GrB_" K "_error"](error: Out<Message>, object: Maybe<K>) {
             error.set(object.map_or_else(border::last_message, |it| it.header().message()))
         }
@@ -178,19 +180,19 @@ each!(K in [
     Global Type UnaryOp BinaryOp IndexUnaryOp Monoid Semiring Descriptor Scalar Vector Matrix
 ] {
     functions! {
-        ["GrB_" K "_get_Scalar"](object: K, value: Place<Scalar>, field: Field) {
+        ["GrB_" K "_get_Scalar"](object: Read<K>, value: Place<Scalar>, field: Field) {
             object.field_into(&value, field)
         }
-        ["GrB_" K "_get_String"](object: K, value: Room<Text>, field: Field) {
+        ["GrB_" K "_get_String"](object: Read<K>, value: Room<Text>, field: Field) {
             methods::write_text(value, object.text(field)?.as_bytes())
         }
-        ["GrB_" K "_get_INT32"](object: K, value: Out<i32>, field: Field) {
+        ["GrB_" K "_get_INT32"](object: Read<K>, value: Out<i32>, field: Field) {
             value.set(object.number(field)?)
         }
-        ["GrB_" K "_get_SIZE"](object: K, value: Out<Size>, field: Field) {
+        ["GrB_" K "_get_SIZE"](object: Read<K>, value: Out<Size>, field: Field) {
             value.set(object.size(field)?)
         }
-        ["GrB_" K "_get_VOID"](object: K, value: Room<Byte>, field: Field) { field.refuse() }
+        ["GrB_" K "_get_VOID"](object: Read<K>, value: Room<Byte>, field: Field) { field.refuse() }
 
         ["GrB_" K "_set_Scalar"](object: K, value: Value<Scalar>, field: Field) {
             object.set_from(&value, field)

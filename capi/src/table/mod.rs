@@ -52,8 +52,8 @@ macro_rules! functions {
                 // SAFETY: the standard says what each pointer points to, how long each array is and what a user's
                 // function takes. A row passes that on.
                 unsafe {
-                    let subject = || None$(.or_else(|| <$kind>::subject($parameter)))*;
-                    $crate::border::enter(NAME, subject, || {
+                    let first = None$(.or_else(|| Some(<$kind>::output($parameter))))*;
+                    $crate::border::enter(NAME, first.flatten(), || {
                         $(let $parameter = <$kind>::take($parameter, stringify!($parameter))?;)*
                         $body
                     })

@@ -42,14 +42,18 @@ static void test_a_lone_entry_is_cast_straight_to_the_result(void) {
     OK(GrB_free(&sum));
 }
 
-static void test_all_is_the_whole_side_unless_an_operand_has_its_count(void) {
+static void test_all_has_its_count_if_that_could_be_meant(void) {
     GrB_Matrix ring = new_ring(4);
     GrB_Matrix corner = NULL;
     OK(GrB_Matrix_new(&corner, GrB_INT64, 2, 4));
     OK(GrB_extract(corner, NULL, NULL, ring, GrB_ALL, 2, GrB_ALL, 0, NULL));
     CHECK(count_of(corner) == 2 && element(corner, 1, 2) == 2);
     OK(GrB_assign(ring, NULL, NULL, 5, GrB_ALL, 1, GrB_ALL, 0, NULL));
-    CHECK(count_of(ring) == 16);
+    CHECK(count_of(ring) == 7 && element(ring, 0, 3) == 5);
+    OK(GrB_assign(corner, NULL, NULL, 6, GrB_ALL, 2, GrB_ALL, 2, NULL));
+    CHECK(count_of(corner) == 5 && element(corner, 1, 2) == 2);
+    OK(GrB_assign(corner, corner, NULL, 7, GrB_ALL, 2, GrB_ALL, 2, GrB_DESC_S));
+    CHECK(count_of(corner) == 5 && element(corner, 1, 2) == 7);
     OK(GrB_free(&corner));
     OK(GrB_free(&ring));
 }
@@ -83,7 +87,7 @@ void test_choices(void) {
     test_diagonal_index_adds_its_bound();
     test_select_compares_in_the_operators_domain();
     test_a_lone_entry_is_cast_straight_to_the_result();
-    test_all_is_the_whole_side_unless_an_operand_has_its_count();
+    test_all_has_its_count_if_that_could_be_meant();
     test_a_null_list_of_tuples_is_not_wanted();
     test_a_matrix_with_no_entries_is_read_back();
 }

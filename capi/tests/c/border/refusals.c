@@ -125,8 +125,38 @@ static GrB_Info import_rows(const GrB_Index *offsets, const GrB_Index *columns) 
 static void test_wrong_imports(void) {
     OK(import_rows((GrB_Index[]){0, 2, 4}, inside));
     GIVES(GrB_INDEX_OUT_OF_BOUNDS, import_rows((GrB_Index[]){0, 2, 4}, outside));
-    CHECK(import_rows((GrB_Index[]){0, 2, 400}, inside) < GrB_SUCCESS);
-    CHECK(import_rows((GrB_Index[]){0, 4, 2}, inside) < GrB_SUCCESS);
+    GIVES(GrB_INDEX_OUT_OF_BOUNDS, import_rows((GrB_Index[]){0, 2, 400}, inside));
+    GIVES(GrB_INVALID_VALUE, import_rows((GrB_Index[]){0, 4, 2}, inside));
+
+    GrB_Matrix matrix = NULL;
+    GIVES(GrB_DOMAIN_MISMATCH, GrB_Matrix_import_INT64(&matrix, GrB_FP64, SIZE, SIZE, inside, inside,
+                                                       values, SIZE, SIZE, SIZE, GrB_COO_FORMAT));
+    GrB_Index rows[SIZE], columns[SIZE], count = SIZE;
+    double cast[SIZE];
+    GIVES(GrB_DOMAIN_MISMATCH,
+          GrB_Matrix_export_FP64(columns, rows, cast, &count, &count, &count, GrB_COO_FORMAT, a));
+}
+
+static void test_a_message_stays_with_the_output_until_its_next_call(void) {
+    GrB_Scalar sum = NULL;
+    const char *message = NULL;
+    OK(GrB_Scalar_new(&sum, GrB_INT64));
+    GIVES(GrB_DOMAIN_MISMATCH, GrB_reduce(sum, NULL, MONOID, foreign, NULL));
+    int32_t code;
+    OK(GrB_get(sum, &code, GrB_EL_TYPE_CODE));
+    OK(GrB_error(&message, sum));
+    CHECK(strstr(message, "GrB_Matrix_reduce") != NULL);
+    OK(GrB_reduce(sum, NULL, MONOID, a, NULL));
+    OK(GrB_error(&message, sum));
+    CHECK(message[0] == '\0');
+
+    int64_t value;
+    GIVES(GrB_INVALID_INDEX, GrB_Vector_extractElement_INT64(&value, u, 99));
+    CHECK(!has_message(a, u));
+    OK(GrB_Vector_error(&message, NULL));
+    CHECK(strstr(message, "index 99") != NULL);
+    OK(GrB_free(&sum));
+    OK(GrB_Scalar_free(NULL));
 }
 
 static void test_null_pointers(void) {
@@ -197,6 +227,7 @@ void test_refusals(void) {
     test_wrong_domains();
     test_wrong_indices();
     test_wrong_imports();
+    test_a_message_stays_with_the_output_until_its_next_call();
     test_null_pointers();
     test_wrong_enumerations();
 

@@ -15,8 +15,8 @@ typedef struct {
 // The standard leaves open which of two entries wins when both are assigned to one place.
 typedef enum { DISTINCT, MAY_REPEAT } Repeats;
 
-// SuiteSparse ignores the count that comes with GrB_ALL, so it is given the list. We ignore it too
-// unless an operand has that size.
+// SuiteSparse ignores the count that comes with GrB_ALL, so it is given the list. border/ tests
+// the counts beside one value.
 static void pick_all(Side *side, GrB_Index size) {
     side->count = call.assigns_value || !one_in(4) ? size : below(size + 1);
     for (GrB_Index place = 0; place < side->count; place++) {
