@@ -1,10 +1,15 @@
 //! Writes to a part of a matrix or a vector.
 
 use super::output::{Cleared, check_fit};
-use super::{AnyValue, Calls, Destination, Mask, Matrix, Subscript};
+use super::{AnyValue, Calls, Destination, Function, Mask, Matrix, Subscript};
 use crate::compose::{Indices, Masked, Ordered};
 use crate::storage::{Array, Outline, Values};
-use crate::{Error, Result};
+use crate::{Backend, Error, Result};
+
+/// A pending write takes about as long as copying this many entries of a matrix.
+const ENTRIES_PER_WRITE: usize = 512;
+/// A region with more places is never put off.
+const MOST_PLACES_PUT_OFF: usize = 1024;
 
 /// What [`Calls::assign`] writes.
 #[derive(Clone)]
@@ -101,8 +106,11 @@ impl Calls<'_> {
             && let Source::Scalar(value) = &source
             && mask.is_absent()
         {
-            return assign_entry(destination, [row, column], value.clone());
+            let mut matrix = destination.matrix.clone();
+            assign_entry(&mut matrix, destination.accumulator, [row, column], Some(value.clone()))?;
+            return Ok(matrix);
         }
+        let is_put_off = mask.is_absent() && self.is_small_beside(destination, &region);
         let mask = mask.lower(self.0, shape)?;
         mask.check(shape)?;
         let ordered = [self.0.ordered(&region[0])?, self.0.ordered(&region[1])?];
@@ -111,6 +119,9 @@ impl Calls<'_> {
             Source::Array(source) => Incoming::Array(self.in_order(source, &region, &ordered)?),
         };
         let region = ordered.map(|it| it.distinct);
+        if is_put_off {
+            return self.assign_entries(destination, &region, incoming);
+        }
         let is_by_rows = region[0].len() < shape[0]
             && spares_rows(destination.matrix.input(self.0)?.outline(), &region[0]);
         // SAFETY: the indices lie within the mask's shape and ascend, and an array has their shape.
@@ -138,6 +149,43 @@ impl Calls<'_> {
         }
         let sources = ordered.each_ref().map(|it| it.sources.clone());
         self.0.extract_region(source.array(self.0)?, &sources)
+    }
+
+    /// Whether writing a region place by place on the host costs less than a copy of the matrix. That would lose
+    /// an iso matrix its one value.
+    fn is_small_beside(self, destination: Destination, region: &[Indices; 2]) -> bool {
+        let Destination { matrix, accumulator, .. } = destination;
+        let Outline { positions, is_iso, .. } = matrix.stored_outline();
+        let most = MOST_PLACES_PUT_OFF.min(positions / ENTRIES_PER_WRITE);
+        let may_use_cpu = matches!(self.0.shared.settings.backend, Backend::Cpu | Backend::Auto);
+        (1..=most).contains(&region[0].len().saturating_mul(region[1].len()))
+            && may_use_cpu
+            && matrix.owner().is_none()
+            && !(is_iso || matrix.is_vector())
+            && accumulator.is_none_or(|op| op.raw.coordinate().is_none())
+    }
+
+    /// Each place of the region joins the pending writes.
+    fn assign_entries(
+        self,
+        Destination { matrix, accumulator, .. }: Destination,
+        region: &[Indices; 2],
+        incoming: Incoming,
+    ) -> Result<Matrix> {
+        let shape = Indices::shape(region);
+        let source = self.result(match incoming {
+            Incoming::Array(array) => array,
+            Incoming::Scalar(value) => Array::uniform(shape, value),
+        })?;
+        let [rows, columns] = [region[0].on_host()?, region[1].on_host()?];
+        let mut matrix = matrix.clone();
+        for i in 0..shape[0] {
+            for j in 0..shape[1] {
+                let place = [rows.at(i), columns.at(j)];
+                assign_entry(&mut matrix, accumulator, place, source.get([i, j])?)?;
+            }
+        }
+        Ok(matrix)
     }
 
     /// Takes the region's rows out, assigns to those alone, and puts them back.
@@ -215,18 +263,19 @@ fn spares_rows(matrix: Outline, rows: &Indices) -> bool {
     !matrix.is_dense() && matrix.entries > 0 && are_few
 }
 
-/// One value at one place joins the pending writes.
+/// A source's entry, or its lack of one, joins the pending writes.
 fn assign_entry(
-    destination: Destination,
+    matrix: &mut Matrix,
+    accumulator: Option<Function>,
     place: [usize; 2],
-    mut value: AnyValue,
-) -> Result<Matrix> {
-    let mut matrix = destination.matrix.clone();
-    if let Some(op) = destination.accumulator
-        && let Some(old) = matrix.get(place)?
-    {
-        value = op.of_values([old, value])?;
+    new: Option<AnyValue>,
+) -> Result<()> {
+    match (new, accumulator) {
+        (Some(new), Some(op)) if let Some(old) = matrix.get(place)? => {
+            matrix.set(place, op.of_values([old, new])?)
+        }
+        (Some(new), _) => matrix.set(place, new),
+        (None, Some(_)) => Ok(()),
+        (None, None) => matrix.remove(place),
     }
-    matrix.set(place, value)?;
-    Ok(matrix)
 }

@@ -201,6 +201,11 @@ impl Matrix {
         self.contents.outline().element
     }
 
+    /// That of the stored array, before any pending writes.
+    pub(super) fn stored_outline(&self) -> Outline {
+        self.contents.outline()
+    }
+
     /// The stored array, unless writes are waiting to be merged into it.
     pub(crate) fn up_to_date(&self) -> Option<&Array> {
         self.contents.up_to_date()

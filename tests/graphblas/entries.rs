@@ -210,6 +210,31 @@ fn a_vector_that_is_used_between_writes_spares_its_clones() {
 }
 
 #[test]
+fn small_blocks_that_wait_give_what_a_device_writes_at_once() {
+    let entries = (0..6400).map(|at| (at / 80, at % 80, at as i64)).filter(|it| it.2 % 3 != 0);
+    let whole = Matrix::from_triplets(80, 80, entries).unwrap();
+    let block = Matrix::from_triplets(2, 3, [(0, 0, 7), (1, 1, 8), (1, 2, 9)]).unwrap();
+    let [waited, at_once] = [Backend::Cpu, Backend::Emulator].map(|backend| {
+        let engine = Engine::new(backend).unwrap();
+        let mut a = whole.clone();
+        for at in 0..20 {
+            let rows = [at + 1, at];
+            let there = || Mask::NONE.at(&rows, 2 * at..2 * at + 3);
+            match at % 4 {
+                0 => engine.assign(&mut a, there(), &block),
+                1 => engine.assign(&mut a, there().accumulate(Minus), &block),
+                2 => engine.assign(&mut a, there(), 5),
+                _ => engine.assign(&mut a, there().accumulate(Minus), 5),
+            }
+            .unwrap();
+        }
+        a.iter().collect::<Vec<_>>()
+    });
+    assert_eq!(waited, at_once);
+    assert!(waited.contains(&(1, 0, 7)) && !waited.iter().any(|it| (it.0, it.1) == (1, 2)));
+}
+
+#[test]
 fn a_merge_frees_the_old_array() {
     let engine = Engine::new(Backend::Emulator).unwrap();
     let mut a = engine.upload(&Matrix::from_dense(50, 50, vec![1_i64; 2500]).unwrap()).unwrap();
