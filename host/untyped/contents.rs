@@ -26,18 +26,18 @@ pub(super) struct Edited {
 }
 
 impl Edited {
-    /// The array after the draft's patches, which `engine` makes if nobody has.
-    fn merge(&self, engine: &Engine, patches: [Patch; 2]) -> Result<&Array> {
+    /// The array after the draft's patch, which `engine` makes if nobody has.
+    fn merge(&self, engine: &Engine, patch: Patch) -> Result<&Array> {
         let mut waiting = self.draft.lock();
         let Some(draft) = &mut *waiting else {
             return Ok(self.merged.get().expect("a draft goes only after its merge"));
         };
-        let made = match draft.merge_in_place(engine, &patches)? {
+        let made = match draft.merge_in_place(engine, &patch)? {
             Some(written) => written,
             None => {
                 let draft = draft.clone();
                 // A thread that waits for a parallel loop takes other tasks, which may need this lock.
-                MutexGuard::unlocked(&mut waiting, || draft.merge(engine, patches))?
+                MutexGuard::unlocked(&mut waiting, || draft.merge(engine, patch))?
             }
         };
         let merged = self.merged.get_or_init(|| made);
@@ -135,10 +135,10 @@ impl Contents {
             _ if let Some(array) = self.up_to_date() => Ok(array),
             (Self::Patched(patched), _) => patched.write(&engine()),
             (Self::Edited(edited), Some(draft)) => {
-                let patches = draft.patches()?;
+                let patch = draft.patch()?;
                 // This clone would keep the array from being written in place.
                 drop(draft);
-                edited.merge(&engine(), patches)
+                edited.merge(&engine(), patch)
             }
             _ => unreachable!("a draft goes only after its merge"),
         }

@@ -153,8 +153,8 @@ impl Draft {
         }
     }
 
-    /// The writes, to be made in this order.
-    pub(super) fn patches(&self) -> Result<[Patch; 2]> {
+    /// All the writes. The later ones are made in the run, so that the array is patched only once.
+    pub(super) fn patch(&self) -> Result<Patch> {
         let outline = self.array.outline();
         let mut removed = memory::with_capacity(self.removals)?;
         let mut set = Run::default();
@@ -168,27 +168,26 @@ impl Draft {
             true => None,
             false => Some(HostMatrix::structure_of(pattern_of(outline, &removed)?).into()),
         };
-        let first = Patch { removed: None, set: self.run.to_array(outline)? };
-        Ok([first, Patch { removed, set: set.to_array(outline)? }])
+        let later = Patch { removed: removed.clone(), set: set.to_array(outline)? };
+        Ok(Patch { removed, set: Engine::on_cpu().patched(self.run.to_array(outline)?, later)? })
     }
 
-    /// The array with its patches, if it is a dense row on the host that nothing else holds. Otherwise it may have
-    /// some of them, which the writes hide.
+    /// The array with its patch, if it is a dense row on the host that nothing else holds. Otherwise it may have
+    /// some of it, which the writes hide.
     pub(super) fn merge_in_place(
         &mut self,
         engine: &Engine,
-        [first, later]: &[Patch; 2],
+        patch: &Patch,
     ) -> Result<Option<Array>> {
         let is_written = self.array.copies().device.is_none()
-            && engine.patch_in_place(&mut self.array, first)?
-            && engine.patch_in_place(&mut self.array, later)?;
+            && engine.patch_in_place(&mut self.array, patch)?;
         Ok(is_written.then(|| self.array.clone()))
     }
 
-    /// A copy of the array, with its patches.
-    pub(super) fn merge(&self, engine: &Engine, [first, later]: [Patch; 2]) -> Result<Array> {
+    /// A copy of the array, with its patch.
+    pub(super) fn merge(&self, engine: &Engine, patch: Patch) -> Result<Array> {
         let array = &self.array;
-        let merged = engine.patched(engine.patched(array.clone(), first)?, later)?;
+        let merged = engine.patched(array.clone(), patch)?;
         let merged = engine.reformat(merged, self.outline().format)?;
         engine.count(&merged)?;
         array.copies().device.iter().try_for_each(|copy| copy.values.wait_if_borrowed())?;
