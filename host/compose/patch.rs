@@ -57,8 +57,8 @@ impl Engine {
             return Ok(None);
         }
         let Some(on_device) = &vector.copies().device else {
-            let may_stay = matches!(self.shared.settings.backend, Backend::Cpu | Backend::Auto);
-            return Ok((may_stay && !patch.steps().any(is_on_device)).then(|| patch.clone()));
+            let may_stay = self.may_use_cpu() && !patch.steps().any(is_on_device);
+            return Ok(may_stay.then(|| patch.clone()));
         };
         if !overwrite::is_unshared(on_device) {
             return Ok(None);

@@ -78,6 +78,11 @@ impl Engine {
         Self::with_state(Shared { settings, ..Shared::default() })
     }
 
+    /// Whether work may stay on the host, since no device has been asked for.
+    pub(crate) fn may_use_cpu(&self) -> bool {
+        matches!(self.shared.settings.backend, Backend::Cpu | Backend::Auto)
+    }
+
     pub(crate) fn with_state(shared: Shared) -> Self {
         Self {
             shared: Arc::new(shared),

@@ -4,7 +4,7 @@ use super::output::{Cleared, check_fit};
 use super::{AnyValue, Calls, Destination, Function, Mask, Matrix, Subscript};
 use crate::compose::{Indices, Masked, Ordered};
 use crate::storage::{Array, Outline, Values};
-use crate::{Backend, Error, Result};
+use crate::{Error, Result};
 
 /// A pending write takes about as long as copying this many entries of a matrix.
 const ENTRIES_PER_WRITE: usize = 512;
@@ -157,9 +157,8 @@ impl Calls<'_> {
         let Destination { matrix, accumulator, .. } = destination;
         let Outline { positions, is_iso, .. } = matrix.stored_outline();
         let most = MOST_PLACES_PUT_OFF.min(positions / ENTRIES_PER_WRITE);
-        let may_use_cpu = matches!(self.0.shared.settings.backend, Backend::Cpu | Backend::Auto);
         (1..=most).contains(&region[0].len().saturating_mul(region[1].len()))
-            && may_use_cpu
+            && self.0.may_use_cpu()
             && matrix.owner().is_none()
             && !(is_iso || matrix.is_vector())
             && accumulator.is_none_or(|op| op.raw.coordinate().is_none())

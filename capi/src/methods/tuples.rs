@@ -6,7 +6,7 @@ use crate::border::{Code, Items, Result, Slot, Values};
 use crate::context;
 use crate::objects::{Collection, Operator};
 
-/// Fails if an index is outside the side. It takes a pass, so it is for explaining a call that has failed.
+/// Fails if an index is outside the side. It takes a pass, so entries' indices get it only once a call has failed.
 pub fn check_bounds(indices: &[u64], side: usize) -> Result {
     match indices.iter().find(|&&index| index >= side as u64) {
         Some(index) => {

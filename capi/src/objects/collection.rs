@@ -31,6 +31,14 @@ pub fn check_shape(shape: [usize; 2]) -> Result {
     }
 }
 
+/// For an index that is an argument by itself. One in a list has another code.
+pub fn check_index(index: usize, side: usize) -> Result {
+    if index >= side {
+        return Code::InvalidIndex.because(format!("index {index} is outside a side of {side}"));
+    }
+    Ok(())
+}
+
 impl Kind {
     fn stored(self, entries: Matrix) -> Result<Matrix> {
         let entries = entries.kept();
@@ -86,11 +94,6 @@ impl Collection {
     }
 
     fn check_place(&self, place: [usize; 2]) -> Result {
-        match place.into_iter().zip(self.shape()).find(|(index, side)| index >= side) {
-            Some((index, side)) => {
-                Code::InvalidIndex.because(format!("index {index} is outside a side of {side}"))
-            }
-            None => Ok(()),
-        }
+        place.into_iter().zip(self.shape()).try_for_each(|(index, side)| check_index(index, side))
     }
 }

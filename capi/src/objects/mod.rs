@@ -9,7 +9,7 @@ mod index_operator;
 mod operators;
 mod user_function;
 
-pub use collection::{Collection, Kind, check_shape};
+pub use collection::{Collection, Kind, check_index, check_shape};
 pub use descriptor::{Descriptor, Options, Setting};
 pub use domain::{BuiltIn, Domain};
 pub use fields::{Field, Fields, Global};

@@ -4,9 +4,9 @@ use warpblas::untyped::{self, Calls, Matrix, Output, Region, Side, Source, Subsc
 
 use super::Write;
 use super::write::check_fits;
-use crate::border::{Code, Given, Items, Result};
+use crate::border::{Given, Items, Result};
 use crate::methods::check_bounds;
-use crate::objects::{Collection, Kind};
+use crate::objects::{Collection, Kind, check_index};
 
 /// What `GrB_ALL` points to.
 pub static ALL: u64 = 0;
@@ -101,13 +101,6 @@ fn explained<T>(result: warpblas::Result<T>, block: [Indices; 2], shape: [usize;
     Ok(result?)
 }
 
-fn check_line(index: usize, side: usize) -> Result {
-    if index >= side {
-        return Code::InvalidIndex.because(format!("index {index} is outside a side of {side}"));
-    }
-    Ok(())
-}
-
 pub fn extract(write: &Write, a: &Collection, block: [Indices; 2]) -> Result {
     let a = write.operand(a, Side::First);
     let block = within(block, a.shape(), write.output.shape());
@@ -118,7 +111,7 @@ pub fn extract(write: &Write, a: &Collection, block: [Indices; 2]) -> Result {
 
 pub fn extract_column(write: &Write, a: &Collection, rows: Indices, column: usize) -> Result {
     let a = write.operand(a, Side::First).flipped();
-    check_line(column, a.shape()[0])?;
+    check_index(column, a.shape()[0])?;
     let column = [column as u64];
     let block = within([Indices::List(&column), rows], a.shape(), write.output.shape());
     write.result((a.domain(), block.map(Indices::len)), |calls, output| {
@@ -174,8 +167,8 @@ pub enum Line {
 pub fn assign_line(write: &Write, u: &Collection, line: Line, indices: Indices) -> Result {
     let [rows, columns] = write.output.shape();
     let length = match line {
-        Line::Row(row) => check_line(row, rows).map(|()| columns)?,
-        Line::Column(column) => check_line(column, columns).map(|()| rows)?,
+        Line::Row(row) => check_index(row, rows).map(|()| columns)?,
+        Line::Column(column) => check_index(column, columns).map(|()| rows)?,
     };
     let indices = indices.along(length, u.shape()[1]);
     let region = match line {
